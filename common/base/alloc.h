@@ -1,0 +1,36 @@
+/* Memory that is there or ends the program, and arrays that grow. Release with free(3). */
+#pragma once
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* `count` zeroed items. */
+void *allocate(size_t count, size_t size) __attribute__((returns_nonnull, malloc));
+void *reallocate(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Makes *cap at least `need`, doubling it so that appends take constant time. */
+void *grow(void *items, size_t *cap, size_t need, size_t size) __attribute__((returns_nonnull));
+
+/* A growing array. It starts zeroed and ends with free(array.at). Growth moves the items. */
+#define ARRAY(type)              \
+	struct {                 \
+		type *at;        \
+		size_t len, cap; \
+	}
+
+#define ARRAY_RESERVE(array, need)                                                       \
+	((need) > (array).cap                                                            \
+		 ? (void)((array).at = grow((array).at, &(array).cap, (need), sizeof *(array).at)) \
+		 : (void)0)
+
+/* Appends a value, such as a compound literal. `array` is evaluated more than once. */
+#define ARRAY_PUSH(array, ...)                         \
+	do {                                           \
+		ARRAY_RESERVE(array, (array).len + 1); \
+		(array).at[(array).len] = __VA_ARGS__; \
+		(array).len++;                         \
+	} while (0)

@@ -1,0 +1,34 @@
+/* Giving up with a message, and catching that where a failure must become data. */
+#pragma once
+
+#include <stdbool.h>
+
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+/* The exit statuses of diff(1). */
+enum { EXIT_FINE = 0, EXIT_BAD_RESULT = 1, EXIT_TROUBLE = 2 };
+
+/* The name that messages start with. cli_parse sets it. */
+extern const char *program_name;
+
+/* Prints "PROGRAM: message" on stderr. */
+void warning(const char *format, ...) PRINTF_LIKE(1);
+
+/* Prints "PROGRAM: message" on stderr, tells the next program, and exits with EXIT_TROUBLE. */
+_Noreturn void die(const char *format, ...) PRINTF_LIKE(1);
+
+/* As die, with ": " and the text of errno after the message. */
+_Noreturn void die_errno(const char *format, ...) PRINTF_LIKE(1);
+
+/* As die, but passes on `report`, an earlier program's "PROGRAM: message" read from `source`. */
+_Noreturn void die_relaying(const char *source, const char *report);
+
+/*
+ * Runs work(context). Returns NULL if it returned. If it died, nothing is printed, and the result
+ * is the message, good until the next failure. What work allocated is not freed, so hang it on
+ * context. Attempts nest.
+ */
+const char *attempt(void (*work)(void *context), void *context);
+
+/* Sets how die tells the next program. `tell` gets "PROGRAM: message", at most once. */
+void fail_set_teller(void (*tell)(const char *report));

@@ -1,0 +1,35 @@
+/*
+ * A set of byte strings, numbered 0, 1, 2... in the order that they were added. With an array
+ * indexed by those numbers it is a map. It starts zeroed and keeps its own copy of each key.
+ */
+#pragma once
+
+#include <stdint.h>
+
+#include "common/base/alloc.h"
+#include "common/base/arena.h"
+
+#define NOT_FOUND SIZE_MAX
+
+/* The bytes of a number, or of a struct without padding, as a key. */
+#define KEY_OF(object) ((struct view){ (const char *)&(object), sizeof(object) })
+
+struct intern {
+	size_t count;
+	ARRAY(const char *) keys;
+	struct intern_slot *slots;
+	size_t slot_count;
+	struct arena arena;
+};
+
+/* The key's number; a new key gets the old count. */
+size_t intern_add(struct intern *set, struct view key);
+
+/* The key's number, or NOT_FOUND. */
+size_t intern_find(const struct intern *set, struct view key);
+
+/* The set's copy of a key: terminated, unaligned, and good until intern_free. */
+struct view intern_key(const struct intern *set, size_t number);
+
+/* Leaves an empty set. */
+void intern_free(struct intern *set);

@@ -1,0 +1,29 @@
+/* Making any bytes fit to show: in a message, on a terminal or in a report. */
+#pragma once
+
+#include <stdint.h>
+
+#include "common/base/buf.h"
+
+enum { REPLACEMENT_CHARACTER = 0xFFFD };
+
+/* Removes and returns the first character of non-empty text. A bad byte gives U+FFFD. */
+uint32_t utf8_take(struct view *text);
+
+/* Writes up to four bytes and returns their end. */
+char *utf8_put(char *to, uint32_t character);
+
+/* At most the first `size` bytes, not ending inside a character. */
+struct view utf8_first(struct view text, size_t size);
+
+/* Adds the text without terminal escape sequences, such as colour codes. */
+void text_add_uncoloured(struct buf *to, struct view text);
+
+/*
+ * Adds the text as valid UTF-8 that XML allows: escape sequences go, controls other than tab, LF
+ * and CR become their pictures (U+2400...), and bad bytes become U+FFFD. Markup is not escaped.
+ */
+void text_add_printable(struct buf *to, struct view text);
+
+/* For messages: in quotes, on one line, cut if long. The last four results stay good. */
+const char *quoted(struct view text);

@@ -1,0 +1,99 @@
+/* Borrowed bytes. A view owns nothing, may hold NULs and is not terminated. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+/* A zeroed view is empty. */
+struct view {
+	const char *at;
+	size_t len;
+};
+
+#define VIEW(literal) ((struct view){ "" literal, sizeof(literal) - 1 })
+
+/* The arguments for "%.*s". */
+#define VIEW_ARGS(view) (int)(view).len, ((view).at ? (view).at : "")
+
+/* NULL gives an empty view. */
+static inline struct view view_of(const char *text)
+{
+	return (struct view){ text ? text : "", text ? strlen(text) : 0 };
+}
+
+static inline struct view view_between(const char *start, const char *end)
+{
+	return (struct view){ start, (size_t)(end - start) };
+}
+
+/* The first `count` bytes, or all of a shorter view. */
+static inline struct view view_first(struct view view, size_t count)
+{
+	return (struct view){ view.at, count < view.len ? count : view.len };
+}
+
+/* What follows the first `count` bytes. */
+static inline struct view view_after(struct view view, size_t count)
+{
+	count = view_first(view, count).len;
+	return count ? (struct view){ view.at + count, view.len - count } : view;
+}
+
+static inline bool view_equal(struct view a, struct view b)
+{
+	return a.len == b.len && (a.len == 0 || memcmp(a.at, b.at, a.len) == 0);
+}
+
+static inline bool view_is(struct view view, const char *text)
+{
+	return view_equal(view, view_of(text));
+}
+
+static inline bool view_starts_with(struct view view, const char *prefix)
+{
+	return view_is(view_first(view, strlen(prefix)), prefix);
+}
+
+static inline bool view_ends_with(struct view view, const char *suffix)
+{
+	size_t len = strlen(suffix);
+
+	return view.len >= len && view_is(view_after(view, view.len - len), suffix);
+}
+
+/* If the view starts with `prefix`, removes it and returns true. */
+static inline bool view_take(struct view *view, const char *prefix)
+{
+	if (!view_starts_with(*view, prefix))
+		return false;
+	*view = view_after(*view, strlen(prefix));
+	return true;
+}
+
+/* Ignores the case of ASCII letters. */
+bool view_equal_nocase(struct view a, struct view b);
+
+/* Byte order, as in strcmp. */
+int view_compare(struct view a, struct view b);
+
+/* Where `text` first occurs, or NULL. */
+const char *view_find(struct view view, const char *text);
+
+/* Whether the view is one of the blank-separated `words`, in any letter case. */
+bool view_is_one_of(struct view view, const char *words);
+
+/* Without blanks, tabs and line ends on either side. */
+struct view view_trim(struct view view);
+
+/*
+ * Moves the next field of *rest into *field: `while (view_split(&rest, ',', &field))`.
+ * "a," has two fields and "" has one. After the last, *rest is zeroed, which has none.
+ */
+bool view_split(struct view *rest, char separator, struct view *field);
+
+/* Removes and returns the next run of bytes that are not blank; empty at the end. */
+struct view view_word(struct view *rest);
+
+/* A terminated copy, which the caller frees. */
+char *view_dup(struct view view);

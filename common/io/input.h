@@ -1,0 +1,63 @@
+/* Buffered reading of a file, pipe or FIFO: plain, zstd or gzip, told by content. */
+#pragma once
+
+#include <stdint.h>
+
+#include "common/base/buf.h"
+
+enum {
+	INPUT_MAX_LINE = 64 << 20,
+	INPUT_PADDING = 64, /* readable bytes after the window, for vector loads */
+};
+
+struct input {
+	char *name;           /* for messages: the path, or "stdin" */
+	uint64_t line;        /* the number of the line last read */
+	struct view window;   /* bytes read and not yet skipped */
+	uint64_t delivered;   /* bytes that have entered the window, after decompression */
+	bool keep_damage;     /* end the input at damage, and leave the caller to report it */
+	const char *damage;   /* why the input ended early (a read error, cut zstd), or NULL */
+	struct source *source; /* private, as is the rest */
+	struct buf store;
+};
+
+/* "-" is standard input. Nothing is read yet. Dies if the file cannot be opened. */
+struct input *input_open(const char *path);
+
+/* input_close closes the descriptor. */
+struct input *input_from_fd(int fd, const char *name);
+
+/* The bytes must outlive the input. */
+struct input *input_from_memory(struct view bytes, const char *name);
+
+void input_close(struct input *in);
+
+/*
+ * Reads once more, and returns false at the end. The window grows but may move, which spoils
+ * every view into it. Standard output is flushed first if the read could wait.
+ */
+bool input_fill(struct input *in);
+
+/* The window, with at least `want` bytes unless the input ends. Memory follows the bytes read. */
+static inline struct view input_peek(struct input *in, size_t want)
+{
+	while (in->window.len < want && input_fill(in))
+		;
+	return in->window;
+}
+
+/* Drops bytes from the window's front. They stay readable until the next fill. */
+static inline void input_skip(struct input *in, size_t count)
+{
+	in->window.at += count;
+	in->window.len -= count;
+}
+
+/* How many bytes have been skipped. */
+static inline uint64_t input_offset(const struct input *in)
+{
+	return in->delivered - in->window.len;
+}
+
+/* How much of a regular file has been read, from 0 to 1; negative for anything else. */
+double input_progress(const struct input *in);

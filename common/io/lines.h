@@ -1,0 +1,25 @@
+/* Text from an input, as people save it. Views are good until the next read. */
+#pragma once
+
+#include "common/io/input.h"
+
+/* What starts the line by which one program tells the next that it failed. */
+#define FAILURE_MARK "\\! "
+
+/* Skips a UTF-8 byte-order mark and refuses UTF-16. read_line and read_text call it. */
+void start_text(struct input *in);
+
+/*
+ * The next line without LF or CRLF; false at the end. Dies on a line above INPUT_MAX_LINE, and
+ * passes on a failure line.
+ */
+bool read_line(struct input *in, struct view *line);
+
+/* All that remains. Dies above `limit` bytes, and passes on a failure line. */
+struct view read_text(struct input *in, size_t limit);
+
+/* Passes `line` on and exits if it is a failure line. For readers that find lines themselves. */
+void relay_failure(const struct input *in, struct view line);
+
+/* Dies with "FILE:LINE: message". */
+_Noreturn void die_at_line(const struct input *in, const char *format, ...) PRINTF_LIKE(2);

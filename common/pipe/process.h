@@ -1,0 +1,31 @@
+/* Starting other programs and telling how they ended. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "common/base/buf.h"
+
+enum { INHERIT = -1 };
+
+/* Descriptors for the child's standard streams, or INHERIT. */
+struct process_streams {
+	int in, out, err;
+};
+
+/*
+ * Starts argv[0], found on PATH, with default signal handling and no signal blocked. A NULL
+ * `env` is our own environment. Returns -1 with errno set if it cannot be run.
+ */
+pid_t process_start(char *const argv[], char *const env[], struct process_streams streams);
+
+/* A pipe whose ends close on exec. */
+void process_pipe(int ends[2]);
+
+/* The wait status of a child, once it has ended. */
+int process_wait(pid_t pid);
+
+/* Adds "exited with status 3" or "died of SIGSEGV". */
+void process_describe(struct buf *to, int wait_status);
+
+/* Adds one word for sh, quoted if it needs to be. */
+void shell_quote(struct buf *to, struct view word);

@@ -1,0 +1,52 @@
+/* Reading the stream of perfpipe-tsv(5). Bad input dies with its file, line and cause. */
+#pragma once
+
+#include "common/base/number.h"
+#include "common/io/cli.h"
+#include "common/io/input.h"
+#include "common/pipe/header.h"
+
+/* Cells are views, good until the next tsv_next. */
+struct tsv_reader {
+	struct header header; /* the union of all the files' headers */
+	struct input *input;  /* the current file, with its name and line number */
+	struct view *raw;     /* the current row's cells, still escaped */
+	struct view *cells;   /* the same, decoded */
+	struct tsv_state *state;
+};
+
+/* Reads the headers of one or more files, usually cli_files(). A missing column reads as empty. */
+struct tsv_reader *tsv_open(struct cli_words files);
+struct tsv_reader *tsv_open_path(const char *path);
+
+/* Reads the header of an input that stays the caller's, to close after tsv_close. */
+struct tsv_reader *tsv_open_input(struct input *input);
+
+void tsv_close(struct tsv_reader *in);
+
+/* Moves to the next row. False only at a clean end. */
+bool tsv_next(struct tsv_reader *in);
+
+/* A column's place, or NOT_FOUND. */
+size_t tsv_find(const struct tsv_reader *in, const char *name);
+
+/* A column's place. A miss dies and lists the columns that exist. */
+size_t tsv_require(const struct tsv_reader *in, const char *name);
+
+/* The cell's text. The column NOT_FOUND is empty, so optional columns need no test. */
+static inline struct view tsv_cell(const struct tsv_reader *in, size_t column)
+{
+	return column == NOT_FOUND ? VIEW("") : in->cells[column];
+}
+
+/* The whole row, still escaped, in the order of `header`, without a line end. */
+struct view tsv_line(struct tsv_reader *in);
+
+/* Each returns false for an empty cell, which was not measured, and dies on a word. */
+bool tsv_number(const struct tsv_reader *in, size_t column, struct number *value);
+bool tsv_real(const struct tsv_reader *in, size_t column, double *value);
+bool tsv_uint(const struct tsv_reader *in, size_t column, uint64_t *value);
+
+/* Dies with "FILE:LINE: COLUMN: message". For the row as a whole, use die_at_line(in->input). */
+_Noreturn void tsv_die_at(const struct tsv_reader *in, size_t column, const char *format, ...)
+	PRINTF_LIKE(3);

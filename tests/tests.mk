@@ -1,0 +1,46 @@
+# The targets that test, lint, fuzz and measure. Included by the Makefile.
+
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
+FUZZERS := $(filter-out harness,$(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c)))
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+FUZZ_SECONDS ?= 600
+
+export PERFPIPE_BUILD := $(abspath $(BUILD))
+
+.PHONY: test test-live test-sanitized fuzzers fuzz bench lint
+
+test: all $(UNIT_TESTS)
+	@tests/run $(UNIT_TESTS) tests/cli/*.bats
+
+test-live: all
+	@tests/run tests/live/*.bats
+
+test-sanitized:
+	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' SANITIZED=1 test
+
+# Unit tests and fuzzers may call any part of the programs whose headers they include.
+parts_used_by = $(filter-out %/main.o,$(call objects_of,$(sort \
+	$(shell sed -n 's|^\#include "\(cmd/[^/]*\)/.*|\1/*.c|p' $(1)))))
+
+$(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $$(call parts_used_by,tests/unit/$$*.c) $(COMMON)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK_LIBRARIES) -lcmocka
+
+$(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/obj/tests/fuzz/harness.o \
+		$$(call parts_used_by,tests/fuzz/$$*.c) $(COMMON)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer -Wl,--wrap=calloc,--wrap=reallocarray,--wrap=free \
+		-o $@ $^ $(LINK_LIBRARIES)
+
+fuzz: $(FUZZERS:%=fuzz-%)
+
+fuzz-%: all
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
+		$(BUILD)/fuzz/fuzzers/$*
+	tests/fuzz/run $* $(FUZZ_SECONDS)
+
+bench: all
+	@tests/bench/run $(AREAS)
+
+lint: $(EMBEDDED)
+	@SOURCE_FLAGS='$(SOURCE_FLAGS)' .ci/lint $(FILES)
