@@ -1,0 +1,42 @@
+/* The jobs stream: LABELS... command SETTINGS... An empty setting is not set. See perfpipe-tsv(5).
+ */
+#pragma once
+
+#include "common/pipe/tsv_reader.h"
+
+/* Besides these, a column env.NAME sets the variable NAME. */
+enum job_column {
+	JOB_COMMAND,
+	JOB_CWD,
+	JOB_TIMEOUT,
+	JOB_CLEAN_ENV,
+	JOB_EXPECT,
+	JOB_FORBID,
+	JOB_TOLERATE,
+	JOB_MIN_TIME,
+	JOB_TRACE,
+	JOB_SKIP,
+	JOB_COLUMN_COUNT,
+};
+
+#define JOB_ENV_PREFIX "env."
+
+/* For messages. */
+#define JOB_SETTINGS "cwd timeout env.NAME clean_env expect forbid tolerate min_time trace skip"
+
+const char *job_column_name(enum job_column column);
+
+/* The column of that name in any letter case, or JOB_COLUMN_COUNT. */
+enum job_column job_column_find(struct view name);
+
+/* NAME for a column env.NAME; empty for any other column. */
+struct view job_env_name(struct view column);
+
+/*
+ * The place of `command`, which is also the number of labels. Dies if it is missing, if a setting
+ * stands among the labels, or if anything but a setting follows it: neither would take effect.
+ */
+size_t jobs_require(const struct tsv_reader *in);
+
+/* Reads true, yes, on or 1, and false, no, off or 0, in any letter case. False on anything else. */
+bool parse_switch(struct view text, bool *value);
