@@ -19,7 +19,7 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 PROGRAMS := $(patsubst cmd/%/main.c,%,$(wildcard cmd/*/main.c))
 BINARIES := $(PROGRAMS:%=$(BUILD)/bin/%)
 COMMON := $(BUILD)/libcommon.a
-EMBEDDED := $(patsubst %,$(BUILD)/embed/%.inc,$(wildcard cmd/*/*.js cmd/*/*.css))
+EMBEDDED := $(patsubst %,$(BUILD)/embed/%.inc,$(wildcard cmd/*/*.js cmd/*/*.css cmd/*/*.txt))
 PAGES := $(patsubst man/%.md,$(BUILD)/man/%,$(wildcard man/*.md))
 
 .PHONY: all man clean
@@ -41,7 +41,7 @@ $(BUILD)/obj/%.o: %.c | $(EMBEDDED)
 	@mkdir -p $(@D)
 	$(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-# A script or style sheet as the body of a C array, with a terminator.
+# A script, style sheet or table as the body of a C array, with a terminator.
 $(BUILD)/embed/%.inc: %
 	@mkdir -p $(@D)
 	{ od -An -v -tx1 $< | sed "s/ \(..\)/'\\\\x\1',/g"; echo 0; } >$@

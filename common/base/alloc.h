@@ -22,8 +22,8 @@ void *grow(void *items, size_t *cap, size_t need, size_t size) __attribute__((re
 		size_t len, cap; \
 	}
 
-#define ARRAY_RESERVE(array, need)                                                       \
-	((need) > (array).cap                                                            \
+#define ARRAY_RESERVE(array, need)                                                                 \
+	((need) > (array).cap                                                                      \
 		 ? (void)((array).at = grow((array).at, &(array).cap, (need), sizeof *(array).at)) \
 		 : (void)0)
 

@@ -11,6 +11,9 @@ struct arena {
 /* Zeroed, and aligned for any type. */
 void *arena_allocate(struct arena *arena, size_t size);
 
+/* Zeroed, and not aligned. */
+char *arena_bytes(struct arena *arena, size_t size);
+
 /* A copy with a terminator after its last byte. */
 struct view arena_copy(struct arena *arena, struct view bytes);
 

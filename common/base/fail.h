@@ -11,10 +11,13 @@ enum { EXIT_FINE = 0, EXIT_BAD_RESULT = 1, EXIT_TROUBLE = 2 };
 /* The name that messages start with. cli_parse sets it. */
 extern const char *program_name;
 
+/* The status with which die exits: EXIT_TROUBLE, unless a program stands in for another tool. */
+extern int trouble_status;
+
 /* Prints "PROGRAM: message" on stderr. */
 void warning(const char *format, ...) PRINTF_LIKE(1);
 
-/* Prints "PROGRAM: message" on stderr, tells the next program, and exits with EXIT_TROUBLE. */
+/* Prints "PROGRAM: message" on stderr, tells the next program, and exits. */
 _Noreturn void die(const char *format, ...) PRINTF_LIKE(1);
 
 /* As die, with ": " and the text of errno after the message. */
@@ -29,6 +32,9 @@ _Noreturn void die_relaying(const char *source, const char *report);
  * context. Attempts nest.
  */
 const char *attempt(void (*work)(void *context), void *context);
+
+/* Dies of the failure that attempt last caught, as if it had not been caught. */
+_Noreturn void die_again(void);
 
 /* Sets how die tells the next program. `tell` gets "PROGRAM: message", at most once. */
 void fail_set_teller(void (*tell)(const char *report));

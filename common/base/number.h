@@ -14,6 +14,10 @@ struct number {
 	bool is_integer;
 };
 
+/* The powers of ten that a double holds exactly. */
+enum { EXACT_POWERS = 23 };
+extern const double powers_of_ten[EXACT_POWERS];
+
 /* Decimal digits only. False on anything else, or on overflow. */
 bool parse_uint(struct view text, uint64_t *value);
 

@@ -7,16 +7,17 @@
 
 enum {
 	INPUT_MAX_LINE = 64 << 20,
-	INPUT_PADDING = 64, /* readable bytes after the window, for vector loads */
+	INPUT_PADDING = 64, /* line feeds after the window, for scans and vector loads */
 };
 
 struct input {
-	char *name;           /* for messages: the path, or "stdin" */
-	uint64_t line;        /* the number of the line last read */
-	struct view window;   /* bytes read and not yet skipped */
-	uint64_t delivered;   /* bytes that have entered the window, after decompression */
-	bool keep_damage;     /* end the input at damage, and leave the caller to report it */
-	const char *damage;   /* why the input ended early (a read error, cut zstd), or NULL */
+	char *name;            /* for messages: the path, or "stdin" */
+	uint64_t line;         /* the number of the line last read */
+	struct view window;    /* bytes read and not yet skipped */
+	uint64_t delivered;    /* bytes that have entered the window, after decompression */
+	bool keep_damage;      /* end the input at damage, and leave the caller to report it */
+	const char *damage;    /* why the input ended early (a read error, cut zstd), or NULL */
+	void (*await)(int fd); /* if set, called before each read(2), to return once fd is ready */
 	struct source *source; /* private, as is the rest */
 	struct buf store;
 };

@@ -23,3 +23,18 @@ void relay_failure(const struct input *in, struct view line);
 
 /* Dies with "FILE:LINE: message". */
 _Noreturn void die_at_line(const struct input *in, const char *format, ...) PRINTF_LIKE(2);
+
+/* The first half of read_line: brings a whole line into the window, and returns its length. */
+size_t peek_line(struct input *in);
+
+/* The second half: counts and skips a line of that length, and returns it without its end. */
+static inline struct view take_line(struct input *in, size_t len)
+{
+	struct view line = { in->window.at, len };
+
+	input_skip(in, MIN(len + 1, in->window.len));
+	in->line++;
+	if (len > 0 && line.at[len - 1] == '\r')
+		line.len--;
+	return line;
+}

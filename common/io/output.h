@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include <signal.h>
+
 #include "common/base/buf.h"
 
 enum { OUTPUT_BLOCK = 128 << 10 };
@@ -13,6 +15,9 @@ struct output {
 	size_t committed;
 	int fd;
 	const char *name;
+	bool started;               /* some bytes have been written */
+	bool widened;               /* a pipe has been asked for more room */
+	volatile sig_atomic_t busy; /* a write is under way, so a line may be half written */
 };
 
 /* The only way to standard output: stdio would pass rows and the failure line. */

@@ -1,0 +1,129 @@
+#include "common/base/fail.h"
+
+#include <errno.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Nothing here allocates, since running out of memory is one of the failures. */
+enum { MESSAGE_SIZE = 4096, REPORT_SIZE = MESSAGE_SIZE + 64 };
+
+const char *program_name = "perfpipe";
+int trouble_status = EXIT_TROUBLE;
+
+static char caught[MESSAGE_SIZE];
+static char relayed_from[MESSAGE_SIZE]; /* empty if the caught failure was our own */
+static jmp_buf *catcher;
+static void (*teller)(const char *report);
+
+/* A control character from a file name must not start a new line or command a terminal. */
+__attribute__((format(printf, 2, 0))) static void format_line(char line[MESSAGE_SIZE],
+							      const char *format, va_list arguments)
+{
+	vsnprintf(line, MESSAGE_SIZE, format, arguments);
+	for (char *byte = line; *byte; byte++)
+		if ((unsigned char)*byte < ' ')
+			*byte = ' ';
+}
+
+void warning(const char *format, ...)
+{
+	char message[MESSAGE_SIZE];
+	va_list arguments;
+
+	va_start(arguments, format);
+	format_line(message, format, arguments);
+	va_end(arguments);
+	fprintf(stderr, "%s: %s\n", program_name, message);
+}
+
+/* `text` may be `kept` itself. */
+static void keep(char kept[MESSAGE_SIZE], const char *text)
+{
+	size_t len = strnlen(text, MESSAGE_SIZE - 1);
+
+	memmove(kept, text, len);
+	kept[len] = '\0';
+}
+
+static void leave_attempt(const char *source, const char *message)
+{
+	if (!catcher)
+		return;
+	keep(relayed_from, source);
+	keep(caught, message);
+	longjmp(*catcher, 1);
+}
+
+static _Noreturn void tell_and_exit(const char *report)
+{
+	void (*tell)(const char *) = teller;
+
+	teller = NULL; /* telling can fail too */
+	if (tell)
+		tell(report);
+	exit(trouble_status);
+}
+
+void die(const char *format, ...)
+{
+	char message[MESSAGE_SIZE], report[REPORT_SIZE];
+	va_list arguments;
+
+	va_start(arguments, format);
+	format_line(message, format, arguments);
+	va_end(arguments);
+	leave_attempt("", message);
+	snprintf(report, sizeof report, "%s: %s", program_name, message);
+	fprintf(stderr, "%s\n", report);
+	tell_and_exit(report);
+}
+
+void die_errno(const char *format, ...)
+{
+	const char *cause = strerror(errno);
+	char message[MESSAGE_SIZE];
+	va_list arguments;
+
+	va_start(arguments, format);
+	format_line(message, format, arguments);
+	va_end(arguments);
+	die("%s: %s", message, cause);
+}
+
+void die_relaying(const char *source, const char *report)
+{
+	leave_attempt(source, report);
+	warning("%s: an earlier step failed: %s", source, report);
+	tell_and_exit(report);
+}
+
+const char *attempt(void (*work)(void *context), void *context)
+{
+	jmp_buf *const outer = catcher;
+	jmp_buf here;
+
+	if (setjmp(here)) {
+		catcher = outer;
+		return caught;
+	}
+	catcher = &here;
+	work(context);
+	catcher = outer;
+	return NULL;
+}
+
+void die_again(void)
+{
+	if (relayed_from[0])
+		die_relaying(relayed_from, caught);
+	die("%s", caught);
+}
+
+void fail_set_teller(void (*tell)(const char *report))
+{
+	teller = tell;
+	catcher = NULL; /* a forked child must not return into its parent's attempt */
+}

@@ -1,0 +1,157 @@
+/* Writing numbers. Only rare sizes fall back on snprintf. */
+#include "common/base/number.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* Below this, a double scaled to an integer is off by less than a quarter. */
+#define EXACT_BELOW 1e15
+
+static const char digit_pairs[] = "00010203040506070809101112131415161718192021222324"
+				  "25262728293031323334353637383940414243444546474849"
+				  "50515253545556575859606162636465666768697071727374"
+				  "75767778798081828384858687888990919293949596979899";
+
+static const uint64_t tens[] = { 1,
+				 10,
+				 100,
+				 1000,
+				 10000,
+				 100000,
+				 1000000,
+				 10000000,
+				 100000000,
+				 1000000000,
+				 10000000000,
+				 100000000000,
+				 1000000000000,
+				 10000000000000,
+				 100000000000000,
+				 1000000000000000,
+				 10000000000000000,
+				 100000000000000000,
+				 1000000000000000000,
+				 10000000000000000000U };
+
+static int count_digits(uint64_t value)
+{
+	int guess = (64 - __builtin_clzll(value | 1)) * 1233 >> 12; /* 1233 / 4096 is log10(2) */
+
+	return guess + ((value | 1) >= tens[guess]);
+}
+
+/* Writes the last `count` digits of the value before `end`, and returns what is left of it. */
+static inline uint64_t put_digits(char *end, uint64_t value, int count)
+{
+	for (; count >= 2; count -= 2, value /= 100) {
+		end -= 2;
+		memcpy(end, digit_pairs + value % 100 * 2, 2);
+	}
+	if (count == 0)
+		return value;
+	end[-1] = (char)('0' + value % 10);
+	return value / 10;
+}
+
+char *format_uint(char *to, uint64_t value)
+{
+	int count = count_digits(value);
+
+	put_digits(to + count, value, count);
+	return to + count;
+}
+
+char *format_int(char *to, int64_t value)
+{
+	if (value >= 0)
+		return format_uint(to, (uint64_t)value);
+	*to = '-';
+	return format_uint(to + 1, -(uint64_t)value);
+}
+
+char *format_hex(char *to, uint64_t value)
+{
+	int count = (67 - __builtin_clzll(value | 1)) / 4;
+
+	for (int i = count; i-- > 0; value >>= 4)
+		to[i] = "0123456789abcdef"[value & 15];
+	return to + count;
+}
+
+/* Writes digits / 10^decimals. A zero has no sign. */
+static char *format_scaled(char *to, bool negative, uint64_t digits, int decimals)
+{
+	int whole = count_digits(digits) - decimals;
+
+	if (negative && digits > 0)
+		*to++ = '-';
+	if (decimals == 0)
+		return format_uint(to, digits);
+	if (whole < 1)
+		whole = 1;
+	to[whole] = '.';
+	put_digits(to + whole, put_digits(to + whole + 1 + decimals, digits, decimals), whole);
+	return to + whole + 1 + decimals;
+}
+
+static uint64_t scaled(double size, int decimals)
+{
+	return (uint64_t)(int64_t)(size * powers_of_ten[decimals] + 0.5); // NOLINT: never negative
+}
+
+char *format_fixed(char *to, double value, int decimals)
+{
+	if (!isfinite(value))
+		return to;
+	if (fabs(value) * powers_of_ten[decimals] < EXACT_BELOW)
+		return format_scaled(to, value < 0, scaled(fabs(value), decimals), decimals);
+	if (fabs(value) < 1e30)
+		return to + snprintf(to, NUMBER_ROOM, "%.*f", decimals, value);
+	return format_real(to, value, REAL_DIGITS);
+}
+
+char *format_real(char *to, double value, int digits)
+{
+	double size = fabs(value);
+	uint64_t rounded;
+	int decimals;
+
+	if (!isfinite(value))
+		return to;
+	if (size >= 0x1p63 || (size < 1e-7 && size > 0))
+		return to + snprintf(to, NUMBER_ROOM, "%.*g", digits, value);
+	if (size == (double)(int64_t)size)
+		return format_int(to, (int64_t)value);
+
+	if (size >= 1)
+		decimals = digits - count_digits((uint64_t)size);
+	else
+		decimals = digits + 8 - count_digits((uint64_t)(size * 1e8));
+	if (decimals < 0)
+		decimals = 0;
+	rounded = scaled(size, decimals);
+	for (; decimals >= 4 && rounded % 10000 == 0; decimals -= 4)
+		rounded /= 10000;
+	for (; decimals > 0 && rounded % 10 == 0; decimals--)
+		rounded /= 10;
+	return format_scaled(to, value < 0, rounded, decimals);
+}
+
+static char *format_wide(char *to, int128 value)
+{
+	enum { LOW_DIGITS = 18 };
+	int128 high = value / tens[LOW_DIGITS], low = value % tens[LOW_DIGITS];
+
+	to = format_number(to, number_of_integer(high)) + LOW_DIGITS;
+	put_digits(to, (uint64_t)(low < 0 ? -low : low), LOW_DIGITS);
+	return to;
+}
+
+char *format_number(char *to, struct number value)
+{
+	if (!value.is_integer)
+		return format_real(to, value.real, REAL_DIGITS);
+	if (value.integer == (int64_t)value.integer)
+		return format_int(to, (int64_t)value.integer);
+	return format_wide(to, value.integer);
+}

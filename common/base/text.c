@@ -1,0 +1,142 @@
+#include "common/base/text.h"
+
+#include <stdio.h>
+
+enum { ESC = 0x1B, BEL = 0x07, DEL = 0x7F, CONTROL_PICTURES = 0x2400, DEL_PICTURE = 0x2421 };
+
+static bool is_continuation(char byte)
+{
+	return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+uint32_t utf8_take(struct view *text)
+{
+	static const uint32_t least[] = { 0, 0, 0x80, 0x800, 0x10000 };
+	struct view bytes = *text;
+	uint32_t character = (unsigned char)bytes.at[0];
+	size_t len = character >= 0xF0 ? 4 : character >= 0xE0 ? 3 : 2;
+
+	*text = view_after(bytes, 1);
+	if (character < 0x80)
+		return character;
+	if (character < 0xC0 || character > 0xF4 || len > bytes.len)
+		return REPLACEMENT_CHARACTER;
+	character &= 0x7FU >> len;
+	for (size_t i = 1; i < len; i++) {
+		if (!is_continuation(bytes.at[i]))
+			return REPLACEMENT_CHARACTER;
+		character = character << 6 | ((unsigned char)bytes.at[i] & 0x3F);
+	}
+	if (character < least[len] || character > 0x10FFFF || character >> 11 == 0xD800 >> 11)
+		return REPLACEMENT_CHARACTER;
+	*text = view_after(bytes, len);
+	return character;
+}
+
+char *utf8_put(char *to, uint32_t character)
+{
+	static const uint32_t lead[] = { 0, 0xC0, 0xE0, 0xF0 };
+	int more = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+
+	*to++ = (char)(lead[more] | character >> 6 * more);
+	while (more-- > 0)
+		*to++ = (char)(0x80 | (character >> 6 * more & 0x3F));
+	return to;
+}
+
+struct view utf8_first(struct view text, size_t size)
+{
+	for (int i = 0; i < 3 && size > 0 && size < text.len && is_continuation(text.at[size]); i++)
+		size--;
+	return view_first(text, size);
+}
+
+static size_t skip_range(struct view text, size_t i, int low, int high)
+{
+	while (i < text.len && text.at[i] >= low && text.at[i] <= high)
+		i++;
+	return i;
+}
+
+/* The length of the ECMA-48 sequence that starts the text, or 0 for a stray ESC. */
+static size_t sequence_length(struct view text)
+{
+	size_t end = 2;
+
+	if (view_starts_with(text, "\033]")) { /* a title or a link, up to BEL or ESC \ */
+		while (end < text.len && (unsigned char)text.at[end] >= ' ')
+			end++;
+		if (view_starts_with(view_after(text, end), "\033\\"))
+			return end + 2;
+		return end < text.len && text.at[end] == BEL ? end + 1 : 0;
+	}
+	if (view_starts_with(text, "\033["))
+		end = skip_range(text, end, ' ', '?');
+	else if (!view_starts_with(text, "\033(")) /* tput sgr0 picks a character set */
+		return 0;
+	return skip_range(view_first(text, end + 1), end, '@', '~') > end ? end + 1 : 0;
+}
+
+void text_add_uncoloured(struct buf *to, struct view text)
+{
+	const char *escape;
+
+	while (text.len > 0 && (escape = memchr(text.at, ESC, text.len))) {
+		size_t before = (size_t)(escape - text.at);
+		size_t sequence = sequence_length(view_after(text, before));
+		size_t kept = sequence ? before : before + 1;
+
+		buf_add(to, view_first(text, kept));
+		text = view_after(text, kept + sequence);
+	}
+	buf_add(to, text);
+}
+
+static uint32_t printable(uint32_t character)
+{
+	if (character < ' ' && character != '\t' && character != '\n' && character != '\r')
+		return CONTROL_PICTURES + character;
+	if (character == DEL)
+		return DEL_PICTURE;
+	if ((character > DEL && character < 0xA0) || character == 0xFFFE || character == 0xFFFF)
+		return REPLACEMENT_CHARACTER;
+	return character;
+}
+
+void text_add_printable(struct buf *to, struct view text)
+{
+	while (text.len > 0) {
+		size_t len = skip_range(text, 0, ' ', '~');
+
+		buf_add(to, view_first(text, len));
+		if (len == 0 && text.at[0] == ESC)
+			len = sequence_length(text);
+		if (len > 0)
+			text = view_after(text, len);
+		else
+			buf_written(to, utf8_put(buf_room(to, 4), printable(utf8_take(&text))));
+	}
+}
+
+const char *quoted(struct view text)
+{
+	enum { SHOWN = 100, SLOTS = 4 };
+	static char slots[SLOTS][SHOWN + 16];
+	static unsigned turn;
+	char *start = slots[turn++ % SLOTS], *to = start;
+
+	*to++ = '"';
+	while (text.len > 0 && to - start <= SHOWN) {
+		unsigned char first = (unsigned char)text.at[0];
+		uint32_t character = printable(utf8_take(&text));
+
+		if (character == '\t' || character == '\n' || character == '\r')
+			to = stpcpy(to, first == '\t' ? "\\t" : first == '\n' ? "\\n" : "\\r");
+		else if (character == REPLACEMENT_CHARACTER || first < ' ')
+			to += snprintf(to, 5, "\\x%02x", first);
+		else
+			to = utf8_put(to, character);
+	}
+	stpcpy(to, text.len > 0 ? "...\"" : "\"");
+	return start;
+}

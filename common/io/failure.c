@@ -1,0 +1,105 @@
+#include "common/io/failure.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include "common/io/lines.h"
+#include "common/io/output.h"
+
+/* How long a dying program waits for room in a full pipe. */
+enum { PATIENCE_MS = 5000 };
+
+/* SIGPIPE is missing, as a closed pipe ends a program quietly. */
+static const int fatal_signals[] = { SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRAP,   SIGABRT,
+				     SIGBUS,  SIGFPE,  SIGUSR1, SIGSEGV, SIGUSR2,   SIGALRM,
+				     SIGTERM, SIGXCPU, SIGSYS,  SIGPWR,  SIGVTALRM, SIGXFSZ };
+
+static void (*emit)(const char *report);
+static volatile sig_atomic_t stop_signal;
+
+static bool wants_failure_line(void)
+{
+	return standard_output.fd >= 0 && !emit && !isatty(standard_output.fd);
+}
+
+/* One write, without allocation: this runs in signal handlers and when memory has run out. */
+static void write_line(int fd, const char *start, const char *text)
+{
+	char line[5000];
+	char *end = mempcpy(stpcpy(line, start), text, strnlen(text, sizeof line - 16));
+
+	*end++ = '\n';
+	write_all(fd, view_between(line, end));
+}
+
+static void tell_next_program(const char *report)
+{
+	struct output *out = &standard_output;
+
+	if (out->fd < 0)
+		return;
+	out->buf.len = out->committed;
+	if (emit && !out->started && out->committed == 0) {
+		emit(report);
+		output_commit(out);
+	}
+	output_flush(out);
+	if (wants_failure_line())
+		write_line(out->fd, FAILURE_MARK, report);
+}
+
+static void report_signal(int number)
+{
+	struct pollfd room = { .fd = standard_output.fd, .events = POLLOUT };
+	char report[128];
+
+	stpcpy(stpcpy(stpcpy(report, program_name), ": died of SIG"), sigabbrev_np(number));
+	write_line(STDERR_FILENO, "", report);
+	if (wants_failure_line() && poll(&room, 1, PATIENCE_MS) > 0)
+		write_line(room.fd, standard_output.busy ? "\n" FAILURE_MARK : FAILURE_MARK,
+			   report);
+	raise(number); /* the default action is back in place */
+}
+
+static void note_signal(int number)
+{
+	stop_signal = number;
+}
+
+void failure_check_signal(void)
+{
+	if (stop_signal)
+		die("stopped by SIG%s", sigabbrev_np(stop_signal));
+}
+
+void failure_install(void (*emit_failure)(const char *report))
+{
+	static char spare_stack[64 << 10]; /* for a stack overflow */
+
+	emit = emit_failure;
+	fail_set_teller(tell_next_program);
+	sigaltstack(&(stack_t){ .ss_sp = spare_stack, .ss_size = sizeof spare_stack }, NULL);
+	for (size_t i = 0; i < LENGTH_OF(fatal_signals); i++) {
+		int number = fatal_signals[i];
+		bool deferred = emit && (number == SIGINT || number == SIGTERM || number == SIGHUP);
+		struct sigaction old,
+			new = { .sa_flags = (int)SA_RESETHAND | SA_NODEFER | SA_ONSTACK };
+
+		new.sa_handler = deferred ? note_signal : report_signal;
+		if (sigaction(number, &new, &old) == 0 && old.sa_handler != SIG_DFL)
+			sigaction(number, &old, NULL); /* nohup's choice, or a sanitizer's */
+	}
+}
+
+void failure_leave_to_parent(void)
+{
+	fail_set_teller(NULL);
+	standard_output.buf.len = standard_output.committed = 0;
+	for (size_t i = 0; i < LENGTH_OF(fatal_signals); i++) {
+		struct sigaction now;
+
+		sigaction(fatal_signals[i], NULL, &now);
+		if (now.sa_handler == report_signal || now.sa_handler == note_signal)
+			signal(fatal_signals[i], SIG_DFL);
+	}
+}

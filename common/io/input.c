@@ -1,0 +1,85 @@
+#include "common/io/input.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "common/io/source.h"
+
+/* Small enough to stay in the processor's cache between the read and its use. */
+enum { INPUT_BLOCK = 128 << 10 };
+
+static void end_window(struct input *in)
+{
+	char *end = buf_room(&in->store, INPUT_PADDING);
+
+	memset(end, '\n', INPUT_PADDING);
+	in->window = buf_view(&in->store);
+}
+
+static struct input *input_of(struct source *source, const char *name)
+{
+	struct input *in = allocate(1, sizeof *in);
+
+	in->name = view_dup(view_of(name));
+	in->source = source;
+	end_window(in);
+	return in;
+}
+
+struct input *input_from_fd(int fd, const char *name)
+{
+	return input_of(source_open(fd, VIEW("")), name);
+}
+
+struct input *input_from_memory(struct view bytes, const char *name)
+{
+	return input_of(source_open(-1, bytes), name);
+}
+
+struct input *input_open(const char *path)
+{
+	bool is_stdin = strcmp(path, "-") == 0;
+	const char *name = is_stdin ? "stdin" : path;
+	int fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)
+			  : open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		die_errno("%s", name);
+	return input_from_fd(fd, name);
+}
+
+void input_close(struct input *in)
+{
+	if (!in)
+		return;
+	source_close(in->source);
+	buf_free(&in->store);
+	free(in->name);
+	free(in);
+}
+
+bool input_fill(struct input *in)
+{
+	char *to;
+	size_t count;
+
+	if (in->window.at != in->store.at)
+		memmove(in->store.at, in->window.at, in->window.len);
+	in->store.len = in->window.len;
+	to = buf_room(&in->store, INPUT_BLOCK + INPUT_PADDING);
+	count = source_read(in->source, to, INPUT_BLOCK, in->await);
+	buf_written(&in->store, to + count);
+	in->delivered += count;
+	end_window(in);
+	if (count > 0)
+		return true;
+	in->damage = source_damage(in->source);
+	if (in->damage && !in->keep_damage)
+		die("%s: %s", in->name, in->damage);
+	return false;
+}
+
+double input_progress(const struct input *in)
+{
+	return source_progress(in->source);
+}

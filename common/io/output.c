@@ -1,0 +1,104 @@
+#include "common/io/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+enum { WIDE_PIPE = 1 << 20 };
+
+struct output standard_output = { .fd = STDOUT_FILENO, .name = "stdout" };
+
+struct output *output_create(const char *path)
+{
+	int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	struct output *out;
+
+	if (fd < 0)
+		die_errno("%s", path);
+	out = allocate(1, sizeof *out);
+	*out = (struct output){ .fd = fd, .name = path };
+	return out;
+}
+
+bool write_all(int fd, struct view bytes)
+{
+	while (bytes.len > 0) {
+		ssize_t count = write(fd, bytes.at, bytes.len);
+
+		if (count >= 0)
+			bytes = view_after(bytes, (size_t)count);
+		else if (errno == EAGAIN)
+			poll(&(struct pollfd){ .fd = fd, .events = POLLOUT }, 1, -1);
+		else if (errno != EINTR)
+			return false;
+	}
+	return true;
+}
+
+static _Noreturn void die_of_write(struct output *out)
+{
+	out->fd = -1;         /* so that dying does not write again */
+	if (errno == EPIPE) { /* SIGPIPE was ignored or blocked; end as quietly as it would */
+		signal(SIGPIPE, SIG_DFL);
+		raise(SIGPIPE);
+		_exit(128 + SIGPIPE);
+	}
+	die_errno("%s: cannot write", out->name);
+}
+
+void output_flush(struct output *out)
+{
+	size_t count = out->committed;
+
+	if (count == 0)
+		return;
+	/* A user's pipes share a quota, so only a busy one asks for more. A refusal is harmless. */
+	if (!out->widened && count >= OUTPUT_BLOCK / 2) {
+		out->widened = true;
+		fcntl(out->fd, F_SETPIPE_SZ, WIDE_PIPE);
+	}
+	out->started = true;
+	out->committed = 0;
+	out->busy = true;
+	if (!write_all(out->fd, view_first(buf_view(&out->buf), count)))
+		die_of_write(out);
+	out->busy = false;
+	out->buf.len -= count;
+	memmove(out->buf.at, out->buf.at + count, out->buf.len);
+}
+
+void output_close(struct output *out)
+{
+	output_commit(out);
+	output_flush(out);
+	if (close(out->fd) != 0 && out->started) /* NFS reports a full disk only now */
+		die_of_write(out);
+	out->fd = -1;
+	buf_free(&out->buf);
+	if (out != &standard_output)
+		free(out);
+}
+
+int open_temporary(void)
+{
+	const char *folder = getenv("TMPDIR");
+	struct buf path = { 0 };
+	int fd;
+
+	if (!folder || !*folder)
+		folder = "/tmp";
+	buf_printf(&path, "%s/perfpipe-XXXXXX", folder);
+	fd = mkostemp(buf_str(&path), O_CLOEXEC);
+	if (fd < 0)
+		die_errno("cannot make a temporary file in %s", folder);
+	unlink(path.at);
+	buf_free(&path);
+	return fd;
+}
+
+bool wants_colour(int fd)
+{
+	return view_of(getenv("NO_COLOR")).len == 0 && !view_is(view_of(getenv("TERM")), "dumb") &&
+	       isatty(fd);
+}
