@@ -8,7 +8,7 @@ enum { MAX_COLUMNS = 10000 };
 struct header {
 	size_t width;
 	struct intern names;
-	struct intern folded;      /* the names trimmed and in lower case */
+	struct intern folded;        /* the names trimmed and in lower case */
 	ARRAY(size_t) folded_column; /* NOT_FOUND where two columns fold alike */
 };
 
@@ -29,6 +29,9 @@ size_t header_find(const struct header *header, struct view name);
  * It is also the number of labels.
  */
 size_t header_find_status(const struct header *header);
+
+/* Where a column of `other` belongs in `header`, or NOT_FOUND. No two get the same place. */
+size_t header_match(const struct header *header, const struct header *other, size_t column);
 
 /* Adds the columns that `header` lacks: labels before `status`, the others at the end. */
 void header_merge(struct header *header, const struct header *more);

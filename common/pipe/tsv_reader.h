@@ -12,6 +12,8 @@ struct tsv_reader {
 	struct input *input;  /* the current file, with its name and line number */
 	struct view *raw;     /* the current row's cells, still escaped */
 	struct view *cells;   /* the same, decoded */
+	bool keep_empty_rows; /* set this to get rows of nothing but tabs, which otherwise are blank
+			       */
 	struct tsv_state *state;
 };
 

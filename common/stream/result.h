@@ -19,10 +19,10 @@ size_t result_require(const struct tsv_reader *in);
 /* The current row's status; pass if status_column is NOT_FOUND. Dies on an unknown word. */
 enum status result_status(const struct tsv_reader *in, size_t status_column);
 
-/*
- * For a program whose output has no status: whether the current row is a sample. A skip is not,
- * and a bad row dies, since it would be lost.
- */
+/* For a program whose output has no status: dies on a bad row, which would be lost. */
+void result_refuse_bad(const struct tsv_reader *in, size_t status_column);
+
+/* The same, and says whether the row is a sample, which a skip is not. */
 bool result_is_sample(const struct tsv_reader *in, size_t status_column);
 
 /* Whether a label only tells samples of one case apart: iteration, sample, seed or file. */
@@ -41,10 +41,10 @@ struct tally {
 	bool no_fail;     /* see NO_FAIL_OPTION */
 };
 
-#define NO_FAIL_OPTION(tally)                                                        \
-	{                                                                            \
+#define NO_FAIL_OPTION(tally)                                                          \
+	{                                                                              \
 		"no-fail", 0, NULL, "exit 0, not 1, when a row is bad or nothing ran", \
-			CLI_FLAG(&(tally).no_fail)                                   \
+			CLI_FLAG(&(tally).no_fail)                                     \
 	}
 
 /* Puts the cells `status` and `message`, and counts the row. */

@@ -1,0 +1,97 @@
+#include "common/pipe/process.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* With SIGCHLD inherited as ignored, no child could be waited for. */
+static void allow_waiting(void)
+{
+	struct sigaction now;
+
+	if (sigaction(SIGCHLD, NULL, &now) == 0 && now.sa_handler == SIG_IGN)
+		signal(SIGCHLD, SIG_DFL);
+}
+
+pid_t process_start(char *const argv[], char *const env[], struct process_streams streams)
+{
+	const int fds[] = { streams.in, streams.out, streams.err };
+	posix_spawn_file_actions_t actions;
+	posix_spawnattr_t attributes;
+	sigset_t signals;
+	pid_t pid;
+
+	allow_waiting();
+	posix_spawn_file_actions_init(&actions);
+	for (int i = 0; i < (int)LENGTH_OF(fds); i++)
+		if (fds[i] != INHERIT)
+			posix_spawn_file_actions_adddup2(&actions, fds[i], i);
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+	sigemptyset(&signals);
+	posix_spawnattr_setsigmask(&attributes, &signals);
+	sigfillset(&signals);
+	posix_spawnattr_setsigdefault(&attributes, &signals);
+
+	errno = posix_spawnp(&pid, argv[0], &actions, &attributes, argv, env ? env : environ);
+	if (errno != 0)
+		pid = -1;
+	posix_spawnattr_destroy(&attributes);
+	posix_spawn_file_actions_destroy(&actions);
+	return pid;
+}
+
+void process_pipe(int ends[2])
+{
+	if (pipe2(ends, O_CLOEXEC) != 0)
+		die_errno("cannot make a pipe");
+}
+
+int process_wait(pid_t pid)
+{
+	int status;
+
+	while (waitpid(pid, &status, 0) < 0)
+		if (errno != EINTR)
+			die_errno("cannot wait for process %d", (int)pid);
+	return status;
+}
+
+void process_describe(struct buf *to, int wait_status)
+{
+	if (!WIFSIGNALED(wait_status))
+		buf_printf(to, "exited with status %d", WEXITSTATUS(wait_status));
+	else if (sigabbrev_np(WTERMSIG(wait_status)))
+		buf_printf(to, "died of SIG%s", sigabbrev_np(WTERMSIG(wait_status)));
+	else
+		buf_printf(to, "died of signal %d", WTERMSIG(wait_status));
+}
+
+static bool needs_quotes(struct view word)
+{
+	for (size_t i = 0; i < word.len; i++)
+		if (!isalnum((unsigned char)word.at[i]) && !strchr("_-+./:,@%", word.at[i]))
+			return true;
+	return word.len == 0;
+}
+
+void shell_quote(struct buf *to, struct view word)
+{
+	struct view part;
+
+	if (!needs_quotes(word)) {
+		buf_add(to, word);
+		return;
+	}
+	buf_add_char(to, '\'');
+	while (view_split(&word, '\'', &part)) {
+		buf_add(to, part);
+		if (word.at)
+			buf_add_str(to, "'\\''");
+	}
+	buf_add_char(to, '\'');
+}

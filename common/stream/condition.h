@@ -1,0 +1,31 @@
+/* Conditions on a row, such as `gen>=1` or `reason~^Alloc`. See tsv-where(1). */
+#pragma once
+
+#include "common/pipe/tsv_reader.h"
+
+enum relation { EQUAL, NOT_EQUAL, LESS, AT_MOST, GREATER, AT_LEAST, MATCHES, NOT_MATCHES };
+
+/* The views point into `text`, which is borrowed. */
+struct condition {
+	const char *text;
+	struct view name, value;
+	enum relation relation;
+	bool is_numeric;
+	struct number number;
+	struct pattern *pattern;
+	size_t column, other_column; /* set by conditions_bind; the second may be NOT_FOUND */
+};
+
+struct conditions {
+	struct condition *at;
+	size_t len;
+};
+
+/* Parses the leading operands that are conditions; the rest are files. */
+struct conditions conditions_parse(struct cli_words operands);
+
+/* Finds each condition's columns, or dies. */
+void conditions_bind(struct conditions conditions, const struct tsv_reader *in);
+
+/* Whether the current row meets it. An empty cell is neither less nor greater than anything. */
+bool condition_holds(const struct condition *condition, const struct tsv_reader *in);

@@ -1,0 +1,91 @@
+#include "common/stream/units.h"
+
+#include <ctype.h>
+#include <math.h>
+
+enum { SHOWN_DIGITS = 3 };
+
+/* A unit for people, and its size in seconds, bytes or events. Each ladder ends with { 0 }. */
+struct rung {
+	const char *name;
+	double size;
+};
+
+static const struct rung times[] = {
+	{ " ns", 1e-9 }, { " µs", 1e-6 }, { " ms", 1e-3 }, { " s", 1 }, { 0 },
+};
+static const struct rung sizes[] = {
+	{ " B", 1 },        { " KiB", 0x1p10 }, { " MiB", 0x1p20 },
+	{ " GiB", 0x1p30 }, { " TiB", 0x1p40 }, { 0 },
+};
+static const struct rung rates[] = {
+	{ "/s", 1 }, { "k/s", 1e3 }, { "M/s", 1e6 }, { "G/s", 1e9 }, { 0 },
+};
+static const struct rung percent[] = { { "%", 1 }, { 0 } };
+static const struct rung plain[] = { { "", 1 }, { 0 } };
+
+static const struct {
+	const char *suffix;
+	const struct rung *ladder;
+	size_t own_rung;
+} units[] = {
+	[UNIT_NONE] = { "", plain, 0 },        [UNIT_NS] = { "_ns", times, 0 },
+	[UNIT_MS] = { "_ms", times, 2 },       [UNIT_S] = { "_s", times, 3 },
+	[UNIT_BYTES] = { "_bytes", sizes, 0 }, [UNIT_PCT] = { "_pct", percent, 0 },
+	[UNIT_PER_S] = { "_per_s", rates, 0 },
+};
+
+enum unit unit_of(struct view column)
+{
+	enum unit unit = UNIT_PER_S; /* downwards, as _per_s also ends in _s */
+
+	for (;; unit--) {
+		struct view suffix = view_of(units[unit].suffix);
+
+		if (suffix.len <= column.len &&
+		    view_equal_nocase(view_after(column, column.len - suffix.len), suffix))
+			return unit;
+	}
+}
+
+static void add_grouped(struct buf *to, struct view number)
+{
+	size_t digits = 0;
+
+	if (view_take(&number, "-"))
+		buf_add_char(to, '-');
+	while (digits < number.len && isdigit((unsigned char)number.at[digits]))
+		digits++;
+	for (size_t i = 0; i < number.len; i++) {
+		if (i > 0 && i < digits && (digits - i) % 3 == 0)
+			buf_add_char(to, ',');
+		buf_add_char(to, number.at[i]);
+	}
+}
+
+void add_readable(struct buf *to, struct number value, enum unit unit)
+{
+	const struct rung *ladder = units[unit].ladder, *rung = ladder + units[unit].own_rung;
+	double own_size = rung->size;
+	char text[NUMBER_ROOM], *end;
+
+	if (!isfinite(value.real))
+		return;
+	if (value.real != 0) /* 999.5 rounds to four digits, so it takes the next unit */
+		for (rung = ladder; rung[1].name; rung++)
+			if (fabs(value.real) * own_size < 999.5 * rung->size)
+				break;
+	if (unit == UNIT_NONE && value.is_integer)
+		end = format_number(text, value);
+	else
+		end = format_real(text, value.real * (own_size / rung->size), SHOWN_DIGITS);
+	add_grouped(to, view_between(text, end));
+	buf_add_str(to, rung->name);
+}
+
+void add_readable_change(struct buf *to, struct number value, enum unit unit)
+{
+	if (value.real > 0 && isfinite(value.real))
+		buf_add_char(to, '+');
+	add_readable(to, value, unit);
+}
