@@ -7,4 +7,5 @@
 
 #include "common/io/input.h"
 
+/* The harness closes the input. */
 void fuzz_one(struct input *in);
