@@ -1,0 +1,86 @@
+load ../helpers
+
+gcs() {
+	table 'gc|gen|reason|pause_ms' '1|0|AllocSmall|0.5' '2|1|AllocLarge|10' '3|2|Induced|'
+}
+
+@test "tsv-where keeps the rows that meet every condition" {
+	run -0 tsv-where 'gen>=1' 'reason~^Alloc' <(gcs)
+	assert_table 'gc|gen|reason|pause_ms' '2|1|AllocLarge|10'
+}
+
+@test "tsv-where knows each operator" {
+	gcs >in.tsv
+	for case in 'gen=1 2' 'gen!=1 1,3' 'gen<1 1' 'gen<=1 1,2' 'gen>1 3' 'gen>=1 2,3' \
+		'reason~Large 2' 'reason!~Alloc 3' 'reason=Induced 3' 'pause_ms=1e1 2' 'pause_ms>gen 1,2'; do
+		run -0 tsv-where "${case% *}" in.tsv
+		assert_equal "${case% *} $(cells gc | paste -sd,)" "$case"
+	done
+}
+
+@test "tsv-where takes an empty cell as not measured, not as zero" {
+	run -0 tsv-where 'pause_ms<1' <(gcs)
+	assert_cells gc 1
+	run -0 tsv-where 'pause_ms=' <(gcs)
+	assert_cells gc 3
+}
+
+@test "tsv-where compares 64-bit integers exactly" {
+	run -0 tsv-where 'n>18446744073709551614' <(table n 18446744073709551614 18446744073709551615)
+	assert_table n 18446744073709551615
+}
+
+@test "tsv-where writes the header when no row is kept" {
+	run -0 tsv-where gen=7 <(gcs)
+	assert_table 'gc|gen|reason|pause_ms'
+}
+
+@test "tsv-where --columns picks and orders columns" {
+	run -0 tsv-where --columns reason,gc gen=0 <(gcs)
+	assert_table 'reason|gc' 'AllocSmall|1'
+}
+
+@test "tsv-where does not turn a cell into a failure line by moving it" {
+	table 'a|b' 'x|\! y' >in.tsv
+	pipeline 'tsv-where --columns b,a in.tsv | tsv-where "b~^.! y"'
+	assert_success
+	assert_cells a x
+}
+
+@test "tsv-where keeps a bad row under a condition on a measure" {
+	run -0 tsv-where 'wall_s>100' "$SAMPLES/results.tsv"
+	assert_cells 'benchmark status' 'render|timeout'
+}
+
+@test "tsv-where drops a bad row by a label or by status" {
+	run -0 tsv-where benchmark=parse iteration=1 "$SAMPLES/results.tsv"
+	assert_cells status pass pass
+	run -0 tsv-where status=pass benchmark=render "$SAMPLES/results.tsv"
+	assert_cells variant base
+}
+
+@test "tsv-where fails when --columns would hide a bad row" {
+	run --separate-stderr tsv-where --columns wall_s "$SAMPLES/results.tsv"
+	assert_trouble 'results.tsv:7: a row with the status timeout'
+}
+
+@test "tsv-where names a word among numbers" {
+	run --separate-stderr tsv-where 'n>1' < <(table n 2 n/a)
+	assert_trouble 'stdin:3: n: "n/a" is not a number'
+}
+
+@test "tsv-where refuses what is not a condition" {
+	for condition in '>1' 'gen=>1' 'gen!1'; do
+		run --separate-stderr tsv-where "$condition" <(gcs)
+		assert_trouble "\"$condition\" is not a column, one of"
+	done
+	run --separate-stderr tsv-where 'gen>old' <(gcs)
+	assert_trouble '"old" is neither a number nor a column'
+	run --separate-stderr tsv-where 'reason~(' <(gcs)
+	assert_trouble 'bad pattern "("'
+}
+
+@test "tsv-where gives up on a pattern that backtracks without end" {
+	run --separate-stderr tsv-where 'a~^(a+)+$' < <(table a aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab)
+	assert_trouble 'stdin:2: a: the pattern "^(a+)+$" backtracks too much'
+}
