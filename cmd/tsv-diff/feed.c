@@ -1,0 +1,62 @@
+#include "cmd/tsv-diff/feed.h"
+
+enum { PREVIEW_ROWS = 10000, PREVIEW_BYTES = 16 << 20 };
+
+static bool read_row(struct feed *feed, struct feed_row *row)
+{
+	struct tsv_reader *in = feed->in;
+
+	feed->ended = feed->ended || !tsv_next(in);
+	if (feed->ended)
+		return false;
+	*row = (struct feed_row){
+		.cells = in->cells,
+		.status = result_status(in, feed->status_column),
+		.file = in->input->name,
+		.line = in->input->line,
+	};
+	return true;
+}
+
+/* Adds a copy of the row to the preview, and returns its size. */
+static size_t keep_row(struct feed *feed, struct feed_row row)
+{
+	size_t width = feed->in->header.width;
+	size_t size = width * sizeof *row.cells;
+	struct view *cells = arena_allocate(&feed->arena, size);
+
+	for (size_t column = 0; column < width; column++) {
+		cells[column] = arena_copy(&feed->arena, row.cells[column]);
+		size += cells[column].len;
+	}
+	row.cells = cells;
+	row.file = arena_copy(&feed->arena, view_of(row.file)).at;
+	ARRAY_PUSH(feed->preview, row);
+	return size;
+}
+
+struct feed feed_open(struct tsv_reader *in)
+{
+	struct feed feed = { .in = in, .status_column = header_find_status(&in->header) };
+	struct feed_row row;
+	size_t size = 0;
+
+	while (feed.preview.len < PREVIEW_ROWS && size < PREVIEW_BYTES && read_row(&feed, &row))
+		size += keep_row(&feed, row);
+	return feed;
+}
+
+bool feed_next(struct feed *feed, struct feed_row *row)
+{
+	if (feed->replayed == feed->preview.len)
+		return read_row(feed, row);
+	*row = feed->preview.at[feed->replayed++];
+	return true;
+}
+
+void feed_close(struct feed *feed)
+{
+	tsv_close(feed->in);
+	free(feed->preview.at);
+	arena_free(&feed->arena);
+}

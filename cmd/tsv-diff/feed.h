@@ -1,0 +1,34 @@
+/* A table whose first rows can be looked at, to learn what its columns hold, and then read. */
+#pragma once
+
+#include "common/stream/result.h"
+
+struct feed_row {
+	const struct view *cells;
+	enum status status;
+	const char *file;
+	uint64_t line;
+};
+
+struct feed {
+	struct tsv_reader *in;
+	size_t status_column; /* NOT_FOUND unless these are result rows */
+	ARRAY(struct feed_row) preview;
+	size_t replayed;
+	bool ended;
+	struct arena arena;
+};
+
+/* Reads the preview. The feed takes over the reader. */
+struct feed feed_open(struct tsv_reader *in);
+
+/* Gives every row, from the first. A row is good until the next call. False at the end. */
+bool feed_next(struct feed *feed, struct feed_row *row);
+
+void feed_close(struct feed *feed);
+
+/* The column NOT_FOUND is empty. */
+static inline struct view feed_cell(const struct feed_row *row, size_t column)
+{
+	return column == NOT_FOUND ? VIEW("") : row->cells[column];
+}

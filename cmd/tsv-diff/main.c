@@ -1,0 +1,160 @@
+/* tsv-diff: compare a candidate's numbers with a base's, and say which changes are real. */
+#include "cmd/tsv-diff/compare.h"
+#include "cmd/tsv-diff/variants.h"
+#include "common/base/text.h"
+#include "common/io/pattern.h"
+
+enum { ABSENT_MISSING, ABSENT_ZERO };
+
+static struct column_options column_options;
+static struct metric_options metric_options;
+static const char *base_name;
+static struct cli_words fail_on;
+static int absent;
+static struct tally tally = { .comparisons = true };
+
+static void set_threshold(const struct cli_option *option, const char *value)
+{
+	add_threshold(&metric_options, option, value);
+}
+
+static void set_floor(const struct cli_option *option, const char *value)
+{
+	add_floor(&metric_options, option, value);
+}
+
+static const struct cli_option options[] = {
+	{ "by", 0, "COLUMN", "read one stream, whose sides this column names",
+	  CLI_TEXT(&column_options.by) },
+	{ "base", 0, "VALUE", "the base's name under --by (default: base or baseline)",
+	  CLI_TEXT(&base_name) },
+	{ "key", 'k', "COLUMNS", "the columns that name a case (default: labels, or text)",
+	  CLI_NAMES(&column_options.keys) },
+	{ "metric", 'm', "RE", "compare only the numeric columns that match",
+	  CLI_PATTERN(&column_options.metric) },
+	{ "threshold", 't', "[METRIC=]PCT", "the change that still counts as the same (default 5%)",
+	  CLI_CALL(set_threshold), .repeats = true },
+	{ "floor", 0, "[METRIC=]N", "the least such change, in the metric's own unit",
+	  CLI_CALL(set_floor), .repeats = true },
+	{ "higher", 0, "RE", "more metrics for which higher is better",
+	  CLI_PATTERN(&metric_options.higher) },
+	{ "zero-ok", 0, "RE", "metrics that may drop to zero (default: allocations, _count)",
+	  CLI_PATTERN(&metric_options.zero_ok) },
+	{ "absent", 0, "HOW", "take a case that one side lacks as missing (default) or zero",
+	  CLI_CHOICE(&absent, "missing zero") },
+	{ "fail-on", 0, "VERDICTS", "what fails (default: regression,suspect,missing)",
+	  CLI_NAMES(&fail_on),
+	  .choices = "regression suspect missing failed inconclusive new improvement same" },
+	NO_FAIL_OPTION(tally),
+	{ 0 },
+};
+
+static const struct cli_program program = {
+	.name = "tsv-diff",
+	.summary = "compare a candidate's numbers with a base's",
+	.operands = "BASE CAND | --by COLUMN [FILE...]",
+	.max_operands = CLI_ANY,
+	.example = "tsv-diff --by variant --metric '^wall_s$' --threshold 10% results.tsv",
+	.options = options,
+};
+
+/* A bad row always fails: no list of verdicts can make a crash green. */
+static void choose_failing_verdicts(bool fails[VERDICT_COUNT])
+{
+	fails[VERDICT_FAILED] = true;
+	if (fail_on.len == 0)
+		fails[VERDICT_REGRESSION] = fails[VERDICT_SUSPECT] = fails[VERDICT_MISSING] = true;
+	for (size_t i = 0; i < fail_on.len; i++) {
+		enum verdict verdict;
+
+		if (!verdict_parse(view_of(fail_on.at[i]), &verdict))
+			cli_usage_error("--fail-on: %s is not a verdict",
+					quoted(view_of(fail_on.at[i])));
+		fails[verdict] = true;
+	}
+}
+
+/* Opens the one stream or the two files, and returns how many that is. */
+static size_t open_feeds(struct cli_words operands, struct feed feeds[2])
+{
+	if (column_options.by) {
+		feeds[0] = feed_open(tsv_open(cli_files(operands, 0)));
+		return 1;
+	}
+	if (base_name)
+		cli_usage_error("--base needs --by");
+	if (operands.len != 2)
+		cli_usage_error("give two files, BASE and CAND, or --by COLUMN");
+	if (strcmp(operands.at[0], "-") == 0 && strcmp(operands.at[1], "-") == 0)
+		cli_usage_error("only one of BASE and CAND can be standard input");
+	feeds[0] = feed_open(tsv_open_path(operands.at[0]));
+	feeds[1] = feed_open(tsv_open_path(operands.at[1]));
+	return 2;
+}
+
+static void add_names(struct buf *to, const struct columns *columns, const column_list *list)
+{
+	for (size_t i = 0; i < list->len; i++)
+		buf_printf(to, "%s%s", i > 0 ? ", " : "",
+			   header_name(&columns->header, list->at[i]).at);
+}
+
+static _Noreturn void die_of_nothing(const struct columns *columns, struct outcome outcome)
+{
+	struct buf why = { 0 };
+
+	if (columns->metrics.len == 0 && columns->numeric.len == 0) {
+		buf_add_str(&why, "no column holds a measure");
+	} else if (columns->metrics.len == 0) {
+		buf_printf(&why, "--metric %s matches none of ",
+			   quoted(view_of(column_options.metric->source)));
+		add_names(&why, columns, &columns->numeric);
+	} else if (outcome.shared == 0) {
+		buf_add_str(&why, "no case is on both sides; the key is ");
+		add_names(&why, columns, &columns->keys);
+	} else {
+		buf_add_str(&why, "no metric was measured on both sides");
+	}
+	die("nothing to compare: %s", buf_str(&why));
+}
+
+int main(int argc, char **argv)
+{
+	struct cli_words operands = cli_parse(&program, argc, argv);
+	bool fails[VERDICT_COUNT] = { 0 };
+	struct feed feeds[2];
+
+	choose_failing_verdicts(fails);
+
+	size_t feed_count = open_feeds(operands, feeds);
+	struct columns columns = columns_choose(&column_options, feeds, feed_count);
+	struct table table = { .columns = &columns };
+
+	for (size_t i = 0; i < feed_count; i++) {
+		if (feeds[i].preview.len == 0)
+			die("nothing to compare: %s has no rows", feeds[i].in->input->name);
+		table_read(&table, &feeds[i], i == 0 ? "base" : "cand");
+		feed_close(&feeds[i]);
+	}
+
+	struct metric *metrics = allocate(columns.metrics.len, sizeof *metrics);
+
+	for (size_t i = 0; i < columns.metrics.len; i++)
+		metrics[i] = metric_for(&metric_options, &columns.header, columns.metrics.at[i]);
+	/* If every run failed, the measures may have no columns at all. */
+	if (columns.metrics.len > 0)
+		require_limits_used(&metric_options, &columns.header);
+
+	struct pairs pairs = pairs_make(&table, find_base(&table, base_name));
+	struct report report = report_start(&table, fails, &tally);
+	struct outcome outcome = compare(&pairs, metrics, absent == ABSENT_ZERO, &report);
+
+	if (outcome.compared == 0 && outcome.failures == 0)
+		die_of_nothing(&columns, outcome);
+
+	pairs_free(&pairs);
+	free(metrics);
+	table_free(&table);
+	columns_free(&columns);
+	return tally_finish(&tally);
+}

@@ -1,0 +1,133 @@
+#include "cmd/tsv-diff/pairs.h"
+
+enum row_field { BY_RUN, BY_VARIANT, BY_KEY };
+
+static size_t field_of(const struct row *row, enum row_field field)
+{
+	if (field == BY_RUN)
+		return row->status == STATUS_PASS ? row->run : 0;
+	return field == BY_KEY ? row->key : row->variant;
+}
+
+/* A stable counting sort of the order, by a field whose values are below `limit`. */
+static void sort_by(struct pairs *pairs, enum row_field field, size_t limit)
+{
+	const struct row *rows = pairs->table->rows.at;
+	size_t count = pairs->table->rows.len;
+	uint32_t *starts = allocate(limit + 1, sizeof *starts);
+	uint32_t *sorted = allocate(count, sizeof *sorted);
+
+	for (size_t i = 0; i < count; i++)
+		starts[field_of(&rows[i], field) + 1]++;
+	for (size_t value = 1; value < limit; value++)
+		starts[value] += starts[value - 1];
+	for (size_t i = 0; i < count; i++)
+		sorted[starts[field_of(&rows[pairs->order[i]], field)]++] = pairs->order[i];
+	free(starts);
+	free(pairs->order);
+	pairs->order = sorted;
+}
+
+struct pairs pairs_make(const struct table *table, size_t base)
+{
+	struct pairs pairs = { table, base, allocate(table->rows.len, sizeof *pairs.order) };
+
+	for (uint32_t i = 0; i < table->rows.len; i++)
+		pairs.order[i] = i;
+	if (table->runs.count > 1)
+		sort_by(&pairs, BY_RUN, table->runs.count);
+	sort_by(&pairs, BY_VARIANT, table->variants.count);
+	sort_by(&pairs, BY_KEY, table->keys.count);
+	return pairs;
+}
+
+void pairs_free(struct pairs *pairs)
+{
+	free(pairs->order);
+}
+
+/* Takes the rows of a key and variant from *next on, in the order. */
+static void take_side(const struct pairs *pairs, size_t *next, size_t key, size_t variant,
+		      struct side *side)
+{
+	const struct table *table = pairs->table;
+	const struct row *last_passed = NULL;
+	size_t runs = 0;
+
+	*side = (struct side){ .rows = pairs->order + *next };
+	for (; *next < table->rows.len; ++*next) {
+		const struct row *row = &table->rows.at[pairs->order[*next]];
+
+		if (row->key != key || row->variant != variant)
+			break;
+		side->len++;
+		if (row->status == STATUS_PASS) {
+			side->passed++;
+			side->idle |= row->idle;
+			runs += !last_passed || last_passed->run != row->run;
+			last_passed = row;
+		} else {
+			side->bad += status_is_bad(row->status);
+			if (!side->worst || row->status > side->worst->status)
+				side->worst = row;
+		}
+	}
+	side->by_run = runs > 1;
+	if (side->by_run)
+		side->passed = runs;
+}
+
+void pairs_visit(const struct pairs *pairs, void (*visit)(const struct pair *pair, void *context),
+		 void *context)
+{
+	const struct table *table = pairs->table;
+	size_t variants = table->variants.count;
+	struct side *sides = allocate(variants, sizeof *sides);
+	size_t unnamed = intern_find(&table->variants, VIEW(""));
+	size_t next = 0;
+
+	for (size_t key = 0; key < table->keys.count; key++) {
+		for (size_t variant = 0; variant < variants; variant++)
+			take_side(pairs, &next, key, variant, &sides[variant]);
+		for (size_t variant = 0; variant < variants; variant++) {
+			struct pair pair = { key, variant, &sides[pairs->base], &sides[variant] };
+			/* A failure that names no variant is reported, but is not a candidate. */
+			bool expected = pair.base->len > 0 && variant != unnamed;
+
+			if (variant != pairs->base && (expected || pair.cand->len > 0))
+				visit(&pair, context);
+		}
+	}
+	free(sides);
+}
+
+/* Moves the median of `run`, if it has one, to `samples`. */
+static void end_run(struct numbers *run, struct numbers *samples)
+{
+	if (run->len > 0)
+		numbers_add(samples, numbers_percentile(run, 50));
+	numbers_clear(run);
+}
+
+void side_samples(const struct table *table, const struct side *side, size_t metric,
+		  struct numbers *samples)
+{
+	static struct numbers run;
+	const struct numbers *values = &table->values[metric];
+	uint32_t current = 0;
+
+	numbers_clear(samples);
+	for (size_t i = 0; i < side->len; i++) {
+		uint32_t place = side->rows[i];
+
+		if (isnan(values->reals[place]))
+			continue;
+		if (side->by_run && table->rows.at[place].run != current) {
+			end_run(&run, samples);
+			current = table->rows.at[place].run;
+		}
+		numbers_add(side->by_run ? &run : samples, numbers_get(values, place));
+	}
+	if (side->by_run)
+		end_run(&run, samples);
+}

@@ -1,0 +1,37 @@
+/* Pairs the base's rows for each key with each candidate's. */
+#pragma once
+
+#include "cmd/tsv-diff/table.h"
+
+/* The rows of one key and variant, which may be none. */
+struct side {
+	const uint32_t *rows; /* places in the table */
+	size_t len;
+	size_t passed, bad;      /* runs; the samples of one iteration count as one */
+	bool by_run;             /* several iterations, each with samples */
+	bool idle;               /* some row is */
+	const struct row *worst; /* the first with the worst status; NULL if all passed */
+};
+
+struct pair {
+	size_t key, candidate; /* numbers in the table's keys and variants */
+	const struct side *base, *cand;
+};
+
+struct pairs {
+	const struct table *table;
+	size_t base; /* the variant */
+	uint32_t *order;
+};
+
+/* The table must outlive the pairs. */
+struct pairs pairs_make(const struct table *table, size_t base);
+void pairs_free(struct pairs *pairs);
+
+/* Visits each pair that has rows, with keys and candidates in the order of the input. */
+void pairs_visit(const struct pairs *pairs, void (*visit)(const struct pair *pair, void *context),
+		 void *context);
+
+/* Replaces `samples` with what a side measured of a metric, unsorted. */
+void side_samples(const struct table *table, const struct side *side, size_t metric,
+		  struct numbers *samples);

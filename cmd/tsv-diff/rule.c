@@ -1,0 +1,137 @@
+#include "cmd/tsv-diff/rule.h"
+
+#include <float.h>
+
+#include "cmd/tsv-diff/rank.h"
+
+/* The chance of any false proof in one comparison. */
+static const double false_proof_rate = 0.05;
+
+/* How far past the margin an unproven change must be to be suspect, as a share of the base. */
+static const double suspect_share = 0.2;
+
+struct proof proof_among(size_t tests)
+{
+	double level = false_proof_rate / (double)MAX(tests, 1);
+
+	return (struct proof){ level, samples_for_proof(level) };
+}
+
+/*
+ * A change that is exactly on a limit does not exceed it, yet in binary 1.05 - 1 > 0.05. So a limit
+ * is widened by its rounding error, though never so far that it would hide a step of an integer.
+ */
+static long double widened(long double limit, struct number base)
+{
+	double error = 4 * DBL_EPSILON * (fabs(base.real) + (double)limit);
+
+	return limit + MIN(error, 0.01);
+}
+
+static long double exactly(struct number number)
+{
+	/* Converting 128 bits is slow, and seldom needed. */
+	if (number.is_integer && fabs(number.real) >= EXACT_IN_DOUBLE)
+		return (long double)number.integer;
+	return number.real;
+}
+
+/*
+ * The sorted samples as doubles. If some are too large for that, they are first measured from
+ * `origin`, which keeps their differences exact.
+ */
+static struct sorted as_doubles(struct numbers *samples, const struct number *origin)
+{
+	for (size_t i = 0; origin && i < samples->len; i++)
+		samples->reals[i] = number_subtract(numbers_get(samples, i), *origin).real;
+	return (struct sorted){ samples->reals, samples->len };
+}
+
+/* Sets p and the interval, and returns the verdict that a change beyond the margin deserves. */
+static enum verdict test(struct judgement *judgement, const struct metric *metric,
+			 struct proof proof, struct sorted x, struct sorted y)
+{
+	double margin = (double)widened(judgement->margin, judgement->base);
+	uint64_t up = pairs_above(x, y, margin);
+	uint64_t down = pairs_above(y, x, margin);
+	bool rose = judgement->delta.real > 0;
+	bool worse = rose != metric->higher_is_better;
+
+	judgement->p = rank_test_p(x.len, y.len, MAX(up, down));
+	shift_interval(x, y, &judgement->low, &judgement->high);
+	if (judgement->p <= proof.level && rose == (up > down))
+		return worse ? VERDICT_REGRESSION : VERDICT_IMPROVEMENT;
+
+	double far = (double)widened(judgement->margin + suspect_share * fabs(judgement->base.real),
+				     judgement->base);
+	double best_worse_by =
+		metric->higher_is_better ? x.at[x.len - 1] - y.at[y.len - 1] : y.at[0] - x.at[0];
+
+	if (worse && fabs(judgement->delta.real) > far && best_worse_by > far)
+		return VERDICT_SUSPECT;
+	return VERDICT_INCONCLUSIVE;
+}
+
+static struct number sort_for_median(struct numbers *samples)
+{
+	if (samples->len == 0)
+		return number_of_real(NAN);
+	numbers_sort(samples);
+	return numbers_sorted_percentile(samples, 50);
+}
+
+static void judge_both_sides(struct judgement *judgement, const struct metric *metric,
+			     struct proof proof, struct numbers *base, struct numbers *cand)
+{
+	long double relative = fabsl(exactly(judgement->base)) * metric->threshold_pct / 100;
+	long double margin = MAX(relative, metric->floor);
+
+	judgement->margin = (double)margin;
+	judgement->delta = number_subtract(judgement->cand, judgement->base);
+	if (metric->varies) {
+		const struct number *origin = base->exact || cand->exact ? &judgement->base : NULL;
+
+		judgement->verdict = test(judgement, metric, proof, as_doubles(base, origin),
+					  as_doubles(cand, origin));
+	} else {
+		bool worse = (judgement->delta.real > 0) != metric->higher_is_better;
+
+		judgement->verdict = worse ? VERDICT_REGRESSION : VERDICT_IMPROVEMENT;
+	}
+	if (fabsl(exactly(judgement->delta)) <= widened(margin, judgement->base))
+		judgement->verdict = VERDICT_SAME;
+}
+
+struct judgement judgement_without_samples(enum verdict verdict)
+{
+	return (struct judgement){
+		.verdict = verdict,
+		.base = number_of_real(NAN),
+		.cand = number_of_real(NAN),
+		.delta = number_of_real(NAN),
+		.margin = NAN,
+		.low = NAN,
+		.high = NAN,
+		.p = NAN,
+	};
+}
+
+struct judgement judge(const struct metric *metric, struct proof proof, bool zero_ok,
+		       struct numbers *base, struct numbers *cand)
+{
+	struct judgement judgement =
+		judgement_without_samples(base->len == 0 ? VERDICT_NEW : VERDICT_MISSING);
+
+	judgement.n_base = base->len;
+	judgement.n_cand = cand->len;
+	judgement.base = sort_for_median(base);
+	judgement.cand = sort_for_median(cand);
+	if (base->len == 0 || cand->len == 0)
+		return judgement;
+	judge_both_sides(&judgement, metric, proof, base, cand);
+	judgement.vanished =
+		!zero_ok && judgement.cand.real == 0 && judgement.base.real > metric->floor;
+	if (judgement.vanished)
+		judgement.verdict = VERDICT_SUSPECT;
+	return judgement;
+}

@@ -1,0 +1,151 @@
+#include "cmd/tsv-diff/table.h"
+
+#include <inttypes.h>
+
+#include "common/base/text.h"
+
+/* Leaves room for sums and differences. */
+static const double largest_value = 1e300;
+
+/* One feed being read. Columns are places in that feed's own header, or NOT_FOUND. */
+struct reading {
+	struct table *table;
+	struct feed_row row;
+	column_list keys, metrics, runs;
+	size_t by, message, gc_count;
+	struct buf text;
+};
+
+static size_t place_in(const struct feed *feed, const struct columns *columns, size_t column)
+{
+	if (column == NOT_FOUND)
+		return NOT_FOUND;
+	return header_find(&feed->in->header, header_name(&columns->header, column));
+}
+
+static column_list places_in(const struct feed *feed, const struct columns *columns,
+			     const column_list *list)
+{
+	column_list places = { 0 };
+
+	for (size_t i = 0; i < list->len; i++)
+		ARRAY_PUSH(places, place_in(feed, columns, list->at[i]));
+	return places;
+}
+
+static _Noreturn void refuse_cell(const struct reading *reading, size_t column, struct view cell,
+				  const char *why)
+{
+	struct view name = header_name(&reading->table->columns->header, column);
+
+	die("%s:%" PRIu64 ": %.*s: %s %s", reading->row.file, reading->row.line, VIEW_ARGS(name),
+	    quoted(cell), why);
+}
+
+static uint32_t number_cells(struct reading *reading, const column_list *columns,
+			     struct intern *set)
+{
+	reading->text.len = 0;
+	for (size_t i = 0; i < columns->len; i++) {
+		if (i > 0)
+			buf_add_char(&reading->text, '\t');
+		tsv_escape(&reading->text, feed_cell(&reading->row, columns->at[i]));
+	}
+	return (uint32_t)intern_add(set, buf_view(&reading->text));
+}
+
+static uint16_t number_variant(struct reading *reading)
+{
+	struct view cell = feed_cell(&reading->row, reading->by);
+	size_t by = reading->table->columns->by;
+	size_t variant = intern_add(&reading->table->variants, cell);
+
+	if (cell.len == 0 && reading->row.status == STATUS_PASS)
+		refuse_cell(reading, by, cell, "names neither the base nor a candidate");
+	if (variant >= MAX_VARIANTS)
+		refuse_cell(reading, by, cell, "is one value too many for --by, which takes 1000");
+	return (uint16_t)variant;
+}
+
+static struct number read_value(const struct reading *reading, size_t metric)
+{
+	const struct columns *columns = reading->table->columns;
+	struct view cell = feed_cell(&reading->row, reading->metrics.at[metric]);
+	struct number value;
+
+	if (reading->row.status != STATUS_PASS)
+		return number_of_real(NAN);
+	if (parse_number(cell, &value)) {
+		if (fabs(value.real) > largest_value)
+			refuse_cell(reading, columns->metrics.at[metric], cell, "is too large");
+		return value;
+	}
+	if (view_trim(cell).len > 0)
+		refuse_cell(reading, columns->metrics.at[metric], cell,
+			    columns->keys_inferred
+				    ? "is not a number (if the column is a key, name it with --key)"
+				    : "is not a number");
+	return number_of_real(NAN);
+}
+
+static void add_row(struct reading *reading, uint16_t variant)
+{
+	struct table *table = reading->table;
+	struct row row = {
+		.key = number_cells(reading, &reading->keys, &table->keys),
+		.variant = variant,
+		.status = (uint8_t)reading->row.status,
+		.idle = view_is(feed_cell(&reading->row, reading->gc_count), "0"),
+	};
+
+	if (table->rows.len == UINT32_MAX)
+		die("%s: more than %" PRIu32 " rows", reading->row.file, UINT32_MAX);
+	if (row.status != STATUS_PASS)
+		row.message = (uint32_t)intern_add(&table->messages,
+						   feed_cell(&reading->row, reading->message));
+	else if (reading->runs.len > 0)
+		row.run = number_cells(reading, &reading->runs, &table->runs);
+	ARRAY_PUSH(table->rows, row);
+	for (size_t metric = 0; metric < reading->metrics.len; metric++)
+		numbers_add(&table->values[metric], read_value(reading, metric));
+}
+
+void table_read(struct table *table, struct feed *feed, const char *side)
+{
+	const struct columns *columns = table->columns;
+	bool is_gc_summary = tsv_find(feed->in, "pause_total_ms") != NOT_FOUND;
+	struct reading reading = {
+		.table = table,
+		.keys = places_in(feed, columns, &columns->keys),
+		.metrics = places_in(feed, columns, &columns->metrics),
+		.runs = places_in(feed, columns, &columns->runs),
+		.by = place_in(feed, columns, columns->by),
+		.message = feed->status_column == NOT_FOUND ? NOT_FOUND : feed->status_column + 1,
+		.gc_count = is_gc_summary ? tsv_find(feed->in, "gc_count") : NOT_FOUND,
+	};
+	uint16_t variant = 0;
+
+	if (!table->values)
+		table->values = allocate(columns->metrics.len, sizeof *table->values);
+	if (reading.by == NOT_FOUND)
+		variant = (uint16_t)intern_add(&table->variants, view_of(side));
+	while (feed_next(feed, &reading.row))
+		add_row(&reading, reading.by == NOT_FOUND ? variant : number_variant(&reading));
+
+	free(reading.keys.at);
+	free(reading.metrics.at);
+	free(reading.runs.at);
+	buf_free(&reading.text);
+}
+
+void table_free(struct table *table)
+{
+	for (size_t metric = 0; metric < table->columns->metrics.len; metric++)
+		numbers_free(&table->values[metric]);
+	free(table->values);
+	free(table->rows.at);
+	intern_free(&table->keys);
+	intern_free(&table->variants);
+	intern_free(&table->runs);
+	intern_free(&table->messages);
+}

@@ -1,0 +1,32 @@
+/* Every row of both sides, held in memory, with its texts turned into numbers. */
+#pragma once
+
+#include "cmd/tsv-diff/columns.h"
+#include "common/stream/numbers.h"
+
+enum { MAX_VARIANTS = 1000 };
+
+struct row {
+	uint32_t key;
+	union {
+		uint32_t run;     /* of a pass row */
+		uint32_t message; /* of any other */
+	};
+	uint16_t variant;
+	uint8_t status;
+	bool idle; /* a GC summary of no GCs */
+};
+
+/* A table starts zeroed but for `columns`, which it borrows. */
+struct table {
+	const struct columns *columns;
+	ARRAY(struct row) rows;
+	struct numbers *values; /* for each metric, a value for each row: NAN if not measured */
+	struct intern keys;     /* cells, escaped and joined by tabs */
+	struct intern variants, runs, messages;
+};
+
+/* Adds all of a feed. Without a --by column, its rows are of the variant `side`. */
+void table_read(struct table *table, struct feed *feed, const char *side);
+
+void table_free(struct table *table);
