@@ -1,0 +1,51 @@
+/* What has been seen of each column, and from that its place and name in the output. */
+#pragma once
+
+#include "common/base/buf.h"
+#include "common/pipe/header.h"
+
+struct column {
+	bool from_script;
+	bool is_label;
+	bool is_plain; /* it came from a table without `status`, so only its cells tell its role */
+	size_t numbers, words;
+	size_t namesake; /* of a script's column: the input's column of that name, or NOT_FOUND */
+	bool differs;    /* a cell was not the same as its namesake's */
+	bool is_needed;  /* of the input's text: a row that did not pass has some */
+	bool is_written;
+	struct buf cell; /* of the row being written */
+};
+
+/* The input's columns come first, in their own places; the script's follow as they appear. */
+struct columns {
+	const struct header *input;
+	size_t input_status; /* or NOT_FOUND */
+	struct header script;
+	ARRAY(struct column) all;
+	ARRAY(size_t) written; /* places in `all`, in the output's order, without the status */
+	size_t label_count;    /* of `written` */
+};
+
+/* `input` must outlive the result. */
+struct columns columns_of_input(const struct header *input);
+
+/* The place in `all` for a column of the script's output, which is added if it is new. */
+size_t columns_place(struct columns *columns, const struct header *output, size_t column);
+
+/* Counts the cell as a number or a word. */
+void column_survey(struct column *column, struct view cell);
+
+/* Once all cells are surveyed: fills in `written`, and the output's header, which starts zeroed. */
+void columns_lay_out(struct columns *columns, struct header *header);
+
+/* Whether this is an input column, not a label, that holds text, such as a job's output. */
+bool columns_is_input_text(const struct columns *columns, size_t place);
+
+/* Whether a column is `status` or `message`, given the place of `status`. */
+static inline bool is_outcome_column(size_t column, size_t status_column)
+{
+	return status_column != NOT_FOUND &&
+	       (column == status_column || column == status_column + 1);
+}
+
+void columns_free(struct columns *columns);

@@ -1,0 +1,16 @@
+/* Running the script for several rows at a time, and handing on the outcomes in input order. */
+#pragma once
+
+#include "cmd/tsv-each/join.h"
+
+enum { MAX_PARALLEL = 128 };
+
+/* The arguments must outlive the runner. */
+struct runner *runner_start(char *script, const struct tsv_reader *in, size_t parallel,
+			    struct join *join);
+
+/* Takes the reader's current row, to run or to pass on. Returns when there is room for another. */
+void runner_add_row(struct runner *runner, enum status status, bool run_script);
+
+/* Waits for the last scripts, and frees the runner. */
+void runner_finish(struct runner *runner);
