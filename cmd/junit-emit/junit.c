@@ -1,0 +1,54 @@
+/*
+ * The one shape of JUnit XML that both Ant's schema and Jenkins' accept: a bare <testsuites>, a
+ * timestamp without a zone, and neither output nor properties inside a test case.
+ */
+#include "cmd/junit-emit/formats.h"
+#include "cmd/junit-emit/xml.h"
+
+static void write_case(xmlTextWriter *xml, const struct report *report,
+		       const struct test_case *test)
+{
+	xml_open(xml, "testcase");
+	xml_attribute(xml, "name", test->name);
+	xml_attribute(xml, "classname", report->title.at);
+	xml_seconds_attribute(xml, "time", test->seconds);
+	if (test->status == STATUS_SKIP) {
+		xml_open(xml, "skipped");
+		xml_attribute(xml, "message", test->message);
+		xml_close(xml);
+	} else if (status_is_bad(test->status)) {
+		xml_open(xml, test->status == STATUS_ERROR ? "error" : "failure");
+		xml_attribute(xml, "type", status_name(test->status));
+		xml_attribute(xml, "message", test->message);
+		xml_text(xml, test->text);
+		xml_close(xml);
+	}
+	xml_close(xml);
+}
+
+void write_junit(const struct report *report)
+{
+	xmlTextWriter *xml = xml_start();
+	const size_t *count = report->count;
+	char timestamp[32];
+
+	strftime(timestamp, sizeof timestamp, "%FT%T", &report->time);
+	xml_open(xml, "testsuites");
+	xml_open(xml, "testsuite");
+	xml_attribute(xml, "name", report->title.at);
+	xml_attribute(xml, "package", report->title.at);
+	xml_count_attribute(xml, "id", 0);
+	xml_count_attribute(xml, "tests", report->cases.len);
+	xml_count_attribute(xml, "failures", count[STATUS_FAIL] + count[STATUS_TIMEOUT]);
+	xml_count_attribute(xml, "errors", count[STATUS_ERROR]);
+	xml_count_attribute(xml, "skipped", count[STATUS_SKIP]);
+	xml_seconds_attribute(xml, "time", report->seconds);
+	xml_attribute(xml, "hostname", report->host.at);
+	xml_attribute(xml, "timestamp", timestamp);
+	xml_element(xml, "properties", NULL);
+	for (size_t i = 0; i < report->cases.len; i++)
+		write_case(xml, report, &report->cases.at[i]);
+	xml_element(xml, "system-out", NULL);
+	xml_element(xml, "system-err", NULL);
+	xml_finish(xml);
+}

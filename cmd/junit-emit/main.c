@@ -1,0 +1,71 @@
+/* junit-emit: write result rows as a JUnit or NUnit 2 report for a CI service. */
+#include "cmd/junit-emit/describe.h"
+#include "cmd/junit-emit/formats.h"
+
+enum { FORMAT_JUNIT, FORMAT_NUNIT2 };
+
+static int format = FORMAT_JUNIT;
+static const char *title = "perfpipe";
+static struct tally tally;
+static struct report report;
+
+static void write_report(void)
+{
+	report_finish(&report);
+	if (format == FORMAT_NUNIT2)
+		write_nunit2(&report);
+	else
+		write_junit(&report);
+}
+
+/* The rows before the failure stay in the report. */
+static void emit_failure(const char *failure)
+{
+	report_set_title(&report, title);
+	report_add_note(&report, STATUS_ERROR, "pipeline", failure);
+	write_report();
+}
+
+static const struct cli_option options[] = {
+	{ "format", 0, "FORMAT", "junit (the default) or nunit2",
+	  CLI_CHOICE(&format, "junit nunit2") },
+	{ "title", 0, "TEXT", "name the suite (default perfpipe)", CLI_TEXT(&title) },
+	NO_FAIL_OPTION(tally),
+	{ 0 },
+};
+
+static const struct cli_program program = {
+	.name = "junit-emit",
+	.summary = "write result rows as a JUnit or NUnit 2 report",
+	.operands = "[FILE...]",
+	.max_operands = CLI_ANY,
+	.example = "tsv-diff --by variant results.tsv | junit-emit --title gc > gc.xml",
+	.options = options,
+	.emit_failure = emit_failure,
+};
+
+int main(int argc, char **argv)
+{
+	struct cli_words operands = cli_parse(&program, argc, argv);
+	struct tsv_reader *in = tsv_open(cli_files(operands, 0));
+	struct describer *describer = describer_for(in);
+
+	report_set_title(&report, title);
+	tally.comparisons = is_comparison(&in->header);
+	while (tsv_next(in)) {
+		struct description row = describe_row(describer);
+
+		tally.count[row.status]++;
+		report_add(&report, &row);
+	}
+	describer_free(describer);
+	tsv_close(in);
+
+	if (tally_nothing_ran(&tally))
+		report_add_note(&report, STATUS_ERROR, "pipeline",
+				tally.count[STATUS_SKIP] > 0
+					? "nothing ran: every row was skipped"
+					: "nothing ran: the input has no rows");
+	write_report();
+	return tally_finish(&tally);
+}

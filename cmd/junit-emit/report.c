@@ -1,0 +1,186 @@
+#include "cmd/junit-emit/report.h"
+
+#include <stdio.h>
+#include <sys/utsname.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "cmd/junit-emit/shorten.h"
+#include "common/base/text.h"
+
+/*
+ * GitLab refuses a file of 30 MB, and keeps 255 characters of a name. Jenkins keeps 100,000
+ * characters of a failure's output. Sizes in the file are counted with their escapes.
+ */
+enum {
+	MAX_NAME = 240,
+	MAX_TITLE = 60,
+	MAX_MESSAGE = 2000,
+	MAX_TEXT = 100000,
+	ROOM_FOR_TEXTS = 6000000,
+	ROOM_FOR_GOOD_CASES = 17000000,
+	ROOM_FOR_CASES = 23000000, /* the rest of which is for bad cases */
+	PASS_MARKUP = 100,         /* at most, in either format */
+	OTHER_MARKUP = 260,
+};
+
+#define MAX_SECONDS 1e9
+
+static size_t escaped_size(const char *text)
+{
+	size_t size = 0;
+
+	for (; text && *text; text++)
+		size += strchr("<>&\"\t\r\n", *text) ? strlen("&quot;") : 1;
+	return size;
+}
+
+/*
+ * Makes `to` a name on one line, without runs of blanks: readers collapse those, which would make
+ * different names the same. A name that is cut ends in a hash of the whole.
+ */
+static void make_name(struct buf *to, struct view text, size_t limit, const char *fallback)
+{
+	struct buf printable = { 0 };
+
+	to->len = 0;
+	text_add_printable(&printable, text);
+	for (struct view rest = buf_view(&printable), word; (word = view_word(&rest)).len > 0;) {
+		buf_separate(to, " ");
+		buf_add(to, word);
+	}
+	buf_free(&printable);
+	if (to->len == 0)
+		buf_add_str(to, fallback);
+	if (to->len > limit) {
+		unsigned hash = (unsigned)XXH3_64bits(to->at, to->len);
+
+		to->len = shorten(to->at, to->len, limit - strlen("~12345678"));
+		buf_printf(to, "~%08x", hash);
+	}
+}
+
+/* GitLab keeps only the first case of a name, so later ones get " #2" and so on. */
+static const char *unique_name(struct report *report, struct view text)
+{
+	struct buf *name = &report->scratch;
+
+	make_name(name, text, MAX_NAME, "result");
+
+	size_t stem_len = name->len;
+	size_t first = intern_add(&report->names, buf_view(name));
+	size_t number = first;
+
+	while (number < report->repeats.len) {
+		name->len = stem_len;
+		buf_printf(name, " #%zu", ++report->repeats.at[first]);
+		number = intern_add(&report->names, buf_view(name));
+	}
+	ARRAY_PUSH(report->repeats, 1);
+	return intern_key(&report->names, number).at;
+}
+
+/* Shortens a text to its share of the room, counts it, and returns where it now lies. */
+static char *fit_text(struct report *report, char *text, size_t limit)
+{
+	if (!text)
+		return NULL;
+
+	size_t len = shorten(text, strlen(text), MIN(limit, (size_t)MAX_TEXT >> report->halvings));
+
+	text[len] = '\0';
+	report->text_bytes += escaped_size(text);
+	return reallocate(text, len + 1, 1);
+}
+
+static void fit_texts(struct report *report, struct test_case *test)
+{
+	test->message = fit_text(report, test->message, MAX_MESSAGE);
+	test->text = fit_text(report, test->text, MAX_TEXT);
+}
+
+static char *printable_copy(struct view text)
+{
+	struct buf copy = { 0 };
+
+	if (text.len == 0)
+		return NULL;
+	text_add_printable(&copy, text);
+	return buf_str(&copy);
+}
+
+static struct test_case *add_case(struct report *report, const struct description *description)
+{
+	struct test_case test = {
+		.status = description->status,
+		.name = unique_name(report, description->name),
+		.message = printable_copy(description->message),
+		.text = printable_copy(description->text),
+		.seconds = description->seconds > 0 ? MIN(description->seconds, MAX_SECONDS) : 0,
+	};
+
+	report->count[test.status]++;
+	report->seconds += test.seconds;
+	ARRAY_PUSH(report->cases, test);
+	return &report->cases.at[report->cases.len - 1];
+}
+
+void report_add(struct report *report, const struct description *description)
+{
+	bool is_bad = status_is_bad(description->status);
+
+	if (report->case_bytes > (is_bad ? ROOM_FOR_CASES : ROOM_FOR_GOOD_CASES)) {
+		report->left_out++;
+		report->bad_left_out += is_bad;
+		return;
+	}
+
+	struct test_case *test = add_case(report, description);
+
+	report->case_bytes += escaped_size(test->name) + report->title_bytes +
+			      (test->status == STATUS_PASS ? PASS_MARKUP : OTHER_MARKUP);
+	fit_texts(report, test);
+	/* All texts shrink alike, so that the last failure says as much as the first. */
+	while (report->text_bytes > ROOM_FOR_TEXTS) {
+		report->halvings++;
+		report->text_bytes = 0;
+		for (size_t i = 0; i < report->cases.len; i++)
+			fit_texts(report, &report->cases.at[i]);
+	}
+}
+
+void report_add_note(struct report *report, enum status status, const char *name,
+		     const char *message)
+{
+	struct view text = utf8_first(view_of(message), MAX_MESSAGE);
+
+	add_case(report, &(struct description){ status, view_of(name), text, text, 0 });
+}
+
+void report_set_title(struct report *report, const char *title)
+{
+	make_name(&report->title, view_of(title), MAX_TITLE, "perfpipe");
+	report->title_bytes = escaped_size(buf_str(&report->title));
+}
+
+void report_finish(struct report *report)
+{
+	struct utsname system;
+	time_t now = time(NULL);
+
+	gmtime_r(&now, &report->time);
+	make_name(&report->host, view_of(uname(&system) == 0 ? system.nodename : ""), MAX_NAME,
+		  "localhost");
+	buf_str(&report->host);
+	if (report->left_out > 0) {
+		char message[200];
+
+		snprintf(message, sizeof message,
+			 "%zu more rows, %zu of them bad, were left out to keep the report under "
+			 "30 MB",
+			 report->left_out, report->bad_left_out);
+		warning("%s", message);
+		report_add_note(report, report->bad_left_out > 0 ? STATUS_ERROR : STATUS_SKIP,
+				"rows left out", message);
+	}
+}
