@@ -1,0 +1,23 @@
+/* One frame, `address symbol+0xoffset (module)`, and what perf prints around it. All are views. */
+#pragma once
+
+#include "common/base/view.h"
+
+struct frame {
+	struct view address; /* perhaps with leading blanks */
+	struct view symbol;
+	struct view module;
+	bool has_certain_module; /* it cannot be the end of a symbol such as "load (fast path)" */
+};
+
+/* Splits a frame without trailing blanks. A doubtful module is one only if `expect_module`. */
+struct frame frame_parse(struct view text, bool expect_module);
+
+/*
+ * Splits what follows a heading's fields into a tracepoint's text, which it returns, and the frame
+ * of a sample that has no stack. Pass NULL for `frame` if a stack follows.
+ */
+struct view split_rest(struct view rest, struct view *frame);
+
+/* Whether the text starts with a field that perf prints after the frames, such as registers. */
+bool is_trailer(struct view text);

@@ -1,0 +1,246 @@
+#include "cmd/perf-script-normalize/producer.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/io/failure.h"
+#include "common/io/output.h"
+#include "common/pipe/process.h"
+
+/* perf.data starts with a magic word and the size of its header, which is 16 in pipe mode. */
+enum { PIPE_HEADER_SIZE = 16, MAX_MESSAGE = 2000 };
+
+#define PERFCOLLECT_TEXT "perf.data.txt"
+
+struct transfer {
+	struct input *from;
+	int to;
+};
+
+/* The magic word is reversed in a file from a big-endian machine. */
+static bool is_perf_data(struct view start)
+{
+	return view_starts_with(start, "PERFILE2") || view_starts_with(start, "2ELIFREP");
+}
+
+static bool is_pipe_mode(struct view start)
+{
+	return view_equal(view_first(start, PIPE_HEADER_SIZE), VIEW("PERFILE2\x10\0\0\0\0\0\0\0"));
+}
+
+/* A regular file that is not compressed, or the folder of `perf record --threads`. */
+static bool perf_can_open(const char *path)
+{
+	struct stat status;
+	char magic[8];
+
+	if (strcmp(path, "-") == 0 || stat(path, &status) != 0)
+		return false;
+	if (!S_ISREG(status.st_mode))
+		return S_ISDIR(status.st_mode);
+
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		return false;
+
+	bool is_whole = read(fd, magic, sizeof magic) == sizeof magic;
+
+	close(fd);
+	return is_whole && is_perf_data((struct view){ magic, sizeof magic });
+}
+
+static void copy_bytes(void *context)
+{
+	const struct transfer *transfer = context;
+
+	for (struct view bytes; (bytes = input_peek(transfer->from, 1)).len > 0;) {
+		if (!write_all(transfer->to, bytes))
+			die_errno("cannot copy %s for perf", transfer->from->name);
+		input_skip(transfer->from, bytes.len);
+	}
+}
+
+static la_ssize_t read_for_archive(struct archive *zip, void *in, const void **block)
+{
+	struct view bytes = input_peek(in, 1);
+
+	(void)zip;
+	input_skip(in, bytes.len);
+	*block = bytes.at;
+	return (la_ssize_t)bytes.len;
+}
+
+static bool is_perfcollect_text(struct archive_entry *entry)
+{
+	struct view name = view_of(archive_entry_pathname(entry));
+
+	return view_is(name, PERFCOLLECT_TEXT) || view_ends_with(name, "/" PERFCOLLECT_TEXT);
+}
+
+static void unpack_text(void *context)
+{
+	const struct transfer *transfer = context;
+	struct archive *zip = archive_read_new();
+	struct archive_entry *entry;
+
+	archive_read_support_format_zip_streamable(zip);
+
+	int status = archive_read_open(zip, transfer->from, NULL, read_for_archive, NULL);
+
+	while (status == ARCHIVE_OK || status == ARCHIVE_WARN) {
+		status = archive_read_next_header(zip, &entry);
+		if (status == ARCHIVE_EOF)
+			die("the zip file has no " PERFCOLLECT_TEXT ", so it is not perfcollect's");
+		if (status >= ARCHIVE_WARN && is_perfcollect_text(entry)) {
+			if (archive_read_data_into_fd(zip, transfer->to) == ARCHIVE_OK)
+				return;
+			break;
+		}
+	}
+	die("damaged zip file: %s", archive_errno(zip) ? archive_error_string(zip) : "it is cut");
+}
+
+/* Runs `work` in a child, and returns the descriptor from which to read what it writes. */
+static int start_feeder(struct producer *producer, struct input *in, void (*work)(void *))
+{
+	int ends[2];
+
+	process_pipe(ends);
+	producer->feeder = fork();
+	if (producer->feeder < 0)
+		die_errno("cannot start a process");
+	if (producer->feeder == 0) {
+		failure_leave_to_parent();
+		close(ends[0]);
+
+		const char *trouble = attempt(work, &(struct transfer){ in, ends[1] });
+
+		if (trouble)
+			write_all(producer->messages, view_of(trouble));
+		_exit(trouble ? EXIT_TROUBLE : EXIT_FINE);
+	}
+	close(ends[1]);
+	return ends[0];
+}
+
+/*
+ * Naming a field that the recording lacks is an error, but a default one is dropped silently.
+ * So this adds only fields that every recording has, and gets cpu and time where they exist.
+ */
+static void start_perf(struct producer *producer, const char *name, const char *path, int data,
+		       bool force)
+{
+	char *argv[] = {
+		"perf",
+		"script",
+		"-i",
+		(char *)path,
+		"-F",
+		"+pid,+period,+ip,+sym,+dso",
+		force ? "--force" : NULL,
+		NULL,
+	};
+	int ends[2];
+
+	process_pipe(ends);
+	producer->perf = process_start(
+		argv, NULL, (struct process_streams){ data, ends[1], producer->messages });
+	if (producer->perf < 0)
+		die("%s: reading perf.data needs perf (Debian's linux-perf), which cannot be run: "
+		    "%s",
+		    name, strerror(errno));
+	close(ends[1]);
+	producer->text = input_from_fd(ends[0], name);
+}
+
+/* perf can read pipe mode as it comes, but has to seek in file mode. */
+static void pass_to_perf(struct producer *producer, struct input *in, bool force)
+{
+	int data;
+
+	if (is_pipe_mode(in->window)) {
+		data = start_feeder(producer, in, copy_bytes);
+		start_perf(producer, in->name, "-", data, force);
+	} else {
+		data = open_temporary();
+		copy_bytes(&(struct transfer){ in, data });
+		start_perf(producer, in->name, "/dev/stdin", data, force);
+	}
+	close(data);
+}
+
+struct producer producer_start(const char *path, bool force)
+{
+	struct producer producer = { .messages = -1 };
+
+	if (perf_can_open(path)) {
+		producer.messages = open_temporary();
+		start_perf(&producer, path, path, INHERIT, force);
+		return producer;
+	}
+
+	struct input *in = input_open(path);
+	struct view start = input_peek(in, PIPE_HEADER_SIZE);
+
+	if (!is_perf_data(start) && !view_starts_with(start, "PK\3\4")) {
+		producer.text = in;
+		return producer;
+	}
+	producer.messages = open_temporary();
+	if (is_perf_data(start))
+		pass_to_perf(&producer, in, force);
+	else
+		producer.text = input_from_fd(start_feeder(&producer, in, unpack_text), in->name);
+	input_close(in);
+	return producer;
+}
+
+/* Adds the start of the messages, on one line. */
+static void add_messages(struct buf *report, int messages)
+{
+	char bytes[MAX_MESSAGE];
+	ssize_t len = pread(messages, bytes, sizeof bytes, 0);
+	struct view rest = { bytes, (size_t)MAX(len, 0) };
+	const char *separator = ": ";
+
+	for (struct view word; (word = view_word(&rest)).len > 0; separator = " ") {
+		buf_separate(report, separator);
+		buf_add(report, word);
+	}
+}
+
+void producer_finish(struct producer *producer, bool partial)
+{
+	int perf_status = producer->perf ? process_wait(producer->perf) : 0;
+	struct buf report = { 0 };
+
+	/* After perf has failed, a live recording could keep the feeder waiting for ever. */
+	if (perf_status != 0 && producer->feeder)
+		kill(producer->feeder, SIGKILL);
+
+	int feeder_status = producer->feeder ? process_wait(producer->feeder) : 0;
+
+	if (perf_status != 0) {
+		buf_add_str(&report, "perf script ");
+		process_describe(&report, perf_status);
+	} else if (WIFSIGNALED(feeder_status)) {
+		buf_add_str(&report, "the process that reads it ");
+		process_describe(&report, feeder_status);
+	}
+	if (producer->messages >= 0) {
+		add_messages(&report, producer->messages);
+		close(producer->messages);
+	}
+	if ((perf_status != 0 || feeder_status != 0) && !partial)
+		die("%s: %s", producer->text->name, buf_str(&report));
+	if (report.len > 0)
+		warning("%s: %s", producer->text->name, buf_str(&report));
+	buf_free(&report);
+}

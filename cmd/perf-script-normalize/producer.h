@@ -1,0 +1,19 @@
+/* The `perf script` text of a file: the file itself, perf's output for it, or a zip's member. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "common/io/input.h"
+
+struct producer {
+	struct input *text; /* the caller closes it */
+	pid_t perf;         /* the process that prints the text, or 0 */
+	pid_t feeder;       /* a child that copies bytes to perf or unpacks the zip, or 0 */
+	int messages;       /* a temporary file for what those two have to say */
+};
+
+/* Tells the kind of file by its content. Call it before anything is written to standard output. */
+struct producer producer_start(const char *path, bool force);
+
+/* Once the text has ended: dies if whatever produced it failed, or only warns if `partial`. */
+void producer_finish(struct producer *producer, bool partial);

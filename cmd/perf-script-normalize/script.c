@@ -1,0 +1,281 @@
+/*
+ * Places each line. A sample is a heading that may end in one frame, or a heading, a line for each
+ * frame and a blank line. Both kinds can alternate, among comments and records that are no samples.
+ */
+#include "cmd/perf-script-normalize/script.h"
+
+#include <inttypes.h>
+
+#include "cmd/perf-script-normalize/frame.h"
+#include "cmd/perf-script-normalize/heading.h"
+#include "cmd/perf-script-normalize/word.h"
+#include "common/base/text.h"
+#include "common/io/lines.h"
+
+enum place {
+	BETWEEN_SAMPLES,
+	AFTER_HEADING,
+	AFTER_LONE_FRAME, /* the heading's own frame has been moved to the stack */
+	IN_STACK,
+	IN_SIDE_RECORD,
+};
+
+struct reader {
+	struct input *in;
+	const struct script_options *options;
+	struct tsv_writer out; /* an open sample's first cells are already put */
+	enum place place;
+	bool in_comment_block;
+	bool tabs_lead_frames;
+	bool has_certain_headings;
+	struct layouts layouts;
+	struct buf rest;    /* of the open sample's heading */
+	struct view detail; /* within `rest` */
+	struct stack stack;
+	uint64_t samples, skipped_lines, lost_records;
+};
+
+static void reject(struct reader *reader, struct view line, const char *cause)
+{
+	if (!reader->options->partial)
+		die_at_line(reader->in, "%s: %s", cause, quoted(line));
+	if (reader->skipped_lines++ == 0)
+		warning("%s:%" PRIu64 ": %s: %s", reader->in->name, reader->in->line, cause,
+			quoted(line));
+}
+
+static bool is_in_sample(const struct reader *reader)
+{
+	return reader->place != BETWEEN_SAMPLES && reader->place != IN_SIDE_RECORD;
+}
+
+static void push_frame(struct reader *reader, struct view frame)
+{
+	if (!stack_add(&reader->stack, frame))
+		die_at_line(reader->in, "a stack has more than %d frames or %d MiB", MAX_FRAMES,
+			    MAX_STACK_TEXT >> 20);
+}
+
+/* Only the next line shows whether a heading has a stack, or ends in a frame of its own. */
+static void take_lone_frame(struct reader *reader)
+{
+	struct view frame;
+
+	if (reader->place != AFTER_HEADING)
+		return;
+	reader->detail = split_rest(buf_view(&reader->rest), &frame);
+	if (frame.len > 0)
+		push_frame(reader, frame);
+	reader->place = AFTER_LONE_FRAME;
+}
+
+static void end_sample(struct reader *reader)
+{
+	if (is_in_sample(reader)) {
+		take_lone_frame(reader);
+		stack_put(&reader->stack, &reader->out);
+		tsv_put(&reader->out, reader->detail);
+		tsv_end_row(&reader->out);
+		reader->samples++;
+	}
+	reader->place = BETWEEN_SAMPLES;
+}
+
+static void start_sample(struct reader *reader, const struct heading *heading)
+{
+	struct tsv_writer *out = &reader->out;
+	bool swap_ids = reader->options->lone_id_is_pid && heading->pid.len == 0;
+
+	end_sample(reader);
+	tsv_put(out, heading->time);
+	tsv_put(out, swap_ids ? heading->tid : heading->pid);
+	tsv_put(out, swap_ids ? heading->pid : heading->tid);
+	tsv_put(out, heading->cpu);
+	tsv_put(out, heading->comm);
+	tsv_put(out, heading->event);
+	tsv_put(out, heading->period);
+	reader->rest.len = 0;
+	buf_add(&reader->rest, heading->rest);
+	reader->place = AFTER_HEADING;
+}
+
+static void add_frame(struct reader *reader, struct view line)
+{
+	/* With only frames chosen, perf prints an empty heading. */
+	if (reader->place == BETWEEN_SAMPLES && !reader->has_certain_headings)
+		start_sample(reader, &(struct heading){ 0 });
+	if (reader->place == AFTER_HEADING) {
+		reader->detail = split_rest(buf_view(&reader->rest), NULL);
+		reader->tabs_lead_frames = line.at[0] == '\t';
+		reader->place = IN_STACK;
+	}
+	if (reader->place == IN_STACK)
+		push_frame(reader, view_after(line, line.at[0] == '\t'));
+	else
+		reject(reader, line, "a frame outside any sample");
+}
+
+static void start_side_record(struct reader *reader, struct view record)
+{
+	uint64_t count;
+
+	end_sample(reader);
+	reader->place = IN_SIDE_RECORD;
+	if (view_starts_with(view_word(&record), "PERF_RECORD_LOST") &&
+	    view_is(view_word(&record), "lost") && parse_uint(view_word(&record), &count))
+		reader->lost_records += count;
+}
+
+static void add_heading(struct reader *reader, struct view line, const struct heading *heading)
+{
+	/* `-F +metric` repeats a sample's heading, with "metric:" for the event. */
+	if (heading->is_side_record || view_is(heading->event, "metric")) {
+		start_side_record(reader, heading->rest);
+		return;
+	}
+	if (heading->is_certain && !reader->has_certain_headings &&
+	    (reader->samples > 0 || is_in_sample(reader)) && !reader->options->partial)
+		die_at_line(reader->in, "the lines above are not whole samples, as this one is: %s",
+			    quoted(line));
+	reader->has_certain_headings |= heading->is_certain;
+	reader->layouts.seen[heading->layout] = true;
+	start_sample(reader, heading);
+}
+
+/* Whether a line that can be read as a heading is one, given what came before. */
+static bool is_heading(const struct reader *reader, struct view line, const struct heading *heading)
+{
+	bool has_time = heading->layout & HAS_TIME;
+	bool is_known = reader->layouts.seen[heading->layout];
+
+	if (heading->is_side_record || (heading->is_certain && has_time && heading->is_aligned))
+		return true;
+	if (view_starts_with(line, "# ") || reader->in_comment_block)
+		return false;
+	if (!heading->is_certain)
+		return !reader->has_certain_headings && line.at[0] != '\t' &&
+		       (is_known || !is_in_sample(reader));
+	/* "401000 Stub: name" is a frame. */
+	return has_time || is_known || !is_in_sample(reader) || !is_address(first_word(line).text);
+}
+
+/* Two blanks, then "file.c:12" or "module[address]". */
+static bool is_source_line(struct view line)
+{
+	if (!view_take(&line, "  ") || line.len == 0 || is_address(first_word(line).text))
+		return false;
+	return !is_blank(line.at[0]) && (view_find(line, ":") || view_find(line, "["));
+}
+
+/* What the fields srccode, bpf-output and brstackinsn print under a sample. */
+static bool is_listing(struct view line)
+{
+	struct view rest = line;
+	struct word word = take_word(&rest);
+
+	if (line.at[0] == '|')
+		return line.len > 1 && is_digit(line.at[1]);
+	if (line.at[0] == '\t' && word.width == word.text.len + 1)
+		return rest.len == 0 ? view_ends_with(line, ":")
+				     : rest.at[0] == '\t' && word.text.len == ADDRESS_WIDTH;
+	if (word.width > ADDRESS_WIDTH && word.text.len == 5 && view_ends_with(word.text, ":"))
+		return is_address(view_first(word.text, 4));
+	return view_is(word.text, "BPF");
+}
+
+static bool is_frame(const struct reader *reader, struct view line)
+{
+	if (line.at[0] == '\t')
+		return true;
+	if (reader->place == IN_STACK && reader->tabs_lead_frames)
+		return false;
+	return is_in_sample(reader) && is_address(first_word(line).text);
+}
+
+static void place_other_line(struct reader *reader, struct view line)
+{
+	if (view_starts_with(line, "# ========")) {
+		reader->in_comment_block = !reader->in_comment_block;
+	} else if (line.at[0] == '#' || reader->in_comment_block) {
+		return; /* the recorded command line can span lines */
+	} else if (reader->place == IN_SIDE_RECORD && is_blank(line.at[0])) {
+		return;
+	} else if (reader->samples + is_in_sample(reader) > 0 && is_listing(line)) {
+		return;
+	} else if (is_frame(reader, line)) {
+		add_frame(reader, line);
+	} else if (is_in_sample(reader) && is_trailer(line)) {
+		end_sample(reader); /* it stands where the blank line would */
+	} else if (is_in_sample(reader) && is_source_line(line)) {
+		take_lone_frame(reader);
+		if (!stack_add_source(&reader->stack, line))
+			reject(reader, line, "a source line without a frame");
+	} else {
+		reject(reader, line, "not a line of perf script output");
+	}
+}
+
+static void place_line(struct reader *reader, struct view line)
+{
+	struct heading heading;
+
+	/* Most lines are a tab, an address and a symbol. */
+	if (line.len > ADDRESS_WIDTH + 1 && line.at[0] == '\t' && is_in_sample(reader) &&
+	    is_hex_digit(line.at[ADDRESS_WIDTH]) && line.at[ADDRESS_WIDTH + 1] == ' ') {
+		add_frame(reader, line);
+	} else if (without_leading_blanks(line).len == 0) {
+		if (reader->place != AFTER_HEADING) /* its stack may yet follow */
+			end_sample(reader);
+	} else if (heading_parse(line, &reader->layouts, &heading) &&
+		   is_heading(reader, line, &heading)) {
+		reader->in_comment_block = false;
+		add_heading(reader, line, &heading);
+	} else {
+		place_other_line(reader, line);
+	}
+}
+
+/* The last line may lack its line end, but then it must end as the lines before it do. */
+static bool is_cut(const struct reader *reader, struct view line)
+{
+	const struct input *in = reader->in;
+	struct heading heading;
+
+	if (in->window.len > 0 || in->window.at[-1] == '\n' || view_trim(line).len == 0)
+		return false;
+	if (heading_parse(line, &reader->layouts, &heading) && heading.is_certain) {
+		if (reader->has_certain_headings && !heading.is_side_record &&
+		    !reader->layouts.seen[heading.layout] && !(heading.layout & HAS_EVENT))
+			return true;
+		line = heading.rest;
+		if (!is_address(first_word(line).text))
+			return false;
+	} else if (is_source_line(line) || (is_trailer(line) && line.at[0] != '\t')) {
+		return false;
+	}
+	return stack_expects_modules(&reader->stack) && !view_ends_with(view_trim(line), ")");
+}
+
+uint64_t normalize_script(struct input *in, const struct script_options *options)
+{
+	struct reader reader = { .in = in, .options = options, .stack.style = options->style };
+	struct view line;
+
+	reader.out = tsv_stdout_words("time_s pid tid cpu comm event period stack modules detail");
+	while (read_line(in, &line)) {
+		if (is_cut(&reader, line))
+			reject(&reader, line, "the input ends in the middle of a line");
+		else
+			place_line(&reader, line);
+	}
+	end_sample(&reader);
+
+	if (reader.skipped_lines > 1)
+		warning("%s: skipped %" PRIu64 " lines in all", in->name, reader.skipped_lines);
+	if (reader.lost_records > 0)
+		warning("%s: perf lost %" PRIu64 " records; a larger --mmap-pages would keep them",
+			in->name, reader.lost_records);
+	stack_free(&reader.stack);
+	buf_free(&reader.rest);
+	return reader.samples;
+}

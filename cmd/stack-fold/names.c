@@ -1,0 +1,157 @@
+/* Tidy names follow FlameGraph's stackcollapse-perf.pl, but keep templates and lambdas whole. */
+#include "cmd/stack-fold/names.h"
+
+#include "common/base/number.h"
+
+#define ANONYMOUS_NAMESPACE "(anonymous namespace)"
+
+static struct view file_name(struct view module)
+{
+	if (view_ends_with(module, " (deleted)"))
+		module.len -= strlen(" (deleted)");
+
+	const char *slash = memrchr(module.at, '/', module.len);
+
+	return slash ? view_between(slash + 1, module.at + module.len) : module;
+}
+
+static bool is_kernel(struct view module)
+{
+	struct view file = file_name(module);
+
+	if (view_starts_with(module, "["))
+		return !view_is(module, "[unknown]");
+	return view_starts_with(file, "vmlinux") || view_ends_with(file, ".ko") ||
+	       view_find(file, ".ko.");
+}
+
+/* Code named by a perf map, or by the files of `perf inject --jit`. */
+static bool is_jitted(struct view module)
+{
+	struct view file = file_name(module);
+
+	return (view_starts_with(file, "perf-") && view_ends_with(file, ".map")) ||
+	       (view_starts_with(file, "jitted-") && view_ends_with(file, ".so"));
+}
+
+static void add_mark(struct buf *stack, struct view module, const struct name_style *style)
+{
+	if (style->mark_kernel && is_kernel(module))
+		buf_add_str(stack, "_[k]");
+	else if (style->mark_jit && is_jitted(module))
+		buf_add_str(stack, "_[j]");
+}
+
+/* A frame without a symbol becomes "[libc.so.6]", or "[libc.so.6 <7f3a10>]" with its address. */
+static bool add_unnamed(struct buf *stack, struct view symbol, struct view module)
+{
+	uint64_t address;
+	bool has_address = view_starts_with(symbol, "0x") && parse_hex(symbol, &address);
+
+	if (module.len == 0 || !(has_address || view_is(symbol, "[unknown]")))
+		return false;
+	buf_add_char(stack, '[');
+	buf_add(stack, view_is(module, "[unknown]") ? VIEW("unknown") : file_name(module));
+	if (has_address)
+		buf_printf(stack, " <%.*s>", VIEW_ARGS(view_after(symbol, 2)));
+	buf_add_char(stack, ']');
+	return true;
+}
+
+/* Whether the bracket at `place` is part of a name: Go's "net/http.(*Client).Do", or C++'s. */
+static bool is_name_bracket(struct view symbol, size_t place)
+{
+	struct view rest = view_after(symbol, place);
+
+	if (place == 0 || symbol.at[place - 1] != '.')
+		return view_starts_with(rest, ANONYMOUS_NAMESPACE);
+
+	const char *end = memchr(rest.at + 1, '(', rest.len - 1);
+
+	return view_find(end ? view_between(rest.at, end) : rest, ").");
+}
+
+/* Where the signs of a C++ operator such as "operator<<" or "operator->" end. */
+static size_t operator_end(struct view symbol, size_t place)
+{
+	if (view_ends_with(view_first(symbol, place), "operator"))
+		while (place < symbol.len && memchr("<>-=", symbol.at[place], 4))
+			place++;
+	return place;
+}
+
+/*
+ * Removes the next function from a chain of inlined ones, "outer(int)->inner(int)", and returns
+ * it without its parameters. Brackets and arrows inside <> or {} belong to the name.
+ */
+static struct view take_function(struct view *chain)
+{
+	struct view symbol = *chain;
+	size_t first_bracket = symbol.len;
+	size_t name_end = symbol.len;
+	size_t depth = 0;
+
+	*chain = VIEW("");
+	for (size_t i = 0; i < symbol.len; i++) {
+		char byte = symbol.at[i];
+
+		if (byte == '(' && !is_name_bracket(symbol, i)) {
+			first_bracket = MIN(first_bracket, i);
+			if (depth == 0)
+				name_end = MIN(name_end, i);
+		} else if ((byte == '<' || byte == '>' || byte == '-') &&
+			   operator_end(symbol, i) > i) {
+			i = operator_end(symbol, i) - 1;
+		} else if (byte == '-' && view_starts_with(view_after(symbol, i), "->")) {
+			if (depth == 0) {
+				*chain = view_after(symbol, i + 2);
+				return view_first(symbol, MIN(name_end, i));
+			}
+			i++;
+		} else if (byte == '<' || byte == '{') {
+			depth++;
+		} else if ((byte == '>' || byte == '}') && depth > 0) {
+			depth--;
+		}
+	}
+	return view_first(symbol, depth == 0 ? name_end : MIN(name_end, first_bracket));
+}
+
+static void add_function(struct buf *stack, struct view name, const struct name_style *style)
+{
+	if (style->is_java && memchr(name.at, '/', name.len))
+		view_take(&name, "L");
+
+	char *to = buf_room(stack, name.len);
+
+	for (size_t i = 0; i < name.len; i++)
+		if (name.at[i] != '"' && name.at[i] != '\'')
+			*to++ = name.at[i];
+	buf_written(stack, to);
+}
+
+void add_frame_name(struct buf *stack, struct view symbol, struct view module,
+		    const struct name_style *style)
+{
+	if (add_unnamed(stack, symbol, module)) {
+		symbol.len = 0;
+	} else if (!style->tidy) {
+		buf_add(stack, symbol.len > 0 ? symbol : VIEW("[unknown]"));
+		symbol.len = 0;
+	} else {
+		struct view outermost = take_function(&symbol);
+
+		if (outermost.len == 0) /* a process's name in brackets, not a function */
+			return;
+		add_function(stack, outermost, style);
+	}
+	add_mark(stack, module, style);
+	buf_add_char(stack, ';');
+
+	while (symbol.len > 0) {
+		add_function(stack, take_function(&symbol), style);
+		if (!view_ends_with(buf_view(stack), "_[i]"))
+			buf_add_str(stack, "_[i]");
+		buf_add_char(stack, ';');
+	}
+}
