@@ -1,0 +1,169 @@
+#include "cmd/nettrace-to-tsv/manifest.h"
+#include "cmd/nettrace-to-tsv/reader.h"
+#include "cmd/nettrace-to-tsv/text.h"
+
+/* The optional parts of a metadata row in NetTrace 6. */
+enum {
+	OPTION_OPCODE = 1,
+	OPTION_KEYWORDS = 3,
+	OPTION_MESSAGE,
+	OPTION_DESCRIPTION,
+	OPTION_PROPERTY,
+	OPTION_PROVIDER_GUID,
+	OPTION_LEVEL,
+	OPTION_VERSION,
+};
+
+/* A trace may describe a kind again and again, so each is kept once, under its description. */
+static const struct event_kind *find_described(const struct trace *trace, struct view description)
+{
+	size_t number = intern_find(&trace->descriptions, description);
+
+	return number == NOT_FOUND ? NULL : trace->kinds.at[number];
+}
+
+static void charge_for_kind(struct trace *trace, size_t size, const char *at)
+{
+	trace->metadata_size += size;
+	if (trace->kinds.len == MAX_KINDS)
+		damaged_at(trace, at, "the kinds of event are over the limit, %d", MAX_KINDS);
+	if (trace->metadata_size > MAX_METADATA)
+		damaged_at(trace, at, "the metadata is over the limit, %d MiB", MAX_METADATA >> 20);
+}
+
+static const struct event_kind *add_kind(struct trace *trace, struct view description,
+					 struct event_kind parsed)
+{
+	struct event_kind *kind = arena_allocate(&trace->kind_memory, sizeof *kind);
+
+	*kind = parsed;
+	kind->number = intern_add(&trace->descriptions, description);
+	manifest_describe(kind, trace->info.pointer_size, &trace->kind_memory);
+	ARRAY_PUSH(trace->kinds, kind);
+	trace->handlers.define(trace->handlers.context, kind);
+	return kind;
+}
+
+const struct event_kind *kind_of_version(struct trace *trace, const struct event_kind *kind,
+					 uint32_t version, const char *at)
+{
+	/* No metadata is mistaken for this key: none that was parsed starts with an endless
+	 * varuint. */
+	uint32_t key[] = { UINT32_MAX, UINT32_MAX, UINT32_MAX, (uint32_t)kind->number, version };
+	const struct event_kind *known = find_described(trace, KEY_OF(key));
+
+	if (known)
+		return known;
+
+	struct event_kind variant = *kind;
+
+	charge_for_kind(trace, kind->provider.len + kind->name.len, at);
+	variant.version = version;
+	return add_kind(trace, KEY_OF(key), variant);
+}
+
+static struct view take_utf16_name(struct trace *trace, struct cursor *from)
+{
+	trace->name.len = 0;
+	add_utf16_as_utf8(&trace->name, take_utf16_string(from));
+	return arena_copy(&trace->kind_memory, buf_view(&trace->name));
+}
+
+static struct event_kind take_kind_before_v6(struct trace *trace, struct cursor *from)
+{
+	struct event_kind kind = { 0 };
+
+	kind.provider = take_utf16_name(trace, from);
+	kind.id = take_u32(from);
+	kind.name = take_utf16_name(trace, from);
+	take_bytes(from, 8); /* keywords */
+	kind.version = take_u32(from);
+	take_bytes(from, 4); /* level */
+	kind.layout = read_fields_before_v6(trace, *from);
+	return kind;
+}
+
+/* An option of an unknown kind has no known size, so it hides those after it. */
+static uint32_t find_version(struct cursor options)
+{
+	while (cursor_left(&options) > 0) {
+		switch (take_uint(&options, 1)) {
+		case OPTION_VERSION:
+			return (uint32_t)take_uint(&options, 1);
+		case OPTION_OPCODE:
+		case OPTION_LEVEL:
+			take_bytes(&options, 1);
+			break;
+		case OPTION_KEYWORDS:
+			take_bytes(&options, 8);
+			break;
+		case OPTION_PROVIDER_GUID:
+			take_bytes(&options, GUID_SIZE);
+			break;
+		case OPTION_MESSAGE:
+		case OPTION_DESCRIPTION:
+			take_string(&options);
+			break;
+		case OPTION_PROPERTY:
+			take_string(&options);
+			take_string(&options);
+			break;
+		default:
+			return 0;
+		}
+	}
+	return 0;
+}
+
+static struct event_kind take_kind_v6(struct trace *trace, struct cursor *from)
+{
+	struct event_kind kind = { 0 };
+
+	kind.provider = arena_copy(&trace->kind_memory, take_string(from));
+	kind.id = (uint32_t)take_varuint(from);
+	kind.name = arena_copy(&trace->kind_memory, take_string(from));
+	kind.layout = take_fields_v6(trace, from, kind.provider);
+	kind.version = find_version(cursor_over(take_bytes(from, take_uint(from, 2))));
+	return kind;
+}
+
+void read_metadata(struct trace *trace, struct view row)
+{
+	bool is_v6 = trace->info.version >= 6;
+	struct cursor from = cursor_over(row);
+	uint64_t id = is_v6 ? take_varuint(&from) : take_u32(&from);
+	struct view description = view_between(from.at, from.end);
+	const struct event_kind *kind = find_described(trace, description);
+
+	if (!kind) {
+		charge_for_kind(trace, description.len, row.at);
+
+		struct event_kind parsed =
+			is_v6 ? take_kind_v6(trace, &from) : take_kind_before_v6(trace, &from);
+
+		check_record(trace, &from, row.at, "an event's metadata");
+		kind = add_kind(trace, description, parsed);
+	}
+	if (trace->metadata.rows.len == MAX_KINDS)
+		damaged_at(trace, row.at, "the metadata ids are over the limit, %d", MAX_KINDS);
+
+	const struct event_kind **slot = id_table_add(&trace->metadata, id, sizeof *slot);
+
+	*slot = kind;
+}
+
+void read_metadata_rows(struct trace *trace, struct cursor from)
+{
+	const char *start = from.at;
+
+	take_bytes(&from, take_uint(&from, 2));
+	check_record(trace, &from, start, "a block's header");
+	while (cursor_left(&from) > 0) {
+		start = from.at;
+
+		struct view row = take_bytes(&from, take_uint(&from, 2));
+
+		check_record(trace, &from, start, "an event's metadata");
+		read_metadata(trace, row);
+	}
+}

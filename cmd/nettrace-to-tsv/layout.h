@@ -1,0 +1,83 @@
+/* The shape of a payload, as a tree of fields. Its memory belongs to the arena that built it. */
+#pragma once
+
+#include <stdint.h>
+
+#include "common/base/arena.h"
+
+enum field_type {
+	FIELD_UNKNOWN,
+	FIELD_U8,
+	FIELD_U16,
+	FIELD_U32,
+	FIELD_U64,
+	FIELD_I8,
+	FIELD_I16,
+	FIELD_I32,
+	FIELD_I64,
+	FIELD_VARUINT,
+	FIELD_VARINT,
+	FIELD_ADDRESS32,
+	FIELD_ADDRESS64,
+	FIELD_FLOAT,
+	FIELD_DOUBLE,
+	FIELD_BOOL8,
+	FIELD_BOOL32,
+	FIELD_BOOL, /* see SHORT_BOOLS */
+	FIELD_FILETIME,
+	FIELD_TIME, /* see SHORT_TIMES */
+	FIELD_GUID,
+	FIELD_UTF16_STRING, /* up to a zero */
+	FIELD_UTF8_STRING,
+	FIELD_UTF16_UNIT, /* an array of units, or of hex bytes, is one string */
+	FIELD_UTF8_UNIT,
+	FIELD_HEX_BYTE,
+	FIELD_OBJECT,
+	FIELD_ARRAY,
+};
+
+/* How an array's elements are found. */
+enum extent {
+	EXTENT_PREFIXED, /* after a 16-bit count */
+	EXTENT_FIXED,    /* `count` of them */
+	EXTENT_COUNTED,  /* as many as the field with this `counter` held */
+	EXTENT_RELATIVE, /* at a 16-bit offset from after this field, for a 16-bit size */
+	EXTENT_ABSOLUTE, /* likewise, from the payload's start */
+};
+
+/* Writers store some types in two ways under one code. Only the payload's size tells which. */
+enum dialect {
+	SHORT_BOOLS = 1, /* one byte from a self-describing EventSource, else four */
+	SHORT_TIMES = 2, /* a FILETIME from EventSource, where NetTrace 6 specifies a SYSTEMTIME */
+};
+
+enum {
+	MAX_COUNTERS = 4, /* in one layout; number 0 is never read */
+	KEY_PADDING = 32, /* readable bytes at every key, so that one move copies most keys */
+};
+
+struct field {
+	enum field_type type;
+	enum extent extent;
+	uint16_t count;
+	uint8_t counter;       /* where an unsigned field leaves its value, or an array finds it */
+	struct view key;       /* the JSON before the value: `{"Name":` or `,"Name":` */
+	struct field *members; /* an object's first field, or an array's element */
+	struct field *next;
+};
+
+struct layout {
+	const struct field *object; /* NULL if the payload is not described */
+	unsigned dialects;          /* those that would make a difference */
+};
+
+struct field *field_new(struct arena *arena, enum field_type type);
+struct field *field_new_array(struct arena *arena, enum extent extent, struct field *element);
+
+/* An object under construction. `last` starts as NULL. */
+struct object_builder {
+	struct field *object, *last;
+};
+
+void object_append(struct arena *arena, struct object_builder *builder, struct view name,
+		   struct field *member);

@@ -1,0 +1,11 @@
+/* An event's payload as one JSON object. */
+#pragma once
+
+#include "cmd/nettrace-to-tsv/layout.h"
+#include "common/base/buf.h"
+
+/*
+ * Adds the layout's fields, ignoring any bytes after them. A payload that has no layout, or does
+ * not fit it, gives {"hex":"..."}.
+ */
+void payload_add_json(struct buf *json, const struct layout *layout, struct view payload);

@@ -1,0 +1,128 @@
+/*
+ * What the parts of the trace reader share; others use trace.h. The formats are described in
+ * microsoft/perfview, under src/TraceEvent/EventPipe: NetPerfFormat.md, NetTraceFormat_v5.md and
+ * NetTraceFormat.md.
+ *
+ *   framing.c    the header, and where each block starts and ends
+ *   trace.c      what each block goes to, and damage
+ *   events.c     event headers
+ *   tables.c     what events refer to: threads, stacks and labels; and sequence points
+ *   kinds.c      metadata, with field_lists.c for its fields and manifest.c for what it leaves out
+ */
+#pragma once
+
+#include "cmd/nettrace-to-tsv/cursor.h"
+#include "cmd/nettrace-to-tsv/id_table.h"
+#include "cmd/nettrace-to-tsv/trace.h"
+
+/* nettrace-to-tsv(1) states these. */
+enum {
+	MAX_BLOCK = 16 << 20,
+	MAX_NESTING = 64,
+	MAX_KINDS = 100000,
+	MAX_METADATA = 16 << 20,
+	MAX_THREADS = 4000000,
+	MAX_STACK = 1 << 20,
+	MAX_TABLES = 1 << 30, /* bytes held for stacks and labels between sequence points */
+};
+
+/* Numbered as in NetTrace 6. */
+enum block_type {
+	BLOCK_END,
+	BLOCK_TRACE,
+	BLOCK_EVENTS,
+	BLOCK_METADATA,
+	BLOCK_SEQUENCE_POINT,
+	BLOCK_STACKS,
+	BLOCK_THREADS,
+	BLOCK_REMOVED_THREADS,
+	BLOCK_LABELS,
+	BLOCK_UNKNOWN,
+};
+
+struct block {
+	enum block_type type;
+	struct view bytes; /* good until the next block */
+	uint64_t offset;   /* of those bytes */
+	bool is_cut;       /* the input ends inside them */
+};
+
+struct thread {
+	uint64_t pid, tid;
+	uint32_t sequence; /* of the last event that it is known to have written */
+	uint64_t era;      /* in which a thread block described it, or 0 */
+};
+
+struct labels {
+	uint64_t version; /* overrides the metadata's, unless ABSENT */
+};
+
+struct trace {
+	struct input *in;
+	struct trace_handlers handlers;
+	struct trace_info info;
+	struct trace_totals totals;
+	uint64_t start_ticks, ticks_per_second;
+	int64_t ns_per_tick; /* 0 unless whole */
+	struct block block;
+	struct buf damage;
+
+	struct id_table metadata;   /* of const struct event_kind * */
+	struct intern descriptions; /* what each kind was made from */
+	ARRAY(struct event_kind *) kinds;
+	size_t metadata_size;
+	struct arena kind_memory;
+	struct buf name;
+
+	struct id_table threads; /* of struct thread; by index in NetTrace 6, else by id */
+	uint64_t thread_era;     /* a sequence point may start a new one */
+	struct id_table stacks;  /* of struct view */
+	struct id_table labels;  /* of struct labels */
+	size_t tables_size;
+};
+
+/* trace.c. Each of these ends the reading. `at` lies in the current block. */
+_Noreturn void damaged_at_offset(struct trace *trace, uint64_t offset, const char *format, ...)
+	PRINTF_LIKE(3);
+_Noreturn void damaged_at(struct trace *trace, const char *at, const char *format, ...)
+	PRINTF_LIKE(3);
+_Noreturn void damaged_by_cut(struct trace *trace);
+_Noreturn void damaged_record(struct trace *trace, const char *at, const char *what);
+
+/* Ends the reading if the record that starts at `at` was malformed or ran out of bytes. */
+static inline void check_record(struct trace *trace, const struct cursor *from, const char *at,
+				const char *what)
+{
+	if (__builtin_expect(from->failed, 0))
+		damaged_record(trace, at, what);
+}
+
+/* framing.c */
+void read_trace_header(struct trace *trace);
+void read_next_block(struct trace *trace);
+
+/* events.c */
+void read_events(struct trace *trace, struct cursor from);
+
+/* Nanoseconds since the start of the trace, which is now known to last that long. */
+int64_t reach_time(struct trace *trace, uint64_t ticks);
+
+/* tables.c */
+void read_sequence_point(struct trace *trace, struct cursor from);
+void read_stacks(struct trace *trace, struct cursor from);
+void read_threads(struct trace *trace, struct cursor from);
+void read_removed_threads(struct trace *trace, struct cursor from);
+void read_labels(struct trace *trace, struct cursor from);
+void check_stack(struct trace *trace, struct view stack);
+struct thread *add_thread(struct trace *trace, uint64_t key, const char *at);
+void report_loss(struct trace *trace, const struct thread *thread, int64_t time_ns, uint32_t count);
+
+/* kinds.c */
+void read_metadata(struct trace *trace, struct view row);
+void read_metadata_rows(struct trace *trace, struct cursor from);
+const struct event_kind *kind_of_version(struct trace *trace, const struct event_kind *kind,
+					 uint32_t version, const char *at);
+
+/* field_lists.c. Fields that cannot be understood give a layout without an object. */
+struct layout read_fields_before_v6(struct trace *trace, struct cursor from);
+struct layout take_fields_v6(struct trace *trace, struct cursor *from, struct view provider);

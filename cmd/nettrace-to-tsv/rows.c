@@ -1,0 +1,169 @@
+#include "cmd/nettrace-to-tsv/rows.h"
+
+#include "cmd/nettrace-to-tsv/cursor.h"
+#include "cmd/nettrace-to-tsv/payload.h"
+#include "common/pipe/tsv_writer.h"
+
+enum {
+	NS_PER_MS = 1000000,
+	THREAD_CELLS_SIZE = 64, /* three numbers of 20 digits, and their tabs */
+	FRAME_ROOM = sizeof ";0x0123456789abcdef",
+};
+
+static struct buf *const out = &standard_output.buf;
+
+void rows_prepare(struct rows *rows, const struct settings *settings)
+{
+	rows->has_stacks = settings->stacks;
+	header_add_words(&rows->header, "time_ms pid tid cpu provider event id version payload");
+	if (rows->has_stacks)
+		header_add(&rows->header, VIEW("stack"));
+	for (size_t i = 0; i < settings->fields.len; i++)
+		field_columns_add(&rows->fields, &rows->header, settings->fields.at[i]);
+}
+
+void rows_start(struct rows *rows, unsigned pointer_size)
+{
+	rows->pointer_size = pointer_size;
+	tsv_stdout(&rows->header);
+}
+
+void rows_define(struct rows *rows, const struct event_kind *kind)
+{
+	struct buf cells = { 0 };
+
+	tsv_escape(&cells, kind->provider);
+	buf_add_char(&cells, '\t');
+	tsv_escape(&cells, kind->name);
+	buf_printf(&cells, "\t%u\t%u\t", kind->id, kind->version);
+	ARRAY_PUSH(rows->kind_cells, arena_copy(&rows->arena, buf_view(&cells)));
+	buf_free(&cells);
+}
+
+static char *format_milliseconds(char *to, int64_t time_ns)
+{
+	uint64_t ns = (uint64_t)time_ns;
+
+	if (time_ns < 0) {
+		*to++ = '-';
+		ns = -ns;
+	}
+
+	/* A leading 1 keeps the zeros of the fraction, and then makes way for the point. */
+	char *point = format_uint(to, ns / NS_PER_MS);
+	char *end = format_uint(point, NS_PER_MS + ns % NS_PER_MS);
+
+	*point = '.';
+	return end;
+}
+
+static char *format_cell(char *to, uint64_t value)
+{
+	if (value != ABSENT)
+		to = format_uint(to, value);
+	*to++ = '\t';
+	return to;
+}
+
+static const struct thread_cells *thread_cells_of(struct rows *rows, const struct event *event)
+{
+	size_t slot = (event->tid * 5 + event->cpu) % LENGTH_OF(rows->threads);
+	struct thread_cells *cells = &rows->threads[slot];
+
+	if (cells->len > 0 && cells->tid == event->tid && cells->cpu == event->cpu &&
+	    cells->pid == event->pid)
+		return cells;
+
+	char *end = cells->text;
+
+	*end++ = '\t';
+	end = format_cell(end, cells->pid = event->pid);
+	end = format_cell(end, cells->tid = event->tid);
+	end = format_cell(end, cells->cpu = event->cpu);
+	cells->len = (size_t)(end - cells->text);
+	return cells;
+}
+
+static void add_time_and_thread(struct rows *rows, const struct event *event)
+{
+	const struct thread_cells *cells = thread_cells_of(rows, event);
+	char *to = format_milliseconds(buf_room(out, 2 * NUMBER_ROOM + THREAD_CELLS_SIZE),
+				       event->time_ns);
+
+	memcpy(to, cells->text, THREAD_CELLS_SIZE);
+	buf_written(out, to + cells->len);
+}
+
+static void add_stack(const struct rows *rows, struct view stack)
+{
+	size_t size = rows->pointer_size;
+	char *to = buf_room(out, stack.len / size * FRAME_ROOM + NUMBER_ROOM);
+
+	*to++ = '\t';
+	for (size_t end = stack.len; end > 0; end -= size) {
+		struct cursor frame = cursor_over(view_after(stack, end - size));
+
+		if (end < stack.len)
+			*to++ = ';';
+		to = format_hex(mempcpy(to, "0x", 2),
+				size == 8 ? take_uint(&frame, 8) : take_uint(&frame, 4));
+	}
+	buf_written(out, to);
+}
+
+/* Returns where the payload is to start. */
+static inline size_t start_row(struct rows *rows, const struct event *event)
+{
+	add_time_and_thread(rows, event);
+	buf_add(out, rows->kind_cells.at[event->kind->number]);
+	return out->len;
+}
+
+static inline void end_row(struct rows *rows, const struct event *event, size_t payload_start)
+{
+	struct view fields = { 0 };
+
+	if (rows->fields.list.len > 0)
+		fields =
+			field_columns_pick(&rows->fields, view_after(buf_view(out), payload_start));
+	if (rows->has_stacks)
+		add_stack(rows, event->stack);
+	buf_add(out, fields);
+	buf_add_char(out, '\n');
+	output_commit(&standard_output);
+}
+
+void rows_write(struct rows *rows, const struct event *event)
+{
+	size_t payload_start = start_row(rows, event);
+
+	payload_add_json(out, &event->kind->layout, event->payload);
+	end_row(rows, event, payload_start);
+}
+
+void rows_write_json(struct rows *rows, const struct event *event, struct view json)
+{
+	size_t payload_start = start_row(rows, event);
+
+	buf_add(out, json);
+	end_row(rows, event, payload_start);
+}
+
+void rows_write_own(struct rows *rows, const struct event *where, const char *name,
+		    struct view json)
+{
+	add_time_and_thread(rows, where);
+	buf_printf(out, "perfpipe\t%s\t\t\t%.*s", name, VIEW_ARGS(json));
+	for (size_t i = 0; i < rows->has_stacks + rows->fields.list.len; i++)
+		buf_add_char(out, '\t');
+	buf_add_char(out, '\n');
+	output_commit(&standard_output);
+}
+
+void rows_free(struct rows *rows)
+{
+	header_free(&rows->header);
+	field_columns_free(&rows->fields);
+	free(rows->kind_cells.at);
+	arena_free(&rows->arena);
+}

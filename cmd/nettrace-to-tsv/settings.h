@@ -1,0 +1,27 @@
+/* What the options ask for. */
+#pragma once
+
+#include "common/io/cli.h"
+
+#define PURPOSE_NAMES "gc jit cpu"
+
+/* The step that --only prepares for, in the order of PURPOSE_NAMES. */
+enum purpose { FOR_ANYTHING = -1, FOR_GC, FOR_JIT, FOR_CPU };
+
+struct settings {
+	struct pattern *provider, *event; /* or NULL */
+	double from_ms, to_ms;
+	int only; /* an enum purpose */
+	struct cli_words fields;
+	bool stacks, count, partial, progress;
+};
+
+#define DEFAULT_SETTINGS                                                                    \
+	{                                                                                   \
+		.from_ms = -__builtin_inf(), .to_ms = __builtin_inf(), .only = FOR_ANYTHING \
+	}
+
+static inline const char *purpose_name(enum purpose purpose)
+{
+	return (const char *const[]){ "gc", "jit", "cpu" }[purpose];
+}

@@ -1,0 +1,235 @@
+#include <inttypes.h>
+
+#include "cmd/nettrace-to-tsv/reader.h"
+
+enum { FORGETS_THREADS = 1, FORGETS_METADATA = 2 };
+enum { THREAD_NAME = 1, THREAD_PID, THREAD_TID, THREAD_PROPERTY };
+
+enum {
+	LABEL_ACTIVITY = 1,
+	LABEL_RELATED_ACTIVITY,
+	LABEL_TRACE,
+	LABEL_SPAN,
+	LABEL_STRING,
+	LABEL_NUMBER,
+	LABEL_OPCODE,
+	LABEL_KEYWORDS,
+	LABEL_LEVEL,
+	LABEL_VERSION,
+	LABEL_IS_LAST = 0x80,
+};
+
+/* About what an id_table spends on a row. */
+enum { ROW_COST = 64 };
+
+struct thread *add_thread(struct trace *trace, uint64_t key, const char *at)
+{
+	struct thread *thread = id_table_find(&trace->threads, key);
+
+	if (thread)
+		return thread;
+	if (trace->threads.rows.len == MAX_THREADS)
+		damaged_at(trace, at, "the threads are over the limit, %d", MAX_THREADS);
+	thread = id_table_add(&trace->threads, key, sizeof *thread);
+	thread->pid = trace->info.pid;
+	thread->tid = trace->info.version >= 6 ? ABSENT : key;
+	return thread;
+}
+
+void report_loss(struct trace *trace, const struct thread *thread, int64_t time_ns, uint32_t count)
+{
+	struct event where = { time_ns, thread->pid, thread->tid, .cpu = ABSENT };
+
+	trace->totals.lost += count;
+	trace->handlers.lose(trace->handlers.context, &where, count);
+}
+
+/* Takes a thread, and the number of events that it had at least tried to write by now. */
+static struct thread *take_checkpoint(struct trace *trace, struct cursor *from)
+{
+	const char *start = from->at;
+	bool is_v6 = trace->info.version >= 6;
+	uint64_t key = is_v6 ? take_varuint(from) : take_uint(from, 8);
+	uint32_t sequence = is_v6 ? (uint32_t)take_varuint(from) : take_u32(from);
+
+	check_record(trace, from, start, "a thread's sequence number");
+
+	struct thread *thread = add_thread(trace, key, start);
+	uint32_t unseen = sequence - thread->sequence;
+
+	if (unseen > 0 && unseen <= INT32_MAX) {
+		report_loss(trace, thread, trace->totals.end_ns, unseen);
+		thread->sequence = sequence;
+	}
+	return thread;
+}
+
+void read_sequence_point(struct trace *trace, struct cursor from)
+{
+	const char *start = from.at;
+	uint64_t ticks = take_uint(&from, 8);
+	uint32_t flags = trace->info.version >= 6 ? take_u32(&from) : 0;
+	uint32_t count = take_u32(&from);
+
+	check_record(trace, &from, start, "a sequence point");
+
+	int64_t time_ns = reach_time(trace, ticks);
+
+	for (uint32_t i = 0; i < count; i++)
+		take_checkpoint(trace, &from);
+	trace->handlers.settle(trace->handlers.context, time_ns);
+	id_table_free(&trace->stacks);
+	id_table_free(&trace->labels);
+	trace->tables_size = 0;
+	if (flags & FORGETS_THREADS)
+		trace->thread_era++;
+	if (flags & FORGETS_METADATA)
+		id_table_free(&trace->metadata);
+}
+
+void read_removed_threads(struct trace *trace, struct cursor from)
+{
+	while (cursor_left(&from) > 0) {
+		struct thread *thread = take_checkpoint(trace, &from);
+
+		thread->sequence = 0;
+		thread->era = 0;
+	}
+}
+
+/* An entry of an unknown kind has no known size, so it hides the rest of its row. */
+static void take_thread_entries(struct thread *thread, struct cursor *row)
+{
+	while (cursor_left(row) > 0) {
+		switch (take_uint(row, 1)) {
+		case THREAD_NAME:
+			take_string(row);
+			break;
+		case THREAD_PID:
+			thread->pid = take_varuint(row);
+			break;
+		case THREAD_TID:
+			thread->tid = take_varuint(row);
+			break;
+		case THREAD_PROPERTY:
+			take_string(row);
+			take_string(row);
+			break;
+		default:
+			return;
+		}
+	}
+}
+
+void read_threads(struct trace *trace, struct cursor from)
+{
+	while (cursor_left(&from) > 0) {
+		const char *start = from.at;
+		struct cursor row = cursor_over(take_bytes(&from, take_uint(&from, 2)));
+		struct thread *thread = add_thread(trace, take_varuint(&row), start);
+
+		thread->era = trace->thread_era;
+		thread->pid = trace->info.pid;
+		thread->tid = ABSENT;
+		take_thread_entries(thread, &row);
+		check_record(trace, &row, start, "a thread");
+	}
+}
+
+static void charge_for_row(struct trace *trace, size_t size, const char *at)
+{
+	trace->tables_size += ROW_COST + size;
+	if (trace->tables_size > MAX_TABLES)
+		damaged_at(
+			trace, at,
+			"the stacks and labels since a sequence point are over the limit, %d MiB",
+			MAX_TABLES >> 20);
+}
+
+void check_stack(struct trace *trace, struct view stack)
+{
+	if (stack.len > MAX_STACK)
+		damaged_at(trace, stack.at, "a stack of %zu bytes is over the limit, %d MiB",
+			   stack.len, MAX_STACK >> 20);
+	if (stack.len % trace->info.pointer_size != 0)
+		damaged_at(trace, stack.at, "a stack of %zu bytes ends inside a pointer",
+			   stack.len);
+}
+
+void read_stacks(struct trace *trace, struct cursor from)
+{
+	const char *start = from.at;
+	uint64_t first = take_u32(&from);
+	uint64_t count = take_u32(&from);
+
+	check_record(trace, &from, start, "a block's header");
+	for (uint64_t id = first; id < first + count; id++) {
+		start = from.at;
+
+		struct view stack = take_bytes(&from, take_u32(&from));
+
+		check_record(trace, &from, start, "a stack");
+		check_stack(trace, stack);
+		if (!trace->handlers.wants_stacks)
+			continue;
+		charge_for_row(trace, stack.len, start);
+
+		struct view *row = id_table_add(&trace->stacks, id, sizeof *row);
+
+		*row = arena_copy(&trace->stacks.arena, stack);
+	}
+}
+
+static void take_label(struct labels *labels, struct cursor *from, uint64_t kind)
+{
+	switch (kind) {
+	case LABEL_ACTIVITY:
+	case LABEL_RELATED_ACTIVITY:
+	case LABEL_TRACE:
+		take_bytes(from, GUID_SIZE);
+		break;
+	case LABEL_SPAN:
+	case LABEL_KEYWORDS:
+		take_bytes(from, 8);
+		break;
+	case LABEL_STRING:
+		take_string(from);
+		take_string(from);
+		break;
+	case LABEL_NUMBER:
+		take_string(from);
+		take_varuint(from);
+		break;
+	case LABEL_OPCODE:
+	case LABEL_LEVEL:
+		take_bytes(from, 1);
+		break;
+	case LABEL_VERSION:
+		labels->version = take_uint(from, 1);
+		break;
+	default:
+		cursor_fail(from);
+	}
+}
+
+void read_labels(struct trace *trace, struct cursor from)
+{
+	const char *start = from.at;
+	uint64_t first = take_u32(&from);
+	uint64_t count = take_u32(&from);
+
+	check_record(trace, &from, start, "a block's header");
+	for (uint64_t id = first; id < first + count; id++) {
+		struct labels *labels = id_table_add(&trace->labels, id, sizeof *labels);
+		uint64_t kind;
+
+		charge_for_row(trace, 0, from.at);
+		labels->version = ABSENT;
+		do {
+			start = from.at;
+			kind = take_uint(&from, 1);
+			take_label(labels, &from, kind % LABEL_IS_LAST);
+			check_record(trace, &from, start, "a label");
+		} while (kind < LABEL_IS_LAST);
+	}
+}

@@ -1,0 +1,237 @@
+#include "cmd/nettrace-to-tsv/text.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <time.h>
+
+#include "common/base/number.h"
+#include "common/base/text.h"
+
+static const uint64_t FILETIME_PER_SECOND = 10000000;
+static const int64_t SECONDS_FROM_1601_TO_1970 = 11644473600;
+
+static char *put_hex_digits(char *to, uint64_t value, unsigned count)
+{
+	while (count-- > 0)
+		*to++ = "0123456789abcdef"[value >> 4 * count & 0xF];
+	return to;
+}
+
+/* Beyond what JSON demands: whatever a terminal or a splitter of lines might act on. */
+static bool needs_escape(uint32_t character)
+{
+	return character < ' ' || character == '"' || character == '\\' ||
+	       (character >= 0x7F && character <= 0x9F) || character == 0x2028 ||
+	       character == 0x2029;
+}
+
+static char *put_character(char *to, uint32_t character)
+{
+	if (needs_escape(character))
+		return put_hex_digits(mempcpy(to, "\\u", 2), character, 4);
+	if (character >= 0x80)
+		return utf8_put(to, character);
+	*to = (char)character;
+	return to + 1;
+}
+
+static uint32_t take_utf16_character(struct cursor *from)
+{
+	uint32_t high = (uint32_t)take_uint(from, 2);
+
+	if (high < 0xD800 || high > 0xDFFF)
+		return high;
+
+	struct cursor ahead = *from;
+	uint32_t low = (uint32_t)take_uint(&ahead, 2);
+
+	if (high > 0xDBFF || low < 0xDC00 || low > 0xDFFF)
+		return REPLACEMENT_CHARACTER;
+	*from = ahead;
+	return 0x10000 + ((high - 0xD800) << 10) + (low - 0xDC00);
+}
+
+void add_utf16_as_utf8(struct buf *to, struct view text)
+{
+	for (struct cursor from = cursor_over(text); cursor_left(&from) > 0;)
+		buf_written(to, utf8_put(buf_room(to, 4), take_utf16_character(&from)));
+}
+
+char *json_from_utf8(char *to, struct view text)
+{
+	*to++ = '"';
+	while (text.len > 0)
+		to = put_character(to, utf8_take(&text));
+	*to++ = '"';
+	return to;
+}
+
+char *json_from_utf16(char *to, struct view text)
+{
+	*to++ = '"';
+	for (struct cursor from = cursor_over(text); cursor_left(&from) > 0;)
+		to = put_character(to, take_utf16_character(&from));
+	*to++ = '"';
+	return to;
+}
+
+/* The compiler turns these into SSE2 or NEON, which every x86-64 and arm64 has. */
+typedef int16_t wide_lanes __attribute__((vector_size(16)));
+typedef int8_t narrow_lanes __attribute__((vector_size(8)));
+enum { LANES = 8 };
+
+/* Narrows eight units of UTF-16, and returns how many at the front were plain ASCII. */
+static size_t narrow_plain_units(char *to, const char *from)
+{
+	wide_lanes units;
+	uint64_t stops;
+
+	memcpy(&units, from, sizeof units);
+
+	wide_lanes special = (units < ' ') | (units > '~') | (units == '"') | (units == '\\');
+	narrow_lanes bytes = __builtin_convertvector(units, narrow_lanes);
+	narrow_lanes marks = __builtin_convertvector(special, narrow_lanes);
+
+	memcpy(to, &bytes, sizeof bytes);
+	memcpy(&stops, &marks, sizeof stops);
+	return stops ? (size_t)__builtin_ctzll(stops) / 8 : LANES;
+}
+
+char *json_take_utf16_string(char *to, struct cursor *from)
+{
+	struct cursor rest = *from;
+
+	*to++ = '"';
+	for (;;) {
+		if (cursor_left(&rest) >= sizeof(wide_lanes)) {
+			size_t plain = narrow_plain_units(to, rest.at);
+
+			to += plain;
+			rest.at += 2 * plain;
+			if (plain == LANES)
+				continue;
+		}
+
+		uint32_t character = take_utf16_character(&rest);
+
+		if (character == 0)
+			break;
+		to = put_character(to, character);
+	}
+	*to++ = '"';
+	*from = rest;
+	return to;
+}
+
+static char *put_hex_bytes(char *to, struct view bytes)
+{
+	for (size_t i = 0; i < bytes.len; i++)
+		to = put_hex_digits(to, (uint8_t)bytes.at[i], 2);
+	return to;
+}
+
+char *json_from_bytes(char *to, struct view bytes)
+{
+	*to++ = '"';
+	to = put_hex_bytes(to, bytes);
+	*to++ = '"';
+	return to;
+}
+
+char *json_take_guid(char *to, struct cursor *from)
+{
+	*to++ = '"';
+	to = put_hex_digits(to, take_uint(from, 4), 8);
+	*to++ = '-';
+	to = put_hex_digits(to, take_uint(from, 2), 4);
+	*to++ = '-';
+	to = put_hex_digits(to, take_uint(from, 2), 4);
+	*to++ = '-';
+	to = put_hex_bytes(to, take_bytes(from, 2));
+	*to++ = '-';
+	to = put_hex_bytes(to, take_bytes(from, 6));
+	*to++ = '"';
+	return to;
+}
+
+/* In .NET's spelling. */
+static char *put_not_finite(char *to, double value)
+{
+	if (isnan(value))
+		return json_from_utf8(to, VIEW("NaN"));
+	return json_from_utf8(to, value > 0 ? VIEW("Infinity") : VIEW("-Infinity"));
+}
+
+/* Zero keeps its sign. Above `exact_below`, a whole number's last digits mean nothing. */
+static char *put_digits(char *to, double value, int digits, double exact_below)
+{
+	if (digits <= REAL_DIGITS && value != 0 && fabs(value) < exact_below)
+		return format_real(to, value, digits);
+	return to + snprintf(to, JSON_SCALAR_ROOM, "%.*g", digits, value);
+}
+
+char *json_from_double(char *to, double value)
+{
+	if (!isfinite(value))
+		return put_not_finite(to, value);
+	for (int digits = DBL_DIG;; digits++) {
+		char *end = put_digits(to, value, digits, 0x1p53);
+		double read_back;
+
+		if (digits == DBL_DECIMAL_DIG ||
+		    (parse_real(view_between(to, end), &read_back) && read_back == value))
+			return end;
+	}
+}
+
+char *json_from_float(char *to, float value)
+{
+	if (!isfinite(value))
+		return put_not_finite(to, value);
+	for (int digits = FLT_DIG;; digits++) {
+		char *end = put_digits(to, value, digits, 0x1p24);
+		double read_back;
+
+		if (digits == FLT_DECIMAL_DIG ||
+		    (parse_real(view_between(to, end), &read_back) && (float)read_back == value))
+			return end;
+	}
+}
+
+char *json_from_filetime(char *to, uint64_t filetime)
+{
+	time_t seconds = (time_t)(filetime / FILETIME_PER_SECOND) - SECONDS_FROM_1601_TO_1970;
+	struct tm date;
+
+	to += strftime(to, JSON_SCALAR_ROOM / 2, "\"%Y-%m-%dT%H:%M:%S", gmtime_r(&seconds, &date));
+
+	/* A leading 1 keeps the zeros after it, and then makes way for the point. */
+	char *end = format_uint(to, FILETIME_PER_SECOND + filetime % FILETIME_PER_SECOND);
+
+	*to = '.';
+	return mempcpy(end, "Z\"", 2);
+}
+
+bool take_system_time(struct cursor *from, uint64_t *filetime)
+{
+	struct tm date = { 0 };
+
+	date.tm_year = (int)take_uint(from, 2) - 1900;
+	date.tm_mon = (int)take_uint(from, 2) - 1;
+	take_bytes(from, 2); /* the day of the week */
+	date.tm_mday = (int)take_uint(from, 2);
+	date.tm_hour = (int)take_uint(from, 2);
+	date.tm_min = (int)take_uint(from, 2);
+	date.tm_sec = (int)take_uint(from, 2);
+
+	uint64_t milliseconds = take_uint(from, 2);
+
+	if (date.tm_year < 1601 - 1900 || date.tm_year > 9999 - 1900 || date.tm_mon < 0 ||
+	    date.tm_mon > 11 || date.tm_mday < 1 || date.tm_mday > 31 || date.tm_hour > 23 ||
+	    date.tm_min > 59 || date.tm_sec > 60 || milliseconds > 999)
+		return false;
+	*filetime = (uint64_t)(timegm(&date) + SECONDS_FROM_1601_TO_1970) * FILETIME_PER_SECOND +
+		    milliseconds * (FILETIME_PER_SECOND / 1000);
+	return true;
+}
