@@ -1,0 +1,116 @@
+/* gc-diff: compare the garbage collections of two traces, or of two folders of traces. */
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "cmd/gc-diff/script.h"
+#include "cmd/gc-diff/traces.h"
+#include "common/pipe/process.h"
+#include "common/stream/result.h"
+
+/* Few, since each one more makes a change harder to prove: five traces a side can prove six. */
+#define MAIN_METRICS \
+	"^(gc_count|pause_total_ms|pause_p95_ms|allocated_bytes|promoted_bytes|heap_peak_bytes)$"
+
+/* One kind of GC may vanish, but a candidate without any GC probably did not run. */
+#define ZERO_OK "(gen.|background)_count$"
+
+static const char *metric, *fail_on;
+static struct cli_words thresholds, floors;
+static uint64_t parallel = 1;
+static bool partial, show;
+static struct tally tally;
+
+static const struct cli_option options[] = {
+	{ "metric", 'm', "RE", "compare the columns of gc-summary --all that match",
+	  CLI_TEXT(&metric) },
+	{ "threshold", 't', "[METRIC=]PCT", "the change that still counts as the same (default 5%)",
+	  CLI_LIST(&thresholds) },
+	{ "floor", 0, "[METRIC=]N", "the least such change, in the metric's own unit",
+	  CLI_LIST(&floors) },
+	{ "fail-on", 0, "VERDICTS", "what fails (default: regression,suspect,missing)",
+	  CLI_TEXT(&fail_on) },
+	{ "partial", 0, NULL, "accept traces that are cut or have lost events",
+	  CLI_FLAG(&partial) },
+	{ "parallel", 'j', "N", "read N traces at a time (default 1)",
+	  CLI_COUNT(&parallel, 1, 1000) },
+	{ "show", 0, NULL, "print the pipeline instead of running it", CLI_FLAG(&show) },
+	NO_FAIL_OPTION(tally),
+	{ 0 },
+};
+
+static const struct cli_program program = {
+	.name = "gc-diff",
+	.summary = "compare the garbage collections of two traces or folders of traces",
+	.operands = "BASE CAND",
+	.min_operands = 2,
+	.max_operands = 2,
+	.example = "gc-diff base/ cand/",
+	.options = options,
+};
+
+/* Adds the rows of one side, as arguments of printf. */
+static void add_side(struct buf *script, const char *variant, char *path)
+{
+	struct cli_words traces = find_traces(path);
+	struct buf cell = { 0 };
+
+	for (size_t i = 0; i < traces.len; i++) {
+		cell.len = 0;
+		if (traces.at[i][0] == '-')
+			buf_add_str(&cell, "./");
+		tsv_escape(&cell, view_of(traces.at[i]));
+		buf_printf(script, " \\\n  %s ", variant);
+		shell_quote(script, buf_view(&cell));
+		free(traces.at[i]);
+	}
+	free(traces.at);
+	buf_free(&cell);
+}
+
+static void add_summaries(struct buf *script)
+{
+	buf_add_str(script, " |\ntsv-each");
+	if (parallel > 1)
+		buf_printf(script, " -j %" PRIu64, parallel);
+	buf_printf(script, " 'nettrace-to-tsv --only gc%s \"$file\" | gc-filter | gc-summary%s'",
+		   partial ? " --partial" : "", metric ? " --all" : "");
+}
+
+static void add_comparison(struct buf *script)
+{
+	buf_add_str(script, " |\ntsv-diff --by variant");
+	script_add_option(script, "--zero-ok", ZERO_OK);
+	for (size_t i = 0; i < thresholds.len; i++)
+		script_add_option(script, "--threshold", thresholds.at[i]);
+	for (size_t i = 0; i < floors.len; i++)
+		script_add_option(script, "--floor", floors.at[i]);
+	if (fail_on)
+		script_add_option(script, "--fail-on", fail_on);
+	if (tally.no_fail)
+		buf_add_str(script, " --no-fail");
+	buf_add_str(script, " \\\n ");
+	script_add_option(script, "--metric", metric ? metric : MAIN_METRICS);
+}
+
+int main(int argc, char **argv)
+{
+	struct cli_words operands = cli_parse(&program, argc, argv);
+	struct buf script = { 0 };
+
+	script_add_path(&script);
+	buf_add_str(&script, "printf '%s\\t%s\\n' variant file");
+	add_side(&script, "base", operands.at[0]);
+	add_side(&script, "cand", operands.at[1]);
+	add_summaries(&script);
+	add_comparison(&script);
+	if (isatty(STDOUT_FILENO))
+		buf_printf(&script, " |\ntsv-table%s", tally.no_fail ? " --no-fail" : "");
+	buf_add_char(&script, '\n');
+
+	if (!show)
+		script_run(buf_view(&script));
+	buf_add(&standard_output.buf, buf_view(&script));
+	output_commit(&standard_output);
+	buf_free(&script);
+	return cli_finish(EXIT_FINE);
+}

@@ -1,0 +1,159 @@
+/* gc-filter: turn a trace's events into one row for each garbage collection. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "cmd/gc-filter/tracker.h"
+#include "common/io/lines.h"
+
+/* The values that --gen, --type or --reason allows. Without the option, all are. */
+struct allowed {
+	ARRAY(uint64_t) values;
+};
+
+static struct allowed gens, types, reasons;
+static struct event_choice choice = EVERY_EVENT;
+static double min_pause_ms = NAN;
+
+/* Takes a list of numbers, or of the option's choices, which stand for their places. */
+static void allow(struct allowed *allowed, const struct cli_option *option, const char *list)
+{
+	struct view rest = view_of(list), item;
+
+	while (view_split(&rest, ',', &item)) {
+		struct view choices = view_of(option->choices), name;
+		uint64_t value = 0;
+
+		while ((name = view_word(&choices)).len > 0 && !view_equal_nocase(name, item))
+			value++;
+		if (name.len == 0 && (allowed == &gens || !parse_uint(item, &value)))
+			cli_usage_error("--%s: %s is not one of: %s", option->name, quoted(item),
+					option->choices);
+		ARRAY_PUSH(allowed->values, value);
+	}
+}
+
+static void set_gens(const struct cli_option *option, const char *list)
+{
+	allow(&gens, option, list);
+}
+
+static void set_types(const struct cli_option *option, const char *list)
+{
+	allow(&types, option, list);
+}
+
+static void set_reasons(const struct cli_option *option, const char *list)
+{
+	allow(&reasons, option, list);
+}
+
+static const struct cli_option options[] = {
+	{ "gen", 0, "LIST", "keep these generations: 0, 1, 2", CLI_CALL(set_gens),
+	  .choices = "0 1 2", .repeats = true },
+	{ "type", 0, "LIST", "keep these types: blocking, background, foreground",
+	  CLI_CALL(set_types), .choices = GC_TYPES, .repeats = true },
+	{ "reason", 0, "LIST", "keep these reasons, such as AllocLarge,Induced",
+	  CLI_CALL(set_reasons), .choices = GC_REASONS, .repeats = true },
+	{ "min-pause", 0, "MS", "keep GCs that paused at least this long",
+	  CLI_REAL(&min_pause_ms) },
+	EVENT_CHOICE_OPTIONS(choice, "GCs"),
+	{ 0 },
+};
+
+static const struct cli_program program = {
+	.name = "gc-filter",
+	.summary = "turn a trace's events into one row for each garbage collection",
+	.operands = "[FILE]",
+	.max_operands = 1,
+	.example = "nettrace-to-tsv --only gc app.nettrace | gc-filter --gen 2 | tsv-table",
+	.options = options,
+};
+
+enum { MAX_PROCESSES = 10000 };
+
+static struct tsv_writer out;
+
+/* A tracker for each process that has written a GC event. */
+static struct intern pids;
+static ARRAY(struct tracker) trackers;
+
+static bool allows(const struct allowed *allowed, uint64_t value)
+{
+	for (size_t i = 0; i < allowed->values.len; i++)
+		if (allowed->values.at[i] == value)
+			return true;
+	return allowed->values.len == 0;
+}
+
+static void write_if_chosen(const struct gc *gc, const struct gc *previous)
+{
+	if (allows(&gens, gc->gen) && allows(&types, gc->type) && allows(&reasons, gc->reason) &&
+	    choice_has_time(&choice, gc->start_ms) &&
+	    (isnan(min_pause_ms) || whole_pause_ms(gc) >= min_pause_ms))
+		write_gc(&out, gc, previous);
+}
+
+static struct tracker *tracker_of(const struct events *in, uint64_t pid)
+{
+	size_t place = intern_add(&pids, KEY_OF(pid));
+
+	if (place == MAX_PROCESSES)
+		die_at_line(in->table->input, "over %d processes; choose one with --pid",
+			    MAX_PROCESSES);
+	if (place == trackers.len)
+		ARRAY_PUSH(trackers, (struct tracker){ .report = write_if_chosen });
+	return &trackers.at[place];
+}
+
+static void track_gcs(struct events *in)
+{
+	struct tracker *tracker = NULL;
+	uint64_t tracked_pid = ANY_PID, collecting_pid = ANY_PID;
+
+	while (events_next(in)) {
+		if (in->provider == PROVIDER_PERFPIPE && tracker)
+			tracker_skip_gap(tracker);
+		if (in->provider != PROVIDER_RUNTIME || !is_gc_event(in->id))
+			continue;
+
+		uint64_t pid = event_pid(in);
+
+		if (!choice_has_pid(&choice, pid))
+			continue;
+		if (!tracker || pid != tracked_pid)
+			tracker = tracker_of(in, pid);
+		tracked_pid = pid;
+		tracker_add(tracker, in);
+		if (tracker->started == 0)
+			continue;
+		if (collecting_pid != ANY_PID && collecting_pid != pid)
+			die_at_line(in->table->input,
+				    "processes %" PRIu64 " and %" PRIu64
+				    " both have GCs; choose one with --pid",
+				    collecting_pid, pid);
+		collecting_pid = pid;
+	}
+}
+
+int main(int argc, char **argv)
+{
+	struct cli_words files = cli_files(cli_parse(&program, argc, argv), 0);
+	struct input *input = input_open(files.at[0]);
+	struct events in = events_open(input, "gc");
+
+	out = start_gc_table();
+	track_gcs(&in);
+	if (trackers.len == 0)
+		die("%s: no GC events%s; record them with Microsoft-Windows-DotNETRuntime:0x1:4",
+		    input->name, choice.pid == ANY_PID ? "" : " from that process");
+	for (size_t i = 0; i < trackers.len; i++) {
+		tracker_finish(&trackers.at[i]);
+		if (trackers.at[i].unfinished > 0)
+			warning("%s: left out %" PRIu64 " of %" PRIu64 " GCs, whose end is not in "
+				"the trace",
+				input->name, trackers.at[i].unfinished, trackers.at[i].started);
+	}
+	events_close(&in);
+	input_close(input);
+	return cli_finish(EXIT_FINE);
+}

@@ -1,0 +1,37 @@
+/* Follows one process's GC events and gives back its GCs, in the order that they started. */
+#pragma once
+
+#include "cmd/gc-filter/gc.h"
+#include "common/stream/events.h"
+
+/* The managed threads, stopped by GCSuspendEEBegin and GCSuspendEEEnd until GCRestartEEEnd. */
+struct suspension {
+	bool open;
+	uint64_t tid; /* which writes all three events */
+	double begin_ms, stopped_ms;
+	bool has_gc; /* whether a GC has started in it */
+};
+
+/* Starts zeroed but for `report`, and ends with tracker_finish. */
+struct tracker {
+	/* Gets each GC that ended, with the one that started before it. */
+	void (*report)(const struct gc *gc, const struct gc *previous);
+
+	/* Either one GC, or a background GC and those that have started since. */
+	ARRAY(struct gc) gcs;
+	struct gc previous;
+	struct suspension for_gc, for_background;
+	struct ticks ticks;
+	uint64_t started, unfinished;
+};
+
+/* Whether an event of the runtime provider shows that the GC keyword was on. */
+bool is_gc_event(uint64_t id);
+
+void tracker_add(struct tracker *tracker, struct events *in);
+
+/* Events were lost here, so a later one must not be paired with an earlier. */
+void tracker_skip_gap(struct tracker *tracker);
+
+/* Reports the last GCs and frees them. The counts stay. */
+void tracker_finish(struct tracker *tracker);

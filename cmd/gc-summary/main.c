@@ -1,0 +1,60 @@
+/* gc-summary: sum up a run's garbage collections in one result row. */
+#include "cmd/gc-summary/metrics.h"
+#include "common/stream/result.h"
+
+static bool all;
+
+static const struct cli_option options[] = {
+	{ "all", 0, NULL, "add pauses by kind of GC, mean heap sizes and committed memory",
+	  CLI_FLAG(&all) },
+	{ 0 },
+};
+
+static const struct cli_program program = {
+	.name = "gc-summary",
+	.summary = "sum up a run's garbage collections in one result row",
+	.operands = "[FILE]",
+	.max_operands = 1,
+	.example = "nettrace-to-tsv --only gc app.nettrace | gc-filter | gc-summary | tsv-table",
+	.options = options,
+};
+
+/* Says when the totals are not what they seem. */
+static void describe(struct buf *message, const struct totals *totals)
+{
+	const struct group *every = &totals->group[EVERY_GC];
+	size_t unpaused = every->count - every->measure[PAUSE].count;
+
+	if (every->count == 0)
+		buf_add_str(message, "no GCs");
+	else if (unpaused > 0)
+		buf_printf(message, "the pause of %zu of %zu GCs is unknown", unpaused,
+			   every->count);
+}
+
+int main(int argc, char **argv)
+{
+	struct tsv_reader *in = tsv_open(cli_files(cli_parse(&program, argc, argv), 0));
+	struct totals totals = { 0 };
+	struct header header = { 0 };
+	struct tally tally = { 0 };
+	struct buf message = { 0 };
+
+	read_totals(&totals, in);
+	tsv_close(in);
+	describe(&message, &totals);
+
+	header_add_words(&header, "status message");
+	add_metric_names(&header, all);
+
+	struct tsv_writer out = tsv_stdout(&header);
+
+	result_put(&out, &tally, STATUS_PASS, buf_view(&message));
+	put_metrics(&out, &totals, all);
+	tsv_end_row(&out);
+
+	totals_free(&totals);
+	header_free(&header);
+	buf_free(&message);
+	return tally_finish(&tally);
+}

@@ -1,0 +1,10 @@
+/* The columns of a summary: the main ones, and with `all` the others after them. */
+#pragma once
+
+#include "cmd/gc-summary/totals.h"
+#include "common/pipe/tsv_writer.h"
+
+void add_metric_names(struct header *header, bool all);
+
+/* Reorders each group's pauses. */
+void put_metrics(struct tsv_writer *out, struct totals *totals, bool all);

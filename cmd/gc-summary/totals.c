@@ -1,0 +1,136 @@
+#include "cmd/gc-summary/totals.h"
+
+#include <math.h>
+
+#include "common/stream/result.h"
+
+static const char *const measure_columns[MEASURE_COUNT] = {
+	[PAUSE] = "pause_ms",
+	[ALLOCATED] = "allocated_bytes",
+	[PROMOTED] = "promoted_bytes",
+	[HEAP_BEFORE] = "heap_before_bytes",
+	[SUSPEND] = "suspend_ms",
+	[HEAP_AFTER] = "heap_after_bytes",
+	[HEAP_COUNT] = "heap_count",
+	[FRAGMENTATION] = "fragmentation_bytes",
+	[COMMITTED_BEFORE] = "committed_before_bytes",
+	[COMMITTED_AFTER] = "committed_after_bytes",
+	[COMMITTED_IN_USE] = "committed_in_use_bytes",
+	[COMMITTED_DECOMMIT] = "committed_decommit_bytes",
+	[COMMITTED_FREE] = "committed_free_bytes",
+	[COMMITTED_GLOBAL_FREE] = "committed_global_free_bytes",
+	[COMMITTED_BOOKKEEPING] = "committed_bookkeeping_bytes",
+};
+
+struct columns {
+	size_t status, gen, type, start, duration, pause_start;
+	size_t measure[MEASURE_COUNT];
+};
+
+/* One GC's measures. */
+struct row {
+	bool known[MEASURE_COUNT];
+	struct number value[MEASURE_COUNT];
+};
+
+static struct columns find_columns(const struct tsv_reader *in)
+{
+	struct columns columns = { .status = header_find_status(&in->header) };
+
+	if (tsv_find(in, "payload") != NOT_FOUND)
+		die("%s: these are events, not GCs: pipe them through gc-filter", in->input->name);
+	columns.gen = tsv_require(in, "gen");
+	columns.type = tsv_require(in, "type");
+	columns.start = tsv_require(in, "start_ms");
+	columns.duration = tsv_require(in, "duration_ms");
+	columns.pause_start = tsv_find(in, "pause_start_ms");
+	for (size_t i = 0; i < MEASURE_COUNT; i++)
+		columns.measure[i] = i < FIRST_OPTIONAL ? tsv_require(in, measure_columns[i])
+							: tsv_find(in, measure_columns[i]);
+	return columns;
+}
+
+static void add_to_group(struct group *group, const struct row *row)
+{
+	group->count++;
+	for (size_t i = 0; i < MEASURE_COUNT; i++) {
+		struct measure *measure = &group->measure[i];
+
+		if (!row->known[i])
+			continue;
+		if (measure->count++ == 0) {
+			measure->sum = measure->max = row->value[i];
+			continue;
+		}
+		measure->sum = number_add(measure->sum, row->value[i]);
+		if (number_compare(row->value[i], measure->max) > 0)
+			measure->max = row->value[i];
+	}
+	if (row->known[PAUSE])
+		ARRAY_PUSH(group->pauses, row->value[PAUSE].real);
+}
+
+static void add_measures(struct totals *totals, const struct tsv_reader *in,
+			 const struct columns *columns)
+{
+	bool background = view_is_one_of(tsv_cell(in, columns->type), "background");
+	struct row row;
+	uint64_t gen;
+
+	if (!tsv_uint(in, columns->gen, &gen))
+		tsv_die_at(in, columns->gen, "a GC has no generation");
+	for (size_t i = 0; i < MEASURE_COUNT; i++)
+		row.known[i] = tsv_number(in, columns->measure[i], &row.value[i]);
+
+	const bool is_in[GROUP_COUNT] = {
+		[EVERY_GC] = true,         [GEN0] = gen == 0,
+		[GEN1] = gen == 1,         [GEN2] = gen == 2,
+		[EPHEMERAL] = gen < 2,     [BLOCKING_GEN2] = gen == 2 && !background,
+		[BACKGROUND] = background,
+	};
+
+	for (size_t i = 0; i < GROUP_COUNT; i++)
+		if (is_in[i])
+			add_to_group(&totals->group[i], &row);
+}
+
+static double real_or_nan(const struct tsv_reader *in, size_t column)
+{
+	double value;
+
+	return tsv_real(in, column, &value) ? value : NAN;
+}
+
+/* fmin and fmax pass over NAN. */
+static void add_times(struct totals *totals, const struct tsv_reader *in,
+		      const struct columns *columns)
+{
+	double start = real_or_nan(in, columns->start);
+	double pause_start = fmin(start, real_or_nan(in, columns->pause_start));
+	double end = start + real_or_nan(in, columns->duration);
+
+	totals->first_start_ms = fmin(totals->first_start_ms, start);
+	totals->last_start_ms = fmax(totals->last_start_ms, start);
+	totals->first_pause_ms = fmin(totals->first_pause_ms, pause_start);
+	totals->last_end_ms = fmax(totals->last_end_ms, end);
+}
+
+void read_totals(struct totals *totals, struct tsv_reader *in)
+{
+	struct columns columns = find_columns(in);
+
+	totals->first_start_ms = totals->last_start_ms = NAN;
+	totals->first_pause_ms = totals->last_end_ms = NAN;
+	while (tsv_next(in)) {
+		if (!result_is_sample(in, columns.status))
+			continue;
+		add_measures(totals, in, &columns);
+		add_times(totals, in, &columns);
+	}
+}
+
+void totals_free(struct totals *totals)
+{
+	for (size_t i = 0; i < GROUP_COUNT; i++)
+		free(totals->group[i].pauses.at);
+}

@@ -1,0 +1,50 @@
+/* The gcs stream, summed up for each kind of GC. */
+#pragma once
+
+#include "common/pipe/tsv_reader.h"
+
+/* A GC is in several groups. */
+enum group_name { EVERY_GC, GEN0, GEN1, GEN2, EPHEMERAL, BLOCKING_GEN2, BACKGROUND, GROUP_COUNT };
+
+/* Columns of the gcs stream. */
+enum measure_name {
+	PAUSE,
+	ALLOCATED,
+	PROMOTED,
+	HEAP_BEFORE,
+	FIRST_OPTIONAL, /* the main metrics need none from here on */
+	SUSPEND = FIRST_OPTIONAL,
+	HEAP_AFTER,
+	HEAP_COUNT,
+	FRAGMENTATION,
+	COMMITTED_BEFORE,
+	COMMITTED_AFTER,
+	COMMITTED_IN_USE,
+	COMMITTED_DECOMMIT,
+	COMMITTED_FREE,
+	COMMITTED_GLOBAL_FREE,
+	COMMITTED_BOOKKEEPING,
+	MEASURE_COUNT,
+};
+
+/* Over the cells that are not empty. */
+struct measure {
+	size_t count;
+	struct number sum, max;
+};
+
+struct group {
+	size_t count;
+	struct measure measure[MEASURE_COUNT];
+	ARRAY(double) pauses;
+};
+
+/* Starts zeroed and ends with totals_free. */
+struct totals {
+	struct group group[GROUP_COUNT];
+	double first_start_ms, last_start_ms;
+	double first_pause_ms, last_end_ms; /* when the first pause began and the last GC ended */
+};
+
+void read_totals(struct totals *totals, struct tsv_reader *in);
+void totals_free(struct totals *totals);

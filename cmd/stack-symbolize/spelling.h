@@ -1,0 +1,17 @@
+/* Picking names out of the texts that a trace holds. Results are views into the argument. */
+#pragma once
+
+#include "common/base/view.h"
+
+struct managed_name {
+	struct view assembly, type, method, parameters;
+};
+
+/* Splits a symbol of the runtime's perf map: "void [App] Shop.Cart::Add(int32)[QuickJitted]". */
+bool split_managed_name(struct view symbol, struct managed_name *name);
+
+/* "(int32)" from the signature "instance void  (int32)". */
+struct view parameters_of(struct view signature);
+
+/* "dotnet" from the command line "/usr/bin/dotnet app.dll", or from its Windows form. */
+struct view program_of(struct view command_line);

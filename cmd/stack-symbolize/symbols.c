@@ -1,0 +1,267 @@
+/*
+ * The runtime names managed code in load, unload and rundown events. The Universal providers of
+ * `dotnet-trace collect-linux` (UniversalProviders.md in the PerfView sources) name native and
+ * managed code alike, as symbols within each process's mappings.
+ */
+#include "cmd/stack-symbolize/symbols.h"
+
+#include "cmd/stack-symbolize/spelling.h"
+
+enum { METHOD_LOAD = 143, METHOD_UNLOAD = 144, MODULE_LOAD = 152, MODULE_UNLOAD = 153 };
+enum { METHOD_DC_START = 143, METHOD_DC_END = 144, MODULE_DC_START = 153, MODULE_DC_END = 154 };
+enum { PROCESS_INFO = 1 };
+
+static uint64_t moment_of(const struct events *in)
+{
+	return in->table->input->line;
+}
+
+/* A string field, good until the next call. */
+static struct view text_of(struct symbols *symbols, struct events *in, struct view field)
+{
+	symbols->text.len = 0;
+	payload_add_text(&symbols->text, &in->payload, field);
+	return buf_view(&symbols->text);
+}
+
+static size_t keep_name(struct symbols *symbols, struct view name)
+{
+	struct buf *listed = &symbols->listed;
+
+	listed->len = 0;
+	for (size_t i = 0; i < name.len; i++)
+		buf_add_char(listed, name.at[i] == ';' ? ':' : name.at[i]);
+	return intern_add(&symbols->names, buf_view(listed));
+}
+
+static struct view name_of(const struct symbols *symbols, size_t name)
+{
+	return name == NOT_FOUND ? VIEW("") : intern_key(&symbols->names, name);
+}
+
+static size_t add_module(struct symbols *symbols, size_t name)
+{
+	ARRAY_PUSH(symbols->module_names, name);
+	return symbols->module_names.len - 1;
+}
+
+static size_t add_code(struct symbols *symbols, struct view function, size_t module)
+{
+	ARRAY_PUSH(symbols->code, (struct code){ keep_name(symbols, function), module });
+	return symbols->code.len - 1;
+}
+
+/* The module that now has the event's ModuleID. One not met before has no name yet. */
+static size_t *module_of(struct symbols *symbols, struct events *in)
+{
+	uint64_t key[] = { event_pid(in), payload_uint(&in->payload, VIEW("ModuleID")) };
+	size_t place = intern_add(&symbols->module_ids, KEY_OF(key));
+
+	if (place == symbols->module_of_id.len)
+		ARRAY_PUSH(symbols->module_of_id, add_module(symbols, NOT_FOUND));
+	return &symbols->module_of_id.at[place];
+}
+
+static void learn_module(struct symbols *symbols, struct events *in)
+{
+	size_t *module = module_of(symbols, in);
+	size_t name = keep_name(symbols, text_of(symbols, in, VIEW("ModuleILPath")));
+	size_t *old_name = &symbols->module_names.at[*module];
+
+	if (*old_name == NOT_FOUND)
+		*old_name = name;
+	else if (*old_name != name) /* the ID of an unloaded module, used again */
+		*module = add_module(symbols, name);
+}
+
+static void learn_method(struct symbols *symbols, struct events *in, bool is_new)
+{
+	size_t module = *module_of(symbols, in);
+	struct range range = { .space = event_pid(in), .moment = moment_of(in), .is_new = is_new };
+	struct buf *name = &symbols->function;
+
+	range.start = payload_uint(&in->payload, VIEW("MethodStartAddress"));
+	range.end = range.start + payload_uint(&in->payload, VIEW("MethodSize"));
+
+	name->len = 0;
+	payload_add_text(name, &in->payload, VIEW("MethodNamespace"));
+	buf_separate(name, ".");
+	payload_add_text(name, &in->payload, VIEW("MethodName"));
+	if (symbols->signatures)
+		buf_add(name, parameters_of(text_of(symbols, in, VIEW("MethodSignature"))));
+	range.value = add_code(symbols, buf_view(name), module);
+	address_map_add(&symbols->methods, range);
+}
+
+static void learn_process(struct symbols *symbols, struct events *in, struct view name)
+{
+	uint64_t pid = event_pid(in);
+
+	address_map_add(&symbols->processes, (struct range){ 0, pid, pid + 1, moment_of(in), true,
+							     keep_name(symbols, name) });
+}
+
+/* The number of the mapping that the field names. One not met before has no file yet. */
+static size_t mapping_of(struct symbols *symbols, struct events *in, struct view field)
+{
+	uint64_t id = payload_uint(&in->payload, field);
+	size_t mapping = intern_add(&symbols->mapping_ids, KEY_OF(id));
+
+	if (mapping == symbols->mapping_module.len)
+		ARRAY_PUSH(symbols->mapping_module, add_module(symbols, NOT_FOUND));
+	return mapping;
+}
+
+/* A Universal event's EndAddress is its last byte. */
+static struct range universal_range(struct events *in, uint64_t space)
+{
+	struct range range = { .space = space, .moment = moment_of(in) };
+
+	range.start = payload_uint(&in->payload, VIEW("StartAddress"));
+	range.end = payload_uint(&in->payload, VIEW("EndAddress"));
+	if (range.end < UINT64_MAX)
+		range.end++;
+	return range;
+}
+
+static void learn_mapping(struct symbols *symbols, struct events *in)
+{
+	size_t mapping = mapping_of(symbols, in, VIEW("Id"));
+	struct range range = universal_range(in, event_pid(in));
+	size_t file = keep_name(symbols, text_of(symbols, in, VIEW("FileName")));
+
+	symbols->module_names.at[symbols->mapping_module.at[mapping]] = file;
+	range.value = mapping;
+	range.is_new = true;
+	address_map_add(&symbols->mappings, range);
+	symbols->has_mappings = true;
+}
+
+static void learn_symbol(struct symbols *symbols, struct events *in)
+{
+	size_t mapping = mapping_of(symbols, in, VIEW("MappingId"));
+	size_t module = symbols->mapping_module.at[mapping];
+	struct range range = universal_range(in, mapping);
+	struct view name = text_of(symbols, in, VIEW("Name"));
+	struct managed_name managed;
+
+	if (range.start == 0) /* /proc/kallsyms hides every address from a user without privilege */
+		return;
+	if (split_managed_name(name, &managed)) {
+		symbols->function.len = 0;
+		buf_printf(&symbols->function, "%.*s.%.*s", VIEW_ARGS(managed.type),
+			   VIEW_ARGS(managed.method));
+		if (symbols->signatures)
+			buf_add(&symbols->function, managed.parameters);
+		name = buf_view(&symbols->function);
+		module = add_module(symbols, keep_name(symbols, managed.assembly));
+	}
+	range.value = add_code(symbols, name, module);
+	address_map_add(&symbols->functions, range);
+}
+
+static void learn_universal(struct symbols *symbols, struct events *in)
+{
+	struct view event = event_name(in);
+
+	if (view_is(event, "ProcessSymbol"))
+		learn_symbol(symbols, in);
+	else if (view_is(event, "ProcessMapping"))
+		learn_mapping(symbols, in);
+	else if (view_is(event, "ProcessCreate") || view_is(event, "ExistingProcess"))
+		learn_process(symbols, in, text_of(symbols, in, VIEW("Name")));
+}
+
+void symbols_learn(struct symbols *symbols, struct events *in)
+{
+	uint64_t id = in->id;
+
+	switch (in->provider) {
+	case PROVIDER_RUNTIME:
+		if (id == METHOD_LOAD || id == METHOD_UNLOAD)
+			learn_method(symbols, in, id == METHOD_LOAD);
+		else if (id == MODULE_LOAD || id == MODULE_UNLOAD)
+			learn_module(symbols, in);
+		break;
+	case PROVIDER_RUNDOWN:
+		if (id == METHOD_DC_START || id == METHOD_DC_END) {
+			learn_method(symbols, in, id == METHOD_DC_START);
+			symbols->has_rundown = true;
+		} else if (id == MODULE_DC_START || id == MODULE_DC_END) {
+			learn_module(symbols, in);
+		}
+		break;
+	case PROVIDER_EVENTPIPE:
+		if (id == PROCESS_INFO)
+			learn_process(symbols, in,
+				      program_of(text_of(symbols, in, VIEW("CommandLine"))));
+		break;
+	case PROVIDER_UNIVERSAL_SYSTEM:
+		learn_universal(symbols, in);
+		break;
+	default:
+		break;
+	}
+}
+
+void symbols_seal(struct symbols *symbols)
+{
+	address_map_seal(&symbols->methods);
+	address_map_seal(&symbols->mappings);
+	address_map_seal(&symbols->functions);
+	address_map_seal(&symbols->processes);
+}
+
+static struct view module_name(const struct symbols *symbols, size_t module)
+{
+	return name_of(symbols, symbols->module_names.at[module]);
+}
+
+static struct frame frame_of(const struct symbols *symbols, size_t code)
+{
+	return (struct frame){ name_of(symbols, symbols->code.at[code].function),
+			       module_name(symbols, symbols->code.at[code].module) };
+}
+
+struct frame symbols_frame(struct symbols *symbols, struct address address, uint64_t moment)
+{
+	size_t code = address_map_find(&symbols->methods, address, moment);
+
+	if (code != NOT_FOUND)
+		return frame_of(symbols, code);
+
+	size_t mapping = address_map_find(&symbols->mappings, address, moment);
+
+	if (mapping == NOT_FOUND)
+		return (struct frame){ 0 };
+	address.space = mapping;
+	code = address_map_find(&symbols->functions, address, moment);
+	if (code != NOT_FOUND)
+		return frame_of(symbols, code);
+	return (struct frame){ .module =
+				       module_name(symbols, symbols->mapping_module.at[mapping]) };
+}
+
+struct view symbols_process(struct symbols *symbols, uint64_t pid, uint64_t moment)
+{
+	return name_of(symbols,
+		       address_map_find(&symbols->processes, (struct address){ 0, pid }, moment));
+}
+
+void symbols_free(struct symbols *symbols)
+{
+	intern_free(&symbols->names);
+	intern_free(&symbols->module_ids);
+	intern_free(&symbols->mapping_ids);
+	buf_free(&symbols->text);
+	buf_free(&symbols->function);
+	buf_free(&symbols->listed);
+	free(symbols->code.at);
+	free(symbols->module_names.at);
+	free(symbols->module_of_id.at);
+	free(symbols->mapping_module.at);
+	address_map_free(&symbols->methods);
+	address_map_free(&symbols->mappings);
+	address_map_free(&symbols->functions);
+	address_map_free(&symbols->processes);
+}

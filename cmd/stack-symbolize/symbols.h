@@ -1,0 +1,47 @@
+/* The names that a trace gives to its code and its processes. */
+#pragma once
+
+#include "cmd/stack-symbolize/address_map.h"
+#include "common/stream/events.h"
+
+/* Each is empty if it is unknown, holds no ';', and is good until symbols_free. */
+struct frame {
+	struct view function, module;
+};
+
+/* Numbers in `names`. The function's module is looked up late, since a rundown names it last. */
+struct code {
+	size_t function;
+	size_t module; /* a place in module_names */
+};
+
+/* Starts zeroed but for `signatures`. A moment is the line number of an event. */
+struct symbols {
+	bool signatures; /* whether a method's name includes its parameters */
+	bool has_rundown, has_mappings;
+
+	struct intern names;
+	struct buf text, function, listed; /* scratch */
+	ARRAY(struct code) code;
+	ARRAY(size_t) module_names;
+
+	struct intern module_ids;     /* by process and ModuleID... */
+	ARRAY(size_t) module_of_id;   /* ...the module that has that ID now */
+	struct address_map methods;   /* by process, to code */
+	struct address_map mappings;  /* by process, to a number in mapping_ids */
+	struct intern mapping_ids;    /* by Id... */
+	ARRAY(size_t) mapping_module; /* ...the mapped file, as a module */
+	struct address_map functions; /* by mapping, to code */
+	struct address_map processes; /* all pids as one space, to a name */
+};
+
+/* Takes what the event tells, if anything. */
+void symbols_learn(struct symbols *symbols, struct events *in);
+
+/* Comes between the last symbols_learn and the first lookup. Lookups go in order of moment. */
+void symbols_seal(struct symbols *symbols);
+
+struct frame symbols_frame(struct symbols *symbols, struct address address, uint64_t moment);
+struct view symbols_process(struct symbols *symbols, uint64_t pid, uint64_t moment);
+
+void symbols_free(struct symbols *symbols);

@@ -1,0 +1,65 @@
+#include "cmd/stack-symbolize/weight.h"
+
+#include <math.h>
+
+enum { ALLOCATION_TICK = 10, EXCEPTION_THROWN = 80, CONTENTION_START = 81 };
+enum { ALLOCATION_SAMPLED = 303, MEAN_BYTES_BETWEEN_SAMPLES = 100 << 10 };
+enum { THREAD_SAMPLE = 0, SAMPLE_EXTERNAL = 1, SAMPLE_MANAGED = 2 };
+
+/* The runtime picks bytes at random, so an object counts as its size over its chance of a pick. */
+static uint64_t bytes_behind_sample(uint64_t size)
+{
+	double chance = -expm1(-(double)size / MEAN_BYTES_BETWEEN_SAMPLES);
+
+	return size > 0 && chance < 1 ? (uint64_t)llround((double)size / chance) : size;
+}
+
+static bool weigh_runtime_event(struct events *in, uint64_t *period, struct buf *detail)
+{
+	struct payload *payload = &in->payload;
+
+	switch (in->id) {
+	case ALLOCATION_TICK:
+		*period = payload_uint(payload, VIEW("AllocationAmount64"));
+		payload_add_text(detail, payload, VIEW("TypeName"));
+		return true;
+	case ALLOCATION_SAMPLED:
+		payload_add_text(detail, payload, VIEW("TypeName"));
+		*period = bytes_behind_sample(payload_uint(payload, VIEW("ObjectSize")));
+		return true;
+	case EXCEPTION_THROWN:
+		payload_add_text(detail, payload, VIEW("ExceptionType"));
+		return true;
+	default:
+		return in->id == CONTENTION_START;
+	}
+}
+
+static void add_thread_state(struct buf *detail, struct payload *payload)
+{
+	uint64_t type;
+
+	if (!payload_find_uint(payload, VIEW("Type"), &type))
+		return;
+	if (type == SAMPLE_MANAGED)
+		buf_add_str(detail, "managed");
+	else if (type == SAMPLE_EXTERNAL)
+		buf_add_str(detail, "external");
+}
+
+bool weigh_sample(struct events *in, uint64_t *period, struct buf *detail)
+{
+	*period = 1;
+	switch (in->provider) {
+	case PROVIDER_RUNTIME:
+		return weigh_runtime_event(in, period, detail);
+	case PROVIDER_SAMPLER:
+		add_thread_state(detail, &in->payload);
+		return in->id == THREAD_SAMPLE;
+	case PROVIDER_UNIVERSAL_EVENTS:
+		payload_find_uint(&in->payload, VIEW("Value"), period);
+		return true;
+	default:
+		return false;
+	}
+}

@@ -1,0 +1,121 @@
+#include "common/stream/events.h"
+
+#include "common/io/lines.h"
+
+static enum provider provider_named(struct view name)
+{
+	if (view_is(name, "Microsoft-Windows-DotNETRuntime"))
+		return PROVIDER_RUNTIME;
+	if (view_is(name, "Microsoft-Windows-DotNETRuntimeRundown"))
+		return PROVIDER_RUNDOWN;
+	if (view_is(name, "Microsoft-DotNETCore-SampleProfiler"))
+		return PROVIDER_SAMPLER;
+	if (view_is(name, "Microsoft-DotNETCore-EventPipe"))
+		return PROVIDER_EVENTPIPE;
+	if (view_is(name, "Universal.System"))
+		return PROVIDER_UNIVERSAL_SYSTEM;
+	if (view_is(name, "Universal.Events"))
+		return PROVIDER_UNIVERSAL_EVENTS;
+	return view_is(name, "perfpipe") ? PROVIDER_PERFPIPE : PROVIDER_OTHER;
+}
+
+static uint64_t uint_or_zero(const struct events *in, size_t column)
+{
+	uint64_t value;
+
+	return tsv_uint(in->table, column, &value) ? value : 0;
+}
+
+static bool read_event(struct events *in)
+{
+	struct tsv_reader *table = in->table;
+
+	if (!tsv_next(table))
+		return false;
+	in->provider = provider_named(tsv_cell(table, in->column.provider));
+	in->id = uint_or_zero(in, in->column.id);
+	in->payload = (struct payload){ tsv_cell(table, in->column.payload), 0, table->input };
+	return true;
+}
+
+static bool is_mark(const struct events *in, const char *name)
+{
+	return in->provider == PROVIDER_PERFPIPE && view_is(event_name(in), name);
+}
+
+/* Both trace formats name their serializer in their first bytes, except for NetTrace 6. */
+static void refuse_raw_trace(struct input *input)
+{
+	struct view start = input_peek(input, 24);
+
+	if (view_starts_with(start, "Nettrace") ||
+	    view_starts_with(view_after(start, 4), "!FastSerialization"))
+		die("%s: this is a trace, not its events: pipe it through nettrace-to-tsv",
+		    input->name);
+}
+
+struct events events_open(struct input *input, const char *subset)
+{
+	struct events in = { 0 };
+	struct view only;
+
+	refuse_raw_trace(input);
+	in.table = tsv_open_input(input);
+	in.column.time_ms = tsv_require(in.table, "time_ms");
+	in.column.pid = tsv_require(in.table, "pid");
+	in.column.tid = tsv_require(in.table, "tid");
+	in.column.provider = tsv_require(in.table, "provider");
+	in.column.event = tsv_require(in.table, "event");
+	in.column.id = tsv_require(in.table, "id");
+	in.column.payload = tsv_require(in.table, "payload");
+
+	if (!read_event(&in) || !is_mark(&in, "TraceStart"))
+		die_at_line(input,
+			    "the events do not begin with TraceStart, so some may be missing; "
+			    "a filter must keep the provider perfpipe");
+	if (payload_find_string(&in.payload, VIEW("only"), &only) && !view_is(only, subset))
+		die_at_line(input,
+			    "these events are from nettrace-to-tsv --only %.*s; use --only %s",
+			    VIEW_ARGS(view_first(only, 20)), subset);
+	return in;
+}
+
+void events_close(struct events *in)
+{
+	tsv_close(in->table);
+}
+
+bool events_next(struct events *in)
+{
+	if (!read_event(in))
+		die_at_line(in->table->input,
+			    "the events end without TraceEnd: they were cut short");
+	if (in->provider != PROVIDER_PERFPIPE)
+		return true;
+	if (is_mark(in, "TraceStart"))
+		die_at_line(in->table->input, "a second TraceStart; give one trace at a time");
+	if (!is_mark(in, "TraceEnd"))
+		return true;
+	if (tsv_next(in->table))
+		die_at_line(in->table->input, "rows follow TraceEnd; give one trace at a time");
+	return false;
+}
+
+double event_time_ms(const struct events *in)
+{
+	double time_ms;
+
+	if (!tsv_real(in->table, in->column.time_ms, &time_ms))
+		tsv_die_at(in->table, in->column.time_ms, "an event has no time");
+	return time_ms;
+}
+
+uint64_t event_pid(const struct events *in)
+{
+	return uint_or_zero(in, in->column.pid);
+}
+
+uint64_t event_tid(const struct events *in)
+{
+	return uint_or_zero(in, in->column.tid);
+}

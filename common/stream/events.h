@@ -1,0 +1,78 @@
+/* Reading the events stream that nettrace-to-tsv writes: one whole trace, from start to end. */
+#pragma once
+
+#include "common/pipe/tsv_reader.h"
+#include "common/stream/payload.h"
+
+enum provider {
+	PROVIDER_OTHER,
+	PROVIDER_RUNTIME,
+	PROVIDER_RUNDOWN,
+	PROVIDER_SAMPLER,
+	PROVIDER_EVENTPIPE,
+	PROVIDER_UNIVERSAL_SYSTEM,
+	PROVIDER_UNIVERSAL_EVENTS,
+	PROVIDER_PERFPIPE,
+};
+
+/* The current event is good until the next one is read. */
+struct events {
+	struct tsv_reader *table;
+	struct {
+		size_t time_ms, pid, tid, provider, event, id, payload;
+	} column;
+	enum provider provider;
+	uint64_t id; /* 0 for perfpipe's own events */
+	struct payload payload;
+};
+
+/* Which events a program's user wants, by time and process. It starts as EVERY_EVENT. */
+struct event_choice {
+	double from_ms, to_ms;
+	uint64_t pid;
+};
+
+#define ANY_PID UINT64_MAX
+#define EVERY_EVENT                                        \
+	{                                                  \
+		-__builtin_inf(), __builtin_inf(), ANY_PID \
+	}
+
+/* The entries --from, --to and --pid of an option table. `what` names the rows. */
+#define EVENT_CHOICE_OPTIONS(choice, what)                                                         \
+	{ "from", 0, "MS", "keep " what " from this time on", CLI_REAL(&(choice).from_ms) },       \
+		{ "to", 0, "MS", "keep " what " up to this time", CLI_REAL(&(choice).to_ms) },     \
+	{                                                                                          \
+		"pid", 0, "PID", "keep only this process", CLI_COUNT(&(choice).pid, 0, UINT32_MAX) \
+	}
+
+static inline bool choice_has_time(const struct event_choice *choice, double time_ms)
+{
+	return time_ms >= choice->from_ms && time_ms <= choice->to_ms;
+}
+
+static inline bool choice_has_pid(const struct event_choice *choice, uint64_t pid)
+{
+	return choice->pid == ANY_PID || pid == choice->pid;
+}
+
+/*
+ * Reads up to TraceStart. `subset` is the value of nettrace-to-tsv's --only that keeps what the
+ * caller needs; any other is refused. The input stays the caller's, to close after events_close.
+ */
+struct events events_open(struct input *input, const char *subset);
+void events_close(struct events *in);
+
+/* Moves to the next event. False after TraceEnd; dies if the input ends without one. */
+bool events_next(struct events *in);
+
+static inline struct view event_name(const struct events *in)
+{
+	return tsv_cell(in->table, in->column.event);
+}
+
+double event_time_ms(const struct events *in);
+
+/* 0 where the trace does not say. */
+uint64_t event_pid(const struct events *in);
+uint64_t event_tid(const struct events *in);

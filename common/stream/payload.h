@@ -1,0 +1,38 @@
+/*
+ * Fields of an event's payload, found in place and without allocating. This is not a JSON parser:
+ * it relies on strings having only \uXXXX escapes, so that "NAME": can be nothing but a key.
+ * Asking for fields in their stored order reads the text once.
+ */
+#pragma once
+
+#include <stdint.h>
+
+#include "common/io/input.h"
+
+/* A view of one object, good until the next event. Bad values die with the input's line. */
+struct payload {
+	struct view text;
+	size_t next; /* where the next search starts */
+	const struct input *source;
+};
+
+/* Each returns false if the field is absent. A number may also be a string such as "0x7f10". */
+bool payload_find_uint(struct payload *payload, struct view name, uint64_t *value);
+
+/* The string is still escaped, which suits comparing it with a plain word. */
+bool payload_find_string(struct payload *payload, struct view name, struct view *value);
+
+/* These die if the field is absent. */
+uint64_t payload_uint(struct payload *payload, struct view name);
+struct view payload_string(struct payload *payload, struct view name);
+
+/* Adds a string field's text as UTF-8. */
+void payload_add_text(struct buf *to, struct payload *payload, struct view name);
+
+/*
+ * For an array of objects that hold only numbers:
+ *     struct payload list = payload_list(payload, VIEW("Values")), item;
+ *     while (payload_next_item(&list, &item))
+ */
+struct payload payload_list(struct payload *payload, struct view name);
+bool payload_next_item(struct payload *list, struct payload *item);
