@@ -1,0 +1,180 @@
+/* tsv-check: make a result row for each row and condition. */
+#include "cmd/tsv-check/roll.h"
+#include "common/base/text.h"
+#include "common/stream/condition.h"
+
+static struct cli_words key_names;
+static const char *jobs_path;
+static struct tally tally;
+
+static const struct cli_option options[] = {
+	{ "key", 'k', "COLUMNS", "name a plain table's rows by these columns, not by number",
+	  CLI_NAMES(&key_names) },
+	{ "jobs", 0, "FILE", "add an error row for each of these jobs that has no result",
+	  CLI_TEXT(&jobs_path) },
+	NO_FAIL_OPTION(tally),
+	{ 0 },
+};
+
+static const struct cli_program program = {
+	.name = "tsv-check",
+	.summary = "make a result row for each row and condition",
+	.operands = "[CONDITION...] [FILE...]",
+	.max_operands = CLI_ANY,
+	.details = "Conditions are those of tsv-where. An empty cell fails.",
+	.example = "tsv-check 'pause_max_ms<=50' 'gc_count>0' summary.tsv | junit-emit",
+	.options = options,
+};
+
+/* The output is LABELS [row] [check] status message MEASURES. */
+struct layout {
+	struct header header;
+	size_t status; /* in the input, or NOT_FOUND */
+	ARRAY(size_t) labels, measures;
+	bool has_row, has_check;
+};
+
+/* A name that is taken, as by an earlier tsv-check, gets a number. */
+static void add_column(struct header *header, struct view name)
+{
+	struct buf unique = { 0 };
+
+	buf_add(&unique, name);
+	for (int n = 2; header_find(header, buf_view(&unique)) != NOT_FOUND; n++) {
+		unique.len = name.len;
+		buf_printf(&unique, "_%d", n);
+	}
+	header_add(header, buf_view(&unique));
+	buf_free(&unique);
+}
+
+static void plan(struct layout *layout, const struct tsv_reader *in, bool has_conditions)
+{
+	bool *is_placed = allocate(in->header.width, sizeof *is_placed);
+
+	layout->status = header_find_status(&in->header);
+	layout->has_row = layout->status == NOT_FOUND && key_names.len == 0;
+	layout->has_check = has_conditions;
+	if (layout->status != NOT_FOUND) {
+		if (key_names.len > 0)
+			cli_usage_error("--key is for plain tables; result rows have their labels");
+		for (size_t i = 0; i < layout->status; i++)
+			ARRAY_PUSH(layout->labels, i);
+		is_placed[layout->status] = is_placed[layout->status + 1] = true;
+	}
+	for (size_t i = 0; i < key_names.len; i++)
+		ARRAY_PUSH(layout->labels, tsv_require(in, key_names.at[i]));
+
+	for (size_t i = 0; i < layout->labels.len; i++) {
+		header_add(&layout->header, header_name(&in->header, layout->labels.at[i]));
+		is_placed[layout->labels.at[i]] = true;
+	}
+	if (layout->has_row)
+		add_column(&layout->header, VIEW("row"));
+	if (layout->has_check)
+		add_column(&layout->header, VIEW("check"));
+	header_add_words(&layout->header, "status message");
+	for (size_t i = 0; i < in->header.width; i++) {
+		if (is_placed[i])
+			continue;
+		add_column(&layout->header, header_name(&in->header, i));
+		ARRAY_PUSH(layout->measures, i);
+	}
+	free(is_placed);
+}
+
+struct outcome {
+	const char *check;
+	enum status status;
+	struct view message;
+};
+
+static void describe(struct buf *to, const struct tsv_reader *in, size_t column)
+{
+	struct view cell = tsv_cell(in, column);
+	double number;
+
+	buf_printf(to, "%s is ", header_name(&in->header, column).at);
+	if (parse_real(cell, &number))
+		buf_add(to, cell);
+	else
+		buf_add_str(to, cell.len > 0 ? quoted(cell) : "empty");
+}
+
+/* The message is good until the next call. */
+static struct outcome judge(const struct condition *condition, const struct tsv_reader *in)
+{
+	static struct buf message;
+	bool is_unmeasured = tsv_cell(in, condition->column).len == 0 && condition->value.len > 0;
+
+	if (!is_unmeasured && condition_holds(condition, in))
+		return (struct outcome){ condition->text, STATUS_PASS, VIEW("") };
+	message.len = 0;
+	buf_printf(&message, "expected %s, but ", condition->text);
+	describe(&message, in, condition->column);
+	if (condition->other_column != NOT_FOUND) {
+		buf_add_str(&message, " and ");
+		describe(&message, in, condition->other_column);
+	}
+	return (struct outcome){ condition->text, STATUS_FAIL, buf_view(&message) };
+}
+
+static void write_row(struct tsv_writer *out, const struct layout *layout,
+		      const struct tsv_reader *in, uint64_t row, struct outcome outcome)
+{
+	for (size_t i = 0; i < layout->labels.len; i++)
+		tsv_put_raw(out, in->raw[layout->labels.at[i]], 1);
+	if (layout->has_row)
+		tsv_put_uint(out, row);
+	if (layout->has_check)
+		tsv_put_str(out, outcome.check);
+	result_put(out, &tally, outcome.status, outcome.message);
+	for (size_t i = 0; i < layout->measures.len; i++)
+		tsv_put_raw(out, in->raw[layout->measures.at[i]], 1);
+	tsv_end_row(out);
+}
+
+static void check_row(struct tsv_writer *out, const struct layout *layout,
+		      const struct tsv_reader *in, uint64_t row, struct conditions conditions)
+{
+	enum status status = result_status(in, layout->status);
+
+	if (status != STATUS_PASS || conditions.len == 0) {
+		write_row(out, layout, in, row,
+			  (struct outcome){ "", status, tsv_cell(in, layout->status + 1) });
+		return;
+	}
+	for (size_t i = 0; i < conditions.len; i++)
+		write_row(out, layout, in, row, judge(&conditions.at[i], in));
+}
+
+int main(int argc, char **argv)
+{
+	struct cli_words operands = cli_parse(&program, argc, argv);
+	struct conditions conditions = conditions_parse(operands);
+	struct cli_words files = cli_files(operands, conditions.len);
+	static struct layout layout;
+
+	if (conditions.len == 0 && !jobs_path)
+		cli_usage_error("give a condition, such as 'gc_count>0' in quotes, or --jobs");
+
+	struct roll *roll = jobs_path ? roll_read(jobs_path) : NULL;
+	struct tsv_reader *in = roll ? roll_open_results(roll, files) : tsv_open(files);
+
+	in->keep_empty_rows = header_find_status(&in->header) == NOT_FOUND;
+	tally.comparisons = is_comparison(&in->header);
+	conditions_bind(conditions, in);
+	plan(&layout, in, conditions.len > 0);
+
+	struct tsv_writer out = tsv_stdout(&layout.header);
+
+	for (uint64_t row = 1; tsv_next(in); row++) {
+		check_row(&out, &layout, in, row, conditions);
+		if (roll)
+			roll_mark(roll, in);
+	}
+	if (roll)
+		roll_write_lost(roll, &out, header_find_status(&layout.header), &tally);
+	tsv_close(in);
+	return tally_finish(&tally);
+}
