@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "cmd/gc-filter/tracker.h"
+#include "common/base/text.h"
 #include "common/io/lines.h"
 
 /* The values that --gen, --type or --reason allows. Without the option, all are. */
