@@ -120,7 +120,7 @@ static void read_benchmark(struct suite *suite, const struct node *node)
 
 void suite_read(struct suite *suite, struct input *in)
 {
-	const struct node *root = yaml_tree_read(in, &suite->arena);
+	const struct node *root = yaml_tree_read(in, &suite->arena, REFUSE_REPEATED_KEYS);
 	const struct node *node;
 
 	suite->file = root->file;

@@ -16,17 +16,18 @@ struct loader {
 	struct view source;
 	const char *file;
 	struct arena *arena;
+	enum repeated_keys repeated_keys;
 	struct intern anchors;
-	ARRAY(const struct node *) anchored; /* for each of `anchors` */
+	ARRAY(struct node) anchored; /* for each of `anchors` */
 	size_t expanded_size;
 	const struct node *root;
 };
 
-/* A map or list that is being read. */
+/* A map that is being read. */
 struct builder {
 	struct node **end;
 	struct intern keys;
-	ARRAY(size_t) key_lines;
+	ARRAY(struct node *) members; /* for each of `keys` */
 };
 
 void node_die(const struct node *node, const char *format, ...)
@@ -103,7 +104,7 @@ static void read_alias(struct loader *loader, struct node *node)
 	if (number == NOT_FOUND)
 		node_die(node, "no earlier value has the anchor %s", quoted(name));
 
-	const struct node *anchored = loader->anchored.at[number];
+	const struct node *anchored = &loader->anchored.at[number];
 
 	node->kind = anchored->kind;
 	node->text = anchored->text;
@@ -135,17 +136,27 @@ static void read_list(struct loader *loader, struct node *list, unsigned depth)
 		*end = read_node(loader, list->key, depth + 1);
 }
 
-/* Appends the member unless its key is there already; then returns that one's line, else 0. */
-static size_t add_member(struct builder *builder, struct node *member)
+/* Appends the member and returns NULL, or returns the one that has its key already. */
+static struct node *add_member(struct builder *builder, struct node *member)
 {
 	size_t number = intern_add(&builder->keys, view_of(member->key));
 
-	if (number < builder->key_lines.len)
-		return builder->key_lines.at[number];
-	ARRAY_PUSH(builder->key_lines, member->line);
+	if (number < builder->members.len)
+		return builder->members.at[number];
+	ARRAY_PUSH(builder->members, member);
 	*builder->end = member;
 	builder->end = &member->next;
-	return 0;
+	return NULL;
+}
+
+static void replace_repeated(const struct loader *loader, struct node *earlier, struct node *member)
+{
+	if (loader->repeated_keys == REFUSE_REPEATED_KEYS)
+		node_die(member, "this key is already on line %zu", earlier->line);
+	warning("%s:%zu: %s: this key is already on line %zu; the later one counts", member->file,
+		member->line, member->key, earlier->line);
+	member->next = earlier->next;
+	*earlier = *member;
 }
 
 /* yaml.org/type/merge.html: a map's own keys win, and then those of earlier maps. */
@@ -167,12 +178,11 @@ static void merge(struct loader *loader, struct builder *builder, const struct n
 static void read_map(struct loader *loader, struct node *map, unsigned depth)
 {
 	struct builder builder = { .end = &map->first };
-	const struct node *to_merge = NULL;
+	struct node *to_merge = NULL;
 
 	map->kind = NODE_MAP;
 	while (next_event(loader) != YAML_MAPPING_END_EVENT) {
 		const struct node *key = read_node(loader, map->key, depth + 1);
-		size_t earlier_line;
 
 		if (key->kind != NODE_TEXT)
 			node_die(key, "a key must be text; quote a value that starts with { or [");
@@ -181,19 +191,19 @@ static void read_map(struct loader *loader, struct node *map, unsigned depth)
 		struct node *member = read_node(loader, key->text.at, depth + 1);
 
 		member->line = key->line;
-		if (view_is(key->text, "<<")) {
-			earlier_line = to_merge ? to_merge->line : 0;
+
+		struct node *earlier =
+			view_is(key->text, "<<") ? to_merge : add_member(&builder, member);
+
+		if (earlier)
+			replace_repeated(loader, earlier, member);
+		else if (view_is(key->text, "<<"))
 			to_merge = member;
-		} else {
-			earlier_line = add_member(&builder, member);
-		}
-		if (earlier_line)
-			node_die(member, "this key is already on line %zu", earlier_line);
 	}
 	if (to_merge)
 		merge(loader, &builder, to_merge);
 	intern_free(&builder.keys);
-	free(builder.key_lines.at);
+	free(builder.members.at);
 }
 
 /* The anchor of the node that starts at the current event. Dies on a tag other than YAML's own. */
@@ -243,7 +253,7 @@ static struct node *read_node(struct loader *loader, const char *key, unsigned d
 		size_t number = intern_add(&loader->anchors, anchor);
 
 		ARRAY_RESERVE(loader->anchored, number + 1);
-		loader->anchored.at[number] = node;
+		loader->anchored.at[number] = *node;
 	}
 	return node;
 }
@@ -280,11 +290,13 @@ static void refuse_many_directives(struct view source, const char *file)
 		die("%s: more than %d %%TAG directives", file, MAX_TAG_DIRECTIVES);
 }
 
-const struct node *yaml_tree_read(struct input *in, struct arena *arena)
+const struct node *yaml_tree_read(struct input *in, struct arena *arena,
+				  enum repeated_keys repeated_keys)
 {
 	struct loader loader = { .source = read_text(in, YAML_MAX_FILE),
 				 .file = arena_copy(arena, view_of(in->name)).at,
-				 .arena = arena };
+				 .arena = arena,
+				 .repeated_keys = repeated_keys };
 
 	refuse_many_directives(loader.source, loader.file);
 	if (!yaml_parser_initialize(&loader.parser))

@@ -1,7 +1,7 @@
 /*
  * A YAML or JSON file as a tree, read by libyaml. Scalars stay text, so 0x10, 010 and `no` are
- * what was typed. Aliases and merge keys are resolved; a repeated key, a second document, a tag
- * and a file past the limits below are errors.
+ * what was typed. Aliases and merge keys are resolved; a second document, a tag and a file past
+ * the limits below are errors.
  */
 #pragma once
 
@@ -28,8 +28,12 @@ struct node {
 	size_t expanded_size;
 };
 
+/* Other tools let the last of a repeated key win, and files written for them rely on it. */
+enum repeated_keys { REFUSE_REPEATED_KEYS, WARN_OF_REPEATED_KEYS };
+
 /* The tree lives in the arena. Dies on bad input, with its line. */
-const struct node *yaml_tree_read(struct input *in, struct arena *arena);
+const struct node *yaml_tree_read(struct input *in, struct arena *arena,
+				  enum repeated_keys repeated_keys);
 
 /* Dies with "FILE:LINE: KEY: message". */
 _Noreturn void node_die(const struct node *node, const char *format, ...) PRINTF_LIKE(2);
