@@ -1,0 +1,35 @@
+/* One of a job's output streams, on its way to the row, the patterns, a log and our own output. */
+#pragma once
+
+#include <poll.h>
+
+#include "cmd/launch-with-timeout/excerpt.h"
+#include "cmd/launch-with-timeout/search.h"
+
+enum { CLOSED = -1, LARGE_PIPE = 1 << 20 };
+
+struct capture {
+	const char *name;     /* "stdout" or "stderr" */
+	int pipe, job_end;    /* we close job_end once the job has it */
+	int log, relay;       /* where copies go, or CLOSED; the relay is not ours to close */
+	struct buf unrelayed; /* while any is left, the job waits as it would for a slow reader */
+	struct excerpt excerpt;
+	struct buf *diversion; /* if set, it gets the bytes in place of the excerpt */
+	struct search search;
+};
+
+/* A capture with nothing open yet. It ends with capture_free. */
+struct capture capture_new(const char *name, struct findings *findings);
+
+void capture_open(struct capture *capture);
+
+/* What to wait for. The descriptor is CLOSED when there is nothing more to do. */
+struct pollfd capture_event(const struct capture *capture);
+
+/* Moves some bytes once that event has come, and never waits for long. Dies if a copy fails. */
+void capture_serve(struct capture *capture);
+
+void capture_free(struct capture *capture);
+
+/* Closes the descriptor unless it is CLOSED, as it then becomes. */
+void close_once(int *fd);

@@ -1,0 +1,17 @@
+/*
+ * How to run a job's command. It means what it means to `sh -c`, but a shell that waits for its
+ * one program costs time, and turns that program's death by a signal into an exit code.
+ */
+#pragma once
+
+#include "common/base/buf.h"
+
+/* A command starts zeroed and owns its text. */
+struct command {
+	ARRAY(char *) words; /* ends with NULL; empty unless the text needs no shell at all */
+	struct buf script;   /* for sh -c; it execs its program where that changes nothing */
+	char *storage;
+};
+
+void command_prepare(struct command *command, const char *text);
+void command_free(struct command *command);

@@ -1,0 +1,12 @@
+/* Managed stacks from a live .NET process, which SIGQUIT would only kill. */
+#pragma once
+
+#include "cmd/launch-with-timeout/procfs.h"
+#include "cmd/launch-with-timeout/tree.h"
+
+/*
+ * Adds the stacks, or why there are none. `runtime` is the folder of libcoreclr.so. The crash
+ * report stays in `folder`, unless that is NULL.
+ */
+void dotnet_dump(struct buf *to, struct tree *tree, const struct task *process, struct view runtime,
+		 const char *folder);

@@ -1,0 +1,94 @@
+#include "cmd/launch-with-timeout/folder.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cmd/launch-with-timeout/options.h"
+
+enum { LONGEST_NAME = 80 };
+
+void make_folders(const char *path)
+{
+	struct view rest = view_of(path), part;
+	struct buf parent = { 0 };
+
+	while (view_split(&rest, '/', &part)) {
+		buf_printf(&parent, "%.*s/", VIEW_ARGS(part));
+		if (mkdir(buf_str(&parent), 0777) != 0 && errno != EEXIST)
+			die_errno("cannot make the folder %s", path);
+	}
+	if (access(buf_str(&parent), W_OK) != 0)
+		die_errno("cannot write in the folder %s", path);
+	buf_free(&parent);
+}
+
+void make_temporary_folder(struct buf *path)
+{
+	const char *parent = getenv("TMPDIR");
+
+	if (!parent || !*parent)
+		parent = "/tmp";
+	buf_printf(path, "%s/perfpipe-XXXXXX", parent);
+	if (!mkdtemp(buf_str(path))) {
+		path->len = 0;
+		die_errno("cannot make a folder in %s", parent);
+	}
+}
+
+/* Labels are users' text. The name is safe in a path and needs no quotes in a shell. */
+static void add_safe_name(struct buf *path, struct view title)
+{
+	title = view_first(title, LONGEST_NAME);
+	for (size_t i = 0; i < title.len; i++) {
+		char byte = title.at[i];
+
+		if (isalnum((unsigned char)byte) || byte == '-' || byte == '.')
+			buf_add_char(path, byte);
+		else if (path->at[path->len - 1] != '_')
+			buf_add_char(path, '_');
+	}
+}
+
+void make_job_folder(struct buf *path, const struct job *job)
+{
+	size_t stem;
+
+	buf_add_str(path, options.dir);
+	if (!view_ends_with(buf_view(path), "/"))
+		buf_add_char(path, '/');
+	buf_printf(path, "%" PRIu64 "%s", job->number, job->title.len > 0 ? "-" : "");
+	add_safe_name(path, buf_view(&job->title));
+	stem = path->len;
+	for (unsigned tries = 2; mkdir(buf_str(path), 0777) != 0; tries++) {
+		path->len = errno == EEXIST ? stem : 0;
+		if (errno != EEXIST)
+			die_errno("cannot make a folder in %s", options.dir);
+		buf_printf(path, ".%u", tries);
+	}
+}
+
+int create_in_folder(const char *folder, const char *name)
+{
+	struct buf path = { 0 };
+	int fd;
+
+	buf_printf(&path, "%s/%s", folder, name);
+	fd = open(buf_str(&path), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	if (fd < 0)
+		die_errno("cannot create %s", buf_str(&path));
+	buf_free(&path);
+	return fd;
+}
+
+char *absolute_path(const char *path)
+{
+	char *absolute = realpath(path, NULL);
+
+	if (!absolute)
+		die_errno("%s", path);
+	return absolute;
+}

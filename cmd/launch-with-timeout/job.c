@@ -1,0 +1,107 @@
+#include "cmd/launch-with-timeout/job.h"
+
+#include "cmd/launch-with-timeout/options.h"
+#include "common/base/text.h"
+#include "common/pipe/tsv_writer.h"
+
+static char *unescape(struct view name, struct view cell, bool as_assignment)
+{
+	struct buf text = { 0 };
+
+	if (memchr(cell.at, '\0', cell.len))
+		die("%s holds a NUL byte", quoted(name));
+	if (as_assignment)
+		buf_printf(&text, "%.*s=", VIEW_ARGS(name));
+	tsv_unescape(&text, cell);
+	return buf_str(&text);
+}
+
+static void read_setting(struct job *job, struct view column, struct view cell)
+{
+	struct view variable = job_env_name(column);
+
+	if (variable.len > 0)
+		ARRAY_PUSH(job->env, unescape(variable, cell, true));
+	else if (view_trim(cell).len > 0)
+		job->settings[job_column_find(column)] = unescape(column, cell, false);
+}
+
+void job_read(struct job *job, const struct header *header, struct view row)
+{
+	size_t labels = header_find(header, view_of(job_column_name(JOB_COMMAND)));
+	struct view rest = row, cell;
+
+	for (size_t place = 0; view_split(&rest, '\t', &cell); place++) {
+		if (place < labels)
+			job->labels = view_between(row.at, cell.at + cell.len + 1);
+		if (cell.len == 0)
+			continue;
+		if (place < labels) {
+			buf_separate(&job->title, " ");
+			buf_add(&job->title, cell);
+		} else {
+			read_setting(job, header_name(header, place), cell);
+		}
+	}
+}
+
+static double duration_of(const struct job *job, enum job_column column)
+{
+	struct view text = view_trim(view_of(job->settings[column]));
+	double seconds = 0;
+
+	if (job->settings[column] && !parse_duration(text, &seconds))
+		die("%s: %s is not a duration, such as 90, 500ms, 1.5s or 10m",
+		    job_column_name(column), quoted(text));
+	return seconds;
+}
+
+static struct pattern *pattern_of(const struct job *job, enum job_column column)
+{
+	const char *source = job->settings[column];
+
+	return source ? pattern_compile(view_of(source), PCRE2_MULTILINE) : NULL;
+}
+
+static const char *reason_to_skip(const char *cell)
+{
+	bool skip;
+
+	if (!parse_switch(view_of(cell), &skip))
+		return cell;
+	return skip ? "skipped" : NULL;
+}
+
+void job_interpret(struct job *job)
+{
+	const char *clean_env;
+
+	for (size_t column = 0; column < JOB_COLUMN_COUNT; column++)
+		if (!job->settings[column] && options.settings[column])
+			job->settings[column] = view_dup(view_of(options.settings[column]));
+
+	job->skip = reason_to_skip(job->settings[JOB_SKIP]);
+	job->timeout = duration_of(job, JOB_TIMEOUT);
+	job->min_time = duration_of(job, JOB_MIN_TIME);
+	clean_env = job->settings[JOB_CLEAN_ENV];
+	if (clean_env && !parse_switch(view_of(clean_env), &job->clean_env))
+		die("clean_env: %s is not true or false", quoted(view_of(clean_env)));
+	job->patterns[CHECK_EXPECT] = pattern_of(job, JOB_EXPECT);
+	job->patterns[CHECK_FORBID] = pattern_of(job, JOB_FORBID);
+	job->patterns[CHECK_TOLERATE] = pattern_of(job, JOB_TOLERATE);
+	if (job->settings[JOB_TRACE])
+		trace_parse(&job->trace, view_of(job->settings[JOB_TRACE]));
+}
+
+void job_free(struct job *job)
+{
+	for (size_t column = 0; column < JOB_COLUMN_COUNT; column++)
+		free(job->settings[column]);
+	for (size_t i = 0; i < job->env.len; i++)
+		free(job->env.at[i]);
+	for (size_t check = 0; check < CHECK_COUNT; check++)
+		pattern_free(job->patterns[check]);
+	free(job->env.at);
+	buf_free(&job->title);
+	buf_free(&job->trace.providers);
+}

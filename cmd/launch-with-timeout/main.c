@@ -1,0 +1,207 @@
+/*
+ * launch-with-timeout: run a command, or a stream of jobs, and write a result row for each.
+ *
+ * This process reads the jobs and writes the rows (pool.c). Each job runs under a supervisor
+ * process (supervisor.c), which starts, watches and stops it (run.c) and judges it (outcome.c).
+ */
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "cmd/launch-with-timeout/folder.h"
+#include "cmd/launch-with-timeout/options.h"
+#include "cmd/launch-with-timeout/outcome.h"
+#include "cmd/launch-with-timeout/pool.h"
+#include "common/base/text.h"
+#include "common/io/lines.h"
+
+enum { MOST_PARALLEL = 1000 };
+
+struct launch_options options = { .parallel = 1 };
+
+static struct tally tally;
+static const char *name, *results, *signal_name, *kill_after, *dump_timeout;
+static bool clean_env;
+
+#define SETTING(column) CLI_TEXT(&options.settings[column])
+
+static const struct cli_option option_table[] = {
+	{ "parallel", 'j', "N", "run N jobs at a time (default 1)",
+	  CLI_COUNT(&options.parallel, 1, MOST_PARALLEL) },
+	{ "dir", 0, "DIR", "keep each job's whole logs, dump and trace in a folder under DIR",
+	  CLI_TEXT(&options.dir) },
+	{ "trace", 0, "LIST", "record EventPipe presets or providers, or perf", SETTING(JOB_TRACE),
+	  .choices = TRACE_WORDS },
+	{ "expect", 0, "RE", "fail a job whose output does not match", SETTING(JOB_EXPECT) },
+	{ "forbid", 0, "RE", "fail a job whose output matches", SETTING(JOB_FORBID) },
+	{ "min-time", 0, "DURATION", "fail a job that ends sooner", SETTING(JOB_MIN_TIME) },
+	{ "tolerate", 0, "RE", "turn a failure whose output matches into a skip",
+	  SETTING(JOB_TOLERATE) },
+	{ "cwd", 0, "DIR", "run jobs in DIR", SETTING(JOB_CWD) },
+	{ "env", 0, "NAME=VALUE", "set a variable for the jobs; may be repeated",
+	  CLI_LIST(&options.env) },
+	{ "clean-env", 0, NULL, "let jobs inherit no variable but PATH", CLI_FLAG(&clean_env) },
+	{ "signal", 's', "SIGNAL", "the signal to send on timeout (default TERM)",
+	  CLI_TEXT(&signal_name), .choices = "TERM INT HUP QUIT ABRT USR1 USR2 KILL" },
+	{ "kill-after", 'k', "DURATION", "send KILL this long after that signal (default 2s)",
+	  CLI_TEXT(&kill_after) },
+	{ "dump-timeout", 0, "DURATION",
+	  "wait this long for a thread dump (default 5s; 0: no dump)", CLI_TEXT(&dump_timeout) },
+	{ "name", 0, "TEXT", "the label of a lone command (default: the command)",
+	  CLI_TEXT(&name) },
+	{ "results", 0, "FILE", "write rows to FILE, and leave stdin and stdout to a lone command",
+	  CLI_TEXT(&results) },
+	{ "quiet", 'q', NULL, "show no progress", CLI_FLAG(&options.quiet) },
+	NO_FAIL_OPTION(tally),
+	{ 0 },
+};
+
+static const struct cli_program program = {
+	.name = "launch-with-timeout",
+	.summary = "run a command or a stream of jobs under a time limit",
+	.operands = "DURATION [COMMAND [ARG...]]",
+	.min_operands = 1,
+	.max_operands = CLI_ANY,
+	.details = "DURATION is a number with ms, s (the default), m, h or d; 0 is no limit.\n"
+		   "Without COMMAND, jobs come from stdin, and their columns beat the options.",
+	.example = "job-matrix suite.yaml | launch-with-timeout --trace gc --dir out 10m",
+	.options = option_table,
+	.options_first = true,
+};
+
+static double parse_seconds(const char *option, const char *text, double otherwise)
+{
+	if (text && !parse_duration(view_of(text), &otherwise))
+		cli_usage_error("%s: %s is not a duration", option, quoted(view_of(text)));
+	return otherwise;
+}
+
+static int parse_signal(struct view text)
+{
+	uint64_t number;
+
+	if (parse_uint(text, &number) && number < NSIG)
+		return (int)number;
+	if (view_is_one_of(view_first(text, 3), "SIG"))
+		text = view_after(text, 3);
+	for (int known = 1; known < NSIG; known++)
+		if (sigabbrev_np(known) && view_is_one_of(text, sigabbrev_np(known)))
+			return known;
+	cli_usage_error("--signal: %s is not a signal", quoted(view_of(signal_name)));
+}
+
+/* Values are checked here, and not as they are parsed, so that a lone command exits with 125. */
+static void check_options(void)
+{
+	struct job defaults = { 0 };
+
+	options.timeout_signal = signal_name ? parse_signal(view_of(signal_name)) : SIGTERM;
+	options.dump_timeout = parse_seconds("--dump-timeout", dump_timeout, 5);
+	options.kill_after = parse_seconds("--kill-after", kill_after, 0);
+	if (options.kill_after == 0) /* as in timeout(1), -k 0 is the same as no -k */
+		options.kill_after = 2;
+	options.settings[JOB_CLEAN_ENV] = clean_env ? "true" : NULL;
+	for (size_t i = 0; i < options.env.len; i++)
+		if (options.env.at[i][0] == '=' || !strchr(options.env.at[i], '='))
+			cli_usage_error("--env: %s is not NAME=VALUE",
+					quoted(view_of(options.env.at[i])));
+	if (options.dir && !*options.dir)
+		cli_usage_error("--dir: the name is empty");
+	job_interpret(&defaults);
+	job_free(&defaults);
+
+	if (options.lone_command && options.lone_command[0][0] == '-')
+		cli_usage_error("options such as %s go before DURATION", options.lone_command[0]);
+	if (!options.lone_command && name)
+		cli_usage_error("--name is for a lone COMMAND; jobs have labels");
+	if (!options.lone_command && isatty(STDIN_FILENO))
+		cli_usage_error("give a COMMAND, or pipe jobs to stdin");
+}
+
+static int run_lone_command(void)
+{
+	struct buf command = { 0 }, row = { 0 };
+	struct header header = { 0 };
+	int status;
+
+	for (char **word = options.lone_command; *word; word++) {
+		buf_separate(&command, " ");
+		shell_quote(&command, view_of(*word));
+	}
+	tsv_escape(&row, name ? view_of(name) : buf_view(&command));
+	buf_add_char(&row, '\t');
+	tsv_escape(&row, buf_view(&command));
+	header_add_words(&header, "name command");
+	pool_start(&header, 1, &tally);
+	pool_add(buf_view(&row), 1);
+	status = pool_finish();
+	buf_free(&command);
+	buf_free(&row);
+	header_free(&header);
+	return cli_finish(tally.no_fail && status != EXIT_LAUNCHER_FAILED ? EXIT_FINE : status);
+}
+
+static void queue_jobs(void *context)
+{
+	struct tsv_reader *in = context;
+
+	while (tsv_next(in))
+		pool_add(tsv_line(in), in->input->line);
+}
+
+static int run_jobs(void)
+{
+	struct tsv_reader *in = tsv_open_path("-");
+	size_t labels = jobs_require(in);
+	bool input_failed;
+
+	for (size_t label = 0; label < labels; label++)
+		if (view_is_one_of(header_name(&in->header, label), RESULT_COLUMNS))
+			die_at_line(in->input, "the label %s is also a column of the results",
+				    quoted(header_name(&in->header, label)));
+	pool_start(&in->header, labels, &tally);
+	in->input->await = pool_await;
+	/* The jobs before a bad row or a failure line still run, and keep their rows. */
+	input_failed = attempt(queue_jobs, in) != NULL;
+	pool_finish();
+	if (input_failed)
+		die_again();
+	tsv_close(in);
+	return tally_finish(&tally);
+}
+
+/* Otherwise a pipe or socket of ours would take the place of one. Writing there still fails. */
+static void fill_closed_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
+			die_errno("/dev/null");
+}
+
+/* The failure line goes where the rows go. */
+static void send_results_to(const char *path)
+{
+	struct output *file = output_create(path);
+
+	standard_output = *file;
+	free(file);
+}
+
+int main(int argc, char **argv)
+{
+	struct cli_words operands = cli_parse(&program, argc, argv);
+
+	options.settings[JOB_TIMEOUT] = operands.at[0];
+	if (operands.len > 1) {
+		options.lone_command = argv + argc - (operands.len - 1);
+		options.lends_streams = results != NULL;
+		trouble_status = EXIT_LAUNCHER_FAILED;
+	}
+	fill_closed_streams();
+	if (results)
+		send_results_to(results);
+	check_options();
+	if (options.dir)
+		make_folders(options.dir);
+	return options.lone_command ? run_lone_command() : run_jobs();
+}

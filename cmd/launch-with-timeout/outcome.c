@@ -1,0 +1,189 @@
+#include "cmd/launch-with-timeout/outcome.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/wait.h>
+
+#include "cmd/launch-with-timeout/options.h"
+#include "common/base/text.h"
+
+enum { DUMP_KEPT_AT_EACH_END = 32 << 10 };
+
+static int shell_status(int wait_status)
+{
+	return WIFSIGNALED(wait_status) ? EXIT_SIGNAL_BASE + WTERMSIG(wait_status)
+					: WEXITSTATUS(wait_status);
+}
+
+static struct buf *conclude(struct outcome *outcome, enum status status, int exit_status)
+{
+	outcome->status = status;
+	outcome->exit_status = exit_status;
+	buf_separate(&outcome->message, "; ");
+	return &outcome->message;
+}
+
+static void judge_start_failure(struct outcome *outcome, const struct run *run)
+{
+	struct spawn_failure failure = run->start_failure;
+	const char *program = options.lone_command ? options.lone_command[0] : "/bin/sh";
+	int exit_status = failure.error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+
+	if (failure.of_cwd)
+		buf_printf(conclude(outcome, STATUS_ERROR, EXIT_LAUNCHER_FAILED), "cwd: %s: %s",
+			   run->job->settings[JOB_CWD], strerror(failure.error));
+	else
+		buf_printf(conclude(outcome, STATUS_ERROR, exit_status), "cannot run %s: %s",
+			   quoted(view_of(program)), strerror(failure.error));
+}
+
+static void judge_timeout(struct outcome *outcome, const struct run *run)
+{
+	int status = run->tree.wait_status;
+	bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+
+	buf_printf(
+		conclude(outcome, STATUS_TIMEOUT, killed ? shell_status(status) : EXIT_TIMED_OUT),
+		"timed out after %.9g s", run->job->timeout);
+}
+
+static void add_match(struct buf *to, const struct run *run, enum check check)
+{
+	text_add_printable(to, buf_view(&run->findings.line[check]));
+}
+
+/* For a job that ran to its end. The message lists every fault, from the gravest. */
+static void judge_work(struct outcome *outcome, const struct run *run)
+{
+	const struct job *job = run->job;
+	const bool *found = run->findings.found;
+	int wait_status = run->tree.wait_status;
+	int exit_status = wait_status ? shell_status(wait_status) : EXIT_BAD_RESULT;
+	double wall = run->tree.ended - run->tree.started;
+
+	if (wait_status != 0)
+		process_describe(conclude(outcome, STATUS_FAIL, exit_status), wait_status);
+	if (found[CHECK_FORBID]) {
+		buf_printf(conclude(outcome, STATUS_FAIL, exit_status),
+			   "forbidden output /%s/: ", job->settings[JOB_FORBID]);
+		add_match(&outcome->message, run, CHECK_FORBID);
+	}
+	if (wait_status == 0 && job->patterns[CHECK_EXPECT] && !found[CHECK_EXPECT])
+		buf_printf(conclude(outcome, STATUS_FAIL, exit_status),
+			   "expected output /%s/ is missing", job->settings[JOB_EXPECT]);
+	if (wait_status == 0 && wall < job->min_time)
+		buf_printf(conclude(outcome, STATUS_FAIL, exit_status),
+			   "ended after %.3f s, before the minimum time of %.9g s", wall,
+			   job->min_time);
+	if (outcome->status == STATUS_FAIL && found[CHECK_TOLERATE]) {
+		buf_add_str(conclude(outcome, STATUS_SKIP, EXIT_FINE), "tolerated: ");
+		add_match(&outcome->message, run, CHECK_TOLERATE);
+	}
+	if (outcome->status == STATUS_PASS && job->trace.tracer != TRACER_NONE &&
+	    run->trace_count == 0)
+		buf_add_str(conclude(outcome, STATUS_ERROR, exit_status),
+			    "no trace was written; did the job run a .NET program?");
+}
+
+static void add_remarks(struct outcome *outcome, const struct run *run)
+{
+	struct buf *message = &outcome->message;
+
+	if (run->trace_count > 1) {
+		buf_separate(message, "; ");
+		buf_printf(message, "%zu traces were written, one for each .NET process; see dir",
+			   run->trace_count);
+	}
+	if (run->leftovers > 0) {
+		buf_separate(message, "; ");
+		buf_printf(message, "stopped %zu process%s left running", run->leftovers,
+			   run->leftovers > 1 ? "es" : "");
+	}
+	if (run->tree.has_survivors)
+		buf_add_str(conclude(outcome, STATUS_ERROR, EXIT_LAUNCHER_FAILED),
+			    "a process of the job cannot be killed");
+}
+
+struct outcome outcome_of(const struct run *run, const char *trouble)
+{
+	struct outcome outcome = { .status = STATUS_PASS };
+	int stop_signal = run->tree.stop_signal;
+
+	if (run->ending == TIMED_OUT)
+		judge_timeout(&outcome, run);
+	if (trouble)
+		buf_add_str(conclude(&outcome, STATUS_ERROR, EXIT_LAUNCHER_FAILED), trouble);
+	else if (run->job->skip)
+		buf_add_str(conclude(&outcome, STATUS_SKIP, EXIT_FINE), run->job->skip);
+	else if (run->start_failure.error)
+		judge_start_failure(&outcome, run);
+	else if (run->ending == INTERRUPTED)
+		buf_printf(conclude(&outcome, STATUS_ERROR, EXIT_SIGNAL_BASE + stop_signal),
+			   "interrupted by SIG%s", sigabbrev_np(stop_signal));
+	else if (run->ending == ENDED_BY_ITSELF)
+		judge_work(&outcome, run);
+	add_remarks(&outcome, run);
+	return outcome;
+}
+
+static void add_cell(struct buf *to, struct view text)
+{
+	buf_add_char(to, '\t');
+	tsv_escape(to, text);
+}
+
+static void add_seconds(struct buf *to, double seconds)
+{
+	buf_add_char(to, '\t');
+	buf_written(to, format_fixed(buf_room(to, NUMBER_ROOM), seconds, 6));
+}
+
+static double seconds_of(struct timeval time)
+{
+	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+static void add_measures(struct buf *to, const struct run *run)
+{
+	const struct tree *tree = &run->tree;
+
+	if (!tree->leader_ended || run->start_failure.error) {
+		buf_add_str(to, "\t\t\t\t\t\t");
+		return;
+	}
+	if (WIFSIGNALED(tree->wait_status))
+		buf_printf(to, "\t\t%d", WTERMSIG(tree->wait_status));
+	else
+		buf_printf(to, "\t%d\t", WEXITSTATUS(tree->wait_status));
+	add_seconds(to, tree->ended - tree->started);
+	add_seconds(to, seconds_of(tree->usage.ru_utime));
+	add_seconds(to, seconds_of(tree->usage.ru_stime));
+	buf_printf(to, "\t%ld", tree->usage.ru_maxrss * 1024);
+}
+
+static void add_excerpt(struct buf *to, const struct excerpt *excerpt)
+{
+	struct buf text = { 0 };
+
+	excerpt_write(&text, excerpt);
+	add_cell(to, buf_view(&text));
+	buf_free(&text);
+}
+
+void outcome_write_row(struct buf *to, const struct run *run, const struct outcome *outcome)
+{
+	struct excerpt dump = { .keep = DUMP_KEPT_AT_EACH_END };
+
+	buf_add(to, run->job->labels);
+	buf_add_str(to, status_name(outcome->status));
+	add_cell(to, buf_view(&outcome->message));
+	add_measures(to, run);
+	add_cell(to, view_of(run->job->settings[JOB_COMMAND]));
+	add_cell(to, buf_view(&run->folder));
+	add_cell(to, buf_view(&run->trace_file));
+	add_excerpt(to, &run->tree.out.excerpt);
+	add_excerpt(to, &run->tree.err.excerpt);
+	excerpt_add(&dump, buf_view(&run->dump));
+	add_excerpt(to, &dump);
+	excerpt_free(&dump);
+}

@@ -1,0 +1,32 @@
+/* What the facts of a run amount to, and the result row that reports them. */
+#pragma once
+
+#include "cmd/launch-with-timeout/run.h"
+#include "common/stream/result.h"
+
+/* What follows the labels. */
+#define RESULT_COLUMNS                                                                   \
+	"status message exit_code signal wall_s user_s sys_s max_rss_bytes command dir " \
+	"trace_file stdout stderr dump"
+
+/* The exit statuses of timeout(1). */
+enum {
+	EXIT_TIMED_OUT = 124,
+	EXIT_LAUNCHER_FAILED = 125,
+	EXIT_CANNOT_RUN = 126,
+	EXIT_NOT_FOUND = 127,
+	EXIT_SIGNAL_BASE = 128,
+};
+
+/* It ends with buf_free(&outcome.message). */
+struct outcome {
+	enum status status;
+	struct buf message;
+	int exit_status; /* for a lone command */
+};
+
+/* `trouble` is why we could not run or watch the job, or NULL. */
+struct outcome outcome_of(const struct run *run, const char *trouble);
+
+/* Adds the escaped row, without a line end. */
+void outcome_write_row(struct buf *to, const struct run *run, const struct outcome *outcome);

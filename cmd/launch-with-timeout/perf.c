@@ -1,0 +1,112 @@
+#include "cmd/launch-with-timeout/perf.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cmd/launch-with-timeout/folder.h"
+#include "common/io/lines.h"
+#include "common/pipe/process.h"
+
+#define LOG_NAME "perf.log"
+#define LONGEST_START_S 30.0
+#define LONGEST_FINISH_S 120.0
+
+enum { LONGEST_LOG = 1 << 20 };
+
+static _Noreturn void die_of_perf(const char *folder, const char *what)
+{
+	static struct buf log;
+	struct input *in;
+	struct view text, line = { 0 };
+
+	log.len = 0;
+	buf_printf(&log, "%s/" LOG_NAME, folder);
+	in = input_open(buf_str(&log));
+	log.len = 0;
+	buf_add(&log, input_peek(in, LONGEST_LOG));
+	input_close(in);
+
+	text = view_trim(buf_view(&log));
+	if (view_find(text, "perf_event_paranoid"))
+		die("perf may not record here: run `sudo sysctl kernel.perf_event_paranoid=2`; "
+		    "a container also needs --cap-add PERFMON");
+	view_take(&text, "Error:\n");
+	view_split(&text, '\n', &line);
+	die("perf %s: %.*s (see %s/" LOG_NAME ")", what, VIEW_ARGS(line), folder);
+}
+
+static pid_t start_perf(pid_t target, const char *folder, struct process_streams streams)
+{
+	struct buf pid = { 0 }, output = { 0 };
+	pid_t perf;
+
+	buf_printf(&pid, "--pid=%d", target);
+	buf_printf(&output, "--output=%s/" PERF_DATA_NAME, folder);
+	/* An odd rate stays out of step with timers. The --no- options save a second a job. */
+	perf = process_start((char *[]){ "perf", "record", "-g", "--freq=999", "--control=fd:0,1",
+					 "--no-bpf-event", "--no-buildid", "--no-buildid-cache",
+					 buf_str(&pid), buf_str(&output), NULL },
+			     NULL, streams);
+	buf_free(&pid);
+	buf_free(&output);
+	return perf;
+}
+
+/* perf reads its control descriptor only once it is recording. */
+static bool is_recording(struct tree *tree, int control)
+{
+	const struct view request = VIEW("enable\n");
+	char answer[8];
+	ssize_t len;
+
+	if (send(control, request.at, request.len, MSG_NOSIGNAL) < 0 ||
+	    !tree_await(tree, control, now() + LONGEST_START_S))
+		return false;
+	len = read(control, answer, sizeof answer);
+	return len > 0 && view_starts_with((struct view){ answer, (size_t)len }, "ack");
+}
+
+void perf_attach(struct tree *tree, const char *folder)
+{
+	int log = create_in_folder(folder, LOG_NAME);
+	int control[2], start_error;
+	bool recording;
+	pid_t perf;
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control) != 0)
+		die_errno("cannot make a socket");
+	perf = start_perf(tree->leader, folder,
+			  (struct process_streams){ control[1], control[1], log });
+	start_error = errno;
+	close(control[1]);
+	close(log);
+	tree->recorder = MAX(perf, 0);
+	recording = perf > 0 && is_recording(tree, control[0]);
+	close(control[0]);
+
+	if (perf < 0)
+		die("cannot run perf: %s; install it (the package linux-perf, linux-tools or perf)",
+		    strerror(start_error));
+	if (tree->stop_signal)
+		die("interrupted by SIG%s", sigabbrev_np(tree->stop_signal));
+	if (!recording)
+		die_of_perf(folder, "did not start");
+}
+
+void perf_finish(struct tree *tree, const char *folder)
+{
+	double deadline = now() + LONGEST_FINISH_S;
+	int status;
+
+	if (tree->recorder)
+		kill(tree->recorder, SIGINT);
+	while (tree->recorder && !tree->stop_signal)
+		if (!tree_step(tree, deadline))
+			die_of_perf(folder, "did not finish");
+	status = tree->recorder_status;
+	if (status != 0 && !(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT))
+		die_of_perf(folder, "failed");
+}

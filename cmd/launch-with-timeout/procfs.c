@@ -1,0 +1,136 @@
+#include "cmd/launch-with-timeout/procfs.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "common/base/number.h"
+
+enum { PATH_ROOM = 64, READ_SIZE = 4096 };
+
+/* Fields of /proc/ID/stat, numbered as in proc(5). */
+enum { STATE = 3, PARENT = 4, GROUP = 5, SESSION = 6, START_TIME = 22, SIGCATCH = 34 };
+
+struct view read_proc(struct buf *to, pid_t id, const char *name)
+{
+	char path[PATH_ROOM];
+	ssize_t count;
+	int fd;
+
+	snprintf(path, sizeof path, "/proc/%d/%s", id, name);
+	to->len = 0;
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd >= 0) {
+		while ((count = read(fd, buf_room(to, READ_SIZE), READ_SIZE)) > 0)
+			to->len += (size_t)count;
+		close(fd);
+	}
+	return buf_view(to);
+}
+
+static bool parse_stat(struct view text, struct task *task)
+{
+	/* The name may hold anything, brackets too. */
+	const char *open = memchr(text.at, '(', text.len);
+	const char *close = memrchr(text.at, ')', text.len);
+	uint64_t fields[SIGCATCH + 1] = { 0 };
+	struct view rest;
+
+	if (!open || !close)
+		return false;
+	snprintf(task->name, sizeof task->name, "%.*s", VIEW_ARGS(view_between(open + 1, close)));
+	rest = view_between(close + 1, text.at + text.len);
+	task->state = view_word(&rest).at[0];
+	for (size_t field = STATE + 1; field <= SIGCATCH; field++)
+		parse_uint(view_word(&rest), &fields[field]);
+	task->parent = (pid_t)fields[PARENT];
+	task->group = (pid_t)fields[GROUP];
+	task->session = (pid_t)fields[SESSION];
+	task->start_ticks = fields[START_TIME];
+	task->caught_signals = fields[SIGCATCH];
+	return true;
+}
+
+static task_list list_tasks(const char *folder)
+{
+	DIR *listing = opendir(folder);
+	task_list tasks = { 0 };
+	struct buf text = { 0 };
+	uint64_t id;
+
+	if (!listing)
+		return tasks;
+	for (const struct dirent *entry; (entry = readdir(listing));) {
+		struct task task = { 0 };
+
+		if (!parse_uint(view_of(entry->d_name), &id))
+			continue;
+		task.id = (pid_t)id;
+		if (parse_stat(read_proc(&text, task.id, "stat"), &task))
+			ARRAY_PUSH(tasks, task);
+	}
+	closedir(listing);
+	buf_free(&text);
+	return tasks;
+}
+
+task_list list_threads(pid_t process)
+{
+	char folder[PATH_ROOM];
+
+	snprintf(folder, sizeof folder, "/proc/%d/task", process);
+	return list_tasks(folder);
+}
+
+static int by_parent(const void *a, const void *b)
+{
+	const struct task *left = a, *right = b;
+
+	return left->parent != right->parent ? left->parent - right->parent : left->id - right->id;
+}
+
+static void add_children(task_list *to, const task_list *sorted, pid_t parent, pid_t spared)
+{
+	size_t low = 0, high = sorted->len;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (sorted->at[middle].parent < parent)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	for (; low < sorted->len && sorted->at[low].parent == parent; low++)
+		if (sorted->at[low].id != spared)
+			ARRAY_PUSH(*to, sorted->at[low]);
+}
+
+/* A /proc from another PID namespace would make us signal the wrong processes. */
+static bool proc_is_ours(void)
+{
+	char link[PATH_ROOM];
+	ssize_t len = readlink("/proc/self", link, sizeof link);
+	uint64_t id;
+
+	return len > 0 && parse_uint((struct view){ link, (size_t)len }, &id) &&
+	       (pid_t)id == getpid();
+}
+
+/* The `children` files would be quicker, but not every kernel has them. */
+task_list list_descendants(pid_t spared)
+{
+	task_list all, found = { 0 };
+
+	if (!proc_is_ours())
+		return found;
+	all = list_tasks("/proc");
+	if (all.len > 0)
+		qsort(all.at, all.len, sizeof *all.at, by_parent);
+	add_children(&found, &all, getpid(), spared);
+	for (size_t i = 0; i < found.len && found.len < all.len; i++)
+		add_children(&found, &all, found.at[i].id, spared);
+	free(all.at);
+	return found;
+}

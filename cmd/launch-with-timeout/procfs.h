@@ -1,0 +1,27 @@
+/* What /proc says about processes and threads. Any of them may end while we look. */
+#pragma once
+
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "common/base/buf.h"
+
+/* A process or a thread, from its `stat` file. */
+struct task {
+	pid_t id, parent, group, session;
+	char state;
+	char name[16];
+	uint64_t start_ticks;
+	uint64_t caught_signals; /* bit N - 1 for signal N */
+};
+
+/* It starts zeroed and ends with free(tasks.at). */
+typedef ARRAY(struct task) task_list;
+
+/* Our own descendants, parents first, without `spared` and those below it. */
+task_list list_descendants(pid_t spared);
+
+task_list list_threads(pid_t process);
+
+/* Replaces the contents of `to` with the file /proc/ID/NAME; empty if it cannot be read. */
+struct view read_proc(struct buf *to, pid_t id, const char *name);

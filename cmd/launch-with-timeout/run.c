@@ -1,0 +1,201 @@
+#include "cmd/launch-with-timeout/run.h"
+
+#include <math.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "cmd/launch-with-timeout/dump.h"
+#include "cmd/launch-with-timeout/folder.h"
+#include "cmd/launch-with-timeout/options.h"
+#include "cmd/launch-with-timeout/perf.h"
+#include "common/io/output.h"
+
+/* For a process that is about to end by itself, such as the tee in `> >(tee log)`. */
+#define LEFTOVER_PATIENCE_S 0.1
+
+void run_init(struct run *run, const struct job *job, int child_events, int lifeline)
+{
+	*run = (struct run){
+		.job = job,
+		.findings = { .patterns = job->patterns },
+		.tree = { .child_events = child_events,
+			  .lifeline = lifeline,
+			  .out = capture_new("stdout", &run->findings),
+			  .err = capture_new("stderr", &run->findings) },
+	};
+}
+
+static void prepare_folder(struct run *run)
+{
+	if (options.dir) {
+		make_job_folder(&run->folder, run->job);
+		run->tree.out.log = create_in_folder(buf_str(&run->folder), "stdout.log");
+		run->tree.err.log = create_in_folder(buf_str(&run->folder), "stderr.log");
+	} else if (run->job->trace.tracer != TRACER_NONE) {
+		make_temporary_folder(&run->folder);
+	}
+}
+
+static char **prepare_environment(struct run *run)
+{
+	const struct job *job = run->job;
+	const char *cwd = job->settings[JOB_CWD];
+	char *path;
+
+	if (!job->clean_env && !cwd && job->trace.tracer == TRACER_NONE &&
+	    options.env.len + job->env.len == 0)
+		return environ;
+	for (char **entry = environ; *entry; entry++)
+		if (!job->clean_env || view_starts_with(view_of(*entry), "PATH="))
+			environment_put(&run->env, view_of(*entry));
+	if (cwd && !job->clean_env && (path = realpath(cwd, NULL))) {
+		environment_set(&run->env, "PWD", path);
+		free(path);
+	}
+	for (size_t i = 0; i < options.env.len; i++)
+		environment_put(&run->env, view_of(options.env.at[i]));
+	for (size_t i = 0; i < job->env.len; i++)
+		environment_put(&run->env, view_of(job->env.at[i]));
+	if (job->trace.tracer != TRACER_NONE) {
+		path = absolute_path(buf_str(&run->folder));
+		trace_set_variables(&job->trace, path, &run->env);
+		free(path);
+	}
+	return environment_list(&run->env);
+}
+
+/* The descriptor that the job gets in place of `ours`. */
+static int prepare_stream(const struct run *run, struct capture *capture, int ours)
+{
+	bool is_needed = options.dir;
+
+	for (size_t check = 0; check < CHECK_COUNT; check++)
+		is_needed |= run->job->patterns[check] != NULL;
+	if (options.lends_streams) {
+		/* Through a pipe, a program would lose its colours and hold back its prompts. */
+		if (!is_needed && isatty(ours))
+			return INHERIT;
+		capture->relay = ours;
+	}
+	capture_open(capture);
+	return capture->job_end;
+}
+
+static void start(struct run *run)
+{
+	const struct job *job = run->job;
+	struct tree *tree = &run->tree;
+	struct spawn_request request = {
+		.words = options.lone_command,
+		.cwd = job->settings[JOB_CWD],
+		.stopped = job->trace.tracer == TRACER_PERF,
+	};
+
+	prepare_folder(run);
+	request.env = prepare_environment(run);
+	request.streams.in = INHERIT;
+	request.streams.out = prepare_stream(run, &tree->out, STDOUT_FILENO);
+	request.streams.err = prepare_stream(run, &tree->err, STDERR_FILENO);
+	if (!options.lone_command) {
+		command_prepare(&run->command, job->settings[JOB_COMMAND]);
+		request.words = run->command.words.at;
+		request.script = buf_str(&run->command.script);
+	}
+	tree->started = now();
+	tree->leader = spawn(&request);
+	close_once(&tree->out.job_end);
+	close_once(&tree->err.job_end);
+	if (request.stopped) {
+		perf_attach(tree, buf_str(&run->folder));
+		tree->started = now();
+		kill(tree->leader, SIGCONT);
+	}
+}
+
+static enum ending await_leader(struct tree *tree, double timeout)
+{
+	double deadline = timeout > 0 ? tree->started + timeout : INFINITY;
+
+	while (!tree->leader_ended) {
+		if (tree->stop_signal)
+			return INTERRUPTED;
+		if (!tree_step(tree, deadline) && !tree->leader_ended)
+			return TIMED_OUT;
+	}
+	return ENDED_BY_ITSELF;
+}
+
+static void take_dump(struct run *run)
+{
+	const char *folder = options.dir ? buf_str(&run->folder) : NULL;
+	int file;
+	bool written;
+
+	dump_processes(&run->dump, &run->tree, folder);
+	if (!folder)
+		return;
+	file = create_in_folder(folder, "dump.txt");
+	written = write_all(file, buf_view(&run->dump));
+	close(file);
+	if (!written)
+		die_errno("cannot write dump.txt");
+}
+
+static void stop(struct run *run)
+{
+	struct tree *tree = &run->tree;
+
+	switch (run->ending) {
+	case ENDED_BY_ITSELF:
+		if (tree_await_end(tree, now() + LEFTOVER_PATIENCE_S))
+			return;
+		run->leftovers = tree_signal(tree, SIGTERM);
+		break;
+	case TIMED_OUT:
+		if (options.dump_timeout > 0)
+			take_dump(run);
+		tree_signal(tree, options.timeout_signal);
+		break;
+	case INTERRUPTED:
+		tree_signal(tree, tree->stop_signal);
+		break;
+	}
+	if (!tree_await_end(tree, now() + options.kill_after))
+		tree_kill(tree);
+}
+
+void run_job(struct run *run)
+{
+	const struct job *job = run->job;
+	struct tree *tree = &run->tree;
+
+	start(run);
+	run->ending = await_leader(tree, job->timeout);
+	stop(run);
+	run->start_failure = spawn_failure();
+	tree_drain(tree, run->ending == ENDED_BY_ITSELF);
+	search_finish(&tree->out.search);
+	search_finish(&tree->err.search);
+	if (job->trace.tracer == TRACER_PERF)
+		perf_finish(tree, buf_str(&run->folder));
+	if (job->trace.tracer != TRACER_NONE)
+		run->trace_count = trace_find(&job->trace, buf_str(&run->folder), &run->trace_file);
+}
+
+void run_kill_all(struct run *run)
+{
+	run->tree.recorder = 0;
+	tree_kill(&run->tree);
+}
+
+void run_free(struct run *run)
+{
+	command_free(&run->command);
+	environment_free(&run->env);
+	capture_free(&run->tree.out);
+	capture_free(&run->tree.err);
+	findings_free(&run->findings);
+	buf_free(&run->folder);
+	buf_free(&run->trace_file);
+	buf_free(&run->dump);
+}

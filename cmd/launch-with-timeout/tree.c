@@ -1,0 +1,191 @@
+#include "cmd/launch-with-timeout/tree.h"
+
+#include <errno.h>
+#include <math.h>
+#include <signal.h>
+#include <sys/signalfd.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cmd/launch-with-timeout/lifeline.h"
+#include "cmd/launch-with-timeout/procfs.h"
+
+/* The kernel may take seconds to free a very large process. */
+#define LONGEST_DEATH_S 30.0
+#define LAST_OUTPUT_S 1.0
+#define KILL_ROUND_S 0.05
+#define LONGEST_POLL_S 3600.0
+
+double now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static int poll_until(struct pollfd *events, size_t count, double deadline)
+{
+	double left = MAX(0, MIN(deadline - now(), LONGEST_POLL_S));
+	struct timespec limit = { .tv_sec = (time_t)left };
+
+	limit.tv_nsec = (long)((left - (double)limit.tv_sec) * 1e9);
+	return ppoll(events, count, &limit, NULL);
+}
+
+static void account(struct tree *tree, pid_t pid, int status, const struct rusage *usage)
+{
+	if (pid == tree->recorder) {
+		tree->recorder = 0;
+		tree->recorder_status = status;
+		return;
+	}
+	if (pid == tree->leader && !tree->leader_ended) {
+		tree->ended = now();
+		tree->leader_ended = true;
+		tree->wait_status = status;
+	}
+	timeradd(&tree->usage.ru_utime, &usage->ru_utime, &tree->usage.ru_utime);
+	timeradd(&tree->usage.ru_stime, &usage->ru_stime, &tree->usage.ru_stime);
+	tree->usage.ru_maxrss = MAX(tree->usage.ru_maxrss, usage->ru_maxrss);
+}
+
+/* Returns whether we still have any child. */
+static bool reap(struct tree *tree)
+{
+	struct signalfd_siginfo event;
+	struct rusage usage;
+	int status;
+	pid_t pid;
+
+	if (read(tree->child_events, &event, sizeof event) < 0 && errno != EAGAIN)
+		warning("cannot read SIGCHLD: %s", strerror(errno));
+	while ((pid = wait4(-1, &status, WNOHANG | __WALL, &usage)) > 0)
+		account(tree, pid, status, &usage);
+	return pid == 0;
+}
+
+static bool has_processes(struct tree *tree)
+{
+	task_list processes;
+
+	if (!reap(tree))
+		return false;
+	if (!tree->recorder)
+		return true;
+	processes = list_descendants(tree->recorder);
+	free(processes.at);
+	return processes.len > 0;
+}
+
+/* Returns whether `fd`, which may be CLOSED, can be read. */
+static bool step(struct tree *tree, int fd, double deadline)
+{
+	enum { CHILD, LIFELINE, OUT, ERR, OTHER, EVENT_COUNT };
+	struct pollfd events[EVENT_COUNT] = {
+		[CHILD] = { .fd = tree->child_events, .events = POLLIN },
+		[LIFELINE] = { .fd = tree->lifeline, .events = tree->stop_signal ? 0 : POLLIN },
+		[OUT] = capture_event(&tree->out),
+		[ERR] = capture_event(&tree->err),
+		[OTHER] = { .fd = fd, .events = POLLIN },
+	};
+
+	if (poll_until(events, EVENT_COUNT, deadline) < 0 && errno != EINTR)
+		die_errno("cannot wait for the job");
+	if (events[CHILD].revents)
+		reap(tree);
+	if (events[LIFELINE].revents & POLLHUP)
+		die("the launcher has gone");
+	if (events[LIFELINE].revents)
+		tree->stop_signal = lifeline_signal(tree->lifeline);
+	if (events[OUT].revents)
+		capture_serve(&tree->out);
+	if (events[ERR].revents)
+		capture_serve(&tree->err);
+	return events[OTHER].revents != 0;
+}
+
+bool tree_step(struct tree *tree, double deadline)
+{
+	step(tree, CLOSED, deadline);
+	return now() < deadline;
+}
+
+bool tree_await(struct tree *tree, int fd, double deadline)
+{
+	while (!tree->stop_signal && now() < deadline)
+		if (step(tree, fd, deadline))
+			return true;
+	return false;
+}
+
+bool tree_await_end(struct tree *tree, double deadline)
+{
+	while (has_processes(tree))
+		if (!tree_step(tree, deadline))
+			return false;
+	return true;
+}
+
+size_t tree_signal(struct tree *tree, int signal_number)
+{
+	task_list processes = list_descendants(tree->recorder);
+	/* A signal to the group also reaches what forks as we look. Its id is ours until reaped. */
+	pid_t group = tree->leader_ended ? 0 : tree->leader;
+	size_t alive = 0;
+
+	if (group)
+		kill(-group, signal_number);
+	for (size_t i = 0; i < processes.len; i++) {
+		const struct task *process = &processes.at[i];
+
+		if (process->group != group)
+			kill(process->id, signal_number);
+		if (process->state == 'T')
+			kill(process->id, SIGCONT);
+		alive += process->state != 'Z';
+	}
+	free(processes.at);
+	return alive;
+}
+
+void tree_kill(struct tree *tree)
+{
+	double deadline = now() + LONGEST_DEATH_S;
+	struct pollfd child = { .fd = tree->child_events, .events = POLLIN };
+
+	while (!tree->has_survivors && has_processes(tree)) {
+		tree->has_survivors = now() > deadline;
+		tree_signal(tree, SIGKILL);
+		poll_until(&child, 1, now() + KILL_ROUND_S);
+	}
+}
+
+/* Waiting for the end of a pipe could hang: the job may have handed it to an outside process. */
+static bool has_work(const struct capture *capture)
+{
+	struct pollfd event = capture_event(capture);
+
+	return event.events == POLLOUT || (event.fd != CLOSED && poll(&event, 1, 0) > 0);
+}
+
+static uint64_t bytes_read(const struct tree *tree)
+{
+	return tree->out.excerpt.total + tree->err.excerpt.total;
+}
+
+void tree_drain(struct tree *tree, bool patient)
+{
+	const uint64_t more_than_pipes_hold = bytes_read(tree) + 4 * LARGE_PIPE;
+	double deadline = INFINITY;
+
+	while ((has_work(&tree->out) || has_work(&tree->err)) &&
+	       bytes_read(tree) < more_than_pipes_hold) {
+		if (!patient || tree->stop_signal)
+			deadline = MIN(deadline, now() + LAST_OUTPUT_S);
+		if (!tree_step(tree, deadline))
+			break;
+	}
+}
