@@ -1,0 +1,17 @@
+/* How a frame is labelled and coloured. A tone is a class in flame.css. */
+#pragma once
+
+#include "cmd/flame-emit/graph.h"
+
+enum { MAX_NAME_BYTES = 1000, CHANGE_STEPS = 4 };
+
+/* The changes of share, in percentage points, from which the colour deepens. */
+extern const double change_steps[CHANGE_STEPS];
+
+const char *tone_of_change(double points);
+
+/* By the change of share if there is a base, and otherwise by the name alone. */
+const char *tone_of_frame(const struct graph *graph, const struct frame *frame);
+
+/* Adds what tells a name apart in a narrow frame: "List.Add" for "System.List<int>.Add(int)". */
+void add_short_name(struct buf *to, struct view name);

@@ -1,0 +1,91 @@
+#include "cmd/html-emit/page.h"
+
+#include "common/report/field.h"
+#include "common/report/markup.h"
+
+static const char style[] = {
+#include "cmd/html-emit/page.css.inc"
+};
+
+static const char script[] = {
+#include "cmd/html-emit/table.js.inc"
+};
+
+const char *tone_class(enum tone tone)
+{
+	static const char *const classes[] = { [TONE_PLAIN] = "plain",
+					       [TONE_GOOD] = "good",
+					       [TONE_UNSURE] = "unsure",
+					       [TONE_BAD] = "bad" };
+
+	return classes[tone];
+}
+
+void page_start(struct buf *to, const char *title)
+{
+	buf_add_str(to,
+		    "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n"
+		    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n"
+		    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+		    "style-src 'unsafe-inline'; script-src 'unsafe-inline'\"/>\n<title>");
+	markup_add_excerpt(to, view_of(title), MAX_NAME_BYTES);
+	buf_printf(to, "</title>\n<style>\n%s</style>\n</head>\n<body>\n<h1>", style);
+	markup_add_excerpt(to, view_of(title), MAX_NAME_BYTES);
+	buf_add_str(to, "</h1>\n");
+}
+
+static void add_common_labels(struct buf *to, const struct report *report)
+{
+	const struct table *table = &report->table;
+
+	for (size_t column = 0; column < table->header->width; column++) {
+		if (!is_common_label(report, column))
+			continue;
+		buf_add_str(to, " <span class=\"label\">");
+		markup_add_excerpt(to, header_name(table->header, column), MAX_NAME_BYTES);
+		buf_add_str(to, " = ");
+		markup_add_excerpt(to, table_cell(table, 0, column), MAX_NAME_BYTES);
+		buf_add_str(to, "</span>");
+	}
+}
+
+void page_add_verdict(struct buf *to, const struct report *report)
+{
+	if (report->kind == REPORT_TABLE)
+		return;
+	buf_printf(to, "<p id=\"verdict\" class=\"%s\"><span><b>%s:</b> ",
+		   tone_class(report_tone(report)), report_outcome(report));
+	report_add_counts(to, report, report->count);
+	buf_add_str(to, "</span>");
+	add_common_labels(to, report);
+	buf_add_str(to, "</p>\n");
+}
+
+void page_start_section(struct buf *to, const char *heading)
+{
+	buf_printf(to, "<section>\n<h2>%s</h2>\n", heading);
+}
+
+void page_add_omission(struct buf *to, size_t shown, size_t total)
+{
+	if (shown == total)
+		return;
+	buf_add_str(to, "<p class=\"note\">The first ");
+	add_count(to, shown);
+	buf_add_str(to, " of ");
+	add_count(to, total);
+	buf_add_str(to, " are shown.</p>\n");
+}
+
+void page_finish(struct buf *to)
+{
+	buf_printf(to, "<script>\n%s</script>\n</body>\n</html>\n", script);
+}
+
+void page_add_error(struct buf *to, const char *title, const char *message)
+{
+	page_start(to, title ? title : "No report");
+	buf_add_str(to, "<p id=\"verdict\" class=\"bad\"><span><b>Error:</b> ");
+	markup_add(to, view_of(message));
+	buf_add_str(to, "</span></p>\n</body>\n</html>\n");
+}

@@ -1,0 +1,37 @@
+#include "cmd/markdown-emit/group.h"
+
+#include <math.h>
+
+struct groups groups_find(const struct report *report, size_t column)
+{
+	const struct table *table = &report->table;
+	struct groups groups = { .column = column,
+				 .of_row = allocate(table->rows, sizeof(size_t)) };
+
+	for (size_t row = 0; row < table->rows; row++) {
+		size_t number = intern_add(&groups.names, table_cell(table, row, column));
+
+		if (number == groups.list.len)
+			ARRAY_PUSH(groups.list,
+				   (struct group){ .least_pct = NAN, .most_pct = NAN });
+
+		struct group *group = &groups.list.at[number];
+
+		groups.of_row[row] = number;
+		group->count[report->entries.at[row].section]++;
+		if (report->kind == REPORT_COMPARISON) {
+			double pct = table_number(table, row, report->change.pct).real;
+
+			group->least_pct = fmin(group->least_pct, pct);
+			group->most_pct = fmax(group->most_pct, pct);
+		}
+	}
+	return groups;
+}
+
+void groups_free(struct groups *groups)
+{
+	intern_free(&groups->names);
+	free(groups->list.at);
+	free(groups->of_row);
+}

@@ -1,0 +1,180 @@
+#include "common/report/field.h"
+
+#include <math.h>
+
+#include "common/stream/units.h"
+
+static void add_field(struct fields *fields, const struct report *report, struct field field)
+{
+	const struct table *table = &report->table;
+
+	if (field.column == NOT_FOUND || !table->facts[field.column].has_cells)
+		return;
+	if (fields->len < MAX_FIELDS)
+		fields->at[fields->len++] = field;
+	else
+		fields->left_out++;
+}
+
+static struct field field_of_column(const struct report *report, size_t column)
+{
+	struct field field = { header_name(report->table.header, column), FIELD_TEXT, column };
+	bool is_label = report->status != NOT_FOUND && column < report->status;
+
+	if (column == report->status)
+		field.kind = FIELD_OUTCOME;
+	else if (!is_label && !is_identifier(field.title) && !report->table.facts[column].has_words)
+		field.kind = FIELD_NUMBER;
+	return field;
+}
+
+bool is_common_label(const struct report *report, size_t column)
+{
+	const struct column_facts *facts = &report->table.facts[column];
+
+	return report->kind == REPORT_COMPARISON && column < report->status &&
+	       column != report->change.metric && facts->has_cells && !facts->varies;
+}
+
+static void add_change_fields(struct fields *fields, const struct report *report)
+{
+	const struct change_columns *at = &report->change;
+	const struct field change[] = {
+		{ VIEW("verdict"), FIELD_OUTCOME, at->verdict },
+		{ VIEW("base"), FIELD_MEASURE, at->base },
+		{ VIEW("candidate"), FIELD_MEASURE, at->cand },
+		{ VIEW("change"), FIELD_CHANGE, at->verdict },
+		{ VIEW("95% interval"), FIELD_INTERVAL, at->ci_lo },
+		{ VIEW("threshold"), FIELD_MARGIN, at->margin },
+		{ VIEW("samples"), FIELD_SAMPLES, at->n_base },
+		{ VIEW("note"), FIELD_NOTE, report->status + 1 },
+	};
+
+	for (size_t i = 0; i < LENGTH_OF(change); i++)
+		add_field(fields, report, change[i]);
+}
+
+struct fields fields_of(const struct report *report)
+{
+	struct fields fields = { 0 };
+	bool compares = report->kind == REPORT_COMPARISON;
+	size_t end = compares ? report->status : report->table.header->width;
+
+	for (size_t column = 0; column < end; column++)
+		if (!is_common_label(report, column))
+			add_field(&fields, report, field_of_column(report, column));
+	if (compares)
+		add_change_fields(&fields, report);
+	return fields;
+}
+
+static void add_measure(struct buf *to, const struct report *report, size_t row, size_t column)
+{
+	const struct table *table = &report->table;
+
+	add_readable(to, table_number(table, row, column),
+		     unit_of(table_cell(table, row, report->change.metric)));
+}
+
+static bool has_both_sides(const struct report *report, size_t row)
+{
+	return table_cell(&report->table, row, report->change.base).len > 0 &&
+	       table_cell(&report->table, row, report->change.cand).len > 0;
+}
+
+static void add_percent_change(struct buf *to, const struct report *report, size_t row,
+			       size_t column)
+{
+	add_readable_change(to, table_number(&report->table, row, column), UNIT_PCT);
+}
+
+static void add_change(struct buf *to, const struct report *report, size_t row)
+{
+	add_percent_change(to, report, row, report->change.pct);
+	if (to->len > 0 || !has_both_sides(report, row))
+		return;
+	add_measure(to, report, row, report->change.base);
+	buf_add_str(to, " → ");
+	add_measure(to, report, row, report->change.cand);
+}
+
+static void add_interval(struct buf *to, const struct report *report, size_t row)
+{
+	add_percent_change(to, report, row, report->change.ci_lo);
+	buf_separate(to, " to ");
+	add_percent_change(to, report, row, report->change.ci_hi);
+}
+
+static void add_samples(struct buf *to, const struct report *report, size_t row)
+{
+	struct view base = table_cell(&report->table, row, report->change.n_base);
+	struct view cand = table_cell(&report->table, row, report->change.n_cand);
+
+	buf_add(to, base);
+	if (cand.len > 0 && !view_equal(base, cand)) {
+		buf_separate(to, " vs ");
+		buf_add(to, cand);
+	}
+}
+
+/* tsv-diff's message first restates the numbers, and then gives any caveats after a semicolon. */
+static struct view note_of(const struct report *report, const struct entry *entry)
+{
+	struct view message = table_cell(&report->table, entry->row, report->status + 1);
+	struct view restatement;
+
+	if (entry->section != VERDICT_FAILED && has_both_sides(report, entry->row))
+		view_split(&message, ';', &restatement);
+	return view_trim(message);
+}
+
+struct view field_text(struct buf *text, const struct report *report, struct field field,
+		       const struct entry *entry)
+{
+	const struct table *table = &report->table;
+	struct view cell = table_cell(table, entry->row, field.column);
+
+	text->len = 0;
+	switch (field.kind) {
+	case FIELD_TEXT:
+	case FIELD_OUTCOME:
+		buf_add(text, cell);
+		break;
+	case FIELD_NOTE:
+		buf_add(text, note_of(report, entry));
+		break;
+	case FIELD_NUMBER:
+		add_readable(text, table_number(table, entry->row, field.column),
+			     unit_of(field.title));
+		break;
+	case FIELD_MEASURE:
+		add_measure(text, report, entry->row, field.column);
+		break;
+	case FIELD_CHANGE:
+		add_change(text, report, entry->row);
+		break;
+	case FIELD_INTERVAL:
+		add_interval(text, report, entry->row);
+		break;
+	case FIELD_MARGIN:
+		buf_add_str(text, cell.len > 0 ? "±" : "");
+		add_readable(text, table_number(table, entry->row, field.column), UNIT_PCT);
+		break;
+	case FIELD_SAMPLES:
+		add_samples(text, report, entry->row);
+		break;
+	}
+	return buf_view(text);
+}
+
+double field_value(const struct report *report, struct field field, const struct entry *entry)
+{
+	const struct table *table = &report->table;
+
+	if (field.kind != FIELD_CHANGE)
+		return table_number(table, entry->row, field.column).real;
+	if (isinf(entry->size))
+		return copysign(INFINITY,
+				table_number(table, entry->row, report->change.cand).real);
+	return table_number(table, entry->row, report->change.pct).real;
+}

@@ -1,0 +1,48 @@
+/* The columns of a report as people read them: 12.3 ms, +8% to +15%, 0 → 24. */
+#pragma once
+
+#include "common/report/report.h"
+
+enum { MAX_FIELDS = 200 };
+
+enum field_kind {
+	FIELD_TEXT,
+	FIELD_OUTCOME, /* the status or verdict */
+	FIELD_NOTE,    /* what a comparison's message adds to its numbers */
+	FIELD_NUMBER,  /* in the unit of its column; this and those below are numeric */
+	FIELD_MEASURE, /* in the unit of the row's metric */
+	FIELD_CHANGE,
+	FIELD_INTERVAL,
+	FIELD_MARGIN,
+	FIELD_SAMPLES,
+};
+
+struct field {
+	struct view title;
+	enum field_kind kind;
+	size_t column;
+};
+
+struct fields {
+	struct field at[MAX_FIELDS];
+	size_t len;
+	size_t left_out; /* past MAX_FIELDS */
+};
+
+/* What there is to show, which is no column without a cell. Good for as long as the report. */
+struct fields fields_of(const struct report *report);
+
+/* Whether a comparison's label is the same in every row, and so is said once and is no field. */
+bool is_common_label(const struct report *report, size_t column);
+
+static inline bool field_is_numeric(const struct field *field)
+{
+	return field->kind >= FIELD_NUMBER;
+}
+
+/* Replaces `text` by the field's text in a row, not escaped, and returns a view of it. */
+struct view field_text(struct buf *text, const struct report *report, struct field field,
+		       const struct entry *entry);
+
+/* What a numeric field is sorted by, or NAN. */
+double field_value(const struct report *report, struct field field, const struct entry *entry);

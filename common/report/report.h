@@ -1,0 +1,68 @@
+/* A table arranged for people: its rows in sections, the worst news first, under one verdict. */
+#pragma once
+
+#include "common/report/table.h"
+#include "common/stream/result.h"
+#include "common/stream/verdict.h"
+
+enum report_kind { REPORT_TABLE, REPORT_RESULTS, REPORT_COMPARISON };
+
+/* What kind of news something is, from none to the worst. */
+enum tone { TONE_PLAIN, TONE_GOOD, TONE_UNSURE, TONE_BAD };
+
+enum { MAX_SECTIONS = VERDICT_COUNT };
+
+/* The rows with one verdict or one status. Any other table is a single section. */
+struct section {
+	const char *heading;
+	const char *one, *many; /* what follows a count */
+	enum tone tone;         /* unless a row's status is bad */
+};
+
+struct entry {
+	size_t row;
+	size_t section; /* in a comparison, the verdict */
+	enum tone tone;
+	double size; /* what orders a section, largest first: in a comparison, the change */
+};
+
+/* The places of tsv-diff's columns, or NOT_FOUND. */
+struct change_columns {
+	size_t metric, verdict, n_base, n_cand, base, cand, pct, ci_lo, ci_hi, p, margin;
+};
+
+struct report {
+	enum report_kind kind;
+	struct table table;
+	size_t status; /* the column, or NOT_FOUND */
+	struct change_columns change;
+	const struct section *sections;
+	size_t count[MAX_SECTIONS];
+	ARRAY(struct entry) entries; /* one for each row */
+	struct tally *tally;
+};
+
+/* The report borrows the reader's header, and counts its rows in the tally. */
+struct report report_start(const struct tsv_reader *in, struct tally *tally);
+
+/* Adds the reader's current row. Dies on a bad status, verdict or number. */
+void report_add_row(struct report *report, const struct tsv_reader *in);
+
+/* For qsort: by section, then by size, then as in the input. */
+int entry_compare(const void *left, const void *right);
+
+void report_sort(struct report *report);
+
+enum tone report_tone(const struct report *report);
+
+/* "Failed", "Passed" or "Nothing ran". A plain table has no outcome, and gives NULL. */
+const char *report_outcome(const struct report *report);
+
+/* Adds "2 regressions, 18 unchanged" for a count of each section. */
+void report_add_counts(struct buf *to, const struct report *report, const size_t *count);
+
+/* Adds a count with its thousands marked. */
+void add_count(struct buf *to, size_t count);
+
+/* Frees the report, closes standard output, and returns the exit status that the rows call for. */
+int report_finish(struct report *report);
