@@ -8,13 +8,12 @@
 #include <string.h>
 
 /* Nothing here allocates, since running out of memory is one of the failures. */
-enum { MESSAGE_SIZE = 4096, REPORT_SIZE = MESSAGE_SIZE + 64 };
+enum { REPORT_SIZE = MESSAGE_SIZE + 64 };
 
 const char *program_name = "perfpipe";
 int trouble_status = EXIT_TROUBLE;
 
-static char caught[MESSAGE_SIZE];
-static char relayed_from[MESSAGE_SIZE]; /* empty if the caught failure was our own */
+static struct failure caught;
 static jmp_buf *catcher;
 static void (*teller)(const char *report);
 
@@ -52,8 +51,8 @@ static void leave_attempt(const char *source, const char *message)
 {
 	if (!catcher)
 		return;
-	keep(relayed_from, source);
-	keep(caught, message);
+	keep(caught.source, source);
+	keep(caught.message, message);
 	longjmp(*catcher, 1);
 }
 
@@ -107,7 +106,7 @@ const char *attempt(void (*work)(void *context), void *context)
 
 	if (setjmp(here)) {
 		catcher = outer;
-		return caught;
+		return caught.message;
 	}
 	catcher = &here;
 	work(context);
@@ -115,11 +114,21 @@ const char *attempt(void (*work)(void *context), void *context)
 	return NULL;
 }
 
+const struct failure *last_failure(void)
+{
+	return &caught;
+}
+
+void die_of(const struct failure *failure)
+{
+	if (failure->source[0])
+		die_relaying(failure->source, failure->message);
+	die("%s", failure->message);
+}
+
 void die_again(void)
 {
-	if (relayed_from[0])
-		die_relaying(relayed_from, caught);
-	die("%s", caught);
+	die_of(&caught);
 }
 
 void fail_set_teller(void (*tell)(const char *report))

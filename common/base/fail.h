@@ -33,7 +33,22 @@ _Noreturn void die_relaying(const char *source, const char *report);
  */
 const char *attempt(void (*work)(void *context), void *context);
 
-/* Dies of the failure that attempt last caught, as if it had not been caught. */
+enum { MESSAGE_SIZE = 4096 };
+
+/* A failure that attempt caught. */
+struct failure {
+	char source[MESSAGE_SIZE]; /* where an earlier program's failure was read; empty for our own
+				    */
+	char message[MESSAGE_SIZE];
+};
+
+/* Copy it to keep it across later attempts. */
+const struct failure *last_failure(void);
+
+/* Dies as if the failure had not been caught. */
+_Noreturn void die_of(const struct failure *failure);
+
+/* die_of(last_failure()). */
 _Noreturn void die_again(void);
 
 /* Sets how die tells the next program. `tell` gets "PROGRAM: message", at most once. */

@@ -72,9 +72,8 @@ static void double_slots(struct intern *set)
 	set->slot_count = count;
 }
 
-size_t intern_add(struct intern *set, struct view key)
+static size_t add_hashed(struct intern *set, struct view key, uint32_t hash)
 {
-	uint32_t hash = hash_of(key);
 	struct intern_slot *slot;
 
 	if (set->count >= set->slot_count / 8 * 5)
@@ -85,6 +84,45 @@ size_t intern_add(struct intern *set, struct view key)
 		*slot = (struct intern_slot){ hash, (uint32_t)set->count };
 	}
 	return slot->number - 1;
+}
+
+size_t intern_add(struct intern *set, struct view key)
+{
+	return add_hashed(set, key, hash_of(key));
+}
+
+/* The number, plus one, of the first key with that hash; 0 if there is none. */
+static uint32_t likely_number(const struct intern *set, uint32_t hash)
+{
+	for (size_t i = hash;; i++) {
+		const struct intern_slot *slot = &set->slots[i & (set->slot_count - 1)];
+
+		if (slot->number == 0 || slot->hash == hash)
+			return slot->number;
+	}
+}
+
+/* A look-up reads a slot, a pointer and a key, each found by the last. Each loop fetches one. */
+void intern_add_batch(struct intern *set, const struct view *keys, size_t count, size_t *numbers)
+{
+	uint32_t hashes[INTERN_BATCH], likely[INTERN_BATCH];
+
+	if (set->slot_count == 0)
+		double_slots(set);
+	for (size_t i = 0; i < count; i++) {
+		hashes[i] = hash_of(keys[i]);
+		__builtin_prefetch(&set->slots[hashes[i] & (set->slot_count - 1)]);
+	}
+	for (size_t i = 0; i < count; i++) {
+		likely[i] = likely_number(set, hashes[i]);
+		if (likely[i] != 0)
+			__builtin_prefetch(&set->keys.at[likely[i] - 1]);
+	}
+	for (size_t i = 0; i < count; i++)
+		if (likely[i] != 0)
+			__builtin_prefetch(set->keys.at[likely[i] - 1]);
+	for (size_t i = 0; i < count; i++)
+		numbers[i] = add_hashed(set, keys[i], hashes[i]);
 }
 
 size_t intern_find(const struct intern *set, struct view key)

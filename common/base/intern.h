@@ -25,6 +25,11 @@ struct intern {
 /* The key's number; a new key gets the old count. */
 size_t intern_add(struct intern *set, struct view key);
 
+enum { INTERN_BATCH = 64 };
+
+/* intern_add for up to INTERN_BATCH keys, in order. In a large set their cache misses overlap. */
+void intern_add_batch(struct intern *set, const struct view *keys, size_t count, size_t *numbers);
+
 /* The key's number, or NOT_FOUND. */
 size_t intern_find(const struct intern *set, struct view key);
 

@@ -43,14 +43,6 @@ void result_refuse_bad(const struct tsv_reader *in, size_t status_column)
 			    status_name(status), quoted(tsv_cell(in, status_column + 1)));
 }
 
-bool result_is_sample(const struct tsv_reader *in, size_t status_column)
-{
-	if (result_status(in, status_column) == STATUS_PASS)
-		return true;
-	result_refuse_bad(in, status_column);
-	return false;
-}
-
 bool is_sample_label(struct view name)
 {
 	return view_is_one_of(name, "iteration sample seed file");

@@ -23,7 +23,13 @@ enum status result_status(const struct tsv_reader *in, size_t status_column);
 void result_refuse_bad(const struct tsv_reader *in, size_t status_column);
 
 /* The same, and says whether the row is a sample, which a skip is not. */
-bool result_is_sample(const struct tsv_reader *in, size_t status_column);
+static inline bool result_is_sample(const struct tsv_reader *in, size_t status_column)
+{
+	if (status_column == NOT_FOUND || result_status(in, status_column) == STATUS_PASS)
+		return true;
+	result_refuse_bad(in, status_column);
+	return false;
+}
 
 /* Whether a label only tells samples of one case apart: iteration, sample, seed or file. */
 bool is_sample_label(struct view name);
