@@ -3,6 +3,10 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+PREFIX ?= /usr/local
+ZSH_COMPLETIONS ?= $(PREFIX)/share/zsh/site-functions
+
+VERSION := $(shell sed -n 's/.*PERFPIPE_VERSION "\(.*\)"/\1/p' common/io/cli.h)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wundef -Wvla
@@ -21,8 +25,11 @@ BINARIES := $(PROGRAMS:%=$(BUILD)/bin/%)
 COMMON := $(BUILD)/libcommon.a
 EMBEDDED := $(patsubst %,$(BUILD)/embed/%.inc,$(wildcard cmd/*/*.js cmd/*/*.css cmd/*/*.txt))
 PAGES := $(patsubst man/%.md,$(BUILD)/man/%,$(wildcard man/*.md))
+COMPLETIONS := $(foreach kind,bash zsh fish,$(PROGRAMS:%=$(BUILD)/completions/$(kind)/%))
+# With `deps` among the goals, nothing is built before it, even under -j.
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: all man clean
+.PHONY: all man deps demo install uninstall dist deb clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
@@ -37,7 +44,7 @@ $(COMMON): $(call objects_of,common/*/*.c)
 	$(RM) $@
 	$(AR) rcs $@ $^
 
-$(BUILD)/obj/%.o: %.c | $(EMBEDDED)
+$(BUILD)/obj/%.o: %.c | $(EMBEDDED) $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -48,10 +55,65 @@ $(BUILD)/embed/%.inc: %
 
 man: $(PAGES)
 
-$(BUILD)/man/%: man/%.md
+$(BUILD)/man/%: man/%.md | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	lowdown -s -Tman --out-no-smarty -M title=$(basename $*) \
 		-M section=$(subst .,,$(suffix $*)) -M source=perfpipe -o $@ $<
+
+$(BUILD)/completions/%: $(BUILD)/bin/$$(notdir $$*) completions/generate
+	@mkdir -p $(@D)
+	completions/generate $(*D) $< >$@
+
+deps:
+	@.ci/deps build $(if $(filter test%,$(MAKECMDGOALS)),test)
+
+# The candidate is meant to regress, so --no-fail lets the recipe pass; trouble would still fail it.
+demo: all
+	$(BUILD)/bin/gc-diff --no-fail tests/data/samples/base tests/data/samples/cand >$(BUILD)/demo.tsv
+	$(BUILD)/bin/junit-emit --no-fail $(BUILD)/demo.tsv >$(BUILD)/demo.xml
+	$(BUILD)/bin/tsv-table --no-fail $(BUILD)/demo.tsv
+
+BIN := $(DESTDIR)$(PREFIX)/bin
+SHARE := $(DESTDIR)$(PREFIX)/share
+BASH_DIR := $(SHARE)/bash-completion/completions
+ZSH_DIR := $(DESTDIR)$(ZSH_COMPLETIONS)
+FISH_DIR := $(SHARE)/fish/vendor_completions.d
+INSTALL_DATA := install -D -m 644
+
+install: all $(PAGES) $(COMPLETIONS)
+	install -D -t "$(BIN)" $(BINARIES)
+	for section in 1 5 7; do \
+		$(INSTALL_DATA) -t "$(SHARE)/man/man$$section" $(BUILD)/man/*.$$section || exit; \
+	done
+	set -e; from=$(BUILD)/completions; for program in $(PROGRAMS); do \
+		$(INSTALL_DATA) $$from/bash/$$program "$(BASH_DIR)/$$program"; \
+		$(INSTALL_DATA) $$from/zsh/$$program "$(ZSH_DIR)/_$$program"; \
+		$(INSTALL_DATA) $$from/fish/$$program "$(FISH_DIR)/$$program.fish"; \
+	done
+	$(INSTALL_DATA) -t "$(SHARE)/doc/perfpipe" README.md LICENSE
+	for file in $$(find tests/data/samples -type f); do \
+		$(INSTALL_DATA) $$file "$(SHARE)/perfpipe/$${file#tests/data/}" || exit; \
+	done
+
+uninstall:
+	for program in $(PROGRAMS); do \
+		$(RM) "$(BIN)/$$program" "$(BASH_DIR)/$$program" "$(ZSH_DIR)/_$$program" \
+			"$(FISH_DIR)/$$program.fish"; \
+	done
+	for page in $(notdir $(PAGES)); do $(RM) "$(SHARE)/man/man$${page##*.}/$$page"; done
+	$(RM) -r "$(SHARE)/doc/perfpipe" "$(SHARE)/perfpipe"
+
+dist:
+	@mkdir -p $(BUILD)
+	tar --create --gzip --file $(BUILD)/perfpipe-$(VERSION).tar.gz --sort=name --owner=0 --group=0 \
+		--transform 's|^|perfpipe-$(VERSION)/|S' \
+		.ci .clang-* .shellcheckrc LICENSE Makefile README.md cmd common completions man tests
+
+deb: all $(PAGES) $(COMPLETIONS)
+	$(RM) -r $(BUILD)/deb
+	umask 022 && $(MAKE) install DESTDIR=$(abspath $(BUILD))/deb/perfpipe PREFIX=/usr \
+		ZSH_COMPLETIONS=/usr/share/zsh/vendor-completions
+	.ci/deb $(BUILD)/deb/perfpipe $(VERSION) $(BUILD)
 
 clean:
 	$(RM) -r $(BUILD)
