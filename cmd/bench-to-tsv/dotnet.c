@@ -1,0 +1,65 @@
+#include "cmd/bench-to-tsv/dotnet.h"
+
+#include "common/stream/column_name.h"
+
+/* A method's description is in single quotes and may hold anything. */
+static const char DISPLAY_NAME[] = "(?s)^(?<method>[^']*?'.*?'|.*?): (?<job>.*?)"
+				   "(?:\\(\\w+=.*?\\))?(?<parameters> \\[\\w+=.*\\])? *$";
+
+/* Titles of all versions, as column_name_add spells them. */
+static const struct {
+	const char *titles, *measure;
+	double scale;
+} DIAGNOSTICS[] = {
+	{ "allocated allocated_memory_op", "allocated_bytes", 1 },
+	{ "gen0 gen_0 gen_0_1k_op", "gen0_count", 1e-3 },
+	{ "gen1 gen_1 gen_1_1k_op", "gen1_count", 1e-3 },
+	{ "gen2 gen_2 gen_2_1k_op", "gen2_count", 1e-3 },
+	{ "completed_work_items", "work_item_count", 1 },
+	{ "lock_contentions", "lock_contention_count", 1 },
+	{ "exceptions", "exception_count", 1 },
+	{ "code_size", "code_bytes", 1 },
+	{ "allocated_native_memory", "native_allocated_bytes", 1 },
+	{ "native_memory_leak", "native_leaked_bytes", 1 },
+};
+
+struct display_name parse_display_name(struct reader *reader, struct view text)
+{
+	if (!text_matches(reader, text, DISPLAY_NAME))
+		return (struct display_name){ .method = text };
+	return (struct display_name){ captured(reader, "method"), captured(reader, "job"),
+				      captured(reader, "parameters") };
+}
+
+/* Before version 0.11 there were no stages, and Result was a mode. */
+bool is_workload_result(struct view mode, struct view stage)
+{
+	return view_is_one_of(mode, "Result") ||
+	       (view_is_one_of(mode, "Workload") && view_is_one_of(stage, "Result"));
+}
+
+struct diagnostic find_diagnostic(struct results *results, struct view title)
+{
+	struct diagnostic found = { NOT_FOUND, 1 };
+	struct buf words = { 0 };
+
+	column_name_add(&words, title);
+	for (size_t i = 0; i < LENGTH_OF(DIAGNOSTICS); i++) {
+		if (view_is_one_of(buf_view(&words), DIAGNOSTICS[i].titles)) {
+			found.measure = measure_named(results, view_of(DIAGNOSTICS[i].measure));
+			found.scale = DIAGNOSTICS[i].scale;
+		}
+	}
+	buf_free(&words);
+	if (found.measure == NOT_FOUND && view_ends_with(title, "/Op")) /* a hardware counter */
+		found.measure =
+			measure_named(results, view_first(title, title.len - strlen("/Op")));
+	return found;
+}
+
+void set_collections(struct results *results, struct sample *sample, int generation, double count)
+{
+	set_value(results, sample,
+		  measure_named(results, results_format(results, "gen%d_count", generation)),
+		  count);
+}

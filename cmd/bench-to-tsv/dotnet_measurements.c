@@ -1,0 +1,109 @@
+/* BenchmarkDotNet's NAME-measurements.csv: a row for every iteration of every stage. */
+#include <math.h>
+
+#include "cmd/bench-to-tsv/dotnet.h"
+#include "cmd/bench-to-tsv/formats.h"
+#include "common/base/local_number.h"
+
+struct table {
+	struct results *results;
+	struct csv_reader *csv;
+	size_t target, name_space, parameters, job, job_settings;
+	size_t mode, stage, nanoseconds, operations, allocated, collections[3];
+	struct intern identities;
+	ARRAY(struct benchmark *) benchmarks; /* by identity */
+};
+
+static void find_columns(struct table *table)
+{
+	const struct csv_reader *csv = table->csv;
+
+	table->target = csv_require(csv, "Target");
+	table->name_space = csv_find(csv, "Target_Namespace");
+	table->parameters = csv_find(csv, "Params");
+	table->job = csv_find(csv, "Job_Id");
+	table->job_settings = csv_find(csv, "Job_Display");
+	table->mode = csv_require(csv, "Measurement_IterationMode");
+	table->stage = csv_find(csv, "Measurement_IterationStage");
+	table->nanoseconds = csv_require(csv, "Measurement_Nanoseconds");
+	table->operations = csv_require(csv, "Measurement_Operations");
+	table->allocated = csv_find(csv, "Allocated_Bytes");
+	table->collections[0] = csv_find(csv, "Gen_0");
+	table->collections[1] = csv_find(csv, "Gen_1");
+	table->collections[2] = csv_find(csv, "Gen_2");
+}
+
+/* Two benchmarks of one name and job id may yet differ in namespace or in the job's settings. */
+static struct benchmark *benchmark_of_row(struct table *table)
+{
+	const struct csv_reader *csv = table->csv;
+	struct view name = csv_text(csv, table->target);
+	struct view parameters = csv_text(csv, table->parameters);
+	struct view job = csv_text(csv, table->job);
+	struct view identity = results_format(
+		table->results, "%.*s\n%.*s\n%.*s\n%.*s\n%.*s", VIEW_ARGS(name),
+		VIEW_ARGS(parameters), VIEW_ARGS(job), VIEW_ARGS(csv_text(csv, table->name_space)),
+		VIEW_ARGS(csv_text(csv, table->job_settings)));
+	size_t place = intern_add(&table->identities, identity);
+
+	if (place < table->benchmarks.len)
+		return table->benchmarks.at[place];
+	if (name.len == 0)
+		csv_refuse(csv, table->target, "a benchmark's name");
+	if (parameters.len > 0)
+		name = results_format(table->results, "%.*s(%.*s)", VIEW_ARGS(name),
+				      VIEW_ARGS(parameters));
+	ARRAY_PUSH(table->benchmarks, add_benchmark(table->results, name, job));
+	return table->benchmarks.at[place];
+}
+
+/* The format is 0.## in the user's culture, so a comma before three digits is no decimal mark. */
+static double cell_real(const struct table *table, size_t column)
+{
+	struct view text = csv_text(table->csv, column);
+	struct number value;
+
+	if (view_is(text, "?"))
+		return NAN;
+	if (!parse_number(text, &value) && !parse_local_number(text, '.', &value) &&
+	    !parse_local_number(text, ',', &value))
+		csv_refuse(table->csv, column, "a number");
+	return value.real;
+}
+
+static void add_row(struct table *table, struct benchmark *benchmark)
+{
+	double operations = cell_real(table, table->operations);
+	struct sample *sample = add_timing(table->results, benchmark,
+					   cell_real(table, table->nanoseconds) / operations);
+
+	if (table->allocated != NOT_FOUND)
+		set_named(table->results, sample, "allocated_bytes",
+			  cell_real(table, table->allocated));
+	/* Collections are counted over one more iteration of the same length. */
+	for (int generation = 0; generation < 3; generation++)
+		if (table->collections[generation] != NOT_FOUND)
+			set_collections(table->results, sample, generation,
+					cell_real(table, table->collections[generation]) /
+						operations);
+}
+
+void read_dotnet_measurements(struct reader *reader)
+{
+	struct table table = { .results = reader->results, .csv = open_csv_here(reader) };
+
+	find_columns(&table);
+	while (csv_next(table.csv)) {
+		struct benchmark *benchmark = benchmark_of_row(&table);
+
+		if (is_workload_result(csv_text(table.csv, table.mode),
+				       csv_text(table.csv, table.stage)))
+			add_row(&table, benchmark);
+	}
+	for (size_t i = 0; i < table.benchmarks.len; i++)
+		if (!table.benchmarks.at[i]->first)
+			fail_benchmark(table.results, table.benchmarks.at[i], VIEW(NO_RESULTS));
+	free(table.benchmarks.at);
+	intern_free(&table.identities);
+	csv_close(table.csv);
+}

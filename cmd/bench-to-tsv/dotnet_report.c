@@ -1,0 +1,228 @@
+/*
+ * BenchmarkDotNet's NAME-report.csv: the summary table, with cells such as "1,234.5 ns". Its
+ * separator and its numbers follow different cultures, so the numbers themselves must show their
+ * decimal mark. A cell such as 1,234 waits until the whole table has been seen.
+ */
+#include <math.h>
+
+#include "cmd/bench-to-tsv/dotnet.h"
+#include "cmd/bench-to-tsv/formats.h"
+#include "common/base/local_number.h"
+#include "common/base/text.h"
+
+static const char TITLE[] = "(?s)^(?<title>.*?)(?: \\[(?<unit>\\S+)\\])?$";
+static const char QUANTITY[] = "^(?<number>.*\\d)\\h*+(?<unit>\\D*)$";
+
+struct column {
+	struct view title, unit; /* of "Mean [ms]" */
+	struct diagnostic meaning;
+	bool is_statistic;
+};
+
+/* A value that was read with a decimal point, but could have a decimal comma. */
+struct doubt {
+	struct doubt *next;
+	struct value *value;
+	double with_comma;
+	struct view text;
+	uint64_t line;
+};
+
+struct table {
+	struct reader *reader;
+	struct csv_reader *csv;
+	struct column *columns;
+	size_t type, method, job, time;
+	size_t first_parameter, parameters_end;
+	bool saw_point, saw_comma;
+	struct doubt *doubts;
+};
+
+static size_t find_title(const struct table *table, const char *title)
+{
+	for (size_t i = 0; i < table->csv->width; i++)
+		if (view_is_one_of(table->columns[i].title, title))
+			return i;
+	return NOT_FOUND;
+}
+
+/* Parameters lie between the job's settings, of which WarmupCount is the last, and the statistics.
+ */
+static void find_parameters(struct table *table)
+{
+	size_t before = csv_find(table->csv, "WarmupCount");
+	size_t end;
+
+	if (before == NOT_FOUND)
+		before = table->job == NOT_FOUND ? table->method : table->job;
+	end = before + 1;
+	while (end < table->csv->width && !view_is_one_of(table->columns[end].title, "Mean"))
+		end++;
+	if (end == table->csv->width)
+		end = table->time;
+	if (end < before)
+		die_at_line(table->csv->input, "the columns are not in BenchmarkDotNet's order, "
+					       "so its parameters cannot be told from its results");
+	table->first_parameter = before + 1;
+	table->parameters_end = end;
+}
+
+static void find_columns(struct table *table)
+{
+	const struct csv_reader *csv = table->csv;
+	struct reader *reader = table->reader;
+
+	table->columns = results_allocate(reader->results, csv->width * sizeof *table->columns);
+	for (size_t i = 0; i < csv->width; i++)
+		if (text_matches(reader, csv->names[i], TITLE))
+			table->columns[i] = (struct column){ .title = captured(reader, "title"),
+							     .unit = captured(reader, "unit") };
+	table->type = csv_find(csv, "Type");
+	table->method = csv_require(csv, "Method");
+	table->job = csv_find(csv, "Job");
+	if (table->type > table->method) /* a parameter of that name */
+		table->type = NOT_FOUND;
+	table->time = find_title(table, "Median");
+	if (table->time == NOT_FOUND)
+		table->time = find_title(table, "Mean");
+	if (table->time == NOT_FOUND)
+		table->time = csv_require(csv, "Mean");
+	find_parameters(table);
+
+	for (size_t i = table->parameters_end; i < csv->width; i++) {
+		struct column *column = &table->columns[i];
+
+		column->meaning = find_diagnostic(reader->results, column->title);
+		column->is_statistic =
+			view_is_one_of(column->title, "Mean Error StdDev Median Ratio");
+	}
+	table->columns[table->time].meaning = (struct diagnostic){ TIME_MEASURE, 1 };
+}
+
+static struct benchmark *benchmark_of_row(const struct table *table)
+{
+	const struct csv_reader *csv = table->csv;
+	struct benchmark *benchmark;
+	struct buf name = { 0 };
+
+	if (csv_text(csv, table->method).len == 0)
+		csv_refuse(csv, table->method, "a benchmark's name");
+	buf_add(&name, csv_text(csv, table->type));
+	buf_separate(&name, ".");
+	buf_add(&name, csv_text(csv, table->method));
+	for (size_t i = table->first_parameter; i < table->parameters_end; i++)
+		buf_printf(&name, "%s%s: %.*s%s", i == table->first_parameter ? "(" : ", ",
+			   csv->names[i].at, VIEW_ARGS(csv_text(csv, i)),
+			   i + 1 == table->parameters_end ? ")" : "");
+	benchmark =
+		add_benchmark(table->reader->results, buf_view(&name), csv_text(csv, table->job));
+	buf_free(&name);
+	return benchmark;
+}
+
+/* BenchmarkDotNet's KB is 1024 bytes. A count has no unit. */
+static double bytes_in(struct view unit)
+{
+	static const char *const units[] = { "B", "KB", "MB", "GB", "TB" };
+
+	for (size_t i = 0; i < LENGTH_OF(units); i++)
+		if (view_is_one_of(unit, units[i]))
+			return pow(1024, (double)i);
+	return unit.len == 0 ? 1 : NAN;
+}
+
+/* A cell as it reads with each decimal mark; NAN where it cannot be read so. */
+struct quantity {
+	double with_point, with_comma;
+	struct view unit;
+};
+
+static struct quantity read_quantity(struct table *table, size_t column)
+{
+	struct quantity quantity = { NAN, NAN, table->columns[column].unit };
+	struct reader *reader = table->reader;
+	struct number number;
+
+	if (!text_matches(reader, csv_text(table->csv, column), QUANTITY))
+		return quantity;
+	if (captured(reader, "unit").len > 0)
+		quantity.unit = captured(reader, "unit");
+	if (parse_local_number(captured(reader, "number"), '.', &number))
+		quantity.with_point = number.real;
+	if (parse_local_number(captured(reader, "number"), ',', &number))
+		quantity.with_comma = number.real;
+	table->saw_point |= !isnan(quantity.with_point) && isnan(quantity.with_comma);
+	table->saw_comma |= !isnan(quantity.with_comma) && isnan(quantity.with_point);
+	return quantity;
+}
+
+static void read_measure(struct table *table, struct sample *sample, size_t column)
+{
+	struct results *results = table->reader->results;
+	struct diagnostic meaning = table->columns[column].meaning;
+	struct view text = csv_text(table->csv, column);
+	struct quantity cell = read_quantity(table, column);
+	bool is_time = column == table->time;
+	double scale = meaning.scale * (is_time ? nanoseconds_in(cell.unit) : bytes_in(cell.unit));
+	double real = scale * (isnan(cell.with_point) ? cell.with_comma : cell.with_point);
+	struct doubt *doubt;
+
+	if (!is_time && (text.len == 0 || view_is_one_of(text, "- ? NA N/A")))
+		real = view_is(text, "-") ? 0 : NAN;
+	else if (!(real >= 0))
+		csv_refuse(table->csv, column,
+			   is_time ? "a time with its unit" : "a size or a count");
+	set_value(results, sample, meaning.measure, real);
+	if (!islessgreater(cell.with_point, cell.with_comma))
+		return;
+	doubt = results_allocate(results, sizeof *doubt);
+	*doubt = (struct doubt){ table->doubts, sample->values, cell.with_comma * scale,
+				 results_keep(results, text), table->csv->input->line };
+	table->doubts = doubt;
+}
+
+static void read_row(struct table *table)
+{
+	struct results *results = table->reader->results;
+	struct benchmark *benchmark = benchmark_of_row(table);
+	struct sample *sample;
+
+	if (view_is_one_of(csv_text(table->csv, table->time), "NA N/A")) {
+		fail_benchmark(results, benchmark, VIEW(NO_RESULTS));
+		return;
+	}
+	sample = add_sample(results, benchmark);
+	for (size_t i = table->parameters_end; i < table->csv->width; i++) {
+		if (table->columns[i].meaning.measure != NOT_FOUND)
+			read_measure(table, sample, i);
+		else if (table->columns[i].is_statistic)
+			read_quantity(table, i); /* for what it shows of the decimal mark */
+	}
+}
+
+static void settle_doubts(struct table *table)
+{
+	/* No culture has a comma both between cells and before decimals. */
+	if (!table->saw_comma && table->csv->scanner.separator == ',')
+		return;
+	for (const struct doubt *doubt = table->doubts; doubt; doubt = doubt->next) {
+		if (table->saw_point == table->saw_comma)
+			die("%s:%ju: %s could have a decimal mark or a thousands mark, and no "
+			    "other "
+			    "cell settles it; use the JSON report",
+			    table->csv->input->name, (uintmax_t)doubt->line, quoted(doubt->text));
+		if (table->saw_comma)
+			doubt->value->real = doubt->with_comma;
+	}
+}
+
+void read_dotnet_report(struct reader *reader)
+{
+	struct table table = { .reader = reader, .csv = open_csv_here(reader) };
+
+	find_columns(&table);
+	while (csv_next(table.csv))
+		read_row(&table);
+	settle_doubts(&table);
+	csv_close(table.csv);
+}

@@ -1,0 +1,45 @@
+/* What the reader of every format works with: the file's lines, patterns and the results. */
+#pragma once
+
+#include "cmd/bench-to-tsv/results.h"
+#include "common/io/csv_reader.h"
+#include "common/io/lines.h"
+#include "common/io/log_lines.h"
+
+struct compiled {
+	const char *regex;
+	struct pattern *pattern;
+};
+
+/* Set `results` and leave the rest zeroed. One reader serves many files; end with reader_free. */
+struct reader {
+	struct results *results;
+	struct input *input;
+	struct view line;             /* good until next_line */
+	struct json_object *document; /* the JSON being read */
+
+	/* Private. */
+	struct log_lines lines;
+	ARRAY(struct compiled) compiled;
+	struct pattern *matched;
+	struct view subject;
+};
+
+void reader_start_file(struct reader *reader, struct input *in);
+void reader_free(struct reader *reader);
+
+/* Moves to the next line, without colour codes or the time stamp that CI puts before it. */
+bool next_line(struct reader *reader);
+
+/* Reads CSV whose header is the current line. The caller closes it. */
+struct csv_reader *open_csv_here(struct reader *reader);
+
+/* `regex` must be a constant: it is compiled once, and known again by its address. */
+bool text_matches(struct reader *reader, struct view text, const char *regex);
+bool line_matches(struct reader *reader, const char *regex);
+
+/* A named group of the latest match; empty if it took no part or the pattern has none. */
+struct view captured(const struct reader *reader, const char *name);
+
+/* The same as a number, with a point or a comma before any decimals. Dies if it is not one. */
+double captured_real(const struct reader *reader, const char *name);

@@ -1,0 +1,167 @@
+/* csv-to-tsv: convert CSV as spreadsheets save it. */
+#include "cmd/csv-to-tsv/encoding.h"
+#include "common/base/local_number.h"
+#include "common/base/text.h"
+#include "common/io/cli.h"
+#include "common/io/csv_reader.h"
+#include "common/io/lines.h"
+#include "common/io/log_lines.h"
+#include "common/pipe/tsv_writer.h"
+
+static struct csv_options csv_options;
+static uint64_t header_line;
+static bool decimal_comma;
+static const char *encoding;
+
+static void set_separator(const struct cli_option *option, const char *value)
+{
+	if (view_is_one_of(view_of(value), "tab \\t"))
+		value = "\t";
+	if (strlen(value) != 1 || strchr("\"\r\n", value[0]))
+		cli_refuse(option, value, "one character other than a quote, or the word tab");
+	csv_options.separator = value[0];
+}
+
+static const struct cli_option options[] = {
+	{ "separator", 0, "CHAR", "split cells at CHAR (default: comma, semicolon, tab or bar)",
+	  CLI_CALL(set_separator) },
+	{ "header-line", 0, "N", "the header is on line N (default: below any title)",
+	  CLI_COUNT(&header_line, 1, UINT32_MAX) },
+	{ "decimal-comma", 0, NULL, "write numbers such as 1.234,5 as 1234.5",
+	  CLI_FLAG(&decimal_comma) },
+	{ "encoding", 0, "NAME", "convert from UTF-16, CP1252 or another encoding of iconv",
+	  CLI_TEXT(&encoding) },
+	{ 0 },
+};
+
+static const struct cli_program program = {
+	.name = "csv-to-tsv",
+	.summary = "convert CSV as spreadsheets save it",
+	.operands = "[FILE...]",
+	.max_operands = CLI_ANY,
+	.example = "csv-to-tsv --decimal-comma timings.csv | tsv-table",
+	.options = options,
+};
+
+struct file {
+	struct csv_reader *csv;
+	struct header header;
+};
+
+static void skip_to_header_line(struct input *in)
+{
+	struct log_lines lines = { .input = in };
+	struct view line;
+
+	while (in->line < header_line)
+		if (!log_next_line(&lines, &line))
+			die("%s: the file ends before line %ju", in->name, (uintmax_t)header_line);
+	in->line--; /* the header is still to be read */
+	buf_free(&lines.clean);
+}
+
+static void name_columns(struct file *file)
+{
+	const struct input *in = file->csv->input;
+	struct buf name = { 0 };
+
+	for (size_t i = 0; i < file->csv->width; i++) {
+		name.len = 0;
+		buf_add(&name, file->csv->names[i]);
+		if (name.len == 0) {
+			buf_printf(&name, "column_%zu", i + 1);
+			warning("%s:%ju: calling a nameless column %s; if this line is not the "
+				"header, use --header-line",
+				in->name, (uintmax_t)in->line, buf_str(&name));
+		}
+		if (intern_find(&file->header.names, buf_view(&name)) != NOT_FOUND)
+			die_at_line(in, "two columns are named %s", quoted(buf_view(&name)));
+		header_add(&file->header, buf_view(&name));
+	}
+	buf_free(&name);
+}
+
+static void open_file(struct file *file, const char *path)
+{
+	struct input *in = input_open(path);
+	struct view start = input_peek(in, 2);
+
+	if (encoding)
+		in = convert_to_utf8(in, encoding);
+	else if (view_starts_with(start, "\xFF\xFE") || view_starts_with(start, "\xFE\xFF"))
+		die("%s: this is UTF-16; read it with --encoding UTF-16", in->name);
+	if (header_line > 0)
+		skip_to_header_line(in);
+	file->csv = csv_open(in, csv_options);
+	name_columns(file);
+}
+
+static void put_cell(struct tsv_writer *out, struct view cell)
+{
+	char number[NUMBER_ROOM];
+	const char *end = decimal_comma ? delocalize_number(number, cell, ',') : NULL;
+
+	tsv_put(out, end ? view_between(number, end) : cell);
+}
+
+/* A plain line needs no escapes, so it is copied whole and its separators become tabs. */
+static void copy_plain_line(struct output *output, const struct csv_scanner *row)
+{
+	char *copy =
+		memcpy(buf_room(&output->buf, row->plain.len + 1), row->plain.at, row->plain.len);
+	char *end = copy;
+
+	for (size_t i = 0, count = row->cells.len; i < count; i++) {
+		end += row->cells.at[i].len;
+		*end++ = '\t';
+	}
+	end[-1] = '\n';
+	buf_written(&output->buf, end);
+	output_commit(output);
+}
+
+static void convert_rows(const struct file *file, const struct header *all, struct tsv_writer *out)
+{
+	const struct csv_scanner *row = &file->csv->scanner;
+	size_t *source = allocate(all->width, sizeof *source);
+	bool cells_stay = !decimal_comma;
+
+	for (size_t i = 0; i < all->width; i++) {
+		source[i] = header_match(&file->header, all, i);
+		cells_stay &= source[i] == i;
+	}
+	while (csv_next(file->csv)) {
+		if (cells_stay && row->plain.len > 0 && row->cells.len == all->width) {
+			copy_plain_line(out->output, row);
+			continue;
+		}
+		for (size_t i = 0; i < all->width; i++)
+			put_cell(out, source[i] == NOT_FOUND ? VIEW("") : row->cells.at[source[i]]);
+		tsv_end_row(out);
+	}
+	free(source);
+}
+
+int main(int argc, char **argv)
+{
+	struct cli_words paths = cli_files(cli_parse(&program, argc, argv), 0);
+	struct file *files = allocate(paths.len, sizeof *files);
+	struct header all = { 0 };
+	struct tsv_writer out;
+
+	csv_options.header_first = header_line > 0;
+	for (size_t i = 0; i < paths.len; i++) {
+		open_file(&files[i], paths.at[i]);
+		header_merge(&all, &files[i].header);
+	}
+	out = tsv_stdout(&all);
+	for (size_t i = 0; i < paths.len; i++) {
+		struct input *in = files[i].csv->input;
+
+		convert_rows(&files[i], &all, &out);
+		csv_close(files[i].csv);
+		input_close(in);
+	}
+	free(files);
+	return cli_finish(EXIT_FINE);
+}

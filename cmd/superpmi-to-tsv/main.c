@@ -1,0 +1,83 @@
+/* superpmi-to-tsv: sum SuperPMI's CSV files by collection, group and JIT. */
+#include "cmd/superpmi-to-tsv/file_name.h"
+#include "cmd/superpmi-to-tsv/totals.h"
+#include "common/stream/result.h"
+
+static struct tally tally;
+
+static const struct cli_option options[] = {
+	NO_FAIL_OPTION(tally),
+	{ 0 },
+};
+
+static const struct cli_program program = {
+	.name = "superpmi-to-tsv",
+	.summary = "sum SuperPMI's CSV files by collection, group and JIT",
+	.operands = "[FILE...]",
+	.max_operands = CLI_ANY,
+	.details = "A FILE is from -details, or is NAME_base_metrics.csv or NAME_diff_metrics.csv.",
+	.example = "superpmi-to-tsv *.csv | tsv-diff --by variant --metric '^instructions$'",
+	.options = options,
+};
+
+static void put_status(struct tsv_writer *out, enum group group, const struct row *row)
+{
+	if (group == OVERALL && row->totals.at[CONTEXTS].value.real == 0)
+		result_put(out, &tally, STATUS_FAIL, VIEW("no context was compiled by every JIT"));
+	else
+		result_put(out, &tally, STATUS_PASS, VIEW(""));
+}
+
+static void put_totals(struct tsv_writer *out, const struct row *row, size_t measure_count)
+{
+	for (size_t i = 0; i < measure_count; i++) {
+		if (i < row->totals.len && row->totals.at[i].measured)
+			tsv_put_number(out, row->totals.at[i].value);
+		else
+			tsv_put_empty(out, 1);
+	}
+}
+
+static void write_collection(struct tsv_writer *out, const struct totals *totals, size_t place)
+{
+	for (enum group group = 0; group < GROUP_COUNT; group++) {
+		for (enum side side = 0; side < SIDE_COUNT; side++) {
+			const struct row *row = &totals->collections.at[place].rows[group][side];
+
+			if (row->totals.len == 0)
+				continue;
+			tsv_put(out, intern_key(&totals->names, place));
+			tsv_put_str(out, GROUP_NAMES[group]);
+			tsv_put_str(out, SIDE_NAMES[side]);
+			put_status(out, group, row);
+			put_totals(out, row, totals->measures.width);
+			tsv_end_row(out);
+		}
+	}
+}
+
+int main(int argc, char **argv)
+{
+	struct cli_words paths = cli_files(cli_parse(&program, argc, argv), 0);
+	struct header header = { 0 };
+	struct totals totals;
+	struct tsv_writer out;
+
+	totals_start(&totals);
+	for (size_t i = 0; i < paths.len; i++) {
+		struct input *in = input_open(paths.at[i]);
+		struct file_name name = parse_file_name(in->name);
+
+		totals_read(&totals, in, name.collection, name.side);
+		input_close(in);
+	}
+
+	header_add_words(&header, "collection group variant status message");
+	for (size_t i = 0; i < totals.measures.width; i++)
+		header_add(&header, header_name(&totals.measures, i));
+	out = tsv_stdout(&header);
+	for (size_t i = 0; i < totals.collections.len; i++)
+		write_collection(&out, &totals, i);
+	totals_free(&totals);
+	return tally_finish(&tally);
+}

@@ -1,0 +1,63 @@
+#include "cmd/superpmi-to-tsv/totals.h"
+
+const char *const GROUP_NAMES[] = { "Overall", "MinOpts", "FullOpts" };
+const char *const SIDE_NAMES[] = { "base", "diff" };
+
+void totals_start(struct totals *totals)
+{
+	*totals = (struct totals){ 0 };
+	header_add_words(&totals->measures, "contexts instructions code_bytes contexts_with_diffs "
+					    "missing_count failing_count");
+}
+
+void totals_free(struct totals *totals)
+{
+	for (size_t i = 0; i < totals->collections.len; i++)
+		for (enum group group = 0; group < GROUP_COUNT; group++)
+			for (enum side side = 0; side < SIDE_COUNT; side++)
+				free(totals->collections.at[i].rows[group][side].totals.at);
+	free(totals->collections.at);
+	intern_free(&totals->names);
+	header_free(&totals->measures);
+}
+
+size_t totals_measure(struct totals *totals, struct view name)
+{
+	size_t measure = header_find(&totals->measures, name);
+
+	return measure == NOT_FOUND ? header_add(&totals->measures, name) : measure;
+}
+
+void claim_side(const struct collection *collection, enum side side, const struct input *in)
+{
+	if (collection->rows[OVERALL][side].totals.len > 0)
+		die("%s: an earlier file has the %s numbers of the same collection; collections "
+		    "and sides are told apart by the files' names",
+		    in->name, SIDE_NAMES[side]);
+}
+
+void row_add(struct row *row, size_t measure, struct number value)
+{
+	struct total *total;
+
+	while (row->totals.len <= measure)
+		ARRAY_PUSH(row->totals, (struct total){ number_of_integer(0), false });
+	total = &row->totals.at[measure];
+	total->value = number_add(total->value, value);
+	total->measured = true;
+}
+
+void totals_read(struct totals *totals, struct input *in, struct view name, enum side side)
+{
+	struct csv_reader *csv = csv_open(in, (struct csv_options){ 0 });
+	size_t place = intern_add(&totals->names, name);
+
+	if (place == totals->collections.len)
+		ARRAY_PUSH(totals->collections, (struct collection){ 0 });
+	if (csv_find(csv, "Successful compiles") != NOT_FOUND ||
+	    csv_find(csv, "Diffed code bytes") != NOT_FOUND)
+		read_summary(csv, totals, &totals->collections.at[place], side);
+	else
+		read_details(csv, totals, &totals->collections.at[place], side);
+	csv_close(csv);
+}

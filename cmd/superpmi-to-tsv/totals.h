@@ -1,0 +1,56 @@
+/* The totals of SuperPMI's CSV files, by collection, group and JIT. */
+#pragma once
+
+#include "common/io/csv_reader.h"
+#include "common/pipe/header.h"
+
+enum group { OVERALL, MIN_OPTS, FULL_OPTS, GROUP_COUNT };
+enum side { BASE, DIFF, SIDE_COUNT };
+
+extern const char *const GROUP_NAMES[GROUP_COUNT];
+extern const char *const SIDE_NAMES[SIDE_COUNT];
+
+/* The measures that every layout has, in the order of their columns. */
+enum { CONTEXTS, INSTRUCTIONS, CODE_BYTES, CONTEXTS_WITH_DIFFS, MISSING_COUNT, FAILING_COUNT };
+
+struct total {
+	struct number value;
+	bool measured;
+};
+
+/* One output row. It does not exist if it has no totals. */
+struct row {
+	ARRAY(struct total) totals; /* by measure; those past the end were not measured */
+};
+
+struct collection {
+	struct row rows[GROUP_COUNT][SIDE_COUNT];
+};
+
+/* Starts with totals_start. Owns all of its memory. */
+struct totals {
+	struct header measures;
+	struct intern names; /* of the collections */
+	ARRAY(struct collection) collections;
+};
+
+void totals_start(struct totals *totals);
+void totals_free(struct totals *totals);
+
+/* Reads a file of any layout. `side` is for one that holds a single JIT's numbers. */
+void totals_read(struct totals *totals, struct input *in, struct view name, enum side side);
+
+/* The rest is for the readers of the layouts. */
+
+/* The place of the measure of that name, which is added if it is new. */
+size_t totals_measure(struct totals *totals, struct view name);
+
+/* Dies if an earlier file gave this side of the collection. */
+void claim_side(const struct collection *collection, enum side side, const struct input *in);
+
+void row_add(struct row *row, size_t measure, struct number value);
+
+void read_details(struct csv_reader *csv, struct totals *totals, struct collection *collection,
+		  enum side side);
+void read_summary(struct csv_reader *csv, struct totals *totals, struct collection *collection,
+		  enum side side);

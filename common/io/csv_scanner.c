@@ -1,0 +1,218 @@
+#include "common/io/csv_scanner.h"
+
+#include "common/base/scan.h"
+#include "common/base/text.h"
+#include "common/io/lines.h"
+
+/* libcsv grows its buffer by a fixed step, and its own is 128 bytes. */
+enum { LIBCSV_STEP = 256 << 10 };
+
+static const unsigned char STRICT = CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL;
+
+static int never_blank(unsigned char byte)
+{
+	(void)byte;
+	return false;
+}
+
+static int is_space(unsigned char byte)
+{
+	return byte == ' ';
+}
+
+static void *resize(void *bytes, size_t size)
+{
+	return reallocate(bytes, size, 1);
+}
+
+void csv_scanner_start(struct csv_scanner *scanner, struct input *in, char separator, bool trim)
+{
+	*scanner = (struct csv_scanner){
+		.input = in,
+		.separator = separator,
+		.most_cells = SIZE_MAX,
+		.libcsv_only = trim,
+		.lines_ended = in->line,
+	};
+	csv_init(&scanner->parser, STRICT);
+	csv_set_delim(&scanner->parser, (unsigned char)separator);
+	csv_set_space_func(&scanner->parser, trim ? is_space : never_blank);
+	csv_set_blk_size(&scanner->parser, LIBCSV_STEP);
+	csv_set_realloc_func(&scanner->parser, resize);
+	csv_set_free_func(&scanner->parser, free);
+}
+
+void csv_scanner_free(struct csv_scanner *scanner)
+{
+	csv_free(&scanner->parser);
+	free(scanner->cells.at);
+	buf_free(&scanner->text);
+}
+
+/* Consumes bytes that hold no line end but, perhaps, their last. CRLF counts as one. */
+static void consume(struct csv_scanner *scanner, size_t count)
+{
+	char last = scanner->input->window.at[count - 1];
+	bool ends_crlf = last == '\n' && count == 1 && scanner->after_cr;
+
+	if (last == '\r' || (last == '\n' && !ends_crlf))
+		scanner->lines_ended++;
+	scanner->after_cr = last == '\r';
+	input_skip(scanner->input, count);
+}
+
+/* Takes the next line if it is plain and wholly in the window. */
+static bool split_plain_line(struct csv_scanner *scanner)
+{
+	const char *start = scanner->input->window.at;
+	const char *end = start + scanner->input->window.len;
+	const char *cell = start;
+	const char separator = scanner->separator;
+	size_t count = 0;
+
+	for (const char *block = start; block < end; block += SCAN_WIDTH) {
+		uint32_t marks = scan_for(block, separator) | scan_for(block, '\n') |
+				 scan_for(block, '\r') | scan_for(block, '"') |
+				 scan_for(block, '\t') | scan_for(block, '\\');
+
+		ARRAY_RESERVE(scanner->cells, count + SCAN_WIDTH);
+		for (; marks != 0; marks &= marks - 1) {
+			const char *mark = block + __builtin_ctz(marks);
+
+			if (mark >= end)
+				return false;
+			scanner->cells.at[count++] = view_between(cell, mark);
+			cell = mark + 1;
+			if (*mark == separator)
+				continue;
+			if ((*mark != '\n' && *mark != '\r') || count > scanner->most_cells)
+				return false;
+			scanner->cells.len = count;
+			scanner->plain = view_between(start, mark);
+			consume(scanner, scanner->plain.len + 1);
+			return true;
+		}
+	}
+	return false;
+}
+
+/* The text may yet move, so a cell gets its place when the record is whole. */
+static void take_cell(void *bytes, size_t len, void *context)
+{
+	struct csv_scanner *scanner = context;
+
+	if (scanner->cells.len == scanner->most_cells)
+		die_at_line(scanner->input, "more than %zu columns", scanner->most_cells);
+	buf_add(&scanner->text, (struct view){ bytes, len });
+	ARRAY_PUSH(scanner->cells, (struct view){ NULL, len });
+}
+
+static void end_record(int terminator, void *context)
+{
+	struct csv_scanner *scanner = context;
+	const char *at = buf_view(&scanner->text).at;
+
+	(void)terminator;
+	for (size_t i = 0; i < scanner->cells.len; i++) {
+		scanner->cells.at[i].at = at;
+		at += scanner->cells.at[i].len;
+	}
+	scanner->record_ended = true;
+}
+
+/*
+ * Lenient libcsv reads on past a closing quote that text follows, and can swallow whole rows.
+ * So we are lenient for one byte at a time: a quote inside an unquoted cell, as in 5" disk.
+ */
+static void feed(struct csv_scanner *scanner, struct view bytes)
+{
+	struct csv_parser *parser = &scanner->parser;
+
+	for (;;) {
+		size_t used =
+			csv_parse(parser, bytes.at, bytes.len, take_cell, end_record, scanner);
+
+		bytes = view_after(bytes, used);
+		if (bytes.len == 0)
+			return;
+		if (bytes.at[0] != '"')
+			die_at_line(
+				scanner->input,
+				"%s follows a closing quote; inside quotes, write a quote twice",
+				quoted(view_trim(bytes)));
+		csv_set_opts(parser, CSV_REPALL_NL);
+		csv_parse(parser, bytes.at, 1, take_cell, end_record, scanner);
+		csv_set_opts(parser, STRICT);
+		bytes = view_after(bytes, 1);
+	}
+}
+
+/* The window up to and with its first line end, or all of it. */
+static struct view first_line(struct view window)
+{
+	for (size_t at = 0; at < window.len; at += SCAN_WIDTH) {
+		uint32_t ends = scan_for(window.at + at, '\n') | scan_for(window.at + at, '\r');
+
+		if (ends != 0)
+			return view_first(window, at + (size_t)__builtin_ctz(ends) + 1);
+	}
+	return window;
+}
+
+static void parse_record(struct csv_scanner *scanner)
+{
+	struct input *in = scanner->input;
+	uint64_t start = input_offset(in);
+	struct view line;
+
+	if (in->window.at[0] == FAILURE_MARK[0] &&
+	    view_starts_with(input_peek(in, strlen(FAILURE_MARK)), FAILURE_MARK))
+		read_line(in, &line); /* which passes the failure on */
+
+	scanner->cells.len = scanner->text.len = 0;
+	scanner->plain = (struct view){ 0 };
+	scanner->record_ended = false;
+	while (!scanner->record_ended && input_peek(in, 1).len > 0) {
+		line = first_line(in->window);
+		if (input_offset(in) - start + line.len > INPUT_MAX_LINE)
+			die_at_line(in, "a row is longer than %d MiB, or a quote is never closed",
+				    INPUT_MAX_LINE >> 20);
+		scanner->has_quote |= memchr(line.at, '"', line.len) != NULL;
+		feed(scanner, line);
+		consume(scanner, line.len);
+	}
+	if (!scanner->record_ended && csv_fini(&scanner->parser, take_cell, end_record, scanner))
+		die_at_line(in, "a quote is never closed; was the file cut short?");
+}
+
+static bool is_empty_row(const struct csv_scanner *scanner)
+{
+	for (size_t i = 0; i < scanner->cells.len; i++) {
+		struct view cell = scanner->cells.at[i];
+
+		if (cell.len > 0 && (cell.at[0] > ' ' || view_trim(cell).len > 0))
+			return false;
+	}
+	return !scanner->has_quote;
+}
+
+bool csv_scanner_next(struct csv_scanner *scanner)
+{
+	struct input *in = scanner->input;
+
+	scanner->after_gap = false;
+	while (input_peek(in, 1).len > 0) {
+		if (scanner->after_cr && in->window.at[0] == '\n') {
+			consume(scanner, 1);
+			continue;
+		}
+		in->line = scanner->lines_ended + 1;
+		scanner->has_quote = false;
+		if (scanner->libcsv_only || !split_plain_line(scanner))
+			parse_record(scanner);
+		if (!is_empty_row(scanner))
+			return true;
+		scanner->after_gap = true;
+	}
+	return false;
+}
