@@ -17,6 +17,7 @@ library_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRA
 SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -I. -I$(BUILD)/embed $(library_flags) $(WARNINGS)
 # --as-needed leaves each program with only the libraries that it calls.
 LINK_LIBRARIES = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lcsv -lm $(LDLIBS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK_LIBRARIES)
 
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 
@@ -38,7 +39,14 @@ all: $(BINARIES)
 
 $(BUILD)/bin/%: $$(call objects_of,cmd/$$*/*.c) $(COMMON)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK_LIBRARIES)
+	$(LINK)
+
+# Loading shared libraries would double the cost of launching a short command. Static linking
+# needs the libraries' archives and no sanitizer, so the usual way stands in; STATIC= forces it.
+STATIC ?= $(if $(findstring sanitize,$(CFLAGS)),,-static-pie)
+$(BUILD)/bin/launch-with-timeout: $(call objects_of,cmd/launch-with-timeout/*.c) $(COMMON)
+	@mkdir -p $(@D)
+	$(LINK) $(STATIC) 2>/dev/null || $(LINK)
 
 $(COMMON): $(call objects_of,common/*/*.c)
 	$(RM) $@
@@ -55,10 +63,12 @@ $(BUILD)/embed/%.inc: %
 
 man: $(PAGES)
 
+# lowdown boxes every cell and keeps it narrow; sed gives the spare width to the last column.
 $(BUILD)/man/%: man/%.md | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	lowdown -s -Tman --out-no-smarty -M title=$(basename $*) \
 		-M section=$(subst .,,$(suffix $*)) -M source=perfpipe -o $@ $<
+	sed -i -e "1i '\\\\\" t" -e '/^\.TS/,/^T{/ { s/ expand allbox;/;/; s/l\.$$/lx./; }' $@
 
 $(BUILD)/completions/%: $(BUILD)/bin/$$(notdir $$*) completions/generate
 	@mkdir -p $(@D)
