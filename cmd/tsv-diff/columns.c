@@ -118,6 +118,10 @@ struct columns columns_choose(const struct column_options *options, const struct
 {
 	struct columns columns = { 0 };
 
+	/* Result rows go first, or another table's measures would land among their labels. */
+	for (size_t i = 0; i < count; i++)
+		if (feeds[i].status_column != NOT_FOUND)
+			header_merge(&columns.header, &feeds[i].in->header);
 	for (size_t i = 0; i < count; i++)
 		header_merge(&columns.header, &feeds[i].in->header);
 	take_named_columns(&columns, options, feeds, count);
@@ -144,13 +148,4 @@ struct columns columns_choose(const struct column_options *options, const struct
 		}
 	}
 	return columns;
-}
-
-void columns_free(struct columns *columns)
-{
-	header_free(&columns->header);
-	free(columns->keys.at);
-	free(columns->metrics.at);
-	free(columns->numeric.at);
-	free(columns->runs.at);
 }

@@ -2,14 +2,13 @@
 #pragma once
 
 #include "cmd/tsv-diff/feed.h"
+#include "common/stream/key.h"
 
 struct column_options {
 	const char *by;         /* or NULL */
 	struct cli_words keys;  /* or none */
 	struct pattern *metric; /* or NULL */
 };
-
-typedef ARRAY(size_t) column_list;
 
 /* Each column is a place in `header`. */
 struct columns {
@@ -22,8 +21,6 @@ struct columns {
 	bool keys_inferred;  /* from the cells, as nothing else said which they are */
 };
 
-/* Dies if an option names a column that a feed lacks. */
+/* Dies if an option names a column that a feed lacks. The result is never freed. */
 struct columns columns_choose(const struct column_options *options, const struct feed *feeds,
 			      size_t count);
-
-void columns_free(struct columns *columns);

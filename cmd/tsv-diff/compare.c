@@ -108,6 +108,8 @@ static void describe_lack(struct buf *to, const struct table *table, const struc
 		describe_failure(to, table, pair);
 	} else if (base_to_blame) {
 		describe_side(to, table, pair->base, the_base);
+	} else if (verdict == VERDICT_INCONCLUSIVE && pair->cand->passed > 0) {
+		buf_add_str(to, "neither side measured any of the metrics");
 	} else {
 		describe_side(to, table, pair->cand, the_candidate);
 	}

@@ -1,8 +1,7 @@
 /* tsv-diff: compare a candidate's numbers with a base's, and say which changes are real. */
 #include "cmd/tsv-diff/compare.h"
-#include "cmd/tsv-diff/variants.h"
+#include "cmd/tsv-diff/trouble.h"
 #include "common/base/text.h"
-#include "common/io/pattern.h"
 
 enum { ABSENT_MISSING, ABSENT_ZERO };
 
@@ -92,30 +91,27 @@ static size_t open_feeds(struct cli_words operands, struct feed feeds[2])
 	return 2;
 }
 
-static void add_names(struct buf *to, const struct columns *columns, const column_list *list)
+static void read_table(struct table *table, struct feed *feeds, size_t count)
 {
-	for (size_t i = 0; i < list->len; i++)
-		buf_printf(to, "%s%s", i > 0 ? ", " : "",
-			   header_name(&columns->header, list->at[i]).at);
+	for (size_t i = 0; i < count; i++) {
+		if (feeds[i].preview.len == 0)
+			die("nothing to compare: %s has no rows", feeds[i].in->input->name);
+		table_read(table, &feeds[i], i == 0 ? "base" : "cand");
+		feed_close(&feeds[i]);
+	}
 }
 
-static _Noreturn void die_of_nothing(const struct columns *columns, struct outcome outcome)
+static struct metric *make_metrics(const struct table *table)
 {
-	struct buf why = { 0 };
+	const struct columns *columns = table->columns;
+	struct metric *metrics = allocate(columns->metrics.len, sizeof *metrics);
 
-	if (columns->metrics.len == 0 && columns->numeric.len == 0) {
-		buf_add_str(&why, "no column holds a measure");
-	} else if (columns->metrics.len == 0) {
-		buf_printf(&why, "--metric %s matches none of ",
-			   quoted(view_of(column_options.metric->source)));
-		add_names(&why, columns, &columns->numeric);
-	} else if (outcome.shared == 0) {
-		buf_add_str(&why, "no case is on both sides; the key is ");
-		add_names(&why, columns, &columns->keys);
-	} else {
-		buf_add_str(&why, "no metric was measured on both sides");
-	}
-	die("nothing to compare: %s", buf_str(&why));
+	for (size_t i = 0; i < columns->metrics.len; i++)
+		metrics[i] = metric_for(&metric_options, &columns->header, columns->metrics.at[i]);
+	/* If every run failed, the measures may have no columns at all. */
+	if (table->any_passed && columns->metrics.len > 0)
+		require_limits_used(&metric_options, &columns->header);
+	return metrics;
 }
 
 int main(int argc, char **argv)
@@ -130,31 +126,15 @@ int main(int argc, char **argv)
 	struct columns columns = columns_choose(&column_options, feeds, feed_count);
 	struct table table = { .columns = &columns };
 
-	for (size_t i = 0; i < feed_count; i++) {
-		if (feeds[i].preview.len == 0)
-			die("nothing to compare: %s has no rows", feeds[i].in->input->name);
-		table_read(&table, &feeds[i], i == 0 ? "base" : "cand");
-		feed_close(&feeds[i]);
-	}
+	read_table(&table, feeds, feed_count);
 
-	struct metric *metrics = allocate(columns.metrics.len, sizeof *metrics);
-
-	for (size_t i = 0; i < columns.metrics.len; i++)
-		metrics[i] = metric_for(&metric_options, &columns.header, columns.metrics.at[i]);
-	/* If every run failed, the measures may have no columns at all. */
-	if (columns.metrics.len > 0)
-		require_limits_used(&metric_options, &columns.header);
-
+	struct metric *metrics = make_metrics(&table);
 	struct pairs pairs = pairs_make(&table, find_base(&table, base_name));
 	struct report report = report_start(&table, fails, &tally);
 	struct outcome outcome = compare(&pairs, metrics, absent == ABSENT_ZERO, &report);
 
 	if (outcome.compared == 0 && outcome.failures == 0)
-		die_of_nothing(&columns, outcome);
-
-	pairs_free(&pairs);
+		die_of_nothing_compared(&table, column_options.metric, outcome.shared > 0);
 	free(metrics);
-	table_free(&table);
-	columns_free(&columns);
 	return tally_finish(&tally);
 }

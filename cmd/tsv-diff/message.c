@@ -47,51 +47,51 @@ static void add_margin(struct buf *to, const struct judgement *judgement,
 	}
 }
 
+/* A caveat follows a semicolon, where a report that shows the figures itself can find it. */
 static void add_doubt(struct buf *to, const struct judgement *judgement, struct proof proof)
 {
-	bool too_few = rank_test_p(judgement->n_base, judgement->n_cand,
-				   (uint64_t)judgement->n_base * judgement->n_cand) > proof.level;
+	size_t n_base = judgement->n_base;
+	size_t n_cand = judgement->n_cand;
 
-	if (judgement->n_base == 1 && judgement->n_cand == 1)
-		buf_add_str(to, "; one sample a side cannot rule out noise: a proof needs ");
-	else if (judgement->verdict == VERDICT_SUSPECT)
-		buf_add_str(to, "; too large to ignore, but ");
-	else
-		buf_add_str(to, ", but ");
-
-	if (judgement->n_base == 1 && judgement->n_cand == 1) {
+	if (n_base == 1 && n_cand == 1) {
+		buf_add_str(to, "; one sample a side cannot rule out noise, and a proof needs ");
 		add_count(to, proof.samples);
-	} else if (too_few) {
+		return;
+	}
+	if (judgement->verdict == VERDICT_SUSPECT)
+		buf_add_str(to, "; too large to ignore, but ");
+	else if (judgement->verdict == VERDICT_INCONCLUSIVE)
+		buf_add_str(to, "; ");
+	else
+		return;
+
+	if (rank_test_p(n_base, n_cand, (uint64_t)n_base * n_cand) > proof.level) {
 		buf_add_str(to, "a proof needs at least ");
 		add_count(to, proof.samples);
 		buf_add_str(to, " samples a side");
 	} else {
-		buf_add_str(to, "not proven beyond the margin (p = ");
+		buf_add_str(to, "a proof needs more samples or less noise (p = ");
 		add_real(to, judgement->p, P_DIGITS);
-		buf_add_str(to, "); take more samples");
+		buf_add_char(to, ')');
 	}
 }
 
 void describe_change(struct buf *to, const struct judgement *judgement, const struct metric *metric,
 		     struct proof proof)
 {
-	enum verdict verdict = judgement->verdict;
-
 	add_movement(to, judgement, metric->unit);
 	if (judgement->vanished) {
-		buf_add_str(to, ", so it probably did not run (if it did, use --zero-ok)");
+		buf_add_str(to, "; it probably did not run (if it did, use --zero-ok)");
 		return;
 	}
-	if (verdict == VERDICT_SAME) {
+	if (judgement->verdict == VERDICT_SAME) {
 		if (judgement->delta.real != 0)
 			add_margin(to, judgement, metric);
 		return;
 	}
 	if (metric->higher_is_better)
 		buf_add_str(to, " (higher is better)");
-	if (verdict == VERDICT_SUSPECT || verdict == VERDICT_INCONCLUSIVE ||
-	    (judgement->n_base == 1 && judgement->n_cand == 1))
-		add_doubt(to, judgement, proof);
+	add_doubt(to, judgement, proof);
 }
 
 void describe_side(struct buf *to, const struct table *table, const struct side *side,

@@ -41,11 +41,6 @@ struct pairs pairs_make(const struct table *table, size_t base)
 	return pairs;
 }
 
-void pairs_free(struct pairs *pairs)
-{
-	free(pairs->order);
-}
-
 /* Takes the rows of a key and variant from *next on, in the order. */
 static void take_side(const struct pairs *pairs, size_t *next, size_t key, size_t variant,
 		      struct side *side)

@@ -24,9 +24,8 @@ struct pairs {
 	uint32_t *order;
 };
 
-/* The table must outlive the pairs. */
+/* The table must outlive the pairs, which are never freed. */
 struct pairs pairs_make(const struct table *table, size_t base);
-void pairs_free(struct pairs *pairs);
 
 /* Visits each pair that has rows, with keys and candidates in the order of the input. */
 void pairs_visit(const struct pairs *pairs, void (*visit)(const struct pair *pair, void *context),

@@ -97,7 +97,7 @@ static void put_figures(struct tsv_writer *out, const struct judgement *judgemen
 	put_percent(out, judgement, judgement->low);
 	put_percent(out, judgement, judgement->high);
 	put_digits(out, judgement->p, RATIO_DIGITS);
-	put_percent(out, judgement, judgement->margin);
+	put_digits(out, judgement->margin_pct, RATIO_DIGITS);
 }
 
 void report_row(struct report *report, const struct pair *pair, struct view metric,
@@ -106,8 +106,7 @@ void report_row(struct report *report, const struct pair *pair, struct view metr
 	const struct table *table = report->table;
 	struct tsv_writer *out = &report->out;
 
-	if (table->columns->keys.len > 0)
-		tsv_put_raw(out, intern_key(&table->keys, pair->key), table->columns->keys.len);
+	key_put(out, intern_key(&table->keys, pair->key), table->columns->keys.len);
 	if (table->columns->by != NOT_FOUND)
 		tsv_put(out, intern_key(&table->variants, pair->candidate));
 	tsv_put(out, metric);

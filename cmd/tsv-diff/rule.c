@@ -87,6 +87,9 @@ static void judge_both_sides(struct judgement *judgement, const struct metric *m
 	long double margin = MAX(relative, metric->floor);
 
 	judgement->margin = (double)margin;
+	judgement->margin_pct = relative > metric->floor
+					? metric->threshold_pct
+					: percent_of_base(judgement, metric->floor);
 	judgement->delta = number_subtract(judgement->cand, judgement->base);
 	if (metric->varies) {
 		const struct number *origin = base->exact || cand->exact ? &judgement->base : NULL;
@@ -110,6 +113,7 @@ struct judgement judgement_without_samples(enum verdict verdict)
 		.cand = number_of_real(NAN),
 		.delta = number_of_real(NAN),
 		.margin = NAN,
+		.margin_pct = NAN,
 		.low = NAN,
 		.high = NAN,
 		.p = NAN,

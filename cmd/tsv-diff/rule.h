@@ -16,7 +16,7 @@ struct judgement {
 	enum verdict verdict;
 	size_t n_base, n_cand;
 	struct number base, cand, delta; /* medians, and cand - base */
-	double margin;
+	double margin, margin_pct;
 	double low, high; /* the interval of the shift */
 	double p;
 	bool vanished; /* fell to zero, and that is not believed */

@@ -13,7 +13,12 @@ struct reading {
 	struct feed_row row;
 	column_list keys, metrics, runs;
 	size_t by, message, gc_count;
-	struct buf text;
+	struct buf run;
+
+	/* Keys are looked up a batch at a time, which is twice as fast when they are many. */
+	struct buf waiting_keys;
+	size_t key_sizes[INTERN_BATCH];
+	size_t waiting;
 };
 
 static size_t place_in(const struct feed *feed, const struct columns *columns, size_t column)
@@ -42,16 +47,40 @@ static _Noreturn void refuse_cell(const struct reading *reading, size_t column, 
 	    quoted(cell), why);
 }
 
-static uint32_t number_cells(struct reading *reading, const column_list *columns,
-			     struct intern *set)
+static uint32_t number_run(struct reading *reading)
 {
-	reading->text.len = 0;
-	for (size_t i = 0; i < columns->len; i++) {
-		if (i > 0)
-			buf_add_char(&reading->text, '\t');
-		tsv_escape(&reading->text, feed_cell(&reading->row, columns->at[i]));
+	reading->run.len = 0;
+	key_add(&reading->run, reading->row.cells, &reading->runs);
+	return (uint32_t)intern_add(&reading->table->runs, buf_view(&reading->run));
+}
+
+/* Gives the newest rows, whose keys are waiting, the numbers of those keys. */
+static void number_keys(struct reading *reading)
+{
+	struct table *table = reading->table;
+	struct row *rows = table->rows.at + table->rows.len - reading->waiting;
+	struct view rest = buf_view(&reading->waiting_keys);
+	struct view keys[INTERN_BATCH];
+	size_t numbers[INTERN_BATCH];
+
+	for (size_t i = 0; i < reading->waiting; i++) {
+		keys[i] = view_first(rest, reading->key_sizes[i]);
+		rest = view_after(rest, keys[i].len);
 	}
-	return (uint32_t)intern_add(set, buf_view(&reading->text));
+	intern_add_batch(&table->keys, keys, reading->waiting, numbers);
+	for (size_t i = 0; i < reading->waiting; i++)
+		rows[i].key = (uint32_t)numbers[i];
+	reading->waiting = reading->waiting_keys.len = 0;
+}
+
+static void queue_key(struct reading *reading)
+{
+	size_t start = reading->waiting_keys.len;
+
+	key_add(&reading->waiting_keys, reading->row.cells, &reading->keys);
+	reading->key_sizes[reading->waiting++] = reading->waiting_keys.len - start;
+	if (reading->waiting == INTERN_BATCH)
+		number_keys(reading);
 }
 
 static uint16_t number_variant(struct reading *reading)
@@ -92,7 +121,6 @@ static void add_row(struct reading *reading, uint16_t variant)
 {
 	struct table *table = reading->table;
 	struct row row = {
-		.key = number_cells(reading, &reading->keys, &table->keys),
 		.variant = variant,
 		.status = (uint8_t)reading->row.status,
 		.idle = view_is(feed_cell(&reading->row, reading->gc_count), "0"),
@@ -104,8 +132,10 @@ static void add_row(struct reading *reading, uint16_t variant)
 		row.message = (uint32_t)intern_add(&table->messages,
 						   feed_cell(&reading->row, reading->message));
 	else if (reading->runs.len > 0)
-		row.run = number_cells(reading, &reading->runs, &table->runs);
+		row.run = number_run(reading);
+	table->any_passed |= row.status == STATUS_PASS;
 	ARRAY_PUSH(table->rows, row);
+	queue_key(reading);
 	for (size_t metric = 0; metric < reading->metrics.len; metric++)
 		numbers_add(&table->values[metric], read_value(reading, metric));
 }
@@ -131,21 +161,11 @@ void table_read(struct table *table, struct feed *feed, const char *side)
 		variant = (uint16_t)intern_add(&table->variants, view_of(side));
 	while (feed_next(feed, &reading.row))
 		add_row(&reading, reading.by == NOT_FOUND ? variant : number_variant(&reading));
+	number_keys(&reading);
 
 	free(reading.keys.at);
 	free(reading.metrics.at);
 	free(reading.runs.at);
-	buf_free(&reading.text);
-}
-
-void table_free(struct table *table)
-{
-	for (size_t metric = 0; metric < table->columns->metrics.len; metric++)
-		numbers_free(&table->values[metric]);
-	free(table->values);
-	free(table->rows.at);
-	intern_free(&table->keys);
-	intern_free(&table->variants);
-	intern_free(&table->runs);
-	intern_free(&table->messages);
+	buf_free(&reading.run);
+	buf_free(&reading.waiting_keys);
 }

@@ -17,16 +17,15 @@ struct row {
 	bool idle; /* a GC summary of no GCs */
 };
 
-/* A table starts zeroed but for `columns`, which it borrows. */
+/* A table starts zeroed but for `columns`, which it borrows. It is never freed. */
 struct table {
 	const struct columns *columns;
 	ARRAY(struct row) rows;
 	struct numbers *values; /* for each metric, a value for each row: NAN if not measured */
-	struct intern keys;     /* cells, escaped and joined by tabs */
+	struct intern keys;     /* as key_add makes them */
 	struct intern variants, runs, messages;
+	bool any_passed;
 };
 
 /* Adds all of a feed. Without a --by column, its rows are of the variant `side`. */
 void table_read(struct table *table, struct feed *feed, const char *side);
-
-void table_free(struct table *table);

@@ -3,6 +3,7 @@
 
 #include "cmd/tsv-stats/aggregate.h"
 #include "common/base/text.h"
+#include "common/stream/key.h"
 #include "common/stream/result.h"
 
 static struct cli_words by;
@@ -26,9 +27,9 @@ static const struct cli_program program = {
 };
 
 struct summary {
-	ARRAY(size_t) key_columns;
+	column_list key_columns;
 	ARRAY(struct aggregate) aggregates;
-	struct intern groups; /* key cells, escaped and joined by tabs */
+	struct intern groups;
 	struct buf key;
 };
 
@@ -76,11 +77,7 @@ static size_t find_group(struct summary *summary, const struct tsv_reader *in)
 	size_t known = summary->groups.count;
 
 	summary->key.len = 0;
-	for (size_t i = 0; i < summary->key_columns.len; i++) {
-		if (i > 0)
-			buf_add_char(&summary->key, '\t');
-		tsv_escape(&summary->key, tsv_cell(in, summary->key_columns.at[i]));
-	}
+	key_add(&summary->key, in->cells, &summary->key_columns);
 
 	size_t group = intern_add(&summary->groups, buf_view(&summary->key));
 
@@ -94,9 +91,7 @@ static void write_groups(const struct summary *summary, const struct header *hea
 	struct tsv_writer out = tsv_stdout(header);
 
 	for (size_t group = 0; group < summary->groups.count; group++) {
-		if (summary->key_columns.len > 0)
-			tsv_put_raw(&out, intern_key(&summary->groups, group),
-				    summary->key_columns.len);
+		key_put(&out, intern_key(&summary->groups, group), summary->key_columns.len);
 		for (size_t i = 0; i < summary->aggregates.len; i++)
 			aggregate_put(&out, &summary->aggregates.at[i], group);
 		tsv_end_row(&out);

@@ -1,0 +1,340 @@
+load ../helpers
+
+# samples NAME VALUE... writes a table of one case, whose metric is time_ms.
+samples() {
+	table 'name|time_ms' "${@/#/x|}"
+}
+
+# compare 'BASE VALUES' 'CAND VALUES' [OPTION...]
+compare() {
+	local base cand
+	read -ra base <<<"$1"
+	read -ra cand <<<"$2"
+	run --separate-stderr tsv-diff "${@:3}" <(samples "${base[@]}") <(samples "${cand[@]}")
+}
+
+# results ROW... compares rows of benchmark|variant|status|message|wall_s. Options go in $flags.
+results() {
+	table 'benchmark|variant|status|message|wall_s' "$@" >results.tsv
+	run --separate-stderr tsv-diff --by variant ${flags:+"$flags"} results.tsv
+}
+
+# tables 'BASE ROW;...' 'CAND ROW;...' [OPTION...]
+tables() {
+	tr ';|' '\n\t' <<<"$1" >base.tsv
+	tr ';|' '\n\t' <<<"$2" >cand.tsv
+	run --separate-stderr tsv-diff "${@:3}" base.tsv cand.tsv
+}
+
+@test "tsv-diff proves a regression and gives its figures" {
+	compare '100 101 99 102 98' '120 121 119 122 118'
+	assert_failure 1
+	assert_table \
+		'name|metric|status|message|verdict|n_base|n_cand|base|cand|delta|pct|zero|ci_lo_pct|ci_hi_pct|p|margin_pct' \
+		'x|time_ms|fail|up 20% from 100 ms to 120 ms|regression|5|5|100|120|20|20||17|23|0.007936507937|5'
+}
+
+@test "tsv-diff passes an improvement and a change within the margin" {
+	compare '100 101 99 102' '80 81 79 82'
+	assert_success
+	assert_cells 'status verdict' 'pass|improvement'
+	compare 100 103
+	assert_success
+	assert_cells 'verdict message' 'same|up 3% from 100 ms to 103 ms, within the 5% margin'
+}
+
+@test "tsv-diff takes a change exactly on the margin as the same, in decimals too" {
+	compare 1.00 1.05
+	assert_cells 'verdict delta' 'same|0.05'
+	compare 1.00 1.0500001
+	assert_cells verdict regression
+	compare '0.1 0.2' '0.15 0.15' --threshold 0
+	assert_cells verdict same
+}
+
+@test "tsv-diff says that one sample a side cannot rule out noise" {
+	compare 100 150
+	assert_cells 'verdict p message' \
+		'regression||up 50% from 100 ms to 150 ms; one sample a side cannot rule out noise, and a proof needs 4'
+}
+
+@test "tsv-diff leaves an unproven change inconclusive, and says what a proof needs" {
+	compare '100 101 99' '110 111 109'
+	assert_success
+	assert_cells 'status verdict message' \
+		'skip|inconclusive|up 10% from 100 ms to 110 ms; a proof needs at least 4 samples a side'
+	compare '100 101 99 130 70' '110 111 109 140 80'
+	assert_output --partial 'a proof needs more samples or less noise (p = 0.31)'
+}
+
+@test "tsv-diff suspects a large unproven change only if the best sample is worse too" {
+	compare '100 101 99' '150 151 149'
+	assert_failure 1
+	assert_cells verdict suspect
+	compare '100 101 99' '150 151 99'
+	assert_cells verdict inconclusive
+}
+
+@test "tsv-diff asks more of a proof when more cases are tested" {
+	tables 'n|v;a|100;a|101;a|99;a|98;b|1;b|2' 'n|v;a|110;a|111;a|109;a|108;b|1;b|2'
+	assert_cells 'n verdict p' 'a|inconclusive|0.02857142857' 'b|same|1'
+	assert_output --partial 'at least 5 samples'
+}
+
+@test "tsv-diff takes a metric as exact only if it varies in no case" {
+	tables 'n|u|v;a|10|10;a|10|10;b|5|5;b|5|6' 'n|u|v;a|11|11;a|11|11;b|5|5;b|5|6'
+	assert_cells 'n metric verdict' 'a|u|regression' 'a|v|inconclusive' 'b|u|same' 'b|v|same'
+}
+
+@test "tsv-diff knows for which metrics higher is better" {
+	tables 'ops_per_s|contexts|score|cost;100|100|100|100' 'ops_per_s|contexts|score|cost;50|50|50|50' \
+		--higher '^score$'
+	assert_cells 'metric verdict pct' 'ops_per_s|regression|-50' 'contexts|regression|-50' \
+		'score|regression|-50' 'cost|improvement|-50'
+}
+
+@test "tsv-diff keeps 64-bit counts and their deltas exact" {
+	tables 'n|v;a|18446744073709551614;b|18446744073709551615;c|9007199254740992' \
+		'n|v;a|18446744073709551615;b|1;c|9007199254740993' --threshold 0%
+	assert_cells 'base cand delta verdict' \
+		'18446744073709551614|18446744073709551615|1|regression' \
+		'18446744073709551615|1|-18446744073709551614|improvement' \
+		'9007199254740992|9007199254740993|1|regression'
+}
+
+@test "tsv-diff tests samples that differ only beyond a double's digits" {
+	compare "$(echo 1000000000000000000{1..5})" "$(echo 1000000000000000001{1..5})" --threshold 0
+	assert_cells 'base delta verdict' '10000000000000000003|10|regression'
+}
+
+@test "tsv-diff judges a zero base on its delta" {
+	tables 'n|v;a|0;b|0' 'n|v;a|0;b|24'
+	assert_failure 1
+	assert_cells 'verdict delta pct zero margin_pct' 'same|0||both|' 'regression|24||base|'
+	assert_output --partial 'up from 0 to 24'
+}
+
+@test "tsv-diff suspects a drop to zero, except of allocations and counts" {
+	local header='time_ns|allocated_bytes|gen2_count|malloc_ns'
+	tables "$header;5|5|5|5" "$header;0|0|0|0"
+	assert_failure 1
+	assert_cells 'verdict zero' 'suspect|cand' 'improvement|cand' 'improvement|cand' 'suspect|cand'
+	tables "$header;5|5|5|5" "$header;0|0|0|0" --zero-ok '_ns$'
+	assert_cells verdict improvement suspect suspect improvement
+}
+
+@test "tsv-diff lets a floor, but no threshold, excuse a drop to zero" {
+	compare 0.2 0 --floor 0.3
+	assert_cells 'verdict margin_pct' 'same|150'
+	compare 0.2 0 --threshold 200%
+	assert_cells verdict suspect
+}
+
+@test "tsv-diff fails a candidate that did no GC, whichever GC metric is chosen" {
+	local header='status|message|gc_count|gen0_count|pause_total_ms'
+	tables "$header;pass||52|50|31.5" "$header;pass||0|0|"
+	assert_cells 'metric verdict' 'gc_count|suspect' 'gen0_count|suspect' 'pause_total_ms|missing'
+	assert_output --partial 'the candidate did no GC'
+	for metric in gc_count gen0_count pause_total_ms; do
+		run -1 tsv-diff --metric "$metric" base.tsv cand.tsv
+	done
+}
+
+@test "tsv-diff takes thresholds and floors for each metric, in any order" {
+	local header='time_ns|cpu_time_ns|heap_bytes|other'
+	tables "$header;100|100|100|100" "$header;115|115|115|115" \
+		--threshold time_ns=20% --threshold 10 --floor '_bytes$=30'
+	assert_cells 'verdict margin_pct' 'same|20' 'regression|10' 'same|30' 'regression|10'
+}
+
+@test "tsv-diff refuses a limit that is unclear or is for no column" {
+	compare 1 1 --threshold 0.05
+	assert_trouble '"0.05" is not clearly a percentage'
+	compare 1 1 --threshold -5%
+	assert_trouble '"-5%" is not a percentage'
+	compare 1 1 --floor tim_ms=3
+	assert_trouble '--floor: no column matches "tim_ms"'
+}
+
+@test "tsv-diff reports a case or a metric that one side lacks" {
+	tables 'n|u|v;both|1|1;gone|2|' 'n|u|w;both|1|1;added|3|'
+	assert_failure 1
+	assert_cells 'n metric status verdict base cand message' \
+		'both|u|pass|same|1|1|unchanged at 1' \
+		'both|v|fail|missing|1||the candidate did not measure this' \
+		'both|w|skip|new||1|the base did not measure this' \
+		'gone|u|fail|missing|2||the candidate has no such case' \
+		'added|u|skip|new||3|the base has no such case'
+}
+
+@test "tsv-diff --absent zero compares profiles" {
+	tables 'function|self;old|30' 'function|self;young|40' --absent zero
+	assert_cells 'function verdict base cand' 'old|improvement|30|0' 'young|regression|0|40'
+}
+
+@test "tsv-diff leaves out an empty cell, and says so" {
+	tables 'n|v;a|10;a|10;a|10' 'n|v;a|10;a|;a|'
+	assert_cells 'n_cand message' '1|unchanged at 10; the candidate measured it in only 1 of 3 runs'
+}
+
+@test "tsv-diff fails on one bad candidate run among good ones" {
+	flags=--fail-on=regression results 'a|base|pass||1' 'a|cand|pass||1' 'a|cand|timeout|hung|60'
+	assert_failure 1
+	assert_cells 'verdict n_cand cand message' 'failed|1|1|the candidate timed out in 1 of 2 runs: hung'
+}
+
+@test "tsv-diff reports failures when no run measured anything" {
+	tables 'status|message;fail|exit 3' 'status|message;fail|exit 4' --metric pause --floor pause=1
+	assert_failure 1
+	assert_cells 'metric verdict message' '|failed|the candidate failed: exit 4; the base failed: exit 3'
+}
+
+@test "tsv-diff shows a base that crashed, without blocking the candidate" {
+	results 'a|base|fail|exit 3|' 'a|cand|pass||1' \
+		'b|base|pass||1' 'b|base|timeout|hung|' 'b|cand|pass||1'
+	assert_success
+	assert_cells 'benchmark metric status verdict message' \
+		'a|wall_s|skip|new|the base failed: exit 3' \
+		'b||skip|inconclusive|the base timed out in 1 of 2 runs: hung' \
+		'b|wall_s|pass|same|unchanged at 1 s'
+}
+
+@test "tsv-diff fails when the base could not be measured" {
+	results 'a|base|pass||1' 'a|base|error|the trace is cut|' 'a|cand|pass||1'
+	assert_failure 1
+	assert_cells 'verdict message' 'failed|the base had an error in 1 of 2 runs: the trace is cut'
+}
+
+@test "tsv-diff skips a case that both sides skip, but not one that only the candidate does" {
+	results 'a|base|skip|not on ARM|' 'a|cand|skip|not on ARM|' 'b|base|pass||1' 'b|cand|skip|known|9'
+	assert_failure 1
+	assert_cells 'status verdict message' 'skip|inconclusive|the candidate was skipped: not on ARM' \
+		'fail|missing|the candidate was skipped: known'
+}
+
+@test "tsv-diff compares each of several candidates with the base" {
+	results 'a|fast|pass||1' 'a|baseline|pass||2' 'a|slow|pass||3' 'b|baseline|pass||2' 'b|slow|pass||2'
+	assert_cells 'benchmark variant verdict' 'a|fast|improvement' 'a|slow|regression' \
+		'b|fast|missing' 'b|slow|same'
+	flags=--base=fast results 'a|fast|pass||1' 'a|base|pass||2'
+	assert_cells 'variant verdict' 'base|regression'
+}
+
+@test "tsv-diff reports a bad row that names no variant, and refuses a good one" {
+	results 'a|base|pass||1' 'a|cand|pass||1' 'b||error|lost|'
+	assert_cells 'benchmark verdict' 'a|same' 'b|failed'
+	results 'a|base|pass||1' 'a||pass||1'
+	assert_trouble 'results.tsv:3: variant: "" names neither the base nor a candidate'
+}
+
+@test "tsv-diff is in trouble when a side is absent altogether" {
+	results 'a|base|pass||1'
+	assert_trouble 'there is no candidate; variant holds "base"'
+	results 'a|old|pass||1' 'a|new|pass||1'
+	assert_trouble 'use --base; variant holds "old", "new"'
+	flags=--base=olde results 'a|old|pass||1' 'a|new|pass||1'
+	assert_trouble '--base: no row is of "olde"'
+	tables 'n|v;a|1' 'n|v' --absent zero --no-fail
+	assert_trouble 'nothing to compare: cand.tsv has no rows'
+}
+
+@test "tsv-diff is in trouble when nothing is compared, and says why" {
+	tables 'n|v;a|1' 'n|v;b|1'
+	assert_trouble 'no case is on both sides (see --key); the keys are n'
+	tables 'n|u|v;a|1|1' 'n|u|v;a|1|1' --metric pause
+	assert_trouble '--metric "pause" matches none of the numeric columns: u, v'
+	results 'a|base|fail|exit 3|' 'a|cand|pass||1'
+	assert_trouble 'a row of "base" has the status fail: exit 3'
+	results 'a|base|skip|later|' 'a|cand|skip|later|'
+	assert_trouble 'nothing to compare'
+}
+
+@test "tsv-diff --fail-on and --no-fail choose what is red" {
+	compare '100 101' '110 111' --fail-on inconclusive,regression
+	assert_failure 1
+	compare 100 200 --fail-on missing
+	assert_success
+	assert_cells 'status verdict' 'skip|regression'
+	compare 100 200 --no-fail
+	assert_success
+	assert_cells status fail
+	compare 1 1 --fail-on slower
+	assert_trouble '"slower" is not a verdict'
+}
+
+@test "tsv-diff compares neither sample labels, identifiers nor a job's output" {
+	local header='name|iteration|seed|status|message|exit_code|wall_s|stdout|note'
+	tables "$header;a|1|7|pass||0|1|42|x;a|2|8|pass||0|1|43|y" "$header;a|1|9|pass||0|1|none|z"
+	assert_cells 'name metric n_base n_cand' 'a|wall_s|2|1'
+}
+
+@test "tsv-diff counts the samples of an iteration as one" {
+	local header='iteration|sample|status|message|v'
+	tables "$header;1|1|pass||1;2|1|pass||20;1|2|pass||10;2|2|pass||20;1|3|pass||99" \
+		"$header;1|1|pass||14;1|2|pass||15;1|3|pass||16"
+	assert_cells 'n_base base n_cand cand' '2|15|3|15'
+}
+
+@test "tsv-diff --key makes a key of a numeric column" {
+	tables 'size|note|v;1|x|10;2|x|20' 'size|note|v;2|y|40;1|y|10' --key size
+	assert_cells 'size verdict' '1|same' '2|regression'
+}
+
+@test "tsv-diff refuses a word among numbers, and never makes that column a key" {
+	tables 'n|v;a|oops;b|2;c|3' 'n|v;a|1;b|2;c|3'
+	assert_trouble 'base.tsv:2: v: "oops" is not a number'
+	tables 'n|v;a|1' 'n|v;a|crashed;b|crashed'
+	assert_trouble 'cand.tsv:2: v: "crashed" is not a number'
+	for cell in '1,5' NaN '12%'; do
+		tables "n|u|v;a|1|$cell" "n|u|v;a|1|$cell"
+		assert_trouble "\"$cell\" is not a number"
+	done
+	tables 'n|u|v_ms;a|1|slow' 'n|u|v_ms;a|1|slow'
+	assert_trouble 'v_ms: "slow" is not a number'
+}
+
+@test "tsv-diff finds a word far down a column" {
+	{ echo v && seq 20000 && echo n/a; } >long.tsv
+	run --separate-stderr tsv-diff long.tsv long.tsv
+	assert_trouble 'long.tsv:20002: v: "n/a" is not a number'
+}
+
+@test "tsv-diff takes a stray number among names as a name" {
+	tables 'n|v;main|1;401234|2;exit|3' 'n|v;main|1;401234|2;exit|3'
+	assert_cells n main 401234 exit
+}
+
+@test "tsv-diff renames a key that has the name of an output column" {
+	local rows='metric|key_metric|p|v;cpu|a|b|1'
+	tables "$rows" "$rows"
+	assert_cells 'key_key_metric key_metric key_p metric' 'cpu|a|b|v'
+}
+
+@test "tsv-diff keeps keys apart, whatever they hold" {
+	tables 'a|b|v;x\ty|z|1;x|y\tz|2;C:\x|z|3' 'a|b|v;x\ty|z|1;x|y\tz|2;C:\\x|z|3'
+	assert_cells 'a b verdict' 'x\ty|z|same' 'x|y\tz|same' 'C:\\x|z|same'
+}
+
+@test "tsv-diff compares a plain table with result rows" {
+	tables 'v|name;10|a' 'name|status|message|v;a|pass||20'
+	assert_cells 'name metric verdict' 'a|v|regression'
+}
+
+@test "tsv-diff gives an interval for ten billion pairs of samples" {
+	run -1 tsv-diff <(echo v && seq 1000001 1100000) <(echo v && seq 1210001 1310000)
+	assert_cells 'n_base delta p verdict' '100000|210000|0|regression'
+	[[ $(cells 'ci_lo_pct ci_hi_pct') == 19.975*'|20.024'* ]]
+}
+
+@test "tsv-diff passes on the failure of the program before it" {
+	pipeline "printf 'variant\tv\nbase\t1\ncand\t1\n\\\\! maker: broke\n' | tsv-diff --by variant"
+	assert_failure 2
+	assert_output '\! maker: broke'
+}
+
+@test "tsv-diff wants two files or --by" {
+	run --separate-stderr tsv-diff only.tsv
+	assert_trouble 'give two files'
+	run --separate-stderr tsv-diff - -
+	assert_trouble 'only one of BASE and CAND'
+}

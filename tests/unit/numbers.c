@@ -1,0 +1,96 @@
+/* A list of numbers against qsort, with and without integers too large for a double. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "common/base/alloc.h"
+#include "common/stream/numbers.h"
+
+enum { ROUNDS = 300, MOST = 201 };
+
+static int ascending(const void *a, const void *b)
+{
+	return number_compare(*(const struct number *)a, *(const struct number *)b);
+}
+
+static struct number draw(bool may_be_large)
+{
+	if (may_be_large && lrand48() % 2)
+		return number_of_integer((int128)UINT64_MAX - lrand48() % 1000);
+	return lrand48() % 2 ? number_of_integer(lrand48() % 20 - 10) : number_of_real(drand48());
+}
+
+/* Fills the list, and `sorted` with the same numbers. Their count is odd. */
+static size_t fill(struct numbers *list, struct number *sorted, int seed)
+{
+	srand48(seed);
+
+	size_t count = (size_t)lrand48() % MOST | 1;
+
+	numbers_clear(list);
+	for (size_t i = 0; i < count; i++) {
+		sorted[i] = draw(seed % 2);
+		numbers_add(list, sorted[i]);
+	}
+	qsort(sorted, count, sizeof *sorted, ascending);
+	return count;
+}
+
+static void sorting_agrees_with_qsort(void **state)
+{
+	struct numbers list = { 0 };
+	struct number sorted[MOST];
+
+	(void)state;
+	for (int seed = 0; seed < ROUNDS; seed++) {
+		size_t count = fill(&list, sorted, seed);
+
+		numbers_sort(&list);
+		assert_int_equal(list.len, count);
+		for (size_t i = 0; i < count; i++) {
+			assert_int_equal(number_compare(numbers_get(&list, i), sorted[i]), 0);
+			assert_int_equal(numbers_get(&list, i).is_integer, sorted[i].is_integer);
+		}
+	}
+	numbers_free(&list);
+}
+
+static void the_median_is_the_middle_number(void **state)
+{
+	struct numbers list = { 0 };
+	struct number sorted[MOST];
+
+	(void)state;
+	for (int seed = 0; seed < ROUNDS; seed++) {
+		size_t middle = fill(&list, sorted, seed) / 2;
+
+		assert_int_equal(number_compare(numbers_percentile(&list, 50), sorted[middle]), 0);
+	}
+	numbers_free(&list);
+}
+
+static void a_percentile_between_large_integers_is_an_integer(void **state)
+{
+	struct numbers list = { 0 };
+
+	(void)state;
+	numbers_add(&list, number_of_integer(UINT64_MAX));
+	numbers_add(&list, number_of_integer(UINT64_MAX - 101));
+	assert_true(numbers_percentile(&list, 50).integer == UINT64_MAX - 51);
+	assert_true(numbers_percentile(&list, 100).integer == UINT64_MAX);
+	numbers_free(&list);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(sorting_agrees_with_qsort),
+		cmocka_unit_test(the_median_is_the_middle_number),
+		cmocka_unit_test(a_percentile_between_large_integers_is_an_integer),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
