@@ -66,7 +66,6 @@ static inline double whole_pause_ms(const struct gc *gc)
 }
 
 void read_heap_stats(struct heap_stats *stats, struct payload *payload);
-void read_global_history(struct heap_history *history, struct payload *payload);
 void add_heap_history(struct gc *gc, struct payload *payload);
 void add_tick(struct ticks *ticks, struct payload *payload);
 

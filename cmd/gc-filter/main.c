@@ -125,7 +125,7 @@ static void track_gcs(struct events *in)
 			tracker = tracker_of(in, pid);
 		tracked_pid = pid;
 		tracker_add(tracker, in);
-		if (tracker->started == 0)
+		if (!tracker->has_gcs)
 			continue;
 		if (collecting_pid != ANY_PID && collecting_pid != pid)
 			die_at_line(in->table->input,
@@ -134,6 +134,19 @@ static void track_gcs(struct events *in)
 				    collecting_pid, pid);
 		collecting_pid = pid;
 	}
+}
+
+static void finish_trackers(const char *source)
+{
+	uint64_t incomplete = 0;
+
+	for (size_t i = 0; i < trackers.len; i++) {
+		tracker_finish(&trackers.at[i]);
+		incomplete += trackers.at[i].incomplete;
+	}
+	if (incomplete > 0)
+		warning("%s: left out %" PRIu64 " GC%s whose start or end is not in the trace", source,
+			incomplete, incomplete == 1 ? "" : "s");
 }
 
 int main(int argc, char **argv)
@@ -147,13 +160,7 @@ int main(int argc, char **argv)
 	if (trackers.len == 0)
 		die("%s: no GC events%s; record them with Microsoft-Windows-DotNETRuntime:0x1:4",
 		    input->name, choice.pid == ANY_PID ? "" : " from that process");
-	for (size_t i = 0; i < trackers.len; i++) {
-		tracker_finish(&trackers.at[i]);
-		if (trackers.at[i].unfinished > 0)
-			warning("%s: left out %" PRIu64 " of %" PRIu64 " GCs, whose end is not in "
-				"the trace",
-				input->name, trackers.at[i].unfinished, trackers.at[i].started);
-	}
+	finish_trackers(input->name);
 	events_close(&in);
 	input_close(input);
 	return cli_finish(EXIT_FINE);

@@ -3,7 +3,6 @@
 #include "common/io/lines.h"
 
 enum {
-	MECHANISM_COMPACTION = 0x2,
 	ALLOCATION_SMALL = 0,
 	COMMITTED_VERSION_DIGITS = 4,
 	COMMITTED_PART_DIGITS = 16,
@@ -11,31 +10,20 @@ enum {
 
 void read_heap_stats(struct heap_stats *stats, struct payload *payload)
 {
-	const struct view names[GEN_POH][2] = {
-		{ VIEW("GenerationSize0"), VIEW("TotalPromotedSize0") },
-		{ VIEW("GenerationSize1"), VIEW("TotalPromotedSize1") },
-		{ VIEW("GenerationSize2"), VIEW("TotalPromotedSize2") },
-		{ VIEW("GenerationSize3"), VIEW("TotalPromotedSize3") },
-	};
-
 	*stats = (struct heap_stats){ .generations = GEN_POH };
-	for (size_t gen = 0; gen < GEN_POH; gen++) {
-		stats->size[gen] = payload_uint(payload, names[gen][0]);
-		stats->promoted += payload_uint(payload, names[gen][1]);
-	}
+	stats->size[GEN_0] = payload_uint(payload, VIEW("GenerationSize0"));
+	stats->promoted += payload_uint(payload, VIEW("TotalPromotedSize0"));
+	stats->size[GEN_1] = payload_uint(payload, VIEW("GenerationSize1"));
+	stats->promoted += payload_uint(payload, VIEW("TotalPromotedSize1"));
+	stats->size[GEN_2] = payload_uint(payload, VIEW("GenerationSize2"));
+	stats->promoted += payload_uint(payload, VIEW("TotalPromotedSize2"));
+	stats->size[GEN_LOH] = payload_uint(payload, VIEW("GenerationSize3"));
+	stats->promoted += payload_uint(payload, VIEW("TotalPromotedSize3"));
 	stats->pinned_objects = payload_uint(payload, VIEW("PinnedObjectCount"));
 	if (payload_find_uint(payload, VIEW("GenerationSize4"), &stats->size[GEN_POH])) {
 		stats->promoted += payload_uint(payload, VIEW("TotalPromotedSize4"));
 		stats->generations = GEN_COUNT;
 	}
-}
-
-void read_global_history(struct heap_history *history, struct payload *payload)
-{
-	history->has_global = true;
-	history->compacting =
-		payload_uint(payload, VIEW("GlobalMechanisms")) & MECHANISM_COMPACTION;
-	history->heaps = payload_uint(payload, VIEW("NumHeaps"));
 }
 
 static void add_generation(struct gc *gc, size_t gen, struct payload *values)

@@ -31,6 +31,7 @@ enum {
 };
 
 enum { SUSPEND_FOR_GC = 1, SUSPEND_FOR_GC_PREP = 6 };
+enum { MECHANISM_COMPACTION = 0x2 };
 
 bool is_gc_event(uint64_t id)
 {
@@ -97,7 +98,7 @@ static void report_all(struct tracker *tracker)
 		if (has_ended(gc))
 			tracker->report(gc, previous);
 		else
-			tracker->unfinished++;
+			tracker->incomplete++;
 		previous = gc;
 	}
 	if (tracker->gcs.len > 0)
@@ -155,17 +156,19 @@ static void on_start(struct tracker *tracker, struct events *in)
 	if (!starts_in_background(tracker, &gc))
 		report_all(tracker);
 	ARRAY_PUSH(tracker->gcs, gc);
-	tracker->started++;
+	tracker->has_gcs = true;
 }
 
 static void on_end(struct tracker *tracker, struct events *in)
 {
 	struct gc *gc = find_gc(tracker, awaits_end, payload_uint(&in->payload, VIEW("Count")));
 
-	if (gc) {
-		gc->end_ms = event_time_ms(in);
-		gc->end_tid = event_tid(in);
+	if (!gc) {
+		tracker->incomplete++;
+		return;
 	}
+	gc->end_ms = event_time_ms(in);
+	gc->end_tid = event_tid(in);
 }
 
 static void on_heap_stats(struct tracker *tracker, struct events *in)
@@ -181,13 +184,18 @@ static void on_heap_stats(struct tracker *tracker, struct events *in)
 
 static void on_global_history(struct tracker *tracker, struct events *in)
 {
+	uint64_t heaps = payload_uint(&in->payload, VIEW("NumHeaps"));
 	uint64_t gen = payload_uint(&in->payload, VIEW("CondemnedGeneration"));
+	uint64_t mechanisms = payload_uint(&in->payload, VIEW("GlobalMechanisms"));
 	struct gc *gc = find_gc(tracker, awaits_global_history, gen);
 
-	if (gc) {
-		read_global_history(&gc->history, &in->payload);
-		gc->history.tid = event_tid(in);
-	}
+	if (gc)
+		gc->history = (struct heap_history){
+			.has_global = true,
+			.compacting = mechanisms & MECHANISM_COMPACTION,
+			.tid = event_tid(in),
+			.heaps = heaps,
+		};
 }
 
 static void on_heap_history(struct tracker *tracker, struct events *in)

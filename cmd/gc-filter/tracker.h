@@ -22,7 +22,8 @@ struct tracker {
 	struct gc previous;
 	struct suspension for_gc, for_background;
 	struct ticks ticks;
-	uint64_t started, unfinished;
+	bool has_gcs;
+	uint64_t incomplete; /* GCs left out for lack of a start or an end */
 };
 
 /* Whether an event of the runtime provider shows that the GC keyword was on. */
@@ -33,5 +34,5 @@ void tracker_add(struct tracker *tracker, struct events *in);
 /* Events were lost here, so a later one must not be paired with an earlier. */
 void tracker_skip_gap(struct tracker *tracker);
 
-/* Reports the last GCs and frees them. The counts stay. */
+/* Reports the last GCs and frees them. `incomplete` stays. */
 void tracker_finish(struct tracker *tracker);

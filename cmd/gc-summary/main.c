@@ -40,7 +40,7 @@ int main(int argc, char **argv)
 	struct tally tally = { 0 };
 	struct buf message = { 0 };
 
-	read_totals(&totals, in);
+	read_totals(&totals, in, all);
 	tsv_close(in);
 	describe(&message, &totals);
 

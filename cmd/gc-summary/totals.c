@@ -24,16 +24,17 @@ static const char *const measure_columns[MEASURE_COUNT] = {
 
 struct columns {
 	size_t status, gen, type, start, duration, pause_start;
-	size_t measure[MEASURE_COUNT];
+	size_t measure[MEASURE_COUNT], measure_count;
 };
 
 /* One GC's measures. */
 struct row {
+	size_t count;
 	bool known[MEASURE_COUNT];
 	struct number value[MEASURE_COUNT];
 };
 
-static struct columns find_columns(const struct tsv_reader *in)
+static struct columns find_columns(const struct tsv_reader *in, bool all)
 {
 	struct columns columns = { .status = header_find_status(&in->header) };
 
@@ -44,7 +45,8 @@ static struct columns find_columns(const struct tsv_reader *in)
 	columns.start = tsv_require(in, "start_ms");
 	columns.duration = tsv_require(in, "duration_ms");
 	columns.pause_start = tsv_find(in, "pause_start_ms");
-	for (size_t i = 0; i < MEASURE_COUNT; i++)
+	columns.measure_count = all ? MEASURE_COUNT : FIRST_OPTIONAL;
+	for (size_t i = 0; i < columns.measure_count; i++)
 		columns.measure[i] = i < FIRST_OPTIONAL ? tsv_require(in, measure_columns[i])
 							: tsv_find(in, measure_columns[i]);
 	return columns;
@@ -53,7 +55,7 @@ static struct columns find_columns(const struct tsv_reader *in)
 static void add_to_group(struct group *group, const struct row *row)
 {
 	group->count++;
-	for (size_t i = 0; i < MEASURE_COUNT; i++) {
+	for (size_t i = 0; i < row->count; i++) {
 		struct measure *measure = &group->measure[i];
 
 		if (!row->known[i])
@@ -74,12 +76,12 @@ static void add_measures(struct totals *totals, const struct tsv_reader *in,
 			 const struct columns *columns)
 {
 	bool background = view_is_one_of(tsv_cell(in, columns->type), "background");
-	struct row row;
+	struct row row = { .count = columns->measure_count };
 	uint64_t gen;
 
 	if (!tsv_uint(in, columns->gen, &gen))
 		tsv_die_at(in, columns->gen, "a GC has no generation");
-	for (size_t i = 0; i < MEASURE_COUNT; i++)
+	for (size_t i = 0; i < row.count; i++)
 		row.known[i] = tsv_number(in, columns->measure[i], &row.value[i]);
 
 	const bool is_in[GROUP_COUNT] = {
@@ -115,9 +117,9 @@ static void add_times(struct totals *totals, const struct tsv_reader *in,
 	totals->last_end_ms = fmax(totals->last_end_ms, end);
 }
 
-void read_totals(struct totals *totals, struct tsv_reader *in)
+void read_totals(struct totals *totals, struct tsv_reader *in, bool all)
 {
-	struct columns columns = find_columns(in);
+	struct columns columns = find_columns(in, all);
 
 	totals->first_start_ms = totals->last_start_ms = NAN;
 	totals->first_pause_ms = totals->last_end_ms = NAN;

@@ -46,5 +46,6 @@ struct totals {
 	double first_pause_ms, last_end_ms; /* when the first pause began and the last GC ended */
 };
 
-void read_totals(struct totals *totals, struct tsv_reader *in);
+/* Reads the optional measures too if `all` is set. */
+void read_totals(struct totals *totals, struct tsv_reader *in, bool all);
 void totals_free(struct totals *totals);

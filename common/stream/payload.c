@@ -1,6 +1,7 @@
 #include "common/stream/payload.h"
 
 #include "common/base/number.h"
+#include "common/base/scan.h"
 #include "common/base/text.h"
 #include "common/io/lines.h"
 
@@ -17,33 +18,31 @@ static _Noreturn void refuse(const struct payload *payload, struct view name, co
 		    quoted(payload->text));
 }
 
-/* Whether the colon at text.at[colon] follows "NAME". */
-static bool ends_key(struct view text, size_t colon, struct view name)
+/* Moves to the field's value, if its key starts at that place. */
+static bool enter_field(struct payload *payload, size_t at, struct view name)
 {
-	if (colon < name.len + 2)
+	if (!payload_has_key_at(payload, at, name))
 		return false;
-
-	const char *key = text.at + colon - name.len - 2;
-
-	return key[0] == '"' && key[name.len + 1] == '"' && memcmp(key + 1, name.at, name.len) == 0;
+	payload->next = at + name.len + KEY_PUNCTUATION;
+	return true;
 }
 
 /* Moves to the field's value, if its key comes later in the text. */
 static bool seek_ahead(struct payload *payload, struct view name)
 {
 	struct view text = payload->text;
+	size_t colon = name.len + 2, at = payload->next;
 
-	for (size_t at = payload->next; at < text.len; at++) {
-		const char *colon = memchr(text.at + at, ':', text.len - at);
+	for (; at + colon + SCAN_WIDTH <= text.len; at += SCAN_WIDTH) {
+		uint32_t keys = scan_for(text.at + at, '"') & scan_for(text.at + at + colon, ':');
 
-		if (!colon)
-			break;
-		at = (size_t)(colon - text.at);
-		if (ends_key(text, at, name)) {
-			payload->next = at + 1;
-			return true;
-		}
+		for (; keys; keys &= keys - 1)
+			if (enter_field(payload, at + (size_t)__builtin_ctz(keys), name))
+				return true;
 	}
+	for (; at + colon < text.len; at++)
+		if (enter_field(payload, at, name))
+			return true;
 	return false;
 }
 
@@ -73,7 +72,8 @@ static bool enclosed(struct view text, char open, char close, struct view *insid
 	return end != NULL;
 }
 
-static bool parse_value(struct view rest, uint64_t *value)
+/* Leaves `next` at the comma or brace that ends a plain number. */
+static bool take_number(struct payload *payload, struct view rest, uint64_t *value)
 {
 	struct view hex;
 	size_t len = 0;
@@ -82,6 +82,7 @@ static bool parse_value(struct view rest, uint64_t *value)
 		return view_starts_with(hex, "0x") && parse_hex(hex, value);
 	while (len < rest.len && rest.at[len] != ',' && rest.at[len] != '}')
 		len++;
+	payload->next = (size_t)(rest.at + len - payload->text.at);
 	return len < rest.len && parse_uint(view_first(rest, len), value);
 }
 
@@ -91,7 +92,7 @@ bool payload_find_uint(struct payload *payload, struct view name, uint64_t *valu
 
 	if (!seek(payload, name, &rest))
 		return false;
-	if (!parse_value(rest, value))
+	if (!take_number(payload, rest, value))
 		refuse(payload, name, "is not a whole number");
 	return true;
 }
@@ -107,7 +108,7 @@ bool payload_find_string(struct payload *payload, struct view name, struct view 
 	return true;
 }
 
-uint64_t payload_uint(struct payload *payload, struct view name)
+uint64_t payload_search_uint(struct payload *payload, struct view name)
 {
 	uint64_t value;
 

@@ -22,8 +22,8 @@ bool payload_find_uint(struct payload *payload, struct view name, uint64_t *valu
 /* The string is still escaped, which suits comparing it with a plain word. */
 bool payload_find_string(struct payload *payload, struct view name, struct view *value);
 
-/* These die if the field is absent. */
-uint64_t payload_uint(struct payload *payload, struct view name);
+/* These die if the field is absent. payload_uint, below, is the faster form of the first. */
+uint64_t payload_search_uint(struct payload *payload, struct view name);
 struct view payload_string(struct payload *payload, struct view name);
 
 /* Adds a string field's text as UTF-8. */
@@ -36,3 +36,33 @@ void payload_add_text(struct buf *to, struct payload *payload, struct view name)
  */
 struct payload payload_list(struct payload *payload, struct view name);
 bool payload_next_item(struct payload *list, struct payload *item);
+
+enum { KEY_PUNCTUATION = 3, UINT_SAFE_DIGITS = 19 };
+
+/* Whether "NAME": starts at that place. */
+static inline bool payload_has_key_at(const struct payload *payload, size_t at, struct view name)
+{
+	const char *text = payload->text.at;
+	size_t colon = at + name.len + 2;
+
+	return colon < payload->text.len && text[colon] == ':' && text[colon - 1] == '"' &&
+	       text[at] == '"' && memcmp(text + at + 1, name.at, name.len) == 0;
+}
+
+/* Inlined, so that the usual case, a plain number in the very next field, takes no call. */
+static inline __attribute__((always_inline)) uint64_t payload_uint(struct payload *payload,
+								   struct view name)
+{
+	struct view text = payload->text;
+	size_t start = payload->next + 1 + name.len + KEY_PUNCTUATION, at = start;
+	uint64_t value = 0;
+
+	if (!payload_has_key_at(payload, payload->next + 1, name) || text.at[text.len - 1] != '}')
+		return payload_search_uint(payload, name);
+	for (; text.at[at] >= '0' && text.at[at] <= '9'; at++)
+		value = value * 10 + (uint64_t)(text.at[at] - '0');
+	if (at == start || at - start > UINT_SAFE_DIGITS || (text.at[at] != ',' && text.at[at] != '}'))
+		return payload_search_uint(payload, name);
+	payload->next = at;
+	return value;
+}
