@@ -64,10 +64,8 @@ void add_heap_history(struct gc *gc, struct payload *payload)
 void add_tick(struct ticks *ticks, struct payload *payload)
 {
 	uint64_t kind = payload_uint(payload, VIEW("AllocationKind"));
-	uint64_t amount;
+	uint64_t amount = payload_uint(payload, VIEW("AllocationAmount64"));
 
-	if (!payload_find_uint(payload, VIEW("AllocationAmount64"), &amount))
-		amount = payload_uint(payload, VIEW("AllocationAmount"));
 	if (kind == ALLOCATION_SMALL)
 		ticks->small += amount;
 	else
