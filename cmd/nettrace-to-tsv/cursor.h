@@ -83,13 +83,3 @@ static inline struct view take_string(struct cursor *from)
 {
 	return take_bytes(from, take_varuint(from));
 }
-
-/* The UTF-16 before a zero, which is taken too. */
-static inline struct view take_utf16_string(struct cursor *from)
-{
-	const char *start = from->at;
-
-	while (take_uint(from, 2) != 0)
-		;
-	return view_between(start, from->failed ? start : from->at - 2);
-}

@@ -60,14 +60,14 @@ static inline char *put_count(struct decoder *decoder, char *to, const struct fi
 
 static char *put_address(char *to, uint64_t address)
 {
-	to = format_hex(mempcpy(to, "\"0x", 3), address);
+	to = format_hex(put_text(to, VIEW("\"0x")), address);
 	*to++ = '"';
 	return to;
 }
 
 static char *put_bool(char *to, bool value)
 {
-	return stpcpy(to, value ? "true" : "false");
+	return put_text(to, value ? VIEW("true") : VIEW("false"));
 }
 
 static char *put_doubtful_bool(struct decoder *decoder, char *to)
@@ -210,7 +210,7 @@ static char *put_char(struct decoder *decoder, char *to, char byte)
 static char *put_object(struct decoder *decoder, char *to, const struct field *object)
 {
 	if (!object->members)
-		return mempcpy(to, "{}", 2);
+		return put_text(to, VIEW("{}"));
 	for (const struct field *field = object->members; field; field = field->next) {
 		struct view key = field->key;
 
@@ -317,8 +317,8 @@ static char *put_array(struct decoder *decoder, char *to, const struct field *ar
 }
 
 /* Adds nothing unless the payload fits, and has at most `spare` bytes over. */
-static bool add_fields(struct buf *json, const struct layout *layout, struct view payload,
-		       unsigned dialect, size_t spare)
+static inline bool add_fields(struct buf *json, const struct layout *layout, struct view payload,
+			      unsigned dialect, size_t spare)
 {
 	char *to = buf_room(json, JSON_SCALAR_ROOM);
 	struct decoder decoder = {
@@ -360,8 +360,13 @@ static void add_hex(struct buf *json, struct view payload)
 
 void payload_add_json(struct buf *json, const struct layout *layout, struct view payload)
 {
-	if (layout->dialects && add_in_any_dialect(json, layout, payload, 0))
-		return;
-	if (!layout->object || !add_in_any_dialect(json, layout, payload, SIZE_MAX))
+	bool fits;
+
+	if (layout->dialects)
+		fits = add_in_any_dialect(json, layout, payload, 0) ||
+		       add_in_any_dialect(json, layout, payload, SIZE_MAX);
+	else
+		fits = layout->object && add_fields(json, layout, payload, 0, SIZE_MAX);
+	if (!fits)
 		add_hex(json, payload);
 }

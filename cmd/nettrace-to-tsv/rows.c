@@ -1,7 +1,7 @@
 #include "cmd/nettrace-to-tsv/rows.h"
 
-#include "cmd/nettrace-to-tsv/cursor.h"
 #include "cmd/nettrace-to-tsv/payload.h"
+#include "cmd/nettrace-to-tsv/text.h"
 #include "common/pipe/tsv_writer.h"
 
 enum {
@@ -105,7 +105,7 @@ static void add_stack(const struct rows *rows, struct view stack)
 
 		if (end < stack.len)
 			*to++ = ';';
-		to = format_hex(mempcpy(to, "0x", 2),
+		to = format_hex(put_text(to, VIEW("0x")),
 				size == 8 ? take_uint(&frame, 8) : take_uint(&frame, 4));
 	}
 	buf_written(out, to);

@@ -10,16 +10,22 @@
 
 #include "common/io/output.h"
 
-enum { RUN_SIZE = 32 << 10, FAN_IN = 16, IN_MEMORY = 0 };
+enum { PAGE_SIZE = 32 << 10, FAN_IN = 16, IN_MEMORY = 0 };
 
 /* A record is a struct event, its payload, its stack, and padding. */
+struct page {
+	struct buf records;
+	size_t users; /* its runs, and the sorter while it adds to the page */
+};
+
+/* A stretch of a page. A run in a file has a page of its own, which it reads into. */
 struct run {
 	int64_t time_ns; /* of the next record */
 	uint64_t number; /* breaks ties */
-	struct buf records;
-	size_t next; /* where that record starts */
+	struct page *page;
+	size_t next, end;
 	unsigned level;
-	int fd; /* has the records that are not yet in `records`, unless the level is IN_MEMORY */
+	int fd; /* unless the level is IN_MEMORY */
 };
 
 static size_t record_size(const struct event *event)
@@ -35,67 +41,106 @@ static inline void add_record(struct buf *records, const struct event *event)
 	char *to = buf_room(records, size);
 
 	memset(to + size - alignof(struct event), 0, alignof(struct event));
-	to = mempcpy(to, event, sizeof *event);
-	if (event->payload.len > 0)
-		to = mempcpy(to, event->payload.at, event->payload.len);
-	if (event->stack.len > 0)
-		memcpy(to, event->stack.at, event->stack.len);
 	records->len += size;
+	memcpy(to, event, sizeof *event);
+	to += sizeof *event;
+	if (event->stack.len > 0)
+		memcpy(to + event->payload.len, event->stack.at, event->stack.len);
+	memcpy(to, event->payload.at, event->payload.len);
 }
 
-static struct event *next_record(const struct run *run)
+/* Pages are used again, since malloc would hand them back to the kernel at every lull. */
+static struct page *take_page(struct sorter *sorter, size_t size)
 {
-	return (struct event *)(void *)(run->records.at + run->next);
+	struct page *page = sorter->spare_pages.len > 0
+				    ? sorter->spare_pages.at[--sorter->spare_pages.len]
+				    : allocate(1, sizeof *page);
+
+	page->users = 1;
+	page->records.len = 0;
+	buf_room(&page->records, MAX(size, PAGE_SIZE - 1));
+	return page;
 }
 
-static bool has_whole_record(const struct run *run)
+static void free_page(struct page *page)
 {
-	size_t left = run->records.len - run->next;
-
-	return left >= sizeof(struct event) && left >= record_size(next_record(run));
+	buf_free(&page->records);
+	free(page);
 }
 
-static bool read_more(struct run *run)
+static void leave_page(struct sorter *sorter, struct page *page)
 {
-	struct buf *records = &run->records;
-
-	if (run->next > 0) {
-		records->len -= run->next;
-		memmove(records->at, records->at + run->next, records->len);
-		run->next = 0;
-	}
-
-	char *to = buf_room(records, RUN_SIZE / 2);
-	ssize_t got = read(run->fd, to, records->cap - records->len);
-
-	if (got < 0)
-		die_errno("cannot read back a temporary file");
-	records->len += (size_t)got;
-	return got > 0;
+	if (--page->users > 0)
+		return;
+	sorter->memory -= page->records.cap;
+	if (page->records.cap <= PAGE_SIZE)
+		ARRAY_PUSH(sorter->spare_pages, page);
+	else
+		free_page(page);
 }
 
-/* Makes the next record ready; false if there is none. */
-static inline bool load_record(struct run *run)
+static struct run *new_run(struct sorter *sorter, struct page *page, unsigned level)
 {
-	if (run->level == IN_MEMORY && run->next == run->records.len)
-		return false;
-	while (run->level != IN_MEMORY && !has_whole_record(run))
-		if (!read_more(run))
-			return false;
-	run->time_ns = next_record(run)->time_ns;
-	return true;
+	struct run *run = reallocate(NULL, 1, sizeof *run);
+
+	*run = (struct run){ .number = sorter->runs_made++, .page = page, .level = level };
+	return run;
 }
 
 static void free_run(struct sorter *sorter, struct run *run)
 {
 	if (run == sorter->open)
 		sorter->open = NULL;
-	if (run->level == IN_MEMORY)
-		sorter->memory -= sizeof *run + run->records.cap;
-	else
+	if (run->level == IN_MEMORY) {
+		sorter->memory -= sizeof *run;
+		leave_page(sorter, run->page);
+	} else {
 		close(run->fd);
-	buf_free(&run->records);
+		free_page(run->page);
+	}
 	free(run);
+}
+
+static struct event *next_record(const struct run *run)
+{
+	return (struct event *)(void *)(run->page->records.at + run->next);
+}
+
+static bool has_whole_record(const struct run *run)
+{
+	size_t left = run->end - run->next;
+
+	return left >= sizeof(struct event) && left >= record_size(next_record(run));
+}
+
+static bool read_record(struct run *file)
+{
+	struct buf *records = &file->page->records;
+
+	while (!has_whole_record(file)) {
+		records->len = file->end - file->next;
+		memmove(records->at, records->at + file->next, records->len);
+
+		char *to = buf_room(records, PAGE_SIZE / 2);
+		ssize_t got = read(file->fd, to, records->cap - records->len);
+
+		if (got < 0)
+			die_errno("cannot read back a temporary file");
+		if (got == 0)
+			return false;
+		file->next = 0;
+		file->end = records->len + (size_t)got;
+	}
+	return true;
+}
+
+/* Makes the next record ready; false if there is none. */
+static inline bool load_record(struct run *run)
+{
+	if (run->level == IN_MEMORY ? run->next == run->end : !read_record(run))
+		return false;
+	run->time_ns = next_record(run)->time_ns;
+	return true;
 }
 
 static bool comes_before(const struct run *a, const struct run *b)
@@ -148,35 +193,26 @@ static void merge(struct sorter *sorter, struct run_heap *heap, int64_t until_ns
 	}
 }
 
-static struct run *new_run(struct sorter *sorter, unsigned level)
-{
-	struct run *run = allocate(1, sizeof *run);
-
-	run->number = sorter->runs_made++;
-	run->level = level;
-	return run;
-}
-
 static void write_records(struct run *file)
 {
-	if (!write_all(file->fd, buf_view(&file->records)))
+	if (!write_all(file->fd, buf_view(&file->page->records)))
 		die_errno("cannot write a temporary file to sort events (see $TMPDIR)");
-	file->records.len = 0;
+	file->page->records.len = 0;
 }
 
 static void spill_event(void *context, const struct event *event)
 {
 	struct run *file = context;
 
-	add_record(&file->records, event);
-	if (file->records.len >= RUN_SIZE)
+	add_record(&file->page->records, event);
+	if (file->page->records.len >= PAGE_SIZE / 2)
 		write_records(file);
 }
 
 /* Merges the runs of one level, which are the newest, into a file of the next. */
 static void spill_level(struct sorter *sorter, unsigned level)
 {
-	struct run *file = new_run(sorter, level + 1);
+	struct run *file = new_run(sorter, take_page(sorter, 0), level + 1);
 	struct run_heap chosen = { 0 }, others = { 0 };
 
 	file->fd = open_temporary();
@@ -211,29 +247,39 @@ static void spill(struct sorter *sorter)
 	while (count_level(sorter, level) >= FAN_IN);
 }
 
-/* Runs are kept short, as the memory of one comes back only when all of it is delivered. */
-static bool continues_open_run(const struct sorter *sorter, const struct event *event)
+static void turn_page(struct sorter *sorter, size_t size)
 {
-	return sorter->open && event->time_ns >= sorter->open_until &&
-	       sorter->open->records.len + record_size(event) < RUN_SIZE;
+	if (sorter->page)
+		leave_page(sorter, sorter->page);
+	if (sorter->memory > sorter->memory_limit)
+		spill(sorter);
+	sorter->page = take_page(sorter, size);
+	sorter->memory += sorter->page->records.cap;
+	sorter->open = NULL;
+}
+
+static void open_run(struct sorter *sorter, int64_t time_ns)
+{
+	struct run *run = new_run(sorter, sorter->page, IN_MEMORY);
+
+	run->time_ns = time_ns;
+	run->next = sorter->page->records.len;
+	sorter->page->users++;
+	sorter->memory += sizeof *run;
+	sorter->open = run;
+	heap_add(&sorter->runs, run);
 }
 
 void sorter_add(struct sorter *sorter, const struct event *event)
 {
-	if (!continues_open_run(sorter, event)) {
-		if (sorter->memory > sorter->memory_limit)
-			spill(sorter);
-		sorter->open = new_run(sorter, IN_MEMORY);
-		sorter->open->time_ns = event->time_ns;
-		sorter->memory += sizeof(struct run);
-		heap_add(&sorter->runs, sorter->open);
-	}
+	size_t size = record_size(event);
 
-	struct buf *records = &sorter->open->records;
-
-	sorter->memory -= records->cap;
-	add_record(records, event);
-	sorter->memory += records->cap;
+	if (!sorter->page || size >= sorter->page->records.cap - sorter->page->records.len)
+		turn_page(sorter, size);
+	if (!sorter->open || event->time_ns < sorter->open_until)
+		open_run(sorter, event->time_ns);
+	add_record(&sorter->page->records, event);
+	sorter->open->end = sorter->page->records.len;
 	sorter->open_until = event->time_ns;
 }
 
@@ -247,4 +293,9 @@ void sorter_free(struct sorter *sorter)
 	for (size_t i = 0; i < sorter->runs.len; i++)
 		free_run(sorter, sorter->runs.at[i]);
 	free(sorter->runs.at);
+	if (sorter->page)
+		leave_page(sorter, sorter->page);
+	for (size_t i = 0; i < sorter->spare_pages.len; i++)
+		free_page(sorter->spare_pages.at[i]);
+	free(sorter->spare_pages.at);
 }

@@ -18,9 +18,11 @@ struct sorter {
 	size_t memory_limit;
 
 	struct run_heap runs; /* oldest first */
+	struct page *page;    /* that events are added to */
 	struct run *open;     /* the run that the last event joined */
 	int64_t open_until;   /* that event's time */
-	size_t memory;        /* of the runs that are not in files */
+	size_t memory;        /* of the runs that are not in files, and their pages */
+	ARRAY(struct page *) spare_pages;
 	uint64_t runs_made;
 };
 

@@ -29,17 +29,16 @@ static bool needs_escape(uint32_t character)
 static char *put_character(char *to, uint32_t character)
 {
 	if (needs_escape(character))
-		return put_hex_digits(mempcpy(to, "\\u", 2), character, 4);
+		return put_hex_digits(put_text(to, VIEW("\\u")), character, 4);
 	if (character >= 0x80)
 		return utf8_put(to, character);
 	*to = (char)character;
 	return to + 1;
 }
 
-static uint32_t take_utf16_character(struct cursor *from)
+/* Takes the second half of a surrogate pair, if the unit before was the first. */
+static inline uint32_t finish_character(struct cursor *from, uint32_t high)
 {
-	uint32_t high = (uint32_t)take_uint(from, 2);
-
 	if (high < 0xD800 || high > 0xDFFF)
 		return high;
 
@@ -50,6 +49,11 @@ static uint32_t take_utf16_character(struct cursor *from)
 		return REPLACEMENT_CHARACTER;
 	*from = ahead;
 	return 0x10000 + ((high - 0xD800) << 10) + (low - 0xDC00);
+}
+
+static uint32_t take_utf16_character(struct cursor *from)
+{
+	return finish_character(from, (uint32_t)take_uint(from, 2));
 }
 
 void add_utf16_as_utf8(struct buf *to, struct view text)
@@ -81,21 +85,44 @@ typedef int16_t wide_lanes __attribute__((vector_size(16)));
 typedef int8_t narrow_lanes __attribute__((vector_size(8)));
 enum { LANES = 8 };
 
+/* How many lanes come before the first that a comparison has marked. */
+static size_t lanes_before(wide_lanes marked)
+{
+	narrow_lanes marks = __builtin_convertvector(marked, narrow_lanes);
+	uint64_t bits;
+
+	memcpy(&bits, &marks, sizeof bits);
+	return bits ? (size_t)__builtin_ctzll(bits) / 8 : LANES;
+}
+
+struct view take_utf16_string(struct cursor *from)
+{
+	const char *start = from->at;
+	size_t count = LANES;
+
+	while (count == LANES && cursor_left(from) >= sizeof(wide_lanes)) {
+		wide_lanes units;
+
+		memcpy(&units, from->at, sizeof units);
+		count = lanes_before(units == 0);
+		from->at += 2 * count;
+	}
+	while (take_uint(from, 2) != 0)
+		;
+	return view_between(start, from->failed ? start : from->at - 2);
+}
+
 /* Narrows eight units of UTF-16, and returns how many at the front were plain ASCII. */
 static size_t narrow_plain_units(char *to, const char *from)
 {
 	wide_lanes units;
-	uint64_t stops;
 
 	memcpy(&units, from, sizeof units);
 
-	wide_lanes special = (units < ' ') | (units > '~') | (units == '"') | (units == '\\');
 	narrow_lanes bytes = __builtin_convertvector(units, narrow_lanes);
-	narrow_lanes marks = __builtin_convertvector(special, narrow_lanes);
 
 	memcpy(to, &bytes, sizeof bytes);
-	memcpy(&stops, &marks, sizeof stops);
-	return stops ? (size_t)__builtin_ctzll(stops) / 8 : LANES;
+	return lanes_before((units < ' ') | (units > '~') | (units == '"') | (units == '\\'));
 }
 
 char *json_take_utf16_string(char *to, struct cursor *from)
@@ -113,11 +140,11 @@ char *json_take_utf16_string(char *to, struct cursor *from)
 				continue;
 		}
 
-		uint32_t character = take_utf16_character(&rest);
+		uint32_t unit = (uint32_t)take_uint(&rest, 2);
 
-		if (character == 0)
+		if (unit == 0)
 			break;
-		to = put_character(to, character);
+		to = put_character(to, finish_character(&rest, unit));
 	}
 	*to++ = '"';
 	*from = rest;
@@ -210,7 +237,7 @@ char *json_from_filetime(char *to, uint64_t filetime)
 	char *end = format_uint(to, FILETIME_PER_SECOND + filetime % FILETIME_PER_SECOND);
 
 	*to = '.';
-	return mempcpy(end, "Z\"", 2);
+	return put_text(end, VIEW("Z\""));
 }
 
 bool take_system_time(struct cursor *from, uint64_t *filetime)

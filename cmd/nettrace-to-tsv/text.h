@@ -16,6 +16,13 @@ static inline size_t json_string_room(size_t size)
 	return 6 * size + JSON_SCALAR_ROOM;
 }
 
+/* Copies the bytes and returns their end. Unlike mempcpy, it costs no call for a literal. */
+static inline char *put_text(char *to, struct view text)
+{
+	memcpy(to, text.at, text.len);
+	return to + text.len;
+}
+
 /* Malformed text gives U+FFFD. */
 char *json_from_utf8(char *to, struct view text);
 char *json_from_utf16(char *to, struct view text);
@@ -35,5 +42,8 @@ char *json_from_filetime(char *to, uint64_t filetime);
 
 /* Takes a SYSTEMTIME and gives it as a FILETIME. False if it is no date. */
 bool take_system_time(struct cursor *from, uint64_t *filetime);
+
+/* The UTF-16 before a zero, which is taken too. */
+struct view take_utf16_string(struct cursor *from);
 
 void add_utf16_as_utf8(struct buf *to, struct view text);

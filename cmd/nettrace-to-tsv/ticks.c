@@ -1,6 +1,6 @@
 #include "cmd/nettrace-to-tsv/ticks.h"
 
-#include "cmd/nettrace-to-tsv/cursor.h"
+#include "cmd/nettrace-to-tsv/text.h"
 
 enum { ALLOCATION_KINDS = 4, SUM_JSON_ROOM = 256 };
 
@@ -27,9 +27,9 @@ static void write_sum(struct rows *rows, const struct tick_sum *sum, int64_t tim
 	char json[SUM_JSON_ROOM];
 	char *to = json;
 
-	to = format_uint(stpcpy(to, "{\"AllocationKind\":"), sum->allocation_kind);
-	to = format_uint(stpcpy(to, ",\"AllocationAmount64\":"), sum->bytes);
-	to = format_uint(stpcpy(to, ",\"HeapIndex\":"), sum->heap);
+	to = format_uint(put_text(to, VIEW("{\"AllocationKind\":")), sum->allocation_kind);
+	to = format_uint(put_text(to, VIEW(",\"AllocationAmount64\":")), sum->bytes);
+	to = format_uint(put_text(to, VIEW(",\"HeapIndex\":")), sum->heap);
 	*to++ = '}';
 	rows_write_json(rows, &event, view_between(json, to));
 }
