@@ -8,6 +8,9 @@
 /* A search that reaches these has gone wrong; it takes a fraction of a second to get there. */
 enum { MATCH_LIMIT = 50000000, FIRST_STACK = 32 << 10, LARGEST_STACK = 64 << 20 };
 
+/* Without UCP, the JIT of PCRE2 10.42 lets \S, \D and \W match no character beyond ASCII. */
+#define UNICODE (PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF)
+
 static const char *error_text(int error)
 {
 	static PCRE2_UCHAR text[160];
@@ -26,9 +29,8 @@ struct pattern *pattern_compile(struct view source, uint32_t options)
 	struct pattern *pattern;
 	PCRE2_SIZE offset;
 	int error;
-	pcre2_code *code =
-		pcre2_compile(bytes_of(source), source.len,
-			      options | PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &error, &offset, NULL);
+	pcre2_code *code = pcre2_compile(bytes_of(source), source.len, options | UNICODE, &error,
+					 &offset, NULL);
 
 	if (!code)
 		die("bad pattern %s: %s at offset %zu", quoted(source), error_text(error), offset);

@@ -84,3 +84,8 @@ gcs() {
 	run --separate-stderr tsv-where 'a~^(a+)+$' < <(table a aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab)
 	assert_trouble 'stdin:2: a: the pattern "^(a+)+$" backtracks too much'
 }
+
+@test "tsv-where matches characters beyond ASCII, and next to invalid bytes" {
+	run -0 tsv-where 'a~^\S+$' 'b~end$' <(table 'a|b' $'4.2μs|\xff end')
+	assert_cells a 4.2μs
+}
