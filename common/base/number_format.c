@@ -7,6 +7,8 @@
 /* Below this, a double scaled to an integer is off by less than a quarter. */
 #define EXACT_BELOW 1e15
 
+#define EACH_BYTE 0x0101010101010101ULL
+
 static const char digit_pairs[] = "00010203040506070809101112131415161718192021222324"
 				  "25262728293031323334353637383940414243444546474849"
 				  "50515253545556575859606162636465666768697071727374"
@@ -53,12 +55,53 @@ static inline uint64_t put_digits(char *end, uint64_t value, int count)
 	return value / 10;
 }
 
+/* The eight decimal digits of a value below 10^8, one a byte, the first in the lowest. */
+static inline uint64_t spread_decimal(uint64_t value)
+{
+	uint64_t fours = value / 10000 | value % 10000 << 32;
+	uint64_t hundreds = fours * 10486 >> 20 & 0x0000007F0000007F; /* each four / 100 */
+	uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+	uint64_t firsts = twos * 103 >> 10 & 0x000F000F000F000F; /* each two / 10 */
+
+	return firsts | (twos - 10 * firsts) << 8;
+}
+
+/* Likewise, the eight hexadecimal digits. */
+static inline uint64_t spread_hex(uint32_t value)
+{
+	uint64_t digits = value;
+
+	digits = (digits | digits << 16) & 0x0000FFFF0000FFFF;
+	digits = (digits | digits << 8) & 0x00FF00FF00FF00FF;
+	digits = (digits | digits << 4) & 0x0F0F0F0F0F0F0F0F;
+	digits = __builtin_bswap64(digits);
+	return digits + ((digits + 6 * EACH_BYTE) >> 4 & EACH_BYTE) * ('a' - '0' - 10);
+}
+
+static inline char *put_eight(char *to, uint64_t digits)
+{
+	digits += '0' * EACH_BYTE;
+	memcpy(to, &digits, sizeof digits);
+	return to + sizeof digits;
+}
+
+/* The count comes from the value, not the digits, so that what follows need not wait for them. */
+static inline char *put_last(char *to, uint64_t digits, int count)
+{
+	put_eight(to, digits >> 8 * (8 - count));
+	return to + count;
+}
+
+static __attribute__((noinline)) char *format_long_uint(char *to, uint64_t value)
+{
+	return put_eight(format_uint(to, value / tens[8]), spread_decimal(value % tens[8]));
+}
+
 char *format_uint(char *to, uint64_t value)
 {
-	int count = count_digits(value);
-
-	put_digits(to + count, value, count);
-	return to + count;
+	if (value >= tens[8])
+		return format_long_uint(to, value);
+	return put_last(to, spread_decimal(value), count_digits(value));
 }
 
 char *format_int(char *to, int64_t value)
@@ -71,11 +114,12 @@ char *format_int(char *to, int64_t value)
 
 char *format_hex(char *to, uint64_t value)
 {
+	uint64_t low = spread_hex((uint32_t)value);
 	int count = (67 - __builtin_clzll(value | 1)) / 4;
 
-	for (int i = count; i-- > 0; value >>= 4)
-		to[i] = "0123456789abcdef"[value & 15];
-	return to + count;
+	if (count <= 8)
+		return put_last(to, low, count);
+	return put_eight(put_last(to, spread_hex((uint32_t)(value >> 32)), count - 8), low);
 }
 
 /* Writes digits / 10^decimals. A zero has no sign. */
