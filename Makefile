@@ -63,12 +63,13 @@ $(BUILD)/embed/%.inc: %
 
 man: $(PAGES)
 
-# lowdown boxes every cell and keeps it narrow; sed gives the spare width to the last column.
+# sed stops names from being hyphenated, and gives a table's spare width to its last column.
 $(BUILD)/man/%: man/%.md | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	lowdown -s -Tman --out-no-smarty -M title=$(basename $*) \
 		-M section=$(subst .,,$(suffix $*)) -M source=perfpipe -o $@ $<
-	sed -i -e "1i '\\\\\" t" -e '/^\.TS/,/^T{/ { s/ expand allbox;/;/; s/l\.$$/lx./; }' $@
+	sed -i -e "1i '\\\\\" t" -e '/^\.TH/a .nr HY 0\n.nh\n.ad l' \
+		-e '/^\.TS/,/^T{/ { s/ expand allbox;/;/; s/l\.$$/lx./; }' $@
 
 $(BUILD)/completions/%: $(BUILD)/bin/$$(notdir $$*) completions/generate
 	@mkdir -p $(@D)

@@ -38,7 +38,10 @@ bool write_all(int fd, struct view bytes)
 
 static _Noreturn void die_of_write(struct output *out)
 {
-	out->fd = -1;         /* so that dying does not write again */
+	if (out->error == 0)
+		out->error = errno;
+	errno = out->error; /* a write after a caught failure fails for the first cause */
+	out->fd = -1;
 	if (errno == EPIPE) { /* SIGPIPE was ignored or blocked; end as quietly as it would */
 		signal(SIGPIPE, SIG_DFL);
 		raise(SIGPIPE);

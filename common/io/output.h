@@ -13,7 +13,8 @@ enum { OUTPUT_BLOCK = 128 << 10 };
 struct output {
 	struct buf buf;
 	size_t committed;
-	int fd;
+	int fd;    /* negative once closed, or after a failed write */
+	int error; /* of that write */
 	const char *name;
 	bool started;               /* some bytes have been written */
 	bool widened;               /* a pipe has been asked for more room */
