@@ -14,6 +14,13 @@ static void add_count(struct buf *to, size_t count)
 	buf_written(to, format_uint(buf_room(to, NUMBER_ROOM), count));
 }
 
+static struct number size_of_change(const struct judgement *judgement)
+{
+	struct number delta = judgement->delta;
+
+	return delta.real < 0 ? number_subtract(number_of_integer(0), delta) : delta;
+}
+
 static void add_movement(struct buf *to, const struct judgement *judgement, enum unit unit)
 {
 	double percent = percent_of_base(judgement, fabs(judgement->delta.real));
@@ -24,6 +31,14 @@ static void add_movement(struct buf *to, const struct judgement *judgement, enum
 		return;
 	}
 	buf_add_str(to, judgement->delta.real > 0 ? "up " : "down ");
+	if (percent < 1) { /* the two sides could look alike in three digits */
+		add_readable(to, size_of_change(judgement), unit);
+		buf_add_str(to, " (");
+		add_readable(to, number_of_real(percent), UNIT_PCT);
+		buf_add_str(to, ") from ");
+		add_readable(to, judgement->base, unit);
+		return;
+	}
 	if (isfinite(percent) && judgement->cand.real != 0) {
 		add_readable(to, number_of_real(percent), UNIT_PCT);
 		buf_add_char(to, ' ');

@@ -14,11 +14,7 @@ struct reading {
 	column_list keys, metrics, runs;
 	size_t by, message, gc_count;
 	struct buf run;
-
-	/* Keys are looked up a batch at a time, which is twice as fast when they are many. */
-	struct buf waiting_keys;
-	size_t key_sizes[INTERN_BATCH];
-	size_t waiting;
+	struct key_batch batch; /* of the newest rows */
 };
 
 static size_t place_in(const struct feed *feed, const struct columns *columns, size_t column)
@@ -54,33 +50,14 @@ static uint32_t number_run(struct reading *reading)
 	return (uint32_t)intern_add(&reading->table->runs, buf_view(&reading->run));
 }
 
-/* Gives the newest rows, whose keys are waiting, the numbers of those keys. */
 static void number_keys(struct reading *reading)
 {
 	struct table *table = reading->table;
-	struct row *rows = table->rows.at + table->rows.len - reading->waiting;
-	struct view rest = buf_view(&reading->waiting_keys);
-	struct view keys[INTERN_BATCH];
 	size_t numbers[INTERN_BATCH];
+	size_t count = key_batch_intern(&reading->batch, &table->keys, numbers);
 
-	for (size_t i = 0; i < reading->waiting; i++) {
-		keys[i] = view_first(rest, reading->key_sizes[i]);
-		rest = view_after(rest, keys[i].len);
-	}
-	intern_add_batch(&table->keys, keys, reading->waiting, numbers);
-	for (size_t i = 0; i < reading->waiting; i++)
-		rows[i].key = (uint32_t)numbers[i];
-	reading->waiting = reading->waiting_keys.len = 0;
-}
-
-static void queue_key(struct reading *reading)
-{
-	size_t start = reading->waiting_keys.len;
-
-	key_add(&reading->waiting_keys, reading->row.cells, &reading->keys);
-	reading->key_sizes[reading->waiting++] = reading->waiting_keys.len - start;
-	if (reading->waiting == INTERN_BATCH)
-		number_keys(reading);
+	for (size_t i = 0; i < count; i++)
+		table->rows.at[table->rows.len - count + i].key = (uint32_t)numbers[i];
 }
 
 static uint16_t number_variant(struct reading *reading)
@@ -135,7 +112,8 @@ static void add_row(struct reading *reading, uint16_t variant)
 		row.run = number_run(reading);
 	table->any_passed |= row.status == STATUS_PASS;
 	ARRAY_PUSH(table->rows, row);
-	queue_key(reading);
+	if (key_batch_add(&reading->batch, reading->row.cells, &reading->keys))
+		number_keys(reading);
 	for (size_t metric = 0; metric < reading->metrics.len; metric++)
 		numbers_add(&table->values[metric], read_value(reading, metric));
 }
@@ -167,5 +145,5 @@ void table_read(struct table *table, struct feed *feed, const char *side)
 	free(reading.metrics.at);
 	free(reading.runs.at);
 	buf_free(&reading.run);
-	buf_free(&reading.waiting_keys);
+	buf_free(&reading.batch.text);
 }

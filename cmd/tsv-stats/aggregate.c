@@ -53,9 +53,11 @@ static bool needs_number(const struct aggregate *aggregate)
 	return aggregate->function != COUNT && aggregate->function != DISTINCT;
 }
 
-static bool parse_alike(const struct aggregate *a, const struct aggregate *b)
+static bool read_alike(const struct aggregate *a, const struct aggregate *b)
 {
-	return a->column == b->column && needs_number(a) == needs_number(b);
+	bool both_numeric = needs_number(a) && needs_number(b);
+
+	return a->column == b->column && (a->function == b->function || both_numeric);
 }
 
 static bool gather_alike(const struct aggregate *a, const struct aggregate *b)
@@ -70,9 +72,9 @@ void aggregates_bind(struct aggregate *aggregates, size_t count, const struct ts
 {
 	for (struct aggregate *each = aggregates; each < aggregates + count; each++) {
 		each->column = each->column_name ? tsv_require(in, each->column_name) : NOT_FOUND;
-		each->parser = aggregates;
-		while (!parse_alike(each->parser, each))
-			each->parser++;
+		each->reader = aggregates;
+		while (!read_alike(each->reader, each))
+			each->reader++;
 		each->gatherer = aggregates;
 		while (!gather_alike(each->gatherer, each))
 			each->gatherer++;
@@ -112,6 +114,25 @@ void aggregate_start_group(struct aggregate *aggregate)
 	}
 }
 
+void aggregate_read(struct aggregate *aggregate, size_t place, const struct tsv_reader *in)
+{
+	struct view cell = tsv_cell(in, aggregate->column);
+	struct number *value = &aggregate->batch[place];
+
+	if (aggregate->reader != aggregate)
+		return;
+	if (needs_number(aggregate)) {
+		if (!tsv_number(in, aggregate->column, value))
+			value->real = NAN;
+	} else if (cell.len == 0 && aggregate->column != NOT_FOUND) {
+		value->real = NAN;
+	} else if (aggregate->function == DISTINCT) {
+		*value = number_of_integer(intern_add(&aggregate->texts, cell));
+	} else {
+		value->real = 1;
+	}
+}
+
 /* False if the total no longer fits. */
 static bool add_to_total(struct total *total, const struct number *value)
 {
@@ -139,40 +160,28 @@ static void keep_extreme(struct number *extreme, const struct number *value, int
 		*extreme = *value;
 }
 
-static bool is_first_sight(struct aggregate *aggregate, size_t group, struct view cell)
+static bool is_first_sighting(struct intern *sightings, size_t group, const struct number *text)
 {
-	uint32_t group_number = (uint32_t)group;
-	size_t count = aggregate->seen.count;
+	uint32_t sighting[2] = { (uint32_t)group, (uint32_t)text->integer };
+	size_t count = sightings->count;
 
-	aggregate->scratch.len = 0;
-	buf_add(&aggregate->scratch, KEY_OF(group_number));
-	buf_add(&aggregate->scratch, cell);
-	return intern_add(&aggregate->seen, buf_view(&aggregate->scratch)) == count;
+	return intern_add(sightings, KEY_OF(sighting)) == count;
 }
 
-static void take(struct aggregate *aggregate, size_t group, const struct tsv_reader *in)
+static void take(struct aggregate *aggregate, size_t group, const struct number *value)
 {
-	struct view cell = tsv_cell(in, aggregate->column);
-	const struct number *value = &aggregate->parser->value;
-
-	if (cell.len == 0 && aggregate->column != NOT_FOUND)
-		return;
-	if (aggregate->parser == aggregate && needs_number(aggregate) &&
-	    !tsv_number(in, aggregate->column, &aggregate->value))
-		aggregate->value = number_of_real(NAN);
-	if (needs_number(aggregate) && isnan(value->real))
-		return;
 	switch (aggregate->function) {
 	case COUNT:
 		aggregate->counts.at[group]++;
 		break;
 	case DISTINCT:
-		aggregate->counts.at[group] += is_first_sight(aggregate, group, cell);
+		aggregate->counts.at[group] +=
+			is_first_sighting(&aggregate->sightings, group, value);
 		break;
 	case SUM:
 	case MEAN:
 		if (!add_to_total(&aggregate->totals.at[group], value))
-			tsv_die_at(in, aggregate->column, "the sum is too large to hold");
+			die("the sum of %s is too large to hold", aggregate->column_name);
 		break;
 	case MINIMUM:
 		keep_extreme(&aggregate->extremes.at[group], value, -1);
@@ -186,12 +195,15 @@ static void take(struct aggregate *aggregate, size_t group, const struct tsv_rea
 	}
 }
 
-void aggregates_take(struct aggregate *aggregates, size_t count, size_t group,
-		     const struct tsv_reader *in)
+void aggregate_take(struct aggregate *aggregate, const size_t *groups, size_t count)
 {
-	for (struct aggregate *each = aggregates; each < aggregates + count; each++)
-		if (each->gatherer == each)
-			take(each, group, in);
+	const struct number *batch = aggregate->reader->batch;
+
+	if (aggregate->gatherer != aggregate)
+		return;
+	for (size_t i = 0; i < count; i++)
+		if (!isnan(batch[i].real))
+			take(aggregate, groups[i], &batch[i]);
 }
 
 static struct number sum_of(const struct total *total)
@@ -214,7 +226,7 @@ static struct number mean_of(const struct total *total)
 	return number_of_real(mean);
 }
 
-static struct number result_of(const struct aggregate *aggregate, size_t group)
+struct number aggregate_result(const struct aggregate *aggregate, size_t group)
 {
 	const struct aggregate *facts = aggregate->gatherer;
 
@@ -233,9 +245,4 @@ static struct number result_of(const struct aggregate *aggregate, size_t group)
 		break;
 	}
 	return numbers_percentile(&facts->lists.at[group], aggregate->percent);
-}
-
-void aggregate_put(struct tsv_writer *out, const struct aggregate *aggregate, size_t group)
-{
-	tsv_put_number(out, result_of(aggregate, group));
 }

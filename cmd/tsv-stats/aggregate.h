@@ -1,8 +1,10 @@
-/* One figure, such as sum:bytes, worked out for every group of rows. Never freed. */
+/*
+ * One figure, such as sum:bytes, worked out for every group of rows. Rows are read into a batch
+ * and then taken in together, so that the cache misses of many groups overlap. Nothing is freed.
+ */
 #pragma once
 
 #include "common/pipe/tsv_reader.h"
-#include "common/pipe/tsv_writer.h"
 #include "common/stream/numbers.h"
 
 enum function { COUNT, SUM, MEAN, MINIMUM, MAXIMUM, PERCENTILE, DISTINCT };
@@ -14,18 +16,17 @@ struct aggregate {
 	const char *column_name; /* NULL for a count of rows */
 	size_t column;
 
-	/* A cell is parsed once, by the first aggregate that needs its number. */
-	struct aggregate *parser;
-	struct number value;
+	/* Where aggregates need the same work done, the first of them does it for all. */
+	struct aggregate *reader, *gatherer;
 
-	/* Aggregates that need the same facts about a column leave the first to gather them. */
-	struct aggregate *gatherer;
-	ARRAY(uint64_t) counts; /* one of these arrays has an item for each group */
+	struct number batch[INTERN_BATCH]; /* NAN for an empty cell */
+	struct intern texts, sightings;    /* for DISTINCT: cells, and which groups had each */
+
+	/* The function's own array has an item for each group. */
+	ARRAY(uint64_t) counts;
 	ARRAY(struct total) totals;
 	ARRAY(struct number) extremes;
 	ARRAY(struct numbers) lists;
-	struct intern seen; /* each group's distinct cells */
-	struct buf scratch;
 };
 
 /* Whether an operand is an aggregate, and if so sets it up. It borrows the word. */
@@ -41,8 +42,11 @@ void aggregate_add_name(struct buf *to, const struct aggregate *aggregate,
 /* Groups are numbered from 0 in the order that they are started. */
 void aggregate_start_group(struct aggregate *aggregate);
 
-/* Takes the current row into a group of each aggregate. */
-void aggregates_take(struct aggregate *aggregates, size_t count, size_t group,
-		     const struct tsv_reader *in);
+/* Reads the current row into a place in the batch. */
+void aggregate_read(struct aggregate *aggregate, size_t place, const struct tsv_reader *in);
 
-void aggregate_put(struct tsv_writer *out, const struct aggregate *aggregate, size_t group);
+/* Takes in the first `count` rows of the batch, each into its group. */
+void aggregate_take(struct aggregate *aggregate, const size_t *groups, size_t count);
+
+/* NAN if the group has no value. */
+struct number aggregate_result(const struct aggregate *aggregate, size_t group);

@@ -30,7 +30,7 @@ struct summary {
 	column_list key_columns;
 	ARRAY(struct aggregate) aggregates;
 	struct intern groups;
-	struct buf key;
+	struct key_batch batch;
 };
 
 static void parse_aggregates(struct summary *summary, struct cli_words operands)
@@ -71,19 +71,30 @@ static struct header bind_columns(struct summary *summary, const struct tsv_read
 	return header;
 }
 
-/* The group of the current row, which is started if it is new. */
-static size_t find_group(struct summary *summary, const struct tsv_reader *in)
+static void start_group(struct summary *summary)
+{
+	for (size_t i = 0; i < summary->aggregates.len; i++)
+		aggregate_start_group(&summary->aggregates.at[i]);
+}
+
+static void take_batch(struct summary *summary)
 {
 	size_t known = summary->groups.count;
+	size_t groups[INTERN_BATCH];
+	size_t count = key_batch_intern(&summary->batch, &summary->groups, groups);
 
-	summary->key.len = 0;
-	key_add(&summary->key, in->cells, &summary->key_columns);
+	for (; known < summary->groups.count; known++)
+		start_group(summary);
+	for (size_t i = 0; i < summary->aggregates.len; i++)
+		aggregate_take(&summary->aggregates.at[i], groups, count);
+}
 
-	size_t group = intern_add(&summary->groups, buf_view(&summary->key));
-
-	for (size_t i = 0; group == known && i < summary->aggregates.len; i++)
-		aggregate_start_group(&summary->aggregates.at[i]);
-	return group;
+static void read_row(struct summary *summary, const struct tsv_reader *in)
+{
+	for (size_t i = 0; i < summary->aggregates.len; i++)
+		aggregate_read(&summary->aggregates.at[i], summary->batch.len, in);
+	if (key_batch_add(&summary->batch, in->cells, &summary->key_columns))
+		take_batch(summary);
 }
 
 static void write_groups(const struct summary *summary, const struct header *header)
@@ -93,7 +104,7 @@ static void write_groups(const struct summary *summary, const struct header *hea
 	for (size_t group = 0; group < summary->groups.count; group++) {
 		key_put(&out, intern_key(&summary->groups, group), summary->key_columns.len);
 		for (size_t i = 0; i < summary->aggregates.len; i++)
-			aggregate_put(&out, &summary->aggregates.at[i], group);
+			tsv_put_number(&out, aggregate_result(&summary->aggregates.at[i], group));
 		tsv_end_row(&out);
 	}
 }
@@ -112,12 +123,14 @@ int main(int argc, char **argv)
 	size_t status_column = by_status ? NOT_FOUND : header_find_status(&in->header);
 
 	/* Without --by there is one group, even if it has no rows. */
-	if (by.len == 0)
-		find_group(&summary, in);
+	if (by.len == 0) {
+		intern_add(&summary.groups, VIEW(""));
+		start_group(&summary);
+	}
 	while (tsv_next(in))
 		if (result_is_sample(in, status_column))
-			aggregates_take(summary.aggregates.at, summary.aggregates.len,
-					by.len == 0 ? 0 : find_group(&summary, in), in);
+			read_row(&summary, in);
+	take_batch(&summary);
 	tsv_close(in);
 
 	write_groups(&summary, &header);

@@ -26,3 +26,31 @@ void key_put(struct tsv_writer *out, struct view key, size_t count)
 		key = view_after(key, len);
 	}
 }
+
+bool key_batch_add(struct key_batch *batch, const struct view *cells, const column_list *columns)
+{
+	if (batch->len == 0)
+		batch->text.len = 0;
+	key_add(&batch->text, cells, columns);
+	batch->ends[batch->len++] = batch->text.len;
+	return batch->len == INTERN_BATCH;
+}
+
+static struct view key_at(const struct key_batch *batch, size_t place)
+{
+	struct view through_key = view_first(buf_view(&batch->text), batch->ends[place]);
+
+	return view_after(through_key, place > 0 ? batch->ends[place - 1] : 0);
+}
+
+size_t key_batch_intern(struct key_batch *batch, struct intern *set, size_t numbers[INTERN_BATCH])
+{
+	struct view keys[INTERN_BATCH];
+	size_t count = batch->len;
+
+	for (size_t i = 0; i < count; i++)
+		keys[i] = key_at(batch, i);
+	intern_add_batch(set, keys, count, numbers);
+	batch->len = 0;
+	return count;
+}

@@ -10,3 +10,16 @@ void key_add(struct buf *to, const struct view *cells, const column_list *column
 
 /* Puts the `count` cells that a key was made of. */
 void key_put(struct tsv_writer *out, struct view key, size_t count);
+
+/* Keys that wait to be interned together, as that is much faster in a large set. Starts zeroed. */
+struct key_batch {
+	size_t len;
+	size_t ends[INTERN_BATCH];
+	struct buf text;
+};
+
+/* Adds a row's key, and returns whether the batch is now full. */
+bool key_batch_add(struct key_batch *batch, const struct view *cells, const column_list *columns);
+
+/* Interns the keys, sets their `numbers`, empties the batch and returns how many there were. */
+size_t key_batch_intern(struct key_batch *batch, struct intern *set, size_t numbers[INTERN_BATCH]);

@@ -96,21 +96,19 @@ struct number numbers_percentile(struct numbers *list, double percent)
 
 struct number numbers_sorted_percentile(const struct numbers *list, double percent)
 {
-	double rank = (double)(list->len - 1) * percent / 100;
-	size_t below = (size_t)rank;
-	double fraction = rank - (double)below;
-	struct number low = numbers_get(list, below);
+	struct rank rank = rank_of_percentile(list->len, percent);
+	struct number low = numbers_get(list, rank.below);
 
-	if (fraction == 0)
+	if (rank.fraction == 0)
 		return low;
 
-	struct number high = numbers_get(list, below + 1);
-	double real = low.real + (high.real - low.real) * fraction;
+	struct number high = numbers_get(list, rank.below + 1);
+	double real = interpolate(low.real, high.real, rank.fraction);
 
 	if (!low.is_integer || !high.is_integer || fabs(real) < EXACT_IN_DOUBLE)
 		return number_of_real(real);
 
-	long double step = (long double)(high.integer - low.integer) * fraction;
+	long double step = (long double)(high.integer - low.integer) * rank.fraction;
 
 	return number_of_integer(low.integer + (int128)step);
 }

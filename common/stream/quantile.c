@@ -47,19 +47,17 @@ static void select_rank(double *values, size_t count, size_t rank)
 
 double percentile(double *values, size_t count, double percent)
 {
-	double place, low, high = INFINITY;
-	size_t rank;
-
 	if (count == 0)
 		return NAN;
-	place = percent * (double)(count - 1) / 100;
-	rank = (size_t)place;
-	select_rank(values, count, rank);
-	low = values[rank];
-	if (place == (double)rank)
-		return low;
-	for (size_t i = rank + 1; i < count; i++)
-		if (values[i] < high)
-			high = values[i];
-	return low + (high - low) * (place - (double)rank);
+
+	struct rank rank = rank_of_percentile(count, percent);
+	double next = INFINITY;
+
+	select_rank(values, count, rank.below);
+	if (rank.fraction == 0)
+		return values[rank.below];
+	for (size_t i = rank.below + 1; i < count; i++)
+		if (values[i] < next)
+			next = values[i];
+	return interpolate(values[rank.below], next, rank.fraction);
 }

@@ -42,7 +42,7 @@ results() {
 
 @test "tsv-stats refuses a sum that overflows" {
 	run --separate-stderr tsv-stats sum:v <(table v 1e308 1e308)
-	assert_trouble '3: v: the sum is too large'
+	assert_trouble 'the sum of v is too large'
 }
 
 @test "tsv-stats takes any percentile from 0 to 100" {

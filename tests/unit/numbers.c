@@ -1,13 +1,7 @@
 /* A list of numbers against qsort, with and without integers too large for a double. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
-#include "common/base/alloc.h"
 #include "common/stream/numbers.h"
+#include "common/base/alloc.h"
+#include "tests/unit/unit.h"
 
 enum { ROUNDS = 300, MOST = 201 };
 

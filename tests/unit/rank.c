@@ -1,14 +1,9 @@
 /* The rank statistics of tsv-diff, against their definitions worked out the slow way. */
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 
 #include "cmd/tsv-diff/rank.h"
 #include "common/base/alloc.h"
+#include "tests/unit/unit.h"
 
 enum { ROUNDS = 300, MOST_SAMPLES = 24, MOST_PAIRS = MOST_SAMPLES * MOST_SAMPLES };
 
