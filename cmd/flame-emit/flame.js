@@ -8,7 +8,7 @@
  *   maxDrawn: number, minWidth: number, icicle: number, partial: number,
  *   frames: [number, number, string, ...number[]][]}} Data
  * @typedef {{start: number, weight: number, self: number}} Extent
- * @typedef {{index: number, parent: number, depth: number, name: string, shortName: string,
+ * @typedef {{index: number, parent: number, depth: number, labels: string[],
  *   tone: string, on: Extent[], matches: boolean}} Frame
  */
 
@@ -32,7 +32,7 @@
 	let rows = 0;
 
 	function readFrames() {
-		const names = (byId("names").textContent ?? "").split("\n");
+		const names = (byId("names").textContent ?? "").split("\n").map((line) => line.split("\t"));
 		/** @type {Frame[]} */
 		const all = [];
 
@@ -44,8 +44,7 @@
 				index: all.length,
 				parent,
 				depth: all.length ? all[parent].depth + 1 : 0,
-				name: names[2 * name],
-				shortName: names[2 * name + 1],
+				labels: names[name],
 				tone,
 				on,
 				matches: false,
@@ -91,9 +90,9 @@
 	}
 
 	/** @param {Frame} frame @param {number} width */
-	function labelOf(frame, width) {
-		const whole = [frame.name, frame.shortName].find((name) => fitting(name, width) === name);
-		return whole ?? `${fitting(frame.shortName, width - data.letter)}…`;
+	function labelOf({ labels }, width) {
+		const whole = labels.find((label) => fitting(label, width) === label);
+		return whole ?? `${fitting(labels[labels.length - 1], width - data.letter)}…`;
 	}
 
 	/** The frames in view, with their places in pixels. Callers are cut to the view. */
@@ -174,7 +173,7 @@
 		let weight = 0;
 
 		for (const frame of frames.slice(1)) {
-			frame.matches = search.value !== "" && matches(frame.name);
+			frame.matches = search.value !== "" && matches(frame.labels[0]);
 			// A match inside a match adds nothing.
 			if (frame.matches && !counted[frame.parent]) weight += frame.on[side].weight;
 			counted[frame.index] = frame.matches ? 1 : counted[frame.parent];
@@ -219,7 +218,7 @@
 		tip.hidden = !frame;
 		if (!frame) return;
 		tip.replaceChildren();
-		addHtml(tip, "b", {}, frame.name);
+		addHtml(tip, "b", {}, frame.labels[0]);
 		tip.append(describe(frame));
 
 		const bottom = Math.min(scrollY + innerHeight, svg.getBoundingClientRect().height);

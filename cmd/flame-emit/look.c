@@ -81,18 +81,24 @@ static size_t word_start(struct view text, size_t end)
 	return end;
 }
 
-void add_short_name(struct buf *to, struct view name)
+/* The end of "libc.so.6" or "memcpy.isra.0" says nothing, so such a name stays whole. */
+static struct view last_words(struct view text, size_t count)
 {
-	struct buf bare = { 0 };
+	size_t start = word_start(text, text.len);
 
-	add_bare_name(&bare, name);
+	if (start == text.len || isdigit((unsigned char)text.at[start]))
+		return text;
+	while (--count > 0)
+		start = word_start(text, start);
+	return view_after(text, start);
+}
 
-	struct view text = buf_view(&bare);
-	size_t last = word_start(text, text.len);
+struct labels labels_of(struct view name, struct buf *store)
+{
+	store->len = 0;
+	add_bare_name(store, name);
 
-	/* The ends of "libc.so.6" and "memcpy.isra.0" say nothing. */
-	if (last < text.len && !isdigit((unsigned char)text.at[last]))
-		text = view_after(text, word_start(text, last));
-	buf_add(to, text);
-	buf_free(&bare);
+	struct view bare = buf_view(store);
+
+	return (struct labels){ { name, last_words(bare, 2), last_words(bare, 1) } };
 }

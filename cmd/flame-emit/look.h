@@ -3,7 +3,7 @@
 
 #include "cmd/flame-emit/graph.h"
 
-enum { MAX_NAME_BYTES = 1000, CHANGE_STEPS = 4 };
+enum { MAX_NAME_BYTES = 1000, CHANGE_STEPS = 4, LABELS = 3 };
 
 /* The changes of share, in percentage points, from which the colour deepens. */
 extern const double change_steps[CHANGE_STEPS];
@@ -13,5 +13,10 @@ const char *tone_of_change(double points);
 /* By the change of share if there is a base, and otherwise by the name alone. */
 const char *tone_of_frame(const struct graph *graph, const struct frame *frame);
 
-/* Adds what tells a name apart in a narrow frame: "List.Add" for "System.List<int>.Add(int)". */
-void add_short_name(struct buf *to, struct view name);
+/* A name for ever narrower frames: "System.List<int>.Add(int)", "List.Add" and "Add". */
+struct labels {
+	struct view at[LABELS];
+};
+
+/* The labels are views of `name` and of `store`. */
+struct labels labels_of(struct view name, struct buf *store);

@@ -14,7 +14,7 @@ static const char script[] = {
 };
 
 /* In pixels. The script gets these from add_data. */
-enum { MARGIN = 16, HEADER = 92, ROW = 18, LETTER = 7, INSET = 4 };
+enum { MARGIN = 16, HEADER = 68, LEGEND = 24, ROW = 18, LETTER = 7, INSET = 4 };
 
 /* Of the frames at least min_width wide, this many are drawn at a time. */
 enum { MAX_DRAWN = 10000 };
@@ -30,6 +30,11 @@ struct picture {
 	size_t end;   /* no frame from here on is drawn */
 	size_t rows;
 };
+
+static size_t header_height(const struct graph *graph)
+{
+	return graph_has_base(graph) ? HEADER + LEGEND : HEADER;
+}
 
 static void start_document(struct buf *to, const char *title, size_t width, size_t height)
 {
@@ -78,7 +83,7 @@ static void add_summary(struct buf *to, const struct graph *graph)
 {
 	double gone = percent_gone(graph);
 
-	buf_printf(to, "<text id=\"summary\" class=\"note\" x=\"%d\" y=\"52\">Weight ", MARGIN);
+	buf_printf(to, "<text id=\"summary\" class=\"note\" x=\"%d\" y=\"52\">Total weight ", MARGIN);
 	if (graph_has_base(graph)) {
 		add_weight(to, graph->profile->total[BASE]);
 		buf_add_str(to, " → ");
@@ -126,18 +131,18 @@ static struct view fitting(struct view text, double width)
 	return text;
 }
 
+/* The longest label that fits, or the start of the shortest. */
 static void add_label(struct buf *to, struct view name, double width)
 {
-	struct buf short_name = { 0 };
+	struct buf store = { 0 };
+	struct labels labels = labels_of(name, &store);
 
-	if (fitting(name, width).len < name.len) {
-		add_short_name(&short_name, name);
-		name = buf_view(&short_name);
-	}
+	for (size_t i = 1; i < LABELS && fitting(name, width).len < name.len; i++)
+		name = labels.at[i];
 	if (fitting(name, width).len < name.len)
 		width -= LETTER; /* for the ellipsis */
 	markup_add_excerpt(to, name, fitting(name, width).len);
-	buf_free(&short_name);
+	buf_free(&store);
 }
 
 static bool is_drawn(const struct picture *picture, const struct frame *frame)
@@ -151,7 +156,7 @@ static void add_frame(const struct picture *picture, const struct frame *frame)
 	struct buf *to = picture->to;
 	struct view name = frame_name(graph, frame);
 	size_t row = picture->options->icicle ? frame->depth : picture->rows - 1 - frame->depth;
-	size_t y = HEADER + row * ROW;
+	size_t y = header_height(graph) + row * ROW;
 	double x = MARGIN + frame->on[CANDIDATE].start * picture->scale;
 	double width = frame->on[CANDIDATE].weight * picture->scale;
 
@@ -174,22 +179,22 @@ static void add_frame(const struct picture *picture, const struct frame *frame)
 	buf_add_str(to, "</g>\n");
 }
 
-/* Two lines for each name: the whole, and the short form. */
+/* A line for each name, with tabs between its labels. */
 static void add_names(struct buf *to, const struct intern *names)
 {
-	struct buf short_name = { 0 };
+	struct buf store = { 0 };
 
 	buf_add_str(to, "<metadata id=\"names\">");
-	for (size_t i = 0; i < names->count; i++) {
-		short_name.len = 0;
-		add_short_name(&short_name, intern_key(names, i));
-		markup_add_excerpt(to, intern_key(names, i), MAX_NAME_BYTES);
-		buf_add_char(to, '\n');
-		markup_add_excerpt(to, buf_view(&short_name), MAX_NAME_BYTES);
-		buf_add_char(to, '\n');
+	for (size_t number = 0; number < names->count; number++) {
+		struct labels labels = labels_of(intern_key(names, number), &store);
+
+		for (size_t i = 0; i < LABELS; i++) {
+			markup_add_excerpt(to, labels.at[i], MAX_NAME_BYTES);
+			buf_add_char(to, i + 1 < LABELS ? '\t' : '\n');
+		}
 	}
 	buf_add_str(to, "</metadata>\n");
-	buf_free(&short_name);
+	buf_free(&store);
 }
 
 static void add_json_number(struct buf *to, double value)
@@ -204,10 +209,10 @@ static void add_data(struct buf *to, const struct graph *graph, bool icicle)
 	struct intern names = { 0 };
 
 	buf_printf(to,
-		   "<metadata id=\"data\">{\"margin\":%d,\"header\":%d,\"row\":%d,\"letter\":%d,"
+		   "<metadata id=\"data\">{\"margin\":%d,\"header\":%zu,\"row\":%d,\"letter\":%d,"
 		   "\"inset\":%d,\"maxDrawn\":%d,\"minWidth\":%g,\"icicle\":%d,\"partial\":%d,"
 		   "\"frames\":[\n",
-		   MARGIN, HEADER, ROW, LETTER, INSET, MAX_DRAWN, min_width, icicle,
+		   MARGIN, header_height(graph), ROW, LETTER, INSET, MAX_DRAWN, min_width, icicle,
 		   graph->is_partial);
 	for (size_t i = 0; i < graph->frames.len; i++) {
 		const struct frame *frame = &graph->frames.at[i];
@@ -252,14 +257,14 @@ void svg_add_graph(struct buf *to, const struct graph *graph, const struct svg_o
 	if (options->title)
 		title = options->title;
 	measure(&picture);
-	start_document(to, title, options->width, HEADER + picture.rows * ROW + MARGIN);
+	start_document(to, title, options->width, header_height(graph) + picture.rows * ROW + MARGIN);
 	buf_add_str(to, "<g id=\"frames\">\n");
 	for (size_t i = 0; i < picture.end; i++)
 		if (is_drawn(&picture, &graph->frames.at[i]))
 			add_frame(&picture, &graph->frames.at[i]);
 	buf_printf(to,
-		   "</g>\n<g id=\"header\"><rect class=\"paper\" width=\"100%%\" height=\"%d\"/>\n",
-		   HEADER - 4);
+		   "</g>\n<g id=\"header\"><rect class=\"paper\" width=\"100%%\" height=\"%zu\"/>\n",
+		   header_height(graph) - 4);
 	add_heading(to, title);
 	add_summary(to, graph);
 	if (graph_has_base(graph))

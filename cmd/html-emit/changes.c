@@ -141,7 +141,7 @@ static void add_plot(struct chart *chart, const struct entry *entry)
 	double pct = value_of(chart, entry, at->pct);
 	double margin = value_of(chart, entry, at->margin);
 
-	if (isnan(pct)) {
+	if (isnan(pct) || entry->section == VERDICT_FAILED) {
 		add_field(chart, entry, "<div class=\"reason\">", message, "</div>");
 		return;
 	}

@@ -119,7 +119,7 @@ function pauseAt(sorted, nines) {
 /** @param {Gc[]} gcs */
 function drawPercentiles(gcs) {
 	const STEPS = 200;
-	const high = Math.max(2, Math.ceil(Math.log10(gcs.length)));
+	const high = Math.max(2, Math.round(Math.log10(gcs.length)));
 	const label = (/** @type {number} */ nines) => digits(100 * fractionAt(nines), 2 + Math.floor(nines));
 	const ticks = [Math.log10(2), ...Array(high + 1).keys()]
 		.filter((value) => Number.isInteger(value) || percentileChart.figure.clientWidth > 150 * high)

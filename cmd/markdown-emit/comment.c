@@ -4,7 +4,6 @@
 
 #include "cmd/markdown-emit/grid.h"
 #include "cmd/markdown-emit/text.h"
-#include "common/stream/units.h"
 
 enum {
 	MAX_TITLE_BYTES = 120,
@@ -83,10 +82,10 @@ static void add_group_heading(struct comment *comment, size_t number)
 	markdown_add(to, name.len > 0 ? name : VIEW("(empty)"), MAX_TITLE_BYTES, IN_PROSE);
 	if (!isnan(group->least_pct)) {
 		buf_add_str(to, " (");
-		add_readable_change(to, number_of_real(group->least_pct), UNIT_PCT);
+		add_percent_change(to, group->least_pct);
 		if (group->most_pct > group->least_pct) {
 			buf_add_str(to, " to ");
-			add_readable_change(to, number_of_real(group->most_pct), UNIT_PCT);
+			add_percent_change(to, group->most_pct);
 		}
 		buf_add_char(to, ')');
 	}

@@ -82,15 +82,17 @@ static bool has_both_sides(const struct report *report, size_t row)
 	       table_cell(&report->table, row, report->change.cand).len > 0;
 }
 
-static void add_percent_change(struct buf *to, const struct report *report, size_t row,
-			       size_t column)
+void add_percent_change(struct buf *to, double pct)
 {
-	add_readable_change(to, table_number(&report->table, row, column), UNIT_PCT);
+	if (fabs(pct) >= 0.01 && fabs(pct) < 99.95)
+		buf_printf(to, "%+.*f%%", fabs(pct) < 9.995 ? 2 : 1, pct);
+	else
+		add_readable_change(to, number_of_real(pct), UNIT_PCT);
 }
 
 static void add_change(struct buf *to, const struct report *report, size_t row)
 {
-	add_percent_change(to, report, row, report->change.pct);
+	add_percent_change(to, table_number(&report->table, row, report->change.pct).real);
 	if (to->len > 0 || !has_both_sides(report, row))
 		return;
 	add_measure(to, report, row, report->change.base);
@@ -100,9 +102,9 @@ static void add_change(struct buf *to, const struct report *report, size_t row)
 
 static void add_interval(struct buf *to, const struct report *report, size_t row)
 {
-	add_percent_change(to, report, row, report->change.ci_lo);
+	add_percent_change(to, table_number(&report->table, row, report->change.ci_lo).real);
 	buf_separate(to, " to ");
-	add_percent_change(to, report, row, report->change.ci_hi);
+	add_percent_change(to, table_number(&report->table, row, report->change.ci_hi).real);
 }
 
 static void add_samples(struct buf *to, const struct report *report, size_t row)
