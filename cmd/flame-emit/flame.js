@@ -5,7 +5,7 @@
  * What svg.c writes. A frame is its parent, name and tone, then start, weight and self for
  * the candidate and for any base. Frames come widest first, so each follows its parent.
  * @typedef {{margin: number, header: number, row: number, letter: number, inset: number,
- *   maxDrawn: number, minWidth: number, icicle: number, partial: number,
+ *   minWidth: number, icicle: number, partial: number,
  *   frames: [number, number, string, ...number[]][]}} Data
  * @typedef {{start: number, weight: number, self: number}} Extent
  * @typedef {{index: number, parent: number, depth: number, labels: string[],
@@ -16,6 +16,7 @@
 	const CANDIDATE = 0;
 	const BASE = 1;
 	const NARROW = 760;
+	const OFF_SCREEN = 2000; // pixels above and below the window that are drawn too
 
 	/** @param {string} id */
 	const byId = (id) => /** @type {Element} */ (document.getElementById(id));
@@ -30,6 +31,7 @@
 	let zoomed = root;
 	let side = CANDIDATE;
 	let rows = 0;
+	let drawnAt = 0;
 
 	function readFrames() {
 		const names = (byId("names").textContent ?? "").split("\n").map((line) => line.split("\t"));
@@ -107,7 +109,6 @@
 			const width = (Math.min(start + weight - view.start, view.weight) - left) * scale;
 
 			if (width >= data.minWidth) boxes.push({ frame, x: data.margin + left * scale, width });
-			if (boxes.length === data.maxDrawn) break;
 		}
 		return boxes;
 	}
@@ -131,9 +132,12 @@
 		const boxes = layOut();
 		const picture = document.createDocumentFragment();
 
-		makeRoom(Math.max(...boxes.map((box) => box.frame.depth + 1)));
+		makeRoom(boxes.reduce((most, box) => Math.max(most, box.frame.depth + 1), 0));
+		drawnAt = scrollY;
 		for (const { frame, x, width } of boxes) {
 			const y = data.header + (data.icicle ? frame.depth : rows - 1 - frame.depth) * data.row;
+			if (y < drawnAt - OFF_SCREEN || y > drawnAt + innerHeight + OFF_SCREEN) continue;
+
 			const group = addShape(picture, "g", { "data-frame": frame.index, class: stateOf(frame) });
 			const size = { width: Math.max(width - 1, data.minWidth), height: data.row - 1 };
 
@@ -262,6 +266,11 @@
 		draw();
 	}
 
+	function followScroll() {
+		set(byId("header"), { transform: `translate(0 ${scrollY})` });
+		if (Math.abs(scrollY - drawnAt) > OFF_SCREEN / 2) draw();
+	}
+
 	const stillHeader = data.header;
 	const bar = addShape(byId("header"), "foreignObject", { x: data.margin, height: 34 });
 	const controls = addHtml(bar, "div", { id: "controls" });
@@ -274,9 +283,12 @@
 	const overlay = addShape(svg, "foreignObject", { id: "overlay", width: "100%", height: "100%" });
 	const tip = addHtml(overlay, "div", { id: "tip" });
 
+	byId("frames").replaceChildren();
+	document.getElementById("still")?.remove();
 	svg.removeAttribute("viewBox");
 	set(svg, { width: "100%" });
 	flip.hidden = !hasBase;
+	byId("summary").append(" · click a frame to zoom");
 
 	byId("frames").addEventListener("click", (event) => zoomTo(frameUnder(event) ?? zoomed));
 	reset.addEventListener("click", () => zoomTo(root));
@@ -286,6 +298,6 @@
 	svg.addEventListener("mouseleave", () => (tip.hidden = true));
 	addEventListener("keydown", pressKey);
 	addEventListener("resize", fitWindow);
-	addEventListener("scroll", () => set(byId("header"), { transform: `translate(0 ${scrollY})` }));
+	addEventListener("scroll", followScroll);
 	fitWindow();
 })();

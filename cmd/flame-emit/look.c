@@ -81,12 +81,13 @@ static size_t word_start(struct view text, size_t end)
 	return end;
 }
 
-/* The end of "libc.so.6" or "memcpy.isra.0" says nothing, so such a name stays whole. */
+/* The end of "[libm.so]" or "memcpy.isra.0" says nothing, so such a name stays whole. */
 static struct view last_words(struct view text, size_t count)
 {
 	size_t start = word_start(text, text.len);
 
-	if (start == text.len || isdigit((unsigned char)text.at[start]))
+	if (start == text.len || isdigit((unsigned char)text.at[start]) ||
+	    view_is_one_of(view_after(text, start), "so so] dll cold"))
 		return text;
 	while (--count > 0)
 		start = word_start(text, start);

@@ -61,7 +61,8 @@ static bool take_weight(struct view *line, struct view *weight)
 
 static void read_folded(struct profile *profile, struct input *in, enum side side)
 {
-	size_t lines = 0, with_two_weights = 0;
+	size_t lines = 0;
+	bool two_weights = true;
 	struct view line, weight;
 
 	while (read_line(in, &line)) {
@@ -74,9 +75,9 @@ static void read_folded(struct profile *profile, struct input *in, enum side sid
 				    quoted(line), "the tab-separated rows of stack-fold");
 		add_stack(profile, in, side, names, weight);
 		lines++;
-		with_two_weights += take_weight(&names, &weight) && names.len > 0;
+		two_weights = two_weights && take_weight(&names, &weight) && names.len > 0;
 	}
-	if (lines > 1 && with_two_weights == lines)
+	if (lines > 1 && two_weights)
 		warning("%s: every line ends in two numbers, and the first is read as part of a "
 			"name; to compare two profiles, use --base",
 			in->name);

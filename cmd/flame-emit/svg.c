@@ -16,8 +16,8 @@ static const char script[] = {
 /* In pixels. The script gets these from add_data. */
 enum { MARGIN = 16, HEADER = 68, LEGEND = 24, ROW = 18, LETTER = 7, INSET = 4 };
 
-/* Of the frames at least min_width wide, this many are drawn at a time. */
-enum { MAX_DRAWN = 10000 };
+/* Frames under min_width wait for a zoom. Of the others, the still picture has this many. */
+enum { MAX_STILL_FRAMES = 5000 };
 static const double min_width = 0.5;
 
 enum { MAX_TITLE_BYTES = 200, MAX_ERROR_BYTES = 2000 };
@@ -79,8 +79,10 @@ static double percent_gone(const struct graph *graph)
 	return percent;
 }
 
-static void add_summary(struct buf *to, const struct graph *graph)
+static void add_summary(const struct picture *picture)
 {
+	const struct graph *graph = picture->graph;
+	struct buf *to = picture->to;
 	double gone = percent_gone(graph);
 
 	buf_printf(to, "<text id=\"summary\" class=\"note\" x=\"%d\" y=\"52\">Total weight ", MARGIN);
@@ -93,6 +95,8 @@ static void add_summary(struct buf *to, const struct graph *graph)
 		buf_printf(to, " · %.2f%% of the base is in frames that are gone", gone);
 	if (graph->is_partial)
 		buf_add_str(to, " · the narrowest or deepest frames are left out");
+	else if (picture->end < graph->frames.len)
+		buf_add_str(to, "<tspan id=\"still\"> · open in a browser for all frames</tspan>");
 	buf_add_str(to, "</text>\n");
 }
 
@@ -210,9 +214,9 @@ static void add_data(struct buf *to, const struct graph *graph, bool icicle)
 
 	buf_printf(to,
 		   "<metadata id=\"data\">{\"margin\":%d,\"header\":%zu,\"row\":%d,\"letter\":%d,"
-		   "\"inset\":%d,\"maxDrawn\":%d,\"minWidth\":%g,\"icicle\":%d,\"partial\":%d,"
+		   "\"inset\":%d,\"minWidth\":%g,\"icicle\":%d,\"partial\":%d,"
 		   "\"frames\":[\n",
-		   MARGIN, header_height(graph), ROW, LETTER, INSET, MAX_DRAWN, min_width, icicle,
+		   MARGIN, header_height(graph), ROW, LETTER, INSET, min_width, icicle,
 		   graph->is_partial);
 	for (size_t i = 0; i < graph->frames.len; i++) {
 		const struct frame *frame = &graph->frames.at[i];
@@ -239,7 +243,7 @@ static void measure(struct picture *picture)
 
 	picture->scale =
 		(double)(picture->options->width - 2 * MARGIN) / graph->profile->total[CANDIDATE];
-	while (picture->end < graph->frames.len && drawn < MAX_DRAWN) {
+	while (picture->end < graph->frames.len && drawn < MAX_STILL_FRAMES) {
 		const struct frame *frame = &graph->frames.at[picture->end++];
 
 		if (is_drawn(picture, frame)) {
@@ -266,7 +270,7 @@ void svg_add_graph(struct buf *to, const struct graph *graph, const struct svg_o
 		   "</g>\n<g id=\"header\"><rect class=\"paper\" width=\"100%%\" height=\"%zu\"/>\n",
 		   header_height(graph) - 4);
 	add_heading(to, title);
-	add_summary(to, graph);
+	add_summary(&picture);
 	if (graph_has_base(graph))
 		add_legend(to);
 	buf_add_str(to, "</g>\n");

@@ -137,8 +137,8 @@ class Chart {
 			this.add("path", { class: "grid", d: `M${place} ${top}v${height + 4}` });
 			this.add("text", { x: place, y: top + height + 19 }, label);
 		}
-		this.add("text", { class: "title", x: left + width / 2, y: top + height + 39 }, x.title);
-		this.add("text", { class: "title", transform: `translate(12 ${top + height / 2}) rotate(-90)` }, y.title);
+		this.add("text", { x: left + width / 2, y: top + height + 39 }, x.title);
+		this.add("text", { transform: `translate(12 ${top + height / 2}) rotate(-90)` }, y.title);
 	}
 
 	/** @param {Series} series @param {string} kind @param {string} path */
@@ -153,27 +153,43 @@ class Chart {
 	/** Dots that would cover each other are drawn once. @param {Series} series */
 	addDots(series) {
 		const isDense = series.points.length > 2000;
-		const snap = (/** @type {number} */ pixel) => (isDense ? Math.round(pixel) : pixel.toFixed(1));
-		const dots = new Set();
+		const grain = isDense ? 2 : 0.5;
+		/** @type {Map<number, string>} */
+		const dots = new Map();
 
 		for (const point of series.points) {
 			const { x, y } = this.toPixels(point);
-			dots.add(`M${snap(x)} ${snap(y)}h0`);
+			const column = Math.round(x / grain);
+			const row = Math.round(y / grain);
+			const cell = column * 4096 + row;
+
+			if (!dots.has(cell)) dots.set(cell, `M${column * grain} ${row * grain}h0`);
 		}
-		this.addSeries(series, isDense ? "dots dense" : "dots", [...dots].join(""));
+		this.addSeries(series, isDense ? "dots dense" : "dots", [...dots.values()].join(""));
 	}
 
 	/** Each column of pixels keeps its highest and lowest point. @param {Series} series */
 	addLine(series) {
-		/** @type {Map<number, number[]>} */
+		/** @type {Map<number, {least: number, most: number, last: number}>} */
 		const columns = new Map();
 
 		for (const point of series.points) {
 			const { x, y } = this.toPixels(point);
-			const [least, most] = columns.get(Math.round(x)) ?? [y, y];
-			columns.set(Math.round(x), [Math.min(least, y), Math.max(most, y)]);
+			const column = columns.get(Math.round(x));
+
+			if (!column) {
+				columns.set(Math.round(x), { least: y, most: y, last: y });
+				continue;
+			}
+			column.least = Math.min(column.least, y);
+			column.most = Math.max(column.most, y);
+			column.last = y;
 		}
-		const corners = [...columns].map(([x, [least, most]]) => `${x} ${least.toFixed(1)}V${most.toFixed(1)}`);
+
+		const corners = [...columns].map(([x, { least, most, last }]) => {
+			const ends = most - last < last - least ? [least, most] : [most, least];
+			return `${x} ${ends.map((y) => y.toFixed(1)).join("V")}`;
+		});
 		this.addSeries(series, "line", `M${corners.join("L")}`);
 	}
 
