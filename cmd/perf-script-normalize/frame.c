@@ -2,16 +2,32 @@
 #include "cmd/perf-script-normalize/frame.h"
 
 #include "cmd/perf-script-normalize/word.h"
+#include "common/base/scan.h"
 
-static struct view without_offset(struct view text)
+enum { MAX_OFFSET_LENGTH = 19 };
+
+/* The last such byte, or NULL. It is nearly always close to the end, where a call would not pay. */
+static inline const char *find_last(struct view text, char byte)
 {
-	size_t len = text.len;
+	for (; text.len >= SCAN_WIDTH; text.len -= SCAN_WIDTH) {
+		uint32_t found = scan_for(text.at + text.len - SCAN_WIDTH, byte);
 
-	while (len > 0 && is_hex_digit(text.at[len - 1]))
-		len--;
-	if (len < text.len && len >= 3 && memcmp(text.at + len - 3, "+0x", 3) == 0)
-		text.len = len - 3;
-	return text;
+		if (found)
+			return text.at + text.len - 1 - __builtin_clz(found);
+	}
+	return memrchr(text.at, byte, text.len);
+}
+
+/* Where the "+0x1f" that ends the text starts, or else its end. */
+static inline const char *find_offset(struct view text)
+{
+	const char *end = text.at + text.len;
+	const char *plus = text.len > 0 && is_hex_digit(end[-1]) ? find_last(text, '+') : NULL;
+
+	if (plus && end - plus <= MAX_OFFSET_LENGTH &&
+	    view_starts_with(view_between(plus, end), "+0x"))
+		return plus;
+	return end;
 }
 
 static bool is_path(const char *module)
@@ -33,44 +49,58 @@ static const char *opening_bracket(struct view text)
 }
 
 /* The bracket before the module that ends the text, or NULL. A path can hold brackets too. */
-static const char *find_module(struct view text)
+static inline __attribute__((always_inline)) const char *find_module(struct view text)
 {
 	if (!view_ends_with(text, ")"))
 		return NULL;
 
-	const char *open = memrchr(text.at, '(', text.len);
+	const char *open = find_last(text, '(');
 
 	if (open && !is_path(open + 1))
 		open = opening_bracket(text);
 	return open && open > text.at && open[-1] == ' ' ? open : NULL;
 }
 
-struct frame frame_parse(struct view text, bool expect_module)
+static inline struct view symbol_between(const char *start, const char *end)
 {
-	struct frame frame = { .address = view_first(text, ADDRESS_WIDTH) };
+	return without_leading_blanks(view_between(start < end ? start : end, end));
+}
+
+/* Unlike starts_with_wide_address, this is not misled by "401000 something (module)". */
+static inline bool has_wide_address(struct view text)
+{
+	if (text.len < SCAN_WIDTH || !starts_with_wide_address(text))
+		return false;
+
+	uint16_t blanks = (uint16_t)scan_for(text.at, ' ');
+
+	return (blanks & (blanks + 1)) == 0; /* they all come first */
+}
+
+void frame_parse(struct view text, bool expect_module, struct frame *frame)
+{
 	const char *open = find_module(text);
+	struct view address =
+		has_wide_address(text) ? view_first(text, ADDRESS_WIDTH) : first_word(text).text;
+	const char *start = address.at + address.len;
 
-	if (text.len > ADDRESS_WIDTH && text.at[ADDRESS_WIDTH] == ' ' &&
-	    is_hex_digit(text.at[ADDRESS_WIDTH - 1]) && (text.at[0] == ' ' || text.at[0] == 'f') &&
-	    is_hex_digit(text.at[ADDRESS_WIDTH - 2]))
-		text = view_after(text, ADDRESS_WIDTH);
-	else
-		frame.address = take_word(&text).text;
+	frame->address = address;
+	if (open && open > start) {
+		struct view located = without_trailing_blanks(view_between(text.at, open - 1));
+		const char *offset = find_offset(located);
 
-	if (open > text.at) {
-		struct view located = without_trailing_blanks(view_between(text.at, open));
-		struct view symbol = without_offset(located);
-
-		frame.has_certain_module = is_path(open + 1) || symbol.len < located.len;
-		if (frame.has_certain_module || expect_module) {
-			frame.symbol = without_leading_blanks(symbol);
-			frame.module =
-				without_offset(view_between(open + 1, text.at + text.len - 1));
-			return frame;
+		frame->has_certain_module = is_path(open + 1) || offset < located.at + located.len;
+		if (frame->has_certain_module || expect_module) {
+			frame->symbol = symbol_between(start, offset);
+			frame->module = view_between(
+				open + 1,
+				find_offset(view_between(open + 1, text.at + text.len - 1)));
+			return;
 		}
 	}
-	frame.symbol = without_leading_blanks(without_offset(text));
-	return frame;
+	frame->symbol = symbol_between(start, find_offset(text));
+	frame->module = VIEW("");
+	frame->has_certain_module = false;
 }
 
 static bool is_page_size(struct view word)
@@ -169,11 +199,23 @@ static struct view trace_text(struct view text)
 	return view_trim(text);
 }
 
+/* Most often nothing stands before the frame, and neither a trailer nor "=> target" after it. */
+static bool is_only_frame(struct view rest)
+{
+	return view_take(&rest, "  ") && starts_with_wide_address(rest) && ends_in_path(rest) &&
+	       !memchr(rest.at, '=', rest.len);
+}
+
 struct view split_rest(struct view rest, struct view *frame)
 {
 	rest = without_trailing_blanks(rest);
 	if (!frame)
 		return trace_text(rest);
+
+	if (is_only_frame(rest)) {
+		*frame = view_after(rest, 2);
+		return VIEW("");
+	}
 
 	struct view found = find_frame(rest);
 	struct word first = first_word(rest);

@@ -11,7 +11,7 @@ struct frame {
 };
 
 /* Splits a frame without trailing blanks. A doubtful module is one only if `expect_module`. */
-struct frame frame_parse(struct view text, bool expect_module);
+void frame_parse(struct view text, bool expect_module, struct frame *frame);
 
 /*
  * Splits what follows a heading's fields into a tracepoint's text, which it returns, and the frame

@@ -5,6 +5,7 @@
  */
 #include "cmd/perf-script-normalize/heading.h"
 
+#include "cmd/perf-script-normalize/frame.h"
 #include "cmd/perf-script-normalize/word.h"
 
 enum {
@@ -20,11 +21,19 @@ enum {
 };
 
 /* What speaks for a reading. A known layout outweighs any one field but the time. */
-enum { MISALIGNED_SCORE = 1, FIELD_SCORE = 3, EVENT_SCORE = 4, LAYOUT_SCORE = 4, TIME_SCORE = 8 };
+enum {
+	MISALIGNED_SCORE = 1,
+	FIELD_SCORE = 3,
+	EVENT_SCORE = 4,
+	COMM_SCORE = 4,
+	LAYOUT_SCORE = 4,
+	TIME_SCORE = 8,
+};
 
 struct reading {
 	struct heading heading;
 	int score;
+	bool has_padded_comm;
 	struct word word;  /* the next field, perhaps; its width excludes the separating blank */
 	struct view after; /* what follows that word */
 	size_t slack;      /* how many of its blanks may belong to a left-aligned field before it */
@@ -63,7 +72,10 @@ static bool is_number(struct view text)
 /* The length of the id that starts the text. A thread that has exited can be -1. */
 static size_t id_length(struct view text)
 {
-	return view_starts_with(text, "-1") ? 2 : count_digits(text);
+	size_t sign = view_take(&text, "-");
+	size_t digits = count_digits(text);
+
+	return digits > 0 ? sign + digits : 0;
 }
 
 static bool is_time(struct view text)
@@ -78,7 +90,10 @@ static bool is_time(struct view text)
 
 static bool is_event(struct view text)
 {
-	return text.len > 1 && text.at[text.len - 1] == ':' && !is_time(text);
+	if (text.len < 2 || text.at[text.len - 1] != ':' || is_time(text) || is_trailer(text))
+		return false;
+	/* "cpu-clock/freq=99/:" is one, but "comm=a:" starts a tracepoint's text. */
+	return !view_find(text, "=") || view_find(text, "/");
 }
 
 static void read_ids(struct reading *reading)
@@ -112,9 +127,7 @@ static void read_cpu(struct reading *reading)
 
 	if (view_take(&cpu, "[") && view_ends_with(cpu, "]")) {
 		cpu.len--;
-		if (view_is(cpu, "-01"))
-			cpu.len = 0;
-		else if (!is_number(cpu))
+		if (cpu.len == 0 || id_length(cpu) < cpu.len)
 			return;
 	} else {
 		/* perf script --Latency prints "%3d", without brackets. */
@@ -126,8 +139,6 @@ static void read_cpu(struct reading *reading)
 
 	bool is_aligned = reading->word.text.at[0] != '[' || reading->word.text.len >= 5;
 
-	while (cpu.len > 1 && cpu.at[0] == '0')
-		cpu = view_after(cpu, 1);
 	reading->heading.cpu = cpu;
 	accept(reading, HAS_CPU, is_aligned, FIELD_SCORE);
 }
@@ -166,10 +177,7 @@ static void read_time(struct reading *reading)
 
 	if (!is_time(time))
 		return;
-	time.len--;
-	/* A sample without a time, among samples with one, shows 2^64 - 1 nanoseconds. */
-	if (!view_starts_with(time, "18446744073.709551"))
-		reading->heading.time = time;
+	reading->heading.time = view_first(time, time.len - 1);
 	accept(reading, HAS_TIME, reading->word.width > TIME_WIDTH, TIME_SCORE);
 }
 
@@ -212,15 +220,21 @@ static void read_event(struct reading *reading)
 	accept(reading, HAS_EVENT, true, EVENT_SCORE);
 }
 
-static bool is_certain(const struct heading *heading)
+static bool is_certain(const struct reading *reading)
 {
+	const struct heading *heading = &reading->heading;
 	unsigned layout = heading->layout;
 
 	if (heading->is_side_record)
 		return true;
 	if (layout & HAS_TIME)
 		return heading->is_aligned || (layout & (HAS_ID | HAS_CPU));
-	return (layout & HAS_ID) && (layout & (HAS_CPU | HAS_EVENT));
+	if (!(layout & HAS_ID))
+		return false;
+	if (layout & (HAS_CPU | HAS_EVENT))
+		return true;
+	return heading->is_aligned &&
+	       (reading->has_padded_comm || (layout & (HAS_PID | HAS_PERIOD)));
 }
 
 /* Nearly any text could be a name and a field or two, so more than that must look right. */
@@ -234,7 +248,8 @@ static bool is_plausible(const struct reading *reading)
 		return false;
 	if (reading->word.text.len == 0) /* perf ends every field with a blank */
 		return heading->is_certain || heading->rest.len > 0;
-	if (is_wide_address(first_word(heading->rest)))
+	if (is_wide_address(first_word(heading->rest)) ||
+	    (heading->layout && is_trailer(heading->rest)))
 		return true;
 	if (heading->is_certain && heading->is_aligned && !is_number(reading->word.text))
 		return true;
@@ -243,9 +258,15 @@ static bool is_plausible(const struct reading *reading)
 }
 
 /* Reads what follows `comm` as the fields. The score is negative if that makes no heading. */
-static void read_fields(struct reading *reading, struct view comm, struct view fields)
+static void read_fields(struct reading *reading, struct view line, struct view comm)
 {
+	size_t comm_end = comm.len > 0 ? (size_t)(comm.at + comm.len - line.at) : 0;
+	struct view fields = view_after(line, comm_end);
+
 	*reading = (struct reading){ .heading = { .comm = comm, .is_aligned = true } };
+	/* Where no stack follows, the name is right-aligned. */
+	reading->has_padded_comm = comm_end == PADDED_COMM_WIDTH && comm.len < comm_end;
+	reading->score = reading->has_padded_comm ? COMM_SCORE : 0;
 	reading->after = fields;
 	advance(reading);
 	if (comm.len == 0) /* no blank separates the first field from nothing */
@@ -260,13 +281,12 @@ static void read_fields(struct reading *reading, struct view comm, struct view f
 	read_period(reading);
 	read_event(reading);
 
-	reading->heading.is_certain = is_certain(&reading->heading);
+	reading->heading.is_certain = is_certain(reading);
 	if (!is_plausible(reading))
 		reading->score = -1;
 }
 
-/* No name is long enough to hold an aligned id and time, so no later reading could be better. */
-static bool is_beyond_doubt(const struct heading *heading, const struct layouts *layouts)
+bool heading_is_beyond_doubt(const struct heading *heading, const struct layouts *layouts)
 {
 	return heading->is_aligned && (heading->layout & HAS_ID) && (heading->layout & HAS_TIME) &&
 	       layouts->seen[heading->layout];
@@ -286,13 +306,13 @@ bool heading_parse(struct view line, const struct layouts *layouts, struct headi
 		 */
 		if (comm.len > KERNEL_COMM_LENGTH && best >= 0 && heading->is_certain)
 			break;
-		read_fields(&reading, comm, fields);
+		read_fields(&reading, line, comm);
 		if (reading.score >= 0 && layouts->seen[reading.heading.layout])
 			reading.score += LAYOUT_SCORE;
 		if (reading.score > best) {
 			best = reading.score;
 			*heading = reading.heading;
-			if (is_beyond_doubt(heading, layouts))
+			if (heading_is_beyond_doubt(heading, layouts))
 				break;
 		}
 		if (take_word(&fields).text.len == 0)

@@ -27,3 +27,6 @@ struct layouts {
 
 /* False if the line is not a heading. Known layouts settle what the line leaves in doubt. */
 bool heading_parse(struct view line, const struct layouts *layouts, struct heading *heading);
+
+/* No name is long enough to hold an aligned id and time, so no other reading could be better. */
+bool heading_is_beyond_doubt(const struct heading *heading, const struct layouts *layouts);

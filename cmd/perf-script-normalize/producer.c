@@ -104,7 +104,8 @@ static void unpack_text(void *context)
 			break;
 		}
 	}
-	die("damaged zip file: %s", archive_errno(zip) ? archive_error_string(zip) : "it is cut");
+	die("cannot unpack the zip file: %s",
+	    archive_error_string(zip) ? archive_error_string(zip) : "it is cut");
 }
 
 /* Runs `work` in a child, and returns the descriptor from which to read what it writes. */
@@ -238,7 +239,10 @@ void producer_finish(struct producer *producer, bool partial)
 		add_messages(&report, producer->messages);
 		close(producer->messages);
 	}
-	if ((perf_status != 0 || feeder_status != 0) && !partial)
+	/* perf says that pipe-mode data is cut, but exits with 0. */
+	bool is_cut = view_find(buf_view(&report), "unexpected end of event stream");
+
+	if ((perf_status != 0 || feeder_status != 0 || is_cut) && !partial)
 		die("%s: %s", producer->text->name, buf_str(&report));
 	if (report.len > 0)
 		warning("%s: %s", producer->text->name, buf_str(&report));

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 #include "cmd/perf-script-normalize/frame.h"
-#include "cmd/perf-script-normalize/heading.h"
+#include "cmd/perf-script-normalize/heading_cache.h"
 #include "cmd/perf-script-normalize/word.h"
 #include "common/base/text.h"
 #include "common/io/lines.h"
@@ -29,6 +29,7 @@ struct reader {
 	bool tabs_lead_frames;
 	bool has_certain_headings;
 	struct layouts layouts;
+	struct heading_cache cache;
 	struct buf rest;    /* of the open sample's heading */
 	struct view detail; /* within `rest` */
 	struct stack stack;
@@ -81,19 +82,32 @@ static void end_sample(struct reader *reader)
 	reader->place = BETWEEN_SAMPLES;
 }
 
+/* A sample without a time, among samples with one, shows 2^64 - 1 nanoseconds. */
+static struct view time_cell(struct view time)
+{
+	return view_starts_with(time, "18446744073.709551") ? VIEW("") : time;
+}
+
+static struct view cpu_cell(struct view cpu)
+{
+	while (cpu.len > 1 && cpu.at[0] == '0')
+		cpu = view_after(cpu, 1);
+	return view_starts_with(cpu, "-") ? VIEW("") : cpu;
+}
+
 static void start_sample(struct reader *reader, const struct heading *heading)
 {
 	struct tsv_writer *out = &reader->out;
 	bool swap_ids = reader->options->lone_id_is_pid && heading->pid.len == 0;
 
 	end_sample(reader);
-	tsv_put(out, heading->time);
-	tsv_put(out, swap_ids ? heading->tid : heading->pid);
-	tsv_put(out, swap_ids ? heading->pid : heading->tid);
-	tsv_put(out, heading->cpu);
+	tsv_put_raw(out, time_cell(heading->time), 1);
+	tsv_put_raw(out, swap_ids ? heading->tid : heading->pid, 1);
+	tsv_put_raw(out, swap_ids ? heading->pid : heading->tid, 1);
+	tsv_put_raw(out, cpu_cell(heading->cpu), 1);
 	tsv_put(out, heading->comm);
 	tsv_put(out, heading->event);
-	tsv_put(out, heading->period);
+	tsv_put_raw(out, heading->period, 1);
 	reader->rest.len = 0;
 	buf_add(&reader->rest, heading->rest);
 	reader->place = AFTER_HEADING;
@@ -148,10 +162,14 @@ static bool is_heading(const struct reader *reader, struct view line, const stru
 	bool has_time = heading->layout & HAS_TIME;
 	bool is_known = reader->layouts.seen[heading->layout];
 
-	if (heading->is_side_record || (heading->is_certain && has_time && heading->is_aligned))
+	if (heading->is_side_record)
 		return true;
-	if (view_starts_with(line, "# ") || reader->in_comment_block)
+	if (heading->is_aligned && (has_time || (is_known && heading->layout)))
+		return true;
+	if (reader->in_comment_block)
 		return false;
+	if (view_starts_with(line, "# "))
+		return heading->is_certain && heading->is_aligned;
 	if (!heading->is_certain)
 		return !reader->has_certain_headings && line.at[0] != '\t' &&
 		       (is_known || !is_in_sample(reader));
@@ -220,13 +238,13 @@ static void place_line(struct reader *reader, struct view line)
 	struct heading heading;
 
 	/* Most lines are a tab, an address and a symbol. */
-	if (line.len > ADDRESS_WIDTH + 1 && line.at[0] == '\t' && is_in_sample(reader) &&
-	    is_hex_digit(line.at[ADDRESS_WIDTH]) && line.at[ADDRESS_WIDTH + 1] == ' ') {
+	if (is_in_sample(reader) && line.at[0] == '\t' &&
+	    starts_with_wide_address(view_after(line, 1))) {
 		add_frame(reader, line);
 	} else if (without_leading_blanks(line).len == 0) {
 		if (reader->place != AFTER_HEADING) /* its stack may yet follow */
 			end_sample(reader);
-	} else if (heading_parse(line, &reader->layouts, &heading) &&
+	} else if (heading_cache_parse(&reader->cache, line, &reader->layouts, &heading) &&
 		   is_heading(reader, line, &heading)) {
 		reader->in_comment_block = false;
 		add_heading(reader, line, &heading);
@@ -239,21 +257,26 @@ static void place_line(struct reader *reader, struct view line)
 static bool is_cut(const struct reader *reader, struct view line)
 {
 	const struct input *in = reader->in;
+	struct view frame = view_trim(line);
 	struct heading heading;
 
-	if (in->window.len > 0 || in->window.at[-1] == '\n' || view_trim(line).len == 0)
+	if (in->window.len > 0 || in->window.at[-1] == '\n')
 		return false;
+	if (frame.len == 0)
+		return view_starts_with(line, "\t") && is_in_sample(reader);
 	if (heading_parse(line, &reader->layouts, &heading) && heading.is_certain) {
-		if (reader->has_certain_headings && !heading.is_side_record &&
-		    !reader->layouts.seen[heading.layout] && !(heading.layout & HAS_EVENT))
-			return true;
-		line = heading.rest;
-		if (!is_address(first_word(line).text))
+		if (heading.is_side_record)
 			return false;
-	} else if (is_source_line(line) || (is_trailer(line) && line.at[0] != '\t')) {
+		if (!(heading.layout & HAS_EVENT) && !reader->layouts.seen[heading.layout])
+			return reader->has_certain_headings;
+		if (!is_address(first_word(heading.rest).text))
+			return false;
+		split_rest(heading.rest, &frame);
+	} else if (line.at[0] != '\t' &&
+		   (is_source_line(line) || is_trailer(line) || line.at[0] == '#')) {
 		return false;
 	}
-	return stack_expects_modules(&reader->stack) && !view_ends_with(view_trim(line), ")");
+	return stack_expects_modules(&reader->stack) && !view_ends_with(frame, ")");
 }
 
 uint64_t normalize_script(struct input *in, const struct script_options *options)
@@ -263,10 +286,14 @@ uint64_t normalize_script(struct input *in, const struct script_options *options
 
 	reader.out = tsv_stdout_words("time_s pid tid cpu comm event period stack modules detail");
 	while (read_line(in, &line)) {
+		if (in->line == 1 && view_find(line, "\r") && view_find(line, ": "))
+			die_at_line(in, "lines end in CR alone; convert them with tr '\\r' '\\n'");
 		if (is_cut(&reader, line))
 			reject(&reader, line, "the input ends in the middle of a line");
 		else
 			place_line(&reader, line);
+		if (reader.place == IN_STACK)
+			stack_read_frames(&reader.stack, in);
 	}
 	end_sample(&reader);
 
@@ -275,6 +302,7 @@ uint64_t normalize_script(struct input *in, const struct script_options *options
 	if (reader.lost_records > 0)
 		warning("%s: perf lost %" PRIu64 " records; a larger --mmap-pages would keep them",
 			in->name, reader.lost_records);
+	heading_cache_free(&reader.cache);
 	stack_free(&reader.stack);
 	buf_free(&reader.rest);
 	return reader.samples;

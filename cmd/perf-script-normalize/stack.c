@@ -3,15 +3,17 @@
 #include "cmd/perf-script-normalize/frame.h"
 #include "cmd/perf-script-normalize/word.h"
 
+enum { COPY_BLOCK = 64 };
+
 /* In the stack's text, a frame is followed by its source line. */
 struct kept_frame {
-	size_t start, len, source_len;
+	uint32_t start, len, source_len;
 	bool has_source;
 	bool is_inlined;
 };
 
 /* perf prints this mark instead of the module, or after the source line if there is one. */
-static bool drop_inlined_mark(struct view *text)
+static inline bool drop_inlined_mark(struct view *text)
 {
 	if (!view_ends_with(*text, " (inlined)"))
 		return false;
@@ -19,19 +21,53 @@ static bool drop_inlined_mark(struct view *text)
 	return true;
 }
 
+/* Notes a frame whose text will be at `start`. */
+static inline void note_frame(struct stack *stack, size_t start, struct view text)
+{
+	ARRAY_RESERVE(stack->frames, stack->frames.len + 1);
+
+	struct kept_frame *frame = &stack->frames.at[stack->frames.len++];
+
+	text = without_trailing_blanks(text);
+	frame->is_inlined = drop_inlined_mark(&text);
+	frame->start = (uint32_t)start;
+	frame->len = (uint32_t)text.len;
+	frame->source_len = 0;
+	frame->has_source = false;
+}
+
 bool stack_add(struct stack *stack, struct view frame)
 {
-	if (stack->frames.len == MAX_FRAMES || stack->text.len + frame.len > MAX_STACK_TEXT)
+	if (stack->frames.len >= MAX_FRAMES || stack->text.len + frame.len > MAX_STACK_TEXT)
 		return false;
-	frame = without_trailing_blanks(frame);
-
-	bool is_inlined = drop_inlined_mark(&frame);
-
-	ARRAY_PUSH(stack->frames, (struct kept_frame){ .start = stack->text.len,
-						       .len = frame.len,
-						       .is_inlined = is_inlined });
+	note_frame(stack, stack->text.len, frame);
 	buf_add(&stack->text, frame);
 	return true;
+}
+
+void stack_read_frames(struct stack *stack, struct input *in)
+{
+	const char *start = in->window.at;
+	const char *end =
+		start + MIN(in->window.len, MAX_STACK_TEXT - MIN(stack->text.len, MAX_STACK_TEXT));
+	const char *at = start;
+	size_t first = stack->frames.len;
+
+	while (*at == '\t' && stack->frames.len < MAX_FRAMES) {
+		const char *line_end = rawmemchr(at, '\n'); /* the window's padding stops it */
+		struct view frame = view_between(at + 1, line_end);
+
+		if (line_end >= end || !starts_with_wide_address(frame) || line_end[-1] == '\r')
+			break;
+		note_frame(stack, stack->text.len + (size_t)(frame.at - start), frame);
+		at = line_end + 1;
+	}
+	buf_add(&stack->text, view_between(start, at));
+	for (size_t i = first; i < stack->frames.len; i++)
+		stack->text.at[stack->frames.at[i].start - 1] =
+			' '; /* a tab would need an escape */
+	input_skip(in, (size_t)(at - start));
+	in->line += stack->frames.len - first;
 }
 
 bool stack_add_source(struct stack *stack, struct view line)
@@ -47,7 +83,8 @@ bool stack_add_source(struct stack *stack, struct view line)
 	/* Without debug information the line is "module[address]", "??:0" or ":0". */
 	if (stack->style.source_lines && !view_ends_with(line, "]") &&
 	    !view_ends_with(line, ":0")) {
-		frame->source_len = line.len;
+		frame->source_len = (uint32_t)line.len;
+		stack->text.len = frame->start + frame->len;
 		buf_add(&stack->text, line);
 	}
 	return true;
@@ -80,6 +117,16 @@ bool stack_expects_modules(const struct stack *stack)
 	return stack->modules_are == MODULES_SHOWN;
 }
 
+/* buf_add for a part of the stack's text. Copying too much is faster than branching on lengths. */
+static inline void add_padded(struct buf *buf, struct view text)
+{
+	char *to = buf_room(buf, text.len + COPY_BLOCK);
+
+	for (size_t i = 0; i < text.len; i += COPY_BLOCK)
+		memcpy(to + i, text.at + i, COPY_BLOCK);
+	buf->len += text.len;
+}
+
 static void add_name(struct stack *stack, const struct frame *frame, struct view source)
 {
 	if (frame->symbol.len == 0 ||
@@ -90,7 +137,7 @@ static void add_name(struct stack *stack, const struct frame *frame, struct view
 			buf_add_str(&stack->names, "0x");
 		buf_add(&stack->names, address);
 	} else {
-		buf_add(&stack->names, frame->symbol);
+		add_padded(&stack->names, frame->symbol);
 	}
 	if (source.len > 0) {
 		buf_add_char(&stack->names, ':');
@@ -100,42 +147,54 @@ static void add_name(struct stack *stack, const struct frame *frame, struct view
 
 static void join_frames(struct stack *stack)
 {
-	struct frame caller = { 0 };
+	struct frame pair[2]; /* a frame and its caller, by turns */
 
 	for (size_t i = stack->frames.len; i-- > 0;) {
 		const struct kept_frame *kept = &stack->frames.at[i];
 		struct view text = { stack->text.at + kept->start, kept->len };
-		struct frame frame = frame_parse(text, stack->modules_are != MODULES_HIDDEN &&
-							       !kept->is_inlined);
+		struct frame *frame = &pair[i % 2];
+		const struct frame *caller = &pair[(i + 1) % 2];
 
-		if (frame.has_certain_module)
+		frame_parse(text, stack->modules_are != MODULES_HIDDEN && !kept->is_inlined, frame);
+		if (frame->has_certain_module)
 			stack->modules_are = MODULES_SHOWN;
-		if (kept->is_inlined && view_equal(frame.address, caller.address))
-			frame.module = caller.module;
-		add_name(stack, &frame, (struct view){ text.at + text.len, kept->source_len });
-		buf_add(&stack->modules, frame.module);
+		if (kept->is_inlined && i + 1 < stack->frames.len &&
+		    view_equal(frame->address, caller->address))
+			frame->module = caller->module;
+		add_name(stack, frame, (struct view){ text.at + text.len, kept->source_len });
+		add_padded(&stack->modules, frame->module);
 		if (i > 0) {
 			buf_add_char(&stack->names, ';');
 			buf_add_char(&stack->modules, ';');
 		}
-		caller = frame;
 	}
+}
+
+static bool needs_escapes(struct view text)
+{
+	return memchr(text.at, '\\', text.len) || memchr(text.at, '\t', text.len) ||
+	       memchr(text.at, '\r', text.len);
 }
 
 void stack_put(struct stack *stack, struct tsv_writer *out)
 {
 	stack->names.len = 0;
 	stack->modules.len = 0;
-	if (stack->text.len > 0) {
-		replace_semicolons(&stack->text);
-		if (has_frame_without_module(stack))
-			stack->modules_are = MODULES_HIDDEN;
-		join_frames(stack);
-	}
+	buf_room(&stack->text, COPY_BLOCK);
+	replace_semicolons(&stack->text);
+	if (has_frame_without_module(stack))
+		stack->modules_are = MODULES_HIDDEN;
+	join_frames(stack);
 	if (stack->modules.len + 1 == stack->frames.len) /* nothing but separators */
 		stack->modules.len = 0;
-	tsv_put(out, buf_view(&stack->names));
-	tsv_put(out, buf_view(&stack->modules));
+
+	if (needs_escapes(buf_view(&stack->text))) {
+		tsv_put(out, buf_view(&stack->names));
+		tsv_put(out, buf_view(&stack->modules));
+	} else {
+		tsv_put_raw(out, buf_view(&stack->names), 1);
+		tsv_put_raw(out, buf_view(&stack->modules), 1);
+	}
 	stack->frames.len = 0;
 	stack->text.len = 0;
 }

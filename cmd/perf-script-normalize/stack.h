@@ -1,6 +1,7 @@
 /* The frames of one sample, gathered innermost first and written root first. */
 #pragma once
 
+#include "common/io/input.h"
 #include "common/pipe/tsv_writer.h"
 
 enum { MAX_FRAMES = 100000, MAX_STACK_TEXT = 16 << 20 };
@@ -21,6 +22,10 @@ struct stack {
 
 /* Adds a frame's text, from its address on. False if that passes a limit. */
 bool stack_add(struct stack *stack, struct view frame);
+
+/* Reads and adds the ordinary frame lines that come next, faster than stack_add. Any may be left.
+ */
+void stack_read_frames(struct stack *stack, struct input *in);
 
 /* Adds the line that `-F +srcline` prints under the last frame. False if one is not due. */
 bool stack_add_source(struct stack *stack, struct view line);

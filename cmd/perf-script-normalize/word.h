@@ -22,7 +22,8 @@ static inline bool is_digit(char byte)
 
 static inline bool is_hex_digit(char byte)
 {
-	return is_digit(byte) || (byte >= 'a' && byte <= 'f');
+	/* Without a branch, which the digits of addresses would keep mispredicting. */
+	return (int)is_digit(byte) | (int)(byte >= 'a' && byte <= 'f');
 }
 
 static inline bool is_address(struct view text)
@@ -77,4 +78,12 @@ static inline struct word first_word(struct view text)
 static inline bool is_wide_address(struct word word)
 {
 	return word.width >= ADDRESS_WIDTH && is_address(word.text);
+}
+
+/* A quick test, for text that should be a frame, that it has perf's own layout. */
+static inline bool starts_with_wide_address(struct view text)
+{
+	if (text.len < ADDRESS_WIDTH || !is_hex_digit(text.at[ADDRESS_WIDTH - 1]))
+		return false;
+	return text.len == ADDRESS_WIDTH || text.at[ADDRESS_WIDTH] == ' ';
 }

@@ -32,7 +32,10 @@ static enum event_use add_event(struct events *events, struct view name)
 
 enum event_use events_consider(struct events *events, struct view name)
 {
-	size_t number = intern_add(&events->names, name);
+	size_t number = events->latest;
+
+	if (events->all.len == 0 || !view_equal(name, intern_key(&events->names, number)))
+		number = events->latest = intern_add(&events->names, name);
 
 	if (number == events->all.len)
 		return add_event(events, name);

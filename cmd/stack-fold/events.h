@@ -9,6 +9,7 @@ struct events {
 	struct pattern *pattern; /* or NULL for any event */
 	bool merge;              /* take every event that matches */
 	bool has_taken, has_exact;
+	size_t latest;
 	struct intern names;
 	ARRAY(struct event) all;
 };

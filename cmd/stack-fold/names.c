@@ -80,6 +80,24 @@ static size_t operator_end(struct view symbol, size_t place)
 	return place;
 }
 
+static bool has(struct view text, char byte)
+{
+	return memchr(text.at, byte, text.len);
+}
+
+/* Most names simply end at their first bracket, or have none. If so, this sets *len. */
+static bool has_no_nesting(struct view symbol, size_t *len)
+{
+	const char *bracket = memchr(symbol.at, '(', symbol.len);
+	struct view name = bracket ? view_between(symbol.at, bracket) : symbol;
+
+	if (has(symbol, '-') ||
+	    (bracket && (has(name, '<') || has(name, '{') || is_name_bracket(symbol, name.len))))
+		return false;
+	*len = name.len;
+	return true;
+}
+
 /*
  * Removes the next function from a chain of inlined ones, "outer(int)->inner(int)", and returns
  * it without its parameters. Brackets and arrows inside <> or {} belong to the name.
@@ -92,6 +110,8 @@ static struct view take_function(struct view *chain)
 	size_t depth = 0;
 
 	*chain = VIEW("");
+	if (has_no_nesting(symbol, &name_end))
+		return view_first(symbol, name_end);
 	for (size_t i = 0; i < symbol.len; i++) {
 		char byte = symbol.at[i];
 
@@ -119,15 +139,15 @@ static struct view take_function(struct view *chain)
 
 static void add_function(struct buf *stack, struct view name, const struct name_style *style)
 {
-	if (style->is_java && memchr(name.at, '/', name.len))
+	if (style->is_java && has(name, '/'))
 		view_take(&name, "L");
-
-	char *to = buf_room(stack, name.len);
-
+	if (!has(name, '"') && !has(name, '\'')) {
+		buf_add(stack, name);
+		return;
+	}
 	for (size_t i = 0; i < name.len; i++)
 		if (name.at[i] != '"' && name.at[i] != '\'')
-			*to++ = name.at[i];
-	buf_written(stack, to);
+			buf_add_char(stack, name.at[i]);
 }
 
 void add_frame_name(struct buf *stack, struct view symbol, struct view module,

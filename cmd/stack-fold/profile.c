@@ -13,7 +13,9 @@ struct profile profile_start(const struct tsv_reader *in, const struct fold_opti
 	profile.column.modules = by_detail ? NOT_FOUND : tsv_find(in, "modules");
 	if (options->by == BY_MODULE)
 		tsv_require(in, "modules");
-	profile.column.comm = tsv_find(in, "comm");
+	/* Tidying needs the comm only to know Java. */
+	profile.column.comm =
+		options->per != PER_NONE || options->style.tidy ? tsv_find(in, "comm") : NOT_FOUND;
 	profile.column.pid = options->per >= PER_PROCESS ? tsv_require(in, "pid") : NOT_FOUND;
 	profile.column.tid = options->per == PER_THREAD ? tsv_require(in, "tid") : NOT_FOUND;
 	profile.column.period = options->count_samples ? NOT_FOUND : tsv_find(in, "period");

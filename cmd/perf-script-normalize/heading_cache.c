@@ -1,0 +1,94 @@
+#include "cmd/perf-script-normalize/heading_cache.h"
+
+#include "cmd/perf-script-normalize/word.h"
+#include "common/base/scan.h"
+
+enum { SHAPE_SIZE = 4 * SCAN_WIDTH, MAX_SHAPES = 4096 };
+
+/*
+ * The shape is the line up to its second colon before a blank, which should end the event, with 0
+ * for every digit. It is empty if there is no such colon.
+ */
+static struct view find_shape(struct view line, char room[SHAPE_SIZE + 1])
+{
+	bool after_time = false;
+
+	memset(room, ' ', SHAPE_SIZE + 1);
+	memcpy(room, line.at, view_first(line, SHAPE_SIZE).len);
+	for (char *block = room; block < room + SHAPE_SIZE; block += SCAN_WIDTH) {
+		uint32_t colons = scan_for(block, ':') & scan_for(block + 1, ' ');
+
+		for (size_t i = 0; i < SCAN_WIDTH; i++)
+			block[i] = (char)(is_digit(block[i]) ? '0' : block[i]);
+		for (; colons; colons &= colons - 1) {
+			if (after_time)
+				return view_between(room, block + __builtin_ctz(colons) + 1);
+			after_time = true;
+		}
+	}
+	return VIEW("");
+}
+
+static struct view moved(struct view field, const char *from, const char *to)
+{
+	return (struct view){ field.len > 0 ? to + (field.at - from) : to, field.len };
+}
+
+/* Makes `moved_heading` the same heading in a copy of its line. */
+static void move_heading(struct heading *moved_heading, const struct heading *heading,
+			 const char *from, const char *to)
+{
+	*moved_heading = (struct heading){
+		.comm = moved(heading->comm, from, to),
+		.pid = moved(heading->pid, from, to),
+		.tid = moved(heading->tid, from, to),
+		.cpu = moved(heading->cpu, from, to),
+		.time = moved(heading->time, from, to),
+		.period = moved(heading->period, from, to),
+		.event = moved(heading->event, from, to),
+		.layout = heading->layout,
+		.is_certain = true,
+		.is_aligned = true,
+	};
+}
+
+static void remember(struct heading_cache *cache, struct view shape, struct view line,
+		     const struct heading *heading)
+{
+	if (cache->shapes.count == MAX_SHAPES)
+		heading_cache_free(cache);
+
+	size_t number = intern_add(&cache->shapes, shape);
+
+	ARRAY_PUSH(cache->headings, (struct heading){ 0 });
+	move_heading(&cache->headings.at[number], heading, line.at,
+		     intern_key(&cache->shapes, number).at);
+}
+
+bool heading_cache_parse(struct heading_cache *cache, struct view line,
+			 const struct layouts *layouts, struct heading *heading)
+{
+	char room[SHAPE_SIZE + 1];
+	struct view shape = find_shape(line, room);
+	size_t number = intern_find(&cache->shapes, shape);
+
+	if (number != NOT_FOUND) {
+		move_heading(heading, &cache->headings.at[number],
+			     intern_key(&cache->shapes, number).at, line.at);
+		heading->rest = view_after(line, shape.len);
+		return true;
+	}
+	if (!heading_parse(line, layouts, heading))
+		return false;
+	if (heading_is_beyond_doubt(heading, layouts) && (heading->layout & HAS_EVENT) &&
+	    heading->rest.at == line.at + shape.len && shape.len < SHAPE_SIZE)
+		remember(cache, shape, line, heading);
+	return true;
+}
+
+void heading_cache_free(struct heading_cache *cache)
+{
+	intern_free(&cache->shapes);
+	free(cache->headings.at);
+	*cache = (struct heading_cache){ 0 };
+}

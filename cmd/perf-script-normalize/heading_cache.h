@@ -1,0 +1,20 @@
+/*
+ * Most headings differ from an earlier one only in their digits, and so split at the same places.
+ * Remembering those places is several times faster than weighing the readings again.
+ */
+#pragma once
+
+#include "cmd/perf-script-normalize/heading.h"
+#include "common/base/intern.h"
+
+/* It starts zeroed and stays small. */
+struct heading_cache {
+	struct intern shapes;
+	ARRAY(struct heading) headings; /* of each shape, as views into it */
+};
+
+/* As heading_parse. */
+bool heading_cache_parse(struct heading_cache *cache, struct view line,
+			 const struct layouts *layouts, struct heading *heading);
+
+void heading_cache_free(struct heading_cache *cache);
