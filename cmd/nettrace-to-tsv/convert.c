@@ -102,7 +102,7 @@ static void on_start(void *context, const struct trace_info *info)
 	write_start(self, info);
 }
 
-static void on_define(void *context, const struct event_kind *kind)
+static void on_define(void *context, struct event_kind *kind)
 {
 	struct conversion *self = context;
 

@@ -34,6 +34,7 @@ enum field_type {
 	FIELD_HEX_BYTE,
 	FIELD_OBJECT,
 	FIELD_ARRAY,
+	FIELD_GAP, /* `count` bytes that are not shown; it has no key */
 };
 
 /* How an array's elements are found. */
@@ -61,6 +62,7 @@ struct field {
 	enum extent extent;
 	uint16_t count;
 	uint8_t counter;       /* where an unsigned field leaves its value, or an array finds it */
+	bool has_key;          /* of an object: whether any member shows */
 	struct view key;       /* the JSON before the value: `{"Name":` or `,"Name":` */
 	struct field *members; /* an object's first field, or an array's element */
 	struct field *next;
@@ -74,6 +76,12 @@ struct layout {
 struct field *field_new(struct arena *arena, enum field_type type);
 struct field *field_new_array(struct arena *arena, enum extent extent, struct field *element);
 
+/* The bytes that an integer, an address or a gap takes; 0 for any other field. */
+size_t plain_size(const struct field *field);
+
+/* The name as JSON has it. */
+struct view field_name(const struct field *member);
+
 /* An object under construction. `last` starts as NULL. */
 struct object_builder {
 	struct field *object, *last;
@@ -81,3 +89,8 @@ struct object_builder {
 
 void object_append(struct arena *arena, struct object_builder *builder, struct view name,
 		   struct field *member);
+void object_append_gap(struct arena *arena, struct object_builder *builder, size_t size);
+
+/* A copy of an object without the fields that are not among the blank-separated names, as far as
+ * they can be passed over unread: integers that count nothing, and an array at the end. */
+struct field *object_trimmed(struct arena *arena, const struct field *object, const char *names);

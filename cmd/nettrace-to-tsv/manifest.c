@@ -76,9 +76,7 @@ static enum field_type type_named(const struct parser *parser, struct view word)
 static uint8_t counter_in(struct parser *parser, struct field *object, struct view name)
 {
 	for (struct field *member = object->members; member; member = member->next) {
-		struct view key = member->key;
-
-		if (!view_equal(view_between(key.at + 2, key.at + key.len - 2), name))
+		if (!view_equal(field_name(member), name))
 			continue;
 		if (!member->counter)
 			member->counter = ++parser->counters;
@@ -110,6 +108,21 @@ static void take_member(struct parser *parser, struct object_builder *builder, e
 	object_append(parser->arena, builder, name, member);
 }
 
+/* Pads an object of integers as a C compiler would before the type that comes next. */
+static void align_next(struct parser *parser, struct object_builder *builder)
+{
+	struct view ahead = parser->rest;
+	struct view word = view_word(&ahead);
+	size_t alignment = plain_size(&(struct field){ .type = type_named(parser, word) });
+	size_t offset = 0;
+
+	if (alignment == 0)
+		refuse_word(word);
+	for (const struct field *member = builder->object->members; member; member = member->next)
+		offset += plain_size(member);
+	object_append_gap(parser->arena, builder, -offset % alignment);
+}
+
 /* Takes fields up to and including a closing brace, or up to the next version. */
 static void take_members(struct parser *parser, struct object_builder *builder)
 {
@@ -126,7 +139,9 @@ static void take_members(struct parser *parser, struct object_builder *builder)
 			parser->rest = before;
 			return;
 		}
-		if (islower((unsigned char)word.at[0]))
+		if (view_is(word, "align"))
+			align_next(parser, builder);
+		else if (islower((unsigned char)word.at[0]))
 			type = type_named(parser, word);
 		else
 			take_member(parser, builder, type, word);

@@ -192,6 +192,9 @@ static inline __attribute__((always_inline)) char *put_value(struct decoder *dec
 		return put_uint(to, take_uint(from, 8));
 	case FIELD_ADDRESS64:
 		return put_address(to, take_uint(from, 8));
+	case FIELD_GAP:
+		take_bytes(from, field->count);
+		return to;
 	case FIELD_UTF16_STRING:
 		to = make_room(decoder, to, json_string_room(cursor_left(from)));
 		return json_take_utf16_string(to, from);
@@ -209,8 +212,8 @@ static char *put_char(struct decoder *decoder, char *to, char byte)
 
 static char *put_object(struct decoder *decoder, char *to, const struct field *object)
 {
-	if (!object->members)
-		return put_text(to, VIEW("{}"));
+	if (!object->has_key)
+		*to++ = '{';
 	for (const struct field *field = object->members; field; field = field->next) {
 		struct view key = field->key;
 

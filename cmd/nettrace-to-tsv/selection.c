@@ -4,37 +4,45 @@
 
 #include "common/io/pattern.h"
 
-/* What gc-filter, jit-filter and stack-symbolize read. */
+/* What gc-filter, jit-filter and stack-symbolize read. Lists are separated by blanks. */
 static const struct need {
 	enum purpose purpose;
 	enum treatment treatment;
 	const char *provider;
-	const char *names; /* blank-separated; NULL for every event */
+	const char *events; /* NULL for all */
+	const char *fields; /* likewise */
 } needs[] = {
 	{ FOR_GC, KEEP, RUNTIME_PROVIDER,
-	  "GCStart GCEnd GCSuspendEEBegin GCSuspendEEEnd GCRestartEEEnd GCPerHeapHistory "
-	  "GCGlobalHeapHistory GCDynamicEvent" },
-	{ FOR_GC, SUM_TICKS, RUNTIME_PROVIDER, "GCAllocationTick" },
-	{ FOR_GC, KEEP_AFTER_SUMS, RUNTIME_PROVIDER, "GCHeapStats" },
+	  "GCStart GCEnd GCSuspendEEBegin GCSuspendEEEnd GCRestartEEEnd GCDynamicEvent",
+	  "Count Depth Reason Type" },
+	{ FOR_GC, KEEP, RUNTIME_PROVIDER, "GCGlobalHeapHistory",
+	  "NumHeaps CondemnedGeneration GlobalMechanisms" },
+	{ FOR_GC, KEEP, RUNTIME_PROVIDER, "GCPerHeapHistory",
+	  "Values SizeBefore FreeListBefore FreeObjBefore SizeAfter FreeListAfter FreeObjAfter" },
+	{ FOR_GC, KEEP_AFTER_SUMS, RUNTIME_PROVIDER, "GCHeapStats",
+	  "GenerationSize0 GenerationSize1 GenerationSize2 GenerationSize3 GenerationSize4 "
+	  "TotalPromotedSize0 TotalPromotedSize1 TotalPromotedSize2 TotalPromotedSize3 "
+	  "TotalPromotedSize4 PinnedObjectCount" },
+	{ FOR_GC, SUM_TICKS, RUNTIME_PROVIDER, "GCAllocationTick", NULL },
 	{ FOR_GC, KEEP_ONE, RUNTIME_PROVIDER,
 	  "GCCreateSegment GCFreeSegment GCRestartEEBegin GCCreateConcurrentThread "
 	  "GCTerminateConcurrentThread GCFinalizersBegin GCFinalizersEnd FinalizeObject "
 	  "PinObjectAtGCTime GCTriggered IncreaseMemoryPressure DecreaseMemoryPressure "
-	  "GCMarkWithType GCJoin GCLOHCompact GCFitBucketInfo" },
+	  "GCMarkWithType GCJoin GCLOHCompact GCFitBucketInfo",
+	  NULL },
 
-	{ FOR_JIT, KEEP, RUNTIME_PROVIDER,
-	  "MethodJittingStarted MethodLoad MethodLoadVerbose ModuleLoad ModuleUnload" },
-	{ FOR_JIT, KEEP, RUNDOWN_PROVIDER, "ModuleDCStart ModuleDCEnd" },
+	{ FOR_JIT, KEEP, RUNTIME_PROVIDER, "MethodJittingStarted MethodLoadVerbose", NULL },
 
-	{ FOR_CPU, KEEP, SAMPLER_PROVIDER, NULL },
-	{ FOR_CPU, KEEP, "Microsoft-DotNETCore-EventPipe", "ProcessInfo" },
+	{ FOR_CPU, KEEP, SAMPLER_PROVIDER, NULL, NULL },
+	{ FOR_CPU, KEEP, "Microsoft-DotNETCore-EventPipe", "ProcessInfo", NULL },
 	{ FOR_CPU, KEEP, RUNTIME_PROVIDER,
-	  "GCAllocationTick AllocationSampled ExceptionThrown ContentionStart ContentionStop "
-	  "MethodLoadVerbose MethodUnloadVerbose ModuleLoad ModuleUnload" },
+	  "GCAllocationTick AllocationSampled ExceptionThrown ContentionStart "
+	  "MethodLoadVerbose MethodUnloadVerbose ModuleLoad ModuleUnload",
+	  NULL },
 	{ FOR_CPU, KEEP, RUNDOWN_PROVIDER,
-	  "MethodDCStartVerbose MethodDCEndVerbose ModuleDCStart ModuleDCEnd" },
-	{ FOR_CPU, KEEP, "Universal.System", NULL },
-	{ FOR_CPU, KEEP, "Universal.Events", NULL },
+	  "MethodDCStartVerbose MethodDCEndVerbose ModuleDCStart ModuleDCEnd", NULL },
+	{ FOR_CPU, KEEP, "Universal.System", NULL, NULL },
+	{ FOR_CPU, KEEP, "Universal.Events", NULL, NULL },
 };
 
 static int64_t nanoseconds_of(double ms)
@@ -55,28 +63,37 @@ struct selection selection_start(const struct settings *settings)
 	};
 }
 
-static enum treatment choose(const struct settings *settings, const struct event_kind *kind)
+/* NULL if the kind is not wanted. */
+static const struct need *find_need(const struct settings *settings, const struct event_kind *kind)
 {
+	static const struct need whole = { .treatment = KEEP };
+
 	if (settings->provider && !pattern_matches(settings->provider, kind->provider))
-		return DROP;
+		return NULL;
 	if (settings->event && !pattern_matches(settings->event, kind->name))
-		return DROP;
+		return NULL;
 	if (settings->only == FOR_ANYTHING)
-		return KEEP;
+		return &whole;
 	for (const struct need *need = needs; need < needs + LENGTH_OF(needs); need++)
 		if (need->purpose == settings->only && view_is(kind->provider, need->provider) &&
-		    (!need->names || view_is_one_of(kind->name, need->names)))
-			return need->treatment;
-	return DROP;
+		    (!need->events || view_is_one_of(kind->name, need->events)))
+			return need;
+	return NULL;
 }
 
-void selection_define(struct selection *selection, const struct event_kind *kind)
+void selection_define(struct selection *selection, struct event_kind *kind)
 {
+	const struct need *need = find_need(selection->settings, kind);
+	struct layout *layout = &kind->layout;
+
 	ARRAY_PUSH(selection->choices,
-		   (struct choice){ .treatment = choose(selection->settings, kind) });
+		   (struct choice){ .treatment = need ? need->treatment : DROP });
+	if (need && need->fields && layout->object && selection->settings->fields.len == 0)
+		layout->object = object_trimmed(&selection->layouts, layout->object, need->fields);
 }
 
 void selection_free(struct selection *selection)
 {
 	free(selection->choices.at);
+	arena_free(&selection->layouts);
 }

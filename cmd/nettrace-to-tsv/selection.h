@@ -21,11 +21,13 @@ struct selection {
 		uint64_t kept_pid;
 	})
 	choices; /* by kind */
+	struct arena layouts;
 };
 
 /* The settings must outlive the selection. */
 struct selection selection_start(const struct settings *settings);
-void selection_define(struct selection *selection, const struct event_kind *kind);
+/* May trim the kind's layout, which then lasts as long as the selection. */
+void selection_define(struct selection *selection, struct event_kind *kind);
 void selection_free(struct selection *selection);
 
 static inline enum treatment treatment_of(const struct selection *selection,

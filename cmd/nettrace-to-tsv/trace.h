@@ -45,7 +45,8 @@ struct trace_handlers {
 	void *context;
 	bool wants_stacks;
 	void (*start)(void *context, const struct trace_info *info);
-	void (*define)(void *context, const struct event_kind *kind);
+	/* May give the kind another layout. */
+	void (*define)(void *context, struct event_kind *kind);
 	/* `is_oldest`: no event to come is older. */
 	void (*event)(void *context, const struct event *event, bool is_oldest);
 	/* No event to come is older than this. */
