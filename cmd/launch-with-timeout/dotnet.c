@@ -1,8 +1,6 @@
 #include "cmd/launch-with-timeout/dotnet.h"
 
-#include <iconv.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/socket.h>
@@ -12,39 +10,50 @@
 #include "cmd/launch-with-timeout/crash_report.h"
 #include "cmd/launch-with-timeout/folder.h"
 #include "cmd/launch-with-timeout/options.h"
+#include "common/base/text.h"
 #include "common/pipe/process.h"
 
 /* From documentation/design-docs/ipc-protocol.md in dotnet/diagnostics. */
 enum { DUMP_COMMANDS = 0x01, GENERATE_CORE_DUMP_3 = 0x03, NORMAL_DUMP = 1, CRASH_REPORT_ONLY = 8 };
 
 /* Little-endian, as are the machines that we run on. Then come the path, the type and the flags. */
-struct dump_request {
+struct request_head {
 	char magic[14];
 	uint16_t size;
 	uint8_t command_set, command;
 	uint16_t reserved;
 	uint32_t path_units;
-	char rest[2 * PATH_MAX + 2 * sizeof(uint32_t)];
 };
 
-static bool make_request(struct dump_request *request, char *path)
+/* Not by iconv, which a statically linked program cannot rely on. */
+static void add_utf16(struct buf *to, struct view text)
+{
+	while (text.len > 0) {
+		uint32_t character = utf8_take(&text);
+		uint16_t unit = (uint16_t)character;
+
+		if (character > UINT16_MAX) {
+			unit = (uint16_t)(0xD800 | (character - 0x10000) >> 10);
+			buf_add(to, KEY_OF(unit));
+			unit = 0xDC00 | (character & 0x3FF);
+		}
+		buf_add(to, KEY_OF(unit));
+	}
+}
+
+static void make_request(struct buf *request, const char *path)
 {
 	const uint32_t type_and_flags[] = { NORMAL_DUMP, CRASH_REPORT_ONLY };
-	size_t unread = strlen(path) + 1, room = sizeof request->rest - sizeof type_and_flags;
-	iconv_t converter = iconv_open("UTF-16LE", "UTF-8");
-	char *end = request->rest;
+	struct request_head head = { .magic = "DOTNET_IPC_V1",
+				     .command_set = DUMP_COMMANDS,
+				     .command = GENERATE_CORE_DUMP_3 };
 
-	if ((intptr_t)converter == -1)
-		return false;
-	*request = (struct dump_request){ .magic = "DOTNET_IPC_V1",
-					  .command_set = DUMP_COMMANDS,
-					  .command = GENERATE_CORE_DUMP_3 };
-	iconv(converter, &path, &unread, &end, &room);
-	iconv_close(converter);
-	request->path_units = (uint32_t)(end - request->rest) / 2;
-	end = mempcpy(end, type_and_flags, sizeof type_and_flags);
-	request->size = (uint16_t)(end - (char *)request);
-	return unread == 0;
+	buf_add(request, KEY_OF(head));
+	add_utf16(request, (struct view){ path, strlen(path) + 1 });
+	head.path_units = (uint32_t)(request->len - sizeof head) / 2;
+	buf_add(request, KEY_OF(type_and_flags));
+	head.size = (uint16_t)request->len;
+	memcpy(request->at, &head, sizeof head);
 }
 
 static struct sockaddr_un address_of(const struct task *process)
@@ -69,15 +78,16 @@ static void ask_runtime(struct tree *tree, const struct task *process, char *ste
 {
 	struct sockaddr_un address = address_of(process);
 	int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-	struct dump_request request;
+	struct buf request = { 0 };
 
 	if (fd < 0)
 		return;
-	if (make_request(&request, stem) &&
-	    connect(fd, (struct sockaddr *)&address, sizeof address) == 0 &&
-	    send(fd, &request, request.size, MSG_NOSIGNAL) == request.size)
+	make_request(&request, stem);
+	if (connect(fd, (struct sockaddr *)&address, sizeof address) == 0 &&
+	    send(fd, request.at, request.len, MSG_NOSIGNAL) > 0)
 		tree_await(tree, fd, now() + options.dump_timeout);
 	close(fd);
+	buf_free(&request);
 }
 
 /* For a runtime that has no diagnostic socket, or is too stuck to answer. */

@@ -99,8 +99,9 @@ static void add_option(struct buf *to, const char *name, const char *value)
 	buf_add_char(to, ' ');
 }
 
-static void add_replay(struct buf *to, const struct job *job)
+static void add_replay(struct buf *to, const struct run *run)
 {
+	const struct job *job = run->job;
 	struct buf line = { 0 };
 
 	buf_printf(&line, "%s --results /dev/null ", program_name);
@@ -116,8 +117,13 @@ static void add_replay(struct buf *to, const struct job *job)
 	add_option(&line, "--tolerate", job->settings[JOB_TOLERATE]);
 	add_option(&line, "--min-time", job->settings[JOB_MIN_TIME]);
 	add_option(&line, "--trace", job->settings[JOB_TRACE]);
-	buf_printf(&line, "%.*s sh -c ", VIEW_ARGS(view_trim(view_of(job->settings[JOB_TIMEOUT]))));
-	shell_quote(&line, view_of(job->settings[JOB_COMMAND]));
+	buf_printf(&line, "%.*s ", VIEW_ARGS(view_trim(view_of(job->settings[JOB_TIMEOUT]))));
+	if (run->command.words.len > 0) {
+		buf_add(&line, view_trim(view_of(job->settings[JOB_COMMAND])));
+	} else {
+		buf_add_str(&line, "sh -c ");
+		shell_quote(&line, buf_view(&run->command.script));
+	}
 	buf_add_str(to, INDENT "replay: ");
 	text_add_printable(to, buf_view(&line));
 	buf_add_char(to, '\n');
@@ -145,7 +151,7 @@ void progress_describe(struct buf *to, const struct run *run, const struct outco
 	if (run->folder.len > 0)
 		buf_printf(to, INDENT "dir: %.*s\n", VIEW_ARGS(buf_view(&run->folder)));
 	if (run->tree.leader && !options.lone_command)
-		add_replay(to, job);
+		add_replay(to, run);
 }
 
 /* One write keeps a job's lines together. Progress that cannot be shown is no reason to stop. */
