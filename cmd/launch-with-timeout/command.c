@@ -1,5 +1,7 @@
 #include "cmd/launch-with-timeout/command.h"
 
+#include "common/pipe/process.h"
+
 #define NAME_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 #define PLAIN_BYTES NAME_BYTES "@%+=:,./-"
 #define BLANKS " \t"
@@ -101,4 +103,12 @@ void command_free(struct command *command)
 	free(command->words.at);
 	buf_free(&command->script);
 	free(command->storage);
+}
+
+void add_argument(struct buf *to, const char *word)
+{
+	if (*word && word[strspn(word, PLAIN_BYTES)] == '\0')
+		buf_add_str(to, word);
+	else
+		shell_quote(to, view_of(word));
 }

@@ -15,3 +15,6 @@ struct command {
 
 void command_prepare(struct command *command, const char *text);
 void command_free(struct command *command);
+
+/* As shell_quote, for a word after the first, where = needs no quotes. */
+void add_argument(struct buf *to, const char *word);

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -56,9 +55,10 @@ static void make_request(struct buf *request, const char *path)
 	memcpy(request->at, &head, sizeof head);
 }
 
-static struct sockaddr_un address_of(const struct task *process)
+/* Adds the path of a socket or FIFO that the runtime makes for tools. */
+static void add_endpoint(struct buf *to, const struct task *process, const char *kind,
+			 const char *ending)
 {
-	struct sockaddr_un address = { .sun_family = AF_UNIX };
 	struct buf variables = { 0 };
 	struct view rest = read_proc(&variables, process->id, "environ");
 	struct view entry, folder = VIEW("/tmp");
@@ -66,10 +66,19 @@ static struct sockaddr_un address_of(const struct task *process)
 	while (view_split(&rest, '\0', &entry))
 		if (view_take(&entry, "TMPDIR=") && entry.len > 0)
 			folder = entry;
-	snprintf(address.sun_path, sizeof address.sun_path,
-		 "%.*s/dotnet-diagnostic-%d-%" PRIu64 "-socket", VIEW_ARGS(folder), process->id,
-		 process->start_ticks);
+	buf_printf(to, "%.*s/%s-%d-%" PRIu64 "-%s", VIEW_ARGS(folder), kind, process->id,
+		   process->start_ticks, ending);
 	buf_free(&variables);
+}
+
+static struct sockaddr_un address_of(const struct task *process)
+{
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+	struct buf path = { 0 };
+
+	add_endpoint(&path, process, "dotnet-diagnostic", "socket");
+	memcpy(address.sun_path, path.at, MIN(path.len, sizeof address.sun_path - 1));
+	buf_free(&path);
 	return address;
 }
 
@@ -167,4 +176,25 @@ void dotnet_dump(struct buf *to, struct tree *tree, const struct task *process, 
 	if (!folder)
 		rmdir(buf_str(&scratch));
 	buf_free(&scratch);
+}
+
+static void remove_endpoint(const struct task *process, const char *kind, const char *ending)
+{
+	struct buf path = { 0 };
+
+	add_endpoint(&path, process, kind, ending);
+	unlink(buf_str(&path));
+	buf_free(&path);
+}
+
+void dotnet_remove_endpoints(const struct tree *tree)
+{
+	task_list processes = list_descendants(tree->recorder);
+
+	for (size_t i = 0; i < processes.len; i++) {
+		remove_endpoint(&processes.at[i], "dotnet-diagnostic", "socket");
+		remove_endpoint(&processes.at[i], "clr-debug-pipe", "in");
+		remove_endpoint(&processes.at[i], "clr-debug-pipe", "out");
+	}
+	free(processes.at);
 }

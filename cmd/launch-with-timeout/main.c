@@ -17,8 +17,6 @@
 
 enum { MOST_PARALLEL = 1000 };
 
-struct launch_options options = { .parallel = 1 };
-
 static struct tally tally;
 static const char *name, *results, *signal_name, *kill_after, *dump_timeout;
 static bool clean_env;
@@ -69,11 +67,13 @@ static const struct cli_program program = {
 	.options_first = true,
 };
 
-static double parse_seconds(const char *option, const char *text, double otherwise)
+static double parse_seconds(const char *option, const char *text)
 {
-	if (text && !parse_duration(view_of(text), &otherwise))
+	double seconds;
+
+	if (!parse_duration(view_of(text), &seconds))
 		cli_usage_error("%s: %s is not a duration", option, quoted(view_of(text)));
-	return otherwise;
+	return seconds;
 }
 
 static int parse_signal(struct view text)
@@ -95,11 +95,13 @@ static void check_options(void)
 {
 	struct job defaults = { 0 };
 
-	options.timeout_signal = signal_name ? parse_signal(view_of(signal_name)) : SIGTERM;
-	options.dump_timeout = parse_seconds("--dump-timeout", dump_timeout, 5);
-	options.kill_after = parse_seconds("--kill-after", kill_after, 0);
-	if (options.kill_after == 0) /* as in timeout(1), -k 0 is the same as no -k */
-		options.kill_after = 2;
+	if (signal_name)
+		options.timeout_signal = parse_signal(view_of(signal_name));
+	if (dump_timeout)
+		options.dump_timeout = parse_seconds("--dump-timeout", dump_timeout);
+	/* As in timeout(1), -k 0 is the same as no -k. */
+	if (kill_after && parse_seconds("--kill-after", kill_after) > 0)
+		options.kill_after = parse_seconds("--kill-after", kill_after);
 	options.settings[JOB_CLEAN_ENV] = clean_env ? "true" : NULL;
 	for (size_t i = 0; i < options.env.len; i++)
 		if (options.env.at[i][0] == '=' || !strchr(options.env.at[i], '='))
@@ -124,9 +126,10 @@ static int run_lone_command(void)
 	struct header header = { 0 };
 	int status;
 
-	for (char **word = options.lone_command; *word; word++) {
-		buf_separate(&command, " ");
-		shell_quote(&command, view_of(*word));
+	shell_quote(&command, view_of(options.lone_command[0]));
+	for (char **word = options.lone_command + 1; *word; word++) {
+		buf_add_char(&command, ' ');
+		add_argument(&command, *word);
 	}
 	tsv_escape(&row, name ? view_of(name) : buf_view(&command));
 	buf_add_char(&row, '\t');

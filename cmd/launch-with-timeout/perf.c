@@ -33,6 +33,7 @@ static _Noreturn void die_of_perf(const char *folder, const char *what)
 	if (view_find(text, "perf_event_paranoid"))
 		die("perf may not record here: run `sudo sysctl kernel.perf_event_paranoid=2`; "
 		    "a container also needs --cap-add PERFMON");
+	view_take(&text, "Events enabled\n");
 	view_take(&text, "Error:\n");
 	view_split(&text, '\n', &line);
 	die("perf %s: %.*s (see %s/" LOG_NAME ")", what, VIEW_ARGS(line), folder);
@@ -84,8 +85,8 @@ void perf_attach(struct tree *tree, const char *folder)
 	close(control[1]);
 	close(log);
 	tree->recorder = MAX(perf, 0);
+	tree->recorder_control = control[0]; /* perf 6.1 fails if this closes before it ends */
 	recording = perf > 0 && is_recording(tree, control[0]);
-	close(control[0]);
 
 	if (perf < 0)
 		die("cannot run perf: %s; install it (the package linux-perf, linux-tools or perf)",

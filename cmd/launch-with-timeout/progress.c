@@ -95,7 +95,7 @@ static void add_option(struct buf *to, const char *name, const char *value)
 	if (!value)
 		return;
 	buf_printf(to, "%s ", name);
-	shell_quote(to, view_of(value));
+	add_argument(to, value);
 	buf_add_char(to, ' ');
 }
 

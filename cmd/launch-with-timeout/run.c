@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "cmd/launch-with-timeout/dotnet.h"
 #include "cmd/launch-with-timeout/dump.h"
 #include "cmd/launch-with-timeout/folder.h"
 #include "cmd/launch-with-timeout/options.h"
@@ -20,6 +21,7 @@ void run_init(struct run *run, const struct job *job, int child_events, int life
 		.findings = { .patterns = job->patterns },
 		.tree = { .child_events = child_events,
 			  .lifeline = lifeline,
+.recorder_control = CLOSED,
 			  .out = capture_new("stdout", &run->findings),
 			  .err = capture_new("stderr", &run->findings) },
 	};
@@ -145,21 +147,15 @@ static void stop(struct run *run)
 {
 	struct tree *tree = &run->tree;
 
-	switch (run->ending) {
-	case ENDED_BY_ITSELF:
-		if (tree_await_end(tree, now() + LEFTOVER_PATIENCE_S))
-			return;
+	if (run->ending == ENDED_BY_ITSELF && tree_await_end(tree, now() + LEFTOVER_PATIENCE_S))
+		return;
+	if (run->ending == TIMED_OUT && options.dump_timeout > 0)
+		take_dump(run);
+	dotnet_remove_endpoints(tree);
+	if (run->ending == ENDED_BY_ITSELF)
 		run->leftovers = tree_signal(tree, SIGTERM);
-		break;
-	case TIMED_OUT:
-		if (options.dump_timeout > 0)
-			take_dump(run);
-		tree_signal(tree, options.timeout_signal);
-		break;
-	case INTERRUPTED:
-		tree_signal(tree, tree->stop_signal);
-		break;
-	}
+	else
+		tree_signal(tree, run->ending == TIMED_OUT ? options.timeout_signal : tree->stop_signal);
 	if (!tree_await_end(tree, now() + options.kill_after))
 		tree_kill(tree);
 }
@@ -186,6 +182,7 @@ void run_kill_all(struct run *run)
 {
 	run->tree.recorder = 0;
 	tree_kill(&run->tree);
+	close_once(&run->tree.recorder_control);
 }
 
 void run_free(struct run *run)

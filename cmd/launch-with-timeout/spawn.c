@@ -51,7 +51,7 @@ static int become_job(void *argument)
 	if (request->words)
 		execvp(request->words[0], request->words);
 	if (request->script)
-		execv("/bin/sh", (char *[]){ "sh", "-c", "--", request->script, NULL });
+		execv("/bin/sh", (char *[]){ "sh", "-c", request->script, NULL });
 	*failure = (struct spawn_failure){ errno, false };
 	return NOT_STARTED;
 }

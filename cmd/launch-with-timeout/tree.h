@@ -16,7 +16,7 @@ struct tree {
 
 	pid_t leader;   /* the job's first process */
 	pid_t recorder; /* a child of ours that is no part of the job; 0 once it has ended */
-	int recorder_status;
+	int recorder_control, recorder_status;
 
 	bool leader_ended;
 	int wait_status;

@@ -1,0 +1,239 @@
+# Whatever a job does, and whatever happens to the launcher, nothing is left running.
+load ../helpers
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	# Relative paths keep working for a user who may not enter the folders above.
+	chmod 777 .
+	cp "$BUILD/bin/launch-with-timeout" launcher
+	install -m 666 /dev/null pids
+	printf '#!/bin/sh\necho $$ >>pids\nexec sleep 60\n' >linger
+	chmod 755 linger launcher
+	unprivileged=()
+	((EUID != 0)) || unprivileged=(setpriv --reuid 65534 --regid 65534 --clear-groups)
+}
+
+# eventually COMMAND... waits up to ten seconds for it to succeed.
+eventually() {
+	for _ in {1..500}; do
+		"$@" && return
+		sleep 0.02
+	done
+	fail "never came true: $*"
+}
+
+has_lines() {
+	(($(wc -l <"$2") >= $1))
+}
+
+all_gone() {
+	local pid
+	while read -r pid; do
+		[[ ! -e /proc/$pid ]] || return
+	done <pids
+}
+
+assert_all_gone() {
+	has_lines 1 pids || fail "no process had started"
+	all_gone || fail "left running: one of $(xargs <pids)"
+}
+
+# ends_as STATUS SCRIPT runs it alone and under -j, as we are and without privileges. Each run
+# writes to a pipe, so a process that kept the pipe open would hang the test.
+ends_as() {
+	local options=(-q -k 0.1 0.7) runs=()
+	printf 'n\tcommand\n1\t%s\n2\t%s\n' "$2" "$2" >jobs.tsv
+	./launcher "${options[@]}" sh -c "$2" 2>&1 | cat >1.out &
+	runs+=($!)
+	./launcher -j 2 "${options[@]}" <jobs.tsv 2>&1 | cat >2.out &
+	runs+=($!)
+	"${unprivileged[@]}" ./launcher "${options[@]}" sh -c "$2" 2>&1 | cat >3.out &
+	runs+=($!)
+	"${unprivileged[@]}" ./launcher -j 2 "${options[@]}" <jobs.tsv 2>&1 | cat >4.out
+	wait "${runs[@]}" || true
+	assert_equal "$(tail -qn +2 ./?.out | cut -f 2 | xargs)" "$1 $1 $1 $1 $1 $1"
+	assert_all_gone
+}
+
+@test "a child that ignores TERM is killed" {
+	ends_as timeout "trap '' TERM; ./linger"
+}
+
+@test "a grandchild that ignores TERM is killed" {
+	ends_as timeout "(trap '' TERM; ./linger) & wait"
+}
+
+@test "a process that forks twice and starts its own session is killed" {
+	ends_as timeout "(setsid sh -c \"trap '' TERM; ./linger &\" &); ./linger"
+}
+
+@test "a grandchild that holds stdout after the job has ended is stopped" {
+	ends_as pass 'setsid ./linger & until grep -qx $! pids; do sleep 0.01; done'
+	run -0 cat 1.out
+	assert_cells message 'stopped 1 process left running'
+}
+
+@test "a stopped child is woken, so that TERM ends it" {
+	ends_as timeout 'echo $$ >>pids; kill -STOP $$'
+	run -0 cat 1.out
+	assert_cells signal 15
+	assert_output --partial '"sh": stopped'
+}
+
+@test "a job that keeps forking is killed" {
+	ends_as timeout "trap '' TERM; while :; do setsid ./linger & sleep 0.05; done"
+}
+
+@test "a job that reads /dev/tty fails at once" {
+	run -1 script -qec './launcher -q 30 cat /dev/tty >row.tsv' /dev/null
+	run -0 cat row.tsv
+	assert_cells 'status exit_code' 'fail|1'
+}
+
+@test "a job that signals its own group harms no other" {
+	run -1 ./launcher -q -j 2 30 < <(table command 'kill -KILL 0' 'sleep 0.1')
+	assert_cells 'status signal' 'fail|9' 'pass|'
+}
+
+@test "a job's leftovers are stopped without harm to the jobs beside it" {
+	run -0 ./launcher -q -j 2 30 < <(table command 'sleep 0.4' './linger & true')
+	assert_cells 'status message' 'pass|' 'pass|stopped 1 process left running'
+}
+
+# signalled SIGNAL [PREFIX...] signals a launcher that has finished one job and is running two.
+signalled() {
+	local stubborn="trap '' INT TERM HUP; setsid ./linger & ./linger" launcher
+	: >pids
+	table 'n|command' '1|true' "2|$stubborn" "3|$stubborn" '4|touch late' >jobs.tsv
+	"${@:2}" ./launcher -q -j 2 -k 0.1 60 <jobs.tsv >rows.tsv 2>errors &
+	launcher=$!
+	eventually has_lines 4 pids
+	eventually has_lines 2 rows.tsv
+	kill "-$1" "$launcher"
+	status=0
+	wait "$launcher" || status=$?
+	output=$(grep -v '^\\! ' rows.tsv)
+	[[ ! -e late ]]
+}
+
+assert_interrupted_by() {
+	assert_all_gone
+	assert_equal "$status" $((128 + $(kill -l "$1")))
+	assert_cells 'n status message' '1|pass|' "2|error|interrupted by SIG$1" \
+		"3|error|interrupted by SIG$1"
+	assert_regex "$(tail -n 1 rows.tsv)" "^\\\\! launch-with-timeout: .* SIG$1"
+}
+
+@test "on INT or TERM the jobs end, finished rows are kept, and the run is a failure" {
+	for signal in INT TERM; do
+		signalled "$signal"
+		assert_interrupted_by "$signal"
+		signalled "$signal" "${unprivileged[@]}"
+		assert_interrupted_by "$signal"
+	done
+}
+
+@test "when the launcher gets KILL the jobs still end" {
+	signalled KILL
+	eventually all_gone
+	assert_cells 'n status' '1|pass'
+	signalled KILL "${unprivileged[@]}"
+	eventually all_gone
+}
+
+@test "a lone command ends with its launcher" {
+	for signal in INT TERM KILL; do
+		: >pids
+		./launcher -q -k 0.1 60 sh -c 'setsid ./linger & ./linger' >row.tsv 2>errors &
+		eventually has_lines 2 pids
+		kill "-$signal" $!
+		wait $! && fail "$signal was a success"
+		eventually all_gone
+	done
+}
+
+@test "the job gets the signal that the launcher got" {
+	./launcher -q 60 sh -c "trap 'echo got HUP; exit' HUP; ./linger & wait" >row.tsv 2>errors &
+	eventually has_lines 1 pids
+	kill -HUP $!
+	wait $! || true
+	grep -q 'got HUP\\n' row.tsv
+}
+
+@test "when a supervisor is killed its job ends, and the run is a failure" {
+	# shellcheck disable=SC2016
+	table command 'setsid ./linger & until [ -s pids ]; do sleep 0.01; done; kill -KILL $PPID' >jobs.tsv
+	pipeline './launcher -q 60 <jobs.tsv'
+	assert_trouble "stdin:2: the job's supervisor has gone"
+	assert_all_gone
+}
+
+@test "timeouts fire and rows flow while the stream of jobs stalls" {
+	mkfifo jobs
+	./launcher -q 0.5 <jobs >rows.tsv &
+	exec {feed}>jobs
+	printf 'command\n./linger\ntr' >&"$feed"
+	eventually has_lines 2 rows.tsv
+	assert_all_gone
+	printf 'ue\n' >&"$feed"
+	exec {feed}>&-
+	wait $! || true
+	run -0 cat rows.tsv
+	assert_cells status timeout pass
+}
+
+@test "TERM ends a launcher whose stream of jobs has stalled" {
+	mkfifo jobs
+	./launcher -q 60 <jobs >rows.tsv 2>errors &
+	exec {feed}>jobs
+	table command ./linger >&"$feed"
+	eventually has_lines 1 pids
+	kill $!
+	wait $! || assert_equal $? 143
+	exec {feed}>&-
+	assert_all_gone
+}
+
+@test "a failure line among the jobs is passed on after the rows of those before it" {
+	table command ./linger true '\! job-matrix: it broke' 'touch late' >jobs.tsv
+	pipeline './launcher -q -j 2 0.5 <jobs.tsv'
+	assert_failure 2
+	assert_equal "$(cut -f 1 <<<"$output" | paste -sd ,)" 'status,timeout,pass,\! job-matrix: it broke'
+	assert_all_gone
+	[[ ! -e late ]]
+}
+
+@test "timeouts fire while nothing reads the rows" {
+	mkfifo rows
+	table command 'seq 20000' ./linger 'seq 20000' 'seq 20000' >jobs.tsv
+	./launcher -q -j 2 0.5 <jobs.tsv >rows &
+	exec {reader}<rows
+	eventually has_lines 1 pids
+	eventually all_gone
+	run -0 cat <&"$reader"
+	assert_cells status pass timeout pass pass
+}
+
+@test "the timeout fires while nothing reads a lone command's output" {
+	mkfifo out
+	# shellcheck disable=SC2016
+	./launcher -q --results row.tsv 0.3 sh -c 'echo $$ >pids; exec yes' >out &
+	exec {reader}<out
+	wait $! || assert_equal $? 124
+	exec {reader}<&-
+	assert_all_gone
+}
+
+@test "a closed pipe ends the launcher quietly, and its jobs" {
+	table command 'until [ -s pids ] && [ -e closed ]; do sleep 0.01; done' ./linger >jobs.tsv
+	pipeline './launcher -q -j 2 60 <jobs.tsv | { read -r _; exec <&-; touch closed; }'
+	assert_equal "$stderr" ''
+	eventually all_gone
+}
+
+@test "a log that cannot be written is an error, and ends the job" {
+	pipeline "ulimit -f 8; ./launcher -q --dir out 60 sh -c 'echo \$\$ >pids; exec yes'"
+	assert_failure 125
+	assert_cells 'status message' 'error|cannot write stdout.log: File too large'
+	assert_all_gone
+}
