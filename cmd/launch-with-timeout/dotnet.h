@@ -11,5 +11,6 @@
 void dotnet_dump(struct buf *to, struct tree *tree, const struct task *process, struct view runtime,
 		 const char *folder);
 
-/* For a job that is about to be killed, whose runtimes would leave a socket and FIFOs in $TMPDIR. */
+/* For a job that is about to be killed, whose runtimes would leave a socket and FIFOs in $TMPDIR.
+ */
 void dotnet_remove_endpoints(const struct tree *tree);

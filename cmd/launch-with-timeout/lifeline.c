@@ -11,9 +11,8 @@
 /* Beyond --kill-after, how long a launcher that was told to stop may take over its last rows. */
 enum { LAST_ROWS_S = 5, LONGEST_ALARM_S = 1 << 30 };
 
-static int launcher_end;
 static unsigned patience_s;
-static volatile sig_atomic_t caught;
+static volatile sig_atomic_t launcher_end, caught;
 static struct sigaction earlier[NSIG];
 
 static void tell_supervisors(int number)
@@ -54,9 +53,10 @@ int lifeline_open(void)
 	return ends[1];
 }
 
-void lifeline_detach(void)
+void lifeline_hang_up(void)
 {
 	close(launcher_end);
+	launcher_end = -1;
 }
 
 int lifeline_signal(int lifeline)

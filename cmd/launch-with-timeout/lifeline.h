@@ -8,8 +8,8 @@
 /* In the launcher: catches those signals, and returns the end to poll. */
 int lifeline_open(void);
 
-/* In a new supervisor: lets go of the launcher's end. */
-void lifeline_detach(void);
+/* Closes the launcher's end. Each new supervisor must do so with its copy. */
+void lifeline_hang_up(void);
 
 /* The signal that the launcher got, or 0. */
 int lifeline_signal(int lifeline);

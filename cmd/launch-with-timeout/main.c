@@ -156,7 +156,7 @@ static int run_jobs(void)
 {
 	struct tsv_reader *in = tsv_open_path("-");
 	size_t labels = jobs_require(in);
-	bool input_failed;
+	bool failed;
 
 	for (size_t label = 0; label < labels; label++)
 		if (view_is_one_of(header_name(&in->header, label), RESULT_COLUMNS))
@@ -164,10 +164,11 @@ static int run_jobs(void)
 				    quoted(header_name(&in->header, label)));
 	pool_start(&in->header, labels, &tally);
 	in->input->await = pool_await;
-	/* The jobs before a bad row or a failure line still run, and keep their rows. */
-	input_failed = attempt(queue_jobs, in) != NULL;
-	pool_finish();
-	if (input_failed)
+	/* The jobs before a bad row or a failure line still run, unless no row can be written. */
+	failed = attempt(queue_jobs, in) != NULL;
+	if (standard_output.fd != CLOSED)
+		pool_finish();
+	if (failed)
 		die_again();
 	tsv_close(in);
 	return tally_finish(&tally);

@@ -153,6 +153,16 @@ static struct header result_header(const struct header *jobs, size_t labels)
 	return header;
 }
 
+/* Also runs at exit, so that no job outlives a launcher that gives up, even for a moment. */
+static void stop_supervisors(void)
+{
+	if (pool.size == 0)
+		return;
+	lifeline_hang_up();
+	supervisors_stop(pool.supervisors, pool.size);
+	pool.size = 0;
+}
+
 void pool_start(const struct header *jobs, size_t labels, struct tally *tally)
 {
 	struct header header = result_header(jobs, labels);
@@ -160,6 +170,7 @@ void pool_start(const struct header *jobs, size_t labels, struct tally *tally)
 	pool.size = options.lone_command ? 1 : options.parallel;
 	pool.lifeline = lifeline_open();
 	pool.supervisors = supervisors_start(pool.size, jobs, pool.lifeline);
+	atexit(stop_supervisors);
 	pool.running = allocate(pool.size, sizeof *pool.running);
 	pool.events = allocate(pool.size + 2, sizeof *pool.events);
 	for (size_t i = 0; i < pool.size + 2; i++)
@@ -169,6 +180,7 @@ void pool_start(const struct header *jobs, size_t labels, struct tally *tally)
 	pool.tally = tally;
 	pool.started = now();
 	header_free(&header);
+	output_flush(&standard_output);
 }
 
 static void die_if_stopping(void)
@@ -205,7 +217,7 @@ int pool_finish(void)
 	while (pool.busy > 0 || (pool.next && !must_stop()))
 		step(CLOSED);
 	output_flush(&standard_output);
-	supervisors_stop(pool.supervisors, pool.size);
+	stop_supervisors();
 	if (pool.done > 1 && !options.quiet)
 		progress_print_summary(pool.tally, now() - pool.started);
 	lifeline_die_if_signalled();

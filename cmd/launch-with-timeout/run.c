@@ -21,7 +21,7 @@ void run_init(struct run *run, const struct job *job, int child_events, int life
 		.findings = { .patterns = job->patterns },
 		.tree = { .child_events = child_events,
 			  .lifeline = lifeline,
-.recorder_control = CLOSED,
+			  .recorder_control = CLOSED,
 			  .out = capture_new("stdout", &run->findings),
 			  .err = capture_new("stderr", &run->findings) },
 	};
@@ -155,7 +155,8 @@ static void stop(struct run *run)
 	if (run->ending == ENDED_BY_ITSELF)
 		run->leftovers = tree_signal(tree, SIGTERM);
 	else
-		tree_signal(tree, run->ending == TIMED_OUT ? options.timeout_signal : tree->stop_signal);
+		tree_signal(tree,
+			    run->ending == TIMED_OUT ? options.timeout_signal : tree->stop_signal);
 	if (!tree_await_end(tree, now() + options.kill_after))
 		tree_kill(tree);
 }

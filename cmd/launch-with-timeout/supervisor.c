@@ -182,7 +182,7 @@ static _Noreturn void supervise(struct post post)
 	struct request_head head;
 
 	setsid();
-	lifeline_detach();
+	lifeline_hang_up();
 	/* `killall -9 launch-with-timeout` then spares those who must clean up. */
 	prctl(PR_SET_NAME, "job-supervisor");
 	post.child_events = take_over_signals();

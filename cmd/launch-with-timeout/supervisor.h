@@ -35,5 +35,5 @@ struct supervisor *supervisors_start(size_t count, const struct header *header, 
 bool supervisor_send(const struct supervisor *supervisor, struct job_place place, struct view row);
 bool supervisor_receive(const struct supervisor *supervisor, struct report *report);
 
-/* Waits for idle supervisors to end, and kills the job of any that was killed. */
+/* Waits for them to end, once the lifeline has hung up. Kills the job of any that was killed. */
 void supervisors_stop(const struct supervisor *supervisors, size_t count);

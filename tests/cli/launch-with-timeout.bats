@@ -220,6 +220,10 @@ user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump"
 	assert_stderr_has 'No space left on device'
 	pipeline 'launch-with-timeout 10 <jobs.tsv >&-'
 	assert_failure 2
+	pipeline '{ echo command; echo seq 9999; until [ -s rows ] && grep -q 1000 rows; do sleep 0.02; done; } |
+		(ulimit -f 16; trap "" XFSZ; launch-with-timeout 10 >rows)'
+	assert_failure 2
+	assert_stderr_has 'File too large'
 }
 
 @test "launch-with-timeout merges trace presets and providers" {
