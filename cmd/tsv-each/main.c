@@ -69,10 +69,11 @@ int main(int argc, char **argv)
 
 	/* Hours of results may precede a failure in the input, so they are written before it. */
 	bool input_failed = attempt(run_rows, &work) != NULL;
+	struct failure failure = *last_failure();
 
 	runner_finish(work.runner);
 	join_write(join, &tally);
 	if (input_failed)
-		die_again();
+		die_of(&failure);
 	return tally_finish(&tally);
 }
