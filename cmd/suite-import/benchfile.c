@@ -140,9 +140,7 @@ static void import_benchmark(const struct benchfile *file, const struct node *be
 			write_benchmark_at(import, benchmark, path,
 					   file->executables->next != NULL);
 	} else {
-		note(benchmark,
-		     "the file does not say where GCPerfSim is; " HOW_TO_CHANGE_EXECUTABLE);
-		write_benchmark(import, benchmark, benchmark->key, "GCPerfSim.dll");
+		write_benchmark(import, benchmark, benchmark->key, guess_gcperfsim(benchmark).at);
 	}
 	note_others(benchmark,
 		    "executable arguments iteration_count min_seconds max_seconds only_configs");

@@ -154,6 +154,12 @@ bool note_if_windows_path(const struct node *path, const char *how)
 	return true;
 }
 
+struct view guess_gcperfsim(const struct node *where)
+{
+	note(where, "the file does not say where GCPerfSim is; " HOW_TO_CHANGE_EXECUTABLE);
+	return VIEW("GCPerfSim.dll");
+}
+
 struct view folder_of(const struct node *node)
 {
 	const char *slash = strrchr(node->file, '/');

@@ -48,5 +48,8 @@ bool note_if_windows_path(const struct node *path, const char *how);
 #define HOW_TO_CHANGE_EXECUTABLE "give --executable FILE"
 #define HOW_TO_CHANGE_RUNNER "edit the suite, or give job-matrix --variant NAME=CORERUN"
 
+/* Says that the file does not name GCPerfSim, and gives a name to go on with. */
+struct view guess_gcperfsim(const struct node *where);
+
 /* The folder of the file that the node is in, with a closing slash. */
 struct view folder_of(const struct node *node);

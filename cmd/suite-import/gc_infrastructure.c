@@ -39,8 +39,10 @@ static struct view find_executable(const struct import *import, const struct nod
 	if (import->executable)
 		return view_of(import->executable);
 
-	const struct node *path = require(gcperfsim, "gcperfsim_path");
+	const struct node *path = node_find(gcperfsim, "gcperfsim_path");
 
+	if (!path)
+		return guess_gcperfsim(gcperfsim);
 	note_if_windows_path(path, HOW_TO_CHANGE_EXECUTABLE);
 	return node_text(path);
 }
@@ -93,13 +95,17 @@ static void write_variant(struct writer *out, const struct node *corerun)
 
 static void write_variants(struct writer *out, const struct node *root)
 {
+	const struct node *coreruns = node_find(root, "coreruns");
 	const struct node *corerun = node_members(node_find(root, "linux_coreruns"));
 
+	if (corerun && node_members(coreruns))
+		note(coreruns, "not carried over; linux_coreruns takes its place");
 	if (!corerun)
-		corerun = node_members(require(root, "coreruns"));
-	else if (node_members(node_find(root, "coreruns")))
-		note(node_find(root, "coreruns"),
-		     "not carried over; linux_coreruns takes its place");
+		corerun = node_members(coreruns);
+	if (!corerun) { /* GC.Infrastructure fills these in for its own base suites */
+		warning("%s: there are no coreruns; " HOW_TO_CHANGE_RUNNER, root->file);
+		return;
+	}
 	writer_open(out, "variants");
 	for (; corerun; corerun = corerun->next)
 		write_variant(out, corerun);
