@@ -1,0 +1,143 @@
+# shellcheck disable=SC2016  # the scripts' variables are for tsv-each's sh
+load ../helpers
+
+jobs() {
+	table 'name|status|message|wall_s|stdout' 'a|pass||1.5|hello' 'b|pass||2|world'
+}
+
+@test "tsv-each joins the labels, the script's columns and the numeric measures" {
+	run -0 tsv-each 'printf "size\n${#stdout}\n"' < <(jobs)
+	assert_table 'name|status|message|size|wall_s' 'a|pass||5|1.5' 'b|pass||5|2'
+}
+
+@test "tsv-each runs once for each file" {
+	printf 'x\n' >'one file'
+	printf 'x\ny\n' >$'tab\there'
+	run -0 tsv-each 'echo lines; wc -l <"$file"' 'one file' $'tab\there'
+	assert_table 'file|status|message|lines' 'one file|pass||1' 'tab\there|pass||2'
+}
+
+@test "tsv-each takes every column of a plain table as a label" {
+	run -0 tsv-each 'echo twice; echo $((n * 2))' < <(table n 1 4)
+	assert_table 'n|status|message|twice' '1|pass||2' '4|pass||8'
+}
+
+@test "tsv-each makes labels of the script's text, but not of numbers with one stray word" {
+	table 'self|function' '1|main' 'n/a|read' '3|write' >out.tsv
+	run -0 tsv-each 'cat out.tsv' < <(table name a)
+	assert_line -n 0 "$(table 'name|function|status|message|self')"
+}
+
+@test "tsv-each writes the union of the headers" {
+	run -0 tsv-each 'printf "both\t$name\n1\t2\n"' < <(table name a b)
+	assert_table 'name|status|message|both|a|b' 'a|pass||1|2|' 'b|pass||1||2'
+}
+
+@test "tsv-each never runs a cell as script text" {
+	cell='$(touch x); `touch x`; "'\''; touch x # *'
+	run -0 tsv-each 'printf "copy\n%s\n" "$text"' < <(printf 'text\n%s\n' "$cell")
+	assert_cells copy "$cell"
+	[ ! -e x ]
+}
+
+@test "tsv-each sets only the lower-case columns that the script mentions" {
+	run -0 env used=outer tsv-each 'echo seen; env | grep -c "=cell$"; : $used $PATH' \
+		< <(table 'used|other|PATH' 'cell|cell|cell')
+	assert_cells seen 1
+}
+
+@test "tsv-each gives an error row for a cell that cannot be a variable" {
+	run -1 tsv-each 'printf "n\n${#text}\n"' < <(printf 'text\na\0b\n%0200000d\nok\n' 0) 
+	assert_output --partial 'holds a NUL'
+	assert_output --partial 'is above 128 KiB'
+	assert_line "$(table 'ok|pass||2')"
+}
+
+@test "tsv-each passes on a row that did not pass, unrun and with its text" {
+	run -1 tsv-each 'touch "$name"; printf "n\n1\n"' < <(table 'name|status|message|dump' \
+		'a|pass||idle' 'b|timeout|too slow|at Main' 'c|skip|not here|')
+	assert_table 'name|status|message|n|dump' 'a|pass||1|' 'b|timeout|too slow||at Main' \
+		'c|skip|not here||'
+	assert_equal "$(ls)" a
+}
+
+@test "tsv-each --all runs a bad row, which stays bad" {
+	run -1 tsv-each --all 'printf "status\tmessage\tn\npass\tcut\t1\n"' \
+		< <(table 'name|status|message' 'b|timeout|too slow')
+	assert_table 'name|status|message|n' 'b|timeout|too slow; cut|1'
+}
+
+@test "tsv-each sees a failure in the middle of the script's pipeline" {
+	table n 1 x >in.tsv
+	run -1 --separate-stderr tsv-each 'tsv-where "n>0" "$file" | cat' in.tsv
+	assert_cells 'file status' 'in.tsv|error'
+	assert_output --partial 'tsv-where: in.tsv:3: n: "x"'
+}
+
+@test "tsv-each gives one error row for each way that a script can fail" {
+	run -1 --separate-stderr tsv-each 'eval "$code"' < <(printf '%s\n' code 'true' 'echo n' \
+		'echo n; echo 1; echo why >&2; exit 1' 'kill -KILL $$' 'echo n; printf "1\011x"')
+	assert_cells status error error error error error
+	assert_line -n 1 --partial 'the script gave no rows'
+	assert_line -n 2 --partial 'the script gave no rows'
+	assert_line -n 3 --partial 'the script exited with status 1: why'
+	assert_line -n 4 --partial 'the script died of SIGKILL'
+	assert_line -n 5 --partial 'the row has 2 cells'
+	assert_stderr_has why
+}
+
+@test "tsv-each keeps the rows of a script that exits 1 because one is bad" {
+	table n 1 9 >in.tsv
+	run -1 tsv-each 'tsv-check "n<5" "$file"' in.tsv
+	assert_cells 'file row status n' 'in.tsv|1|pass|1' 'in.tsv|2|fail|9'
+	run -0 tsv-each --no-fail 'tsv-check "n<5" "$file"' in.tsv
+}
+
+@test "tsv-each renames columns that clash" {
+	table 'name|status|message|wall_s|input_wall_s' 'inner|pass||7|8' >out.tsv
+	run -0 tsv-each 'cat out.tsv' < <(jobs | head -n 2)
+	assert_table 'name|script_name|status|message|wall_s|input_wall_s|input2_wall_s' \
+		'a|inner|pass||7|8|1.5'
+	run -0 tsv-each 'printf "message\nhi\n"' < <(table status ready)
+	assert_table 'input_status|script_message|status|message' 'ready|hi|pass|'
+}
+
+@test "tsv-each drops a column that only repeats a label" {
+	run -0 tsv-each 'printf "name\tn\n$name\t1\n"' < <(table name a b)
+	assert_table 'name|status|message|n' 'a|pass||1' 'b|pass||1'
+}
+
+@test "tsv-each -j runs scripts together and keeps the input's order" {
+	mkfifo gate
+	run -0 timeout 20 tsv-each -j 2 \
+		'if [ $n = 1 ]; then cat gate; else echo >gate; fi >&2; printf "m\n$n\n"' < <(table n 1 2)
+	assert_line -n -1 "$(table '2|pass||2')"
+	run -0 tsv-each -j 8 'printf "m\n$n\n"' < <(echo n && seq 600)
+	assert_equal "$(cells m)" "$(seq 600)"
+}
+
+@test "tsv-each does not hang on a script that reads stdin or floods both outputs" {
+	timeout 60 tsv-each -j 2 'cat; seq 100000 >&2; echo n; seq 100000' < <(table name a b c) \
+		>out.tsv 2>/dev/null
+	assert_equal "$(wc -l <out.tsv)" 300001
+}
+
+@test "tsv-each does not wait for a background process that holds its pipes" {
+	run -0 timeout 20 tsv-each 'sleep 60 3>&- & echo pid; echo $!' < <(table name a)
+	kill "$(cells pid)"
+}
+
+@test "tsv-each writes the finished rows before a failure in its input" {
+	table name a b >in.tsv
+	echo '\! launcher: interrupted' >>in.tsv
+	run --separate-stderr tsv-each -j 3 'printf "n\n1\n"; [ $name = a ] || tsv-where -x' <in.tsv
+	assert_trouble 'launcher: interrupted'
+	assert_line -n 1 "$(table 'a|pass||1')"
+	assert_line -n 2 --partial "$(table 'b|error')"
+	assert_line -n 3 '\! launcher: interrupted'
+}
+
+@test "tsv-each fails when there are no rows, and still writes the header" {
+	run -1 --separate-stderr tsv-each true < <(jobs | head -n 1)
+	assert_table 'name|status|message|wall_s'
+}
