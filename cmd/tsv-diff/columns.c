@@ -117,13 +117,16 @@ struct columns columns_choose(const struct column_options *options, const struct
 			      size_t count)
 {
 	struct columns columns = { 0 };
+	bool has_status = false;
 
 	/* Result rows go first, or another table's measures would land among their labels. */
 	for (size_t i = 0; i < count; i++)
-		if (feeds[i].status_column != NOT_FOUND)
+		if (feeds[i].has_labels)
 			header_merge(&columns.header, &feeds[i].in->header);
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < count; i++) {
 		header_merge(&columns.header, &feeds[i].in->header);
+		has_status |= feeds[i].status_column != NOT_FOUND;
+	}
 	take_named_columns(&columns, options, feeds, count);
 	take_runs(&columns);
 
@@ -137,8 +140,10 @@ struct columns columns_choose(const struct column_options *options, const struct
 
 		if (column == columns.by || is_listed(&columns.keys, column))
 			continue;
-		if (are_results && column <= status + 1) {
-			if (column < status && !keys_named && !is_sample_label(name))
+		if (has_status && view_is_one_of(name, "status message"))
+			continue;
+		if (are_results && column < status) {
+			if (!keys_named && !is_sample_label(name))
 				ARRAY_PUSH(columns.keys, column);
 		} else if (holds_text(name, feeds, count)) {
 			if (columns.keys_inferred)

@@ -2,6 +2,18 @@
 
 enum { PREVIEW_ROWS = 10000, PREVIEW_BYTES = 16 << 20 };
 
+/*
+ * Result rows may have lost their `message` to cut(1), or had it moved. Their status must still
+ * count: as a key, it would let a crash pass for a new case.
+ */
+static size_t find_stray_status(const struct tsv_reader *in)
+{
+	size_t column = tsv_find(in, "status");
+	bool is_status = view_is_one_of(tsv_cell(in, column), "pass skip fail timeout error");
+
+	return is_status ? column : NOT_FOUND;
+}
+
 static bool read_row(struct feed *feed, struct feed_row *row)
 {
 	struct tsv_reader *in = feed->in;
@@ -9,6 +21,8 @@ static bool read_row(struct feed *feed, struct feed_row *row)
 	feed->ended = feed->ended || !tsv_next(in);
 	if (feed->ended)
 		return false;
+	if (feed->preview.len == 0 && !feed->has_labels)
+		feed->status_column = find_stray_status(in);
 	*row = (struct feed_row){
 		.cells = in->cells,
 		.status = result_status(in, feed->status_column),
@@ -41,6 +55,7 @@ struct feed feed_open(struct tsv_reader *in)
 	struct feed_row row;
 	size_t size = 0;
 
+	feed.has_labels = feed.status_column != NOT_FOUND;
 	while (feed.preview.len < PREVIEW_ROWS && size < PREVIEW_BYTES && read_row(&feed, &row))
 		size += keep_row(&feed, row);
 	return feed;

@@ -12,7 +12,8 @@ struct feed_row {
 
 struct feed {
 	struct tsv_reader *in;
-	size_t status_column; /* NOT_FOUND unless these are result rows */
+	size_t status_column; /* or NOT_FOUND */
+	bool has_labels;      /* these are result rows */
 	ARRAY(struct feed_row) preview;
 	size_t replayed;
 	bool ended;

@@ -1,5 +1,7 @@
 #include "cmd/tsv-diff/pairs.h"
 
+enum { FETCH_AHEAD = 32 };
+
 enum row_field { BY_RUN, BY_VARIANT, BY_KEY };
 
 static size_t field_of(const struct row *row, enum row_field field)
@@ -41,6 +43,17 @@ struct pairs pairs_make(const struct table *table, size_t base)
 	return pairs;
 }
 
+/* The rows of a case lie all over the table, so each is fetched before its turn. */
+static void fetch_ahead(const struct pairs *pairs, size_t next)
+{
+	const struct table *table = pairs->table;
+	uint32_t place = pairs->order[MIN(next + FETCH_AHEAD, table->rows.len - 1)];
+
+	__builtin_prefetch(&table->rows.at[place]);
+	for (size_t metric = 0; metric < table->columns->metrics.len; metric++)
+		__builtin_prefetch(&table->values[metric].reals[place]);
+}
+
 /* Takes the rows of a key and variant from *next on, in the order. */
 static void take_side(const struct pairs *pairs, size_t *next, size_t key, size_t variant,
 		      struct side *side)
@@ -55,6 +68,7 @@ static void take_side(const struct pairs *pairs, size_t *next, size_t key, size_
 
 		if (row->key != key || row->variant != variant)
 			break;
+		fetch_ahead(pairs, *next);
 		side->len++;
 		if (row->status == STATUS_PASS) {
 			side->passed++;

@@ -4,9 +4,13 @@
 
 #include "common/base/intern.h"
 #include "common/base/number.h"
+#include "common/stream/quantile.h"
 
 /* Up to this many pairs the distribution of U is counted; beyond, it is taken as normal. */
 enum { EXACT_PAIRS_MOST = 2500 };
+
+/* Up to this many, listing the pairs is quicker than searching among them. */
+enum { LISTED_PAIRS_MOST = 256 };
 
 static const double interval_tail = 0.025;
 static const double interval_tail_z = 1.959963984540054;
@@ -43,8 +47,24 @@ uint64_t pairs_above(struct sorted x, struct sorted y, double limit)
 	return divide(x, y, limit).above;
 }
 
+/*
+ * Lists only the differences that could have the rank. One that is i and j steps from the grid's
+ * lowest corner is no less than the i * j between it and that corner.
+ */
+static double rank_by_listing(struct sorted x, struct sorted y, uint64_t rank)
+{
+	double listed[LISTED_PAIRS_MOST];
+	size_t count = 0;
+
+	for (size_t i = 1; i <= x.len; i++)
+		for (size_t j = 1; j <= y.len && i * j <= rank; j++)
+			listed[count++] = y.at[j - 1] - x.at[x.len - i];
+	select_rank(listed, count, rank - 1);
+	return listed[rank - 1];
+}
+
 /* Halves a range whose ends are always real differences, until they meet. */
-double ranked_difference(struct sorted x, struct sorted y, uint64_t rank)
+static double rank_by_halving(struct sorted x, struct sorted y, uint64_t rank)
 {
 	uint64_t pairs = (uint64_t)x.len * y.len;
 	double low = y.at[0] - x.at[x.len - 1];
@@ -60,6 +80,13 @@ double ranked_difference(struct sorted x, struct sorted y, uint64_t rank)
 			low = division.least_above;
 	}
 	return low;
+}
+
+double ranked_difference(struct sorted x, struct sorted y, uint64_t rank)
+{
+	if ((uint64_t)x.len * y.len <= LISTED_PAIRS_MOST)
+		return rank_by_listing(x, y, rank);
+	return rank_by_halving(x, y, rank);
 }
 
 /*
@@ -149,7 +176,7 @@ bool shift_interval(struct sorted x, struct sorted y, double *low, double *high)
 	if (k == 0)
 		return false;
 	*low = ranked_difference(x, y, k);
-	*high = ranked_difference(x, y, (uint64_t)x.len * y.len + 1 - k);
+	*high = -ranked_difference(y, x, k);
 	return true;
 }
 

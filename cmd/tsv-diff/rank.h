@@ -1,4 +1,5 @@
-/* The Mann-Whitney test and the Hodges-Lehmann interval, without listing the pairs of samples. */
+/* The Mann-Whitney test and the Hodges-Lehmann interval, in time and memory far below the number of
+ * pairs. */
 #pragma once
 
 #include <stdbool.h>

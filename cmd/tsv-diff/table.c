@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/base/text.h"
+#include "common/stream/units.h"
 
 /* Leaves room for sums and differences. */
 static const double largest_value = 1e300;
@@ -41,6 +42,17 @@ static _Noreturn void refuse_cell(const struct reading *reading, size_t column, 
 
 	die("%s:%" PRIu64 ": %.*s: %s %s", reading->row.file, reading->row.line, VIEW_ARGS(name),
 	    quoted(cell), why);
+}
+
+static _Noreturn void refuse_word(const struct reading *reading, size_t column, struct view cell)
+{
+	const struct columns *columns = reading->table->columns;
+	bool has_unit = unit_of(header_name(&columns->header, column)) != UNIT_NONE;
+
+	if (columns->keys_inferred && !has_unit)
+		refuse_cell(reading, column, cell,
+			    "is not a number (if the column is a key, name it with --key)");
+	refuse_cell(reading, column, cell, "is not a number");
 }
 
 static uint32_t number_run(struct reading *reading)
@@ -87,10 +99,7 @@ static struct number read_value(const struct reading *reading, size_t metric)
 		return value;
 	}
 	if (view_trim(cell).len > 0)
-		refuse_cell(reading, columns->metrics.at[metric], cell,
-			    columns->keys_inferred
-				    ? "is not a number (if the column is a key, name it with --key)"
-				    : "is not a number");
+		refuse_word(reading, columns->metrics.at[metric], cell);
 	return number_of_real(NAN);
 }
 
@@ -128,7 +137,7 @@ void table_read(struct table *table, struct feed *feed, const char *side)
 		.metrics = places_in(feed, columns, &columns->metrics),
 		.runs = places_in(feed, columns, &columns->runs),
 		.by = place_in(feed, columns, columns->by),
-		.message = feed->status_column == NOT_FOUND ? NOT_FOUND : feed->status_column + 1,
+		.message = tsv_find(feed->in, "message"),
 		.gc_count = is_gc_summary ? tsv_find(feed->in, "gc_count") : NOT_FOUND,
 	};
 	uint16_t variant = 0;

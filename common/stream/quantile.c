@@ -18,8 +18,8 @@ static size_t partition(double *values, size_t count, double limit)
 	return below;
 }
 
-/* Quickselect. Afterwards no later value is smaller than values[rank]. */
-static void select_rank(double *values, size_t count, size_t rank)
+/* Quickselect. */
+void select_rank(double *values, size_t count, size_t rank)
 {
 	uint64_t random = count;
 

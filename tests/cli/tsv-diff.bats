@@ -183,6 +183,14 @@ tables() {
 	assert_cells 'verdict n_cand cand message' 'failed|1|1|the candidate timed out in 1 of 2 runs: hung'
 }
 
+@test "tsv-diff heeds a status that has lost its message" {
+	tables 'n|status|v;a|pass|1' 'n|status|v;a|pass|1;a|timeout|'
+	assert_failure 1
+	assert_cells 'n message' 'a|the candidate timed out in 1 of 2 runs'
+	tables 'n|status|v;a|open|1' 'n|status|v;a|open|1'
+	assert_cells 'key_status verdict' 'open|same'
+}
+
 @test "tsv-diff reports failures when no run measured anything" {
 	tables 'status|message;fail|exit 3' 'status|message;fail|exit 4' --metric pause --floor pause=1
 	assert_failure 1
