@@ -11,9 +11,6 @@
 #define MAIN_METRICS \
 	"^(gc_count|pause_total_ms|pause_p95_ms|allocated_bytes|promoted_bytes|heap_peak_bytes)$"
 
-/* One kind of GC may vanish, but a candidate without any GC probably did not run. */
-#define ZERO_OK "(gen.|background)_count$"
-
 static const char *metric, *fail_on;
 static struct cli_words thresholds, floors;
 static uint64_t parallel = 1;
@@ -79,7 +76,6 @@ static void add_summaries(struct buf *script)
 static void add_comparison(struct buf *script)
 {
 	buf_add_str(script, " |\ntsv-diff --by variant");
-	script_add_option(script, "--zero-ok", ZERO_OK);
 	for (size_t i = 0; i < thresholds.len; i++)
 		script_add_option(script, "--threshold", thresholds.at[i]);
 	for (size_t i = 0; i < floors.len; i++)

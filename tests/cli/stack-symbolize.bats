@@ -1,0 +1,128 @@
+load ../helpers
+load ../events
+
+# sample TIME THREAD STACK
+sample() { echo "$1 $2 sampler:0:ThreadSample {\"Type\":2} $3"; }
+
+# code TIME THREAD EVENT START NAME [SIGNATURE] tells of a method of 0x100 bytes.
+code() { echo "$1 $2 $3 $(method 1 "$4" 0x100 0x8 App "$5" "${6:-}")"; }
+
+module() { echo "$1 1 $2 $(fields ModuleID=1 ModuleILPath="$3")"; }
+
+# universal TIME PID EVENT FIELD...
+universal() { echo "$1 $2/0 Universal.System:0:$3 $(fields "${@:4}")"; }
+
+symbolize() {
+	events "$(cat)" >events.tsv
+	run --separate-stderr stack-symbolize "$@" events.tsv
+}
+
+@test "stack-symbolize names frames from loads before a sample and the rundown after it" {
+	symbolize < <(code 1 1 143 0x2000 Leaf; sample 1500 3 '0x1000;0x1100;0x20ff'
+		code 2000 1 rundown:144:x 0x1000 Main; module 2000 rundown:154:x /app/App.dll
+		echo '2000 1 Microsoft-DotNETCore-EventPipe:1:ProcessInfo {"CommandLine":"/bin/app~/a/b"}')
+	assert_table 'time_s|pid|tid|cpu|comm|event|period|stack|modules|detail' \
+		'1.500000000|7|3||app|ThreadSample|1|App.Main;0x1100;App.Leaf|/app/App.dll;;/app/App.dll|managed'
+	assert_equal "$stderr" ''
+}
+
+@test "stack-symbolize gives each compilation of a method the same name" {
+	symbolize < <(code 1 1 143 0x1000 Hot; code 2 1 143 0x5000 Hot; sample 3 1 0x1010; sample 4 1 0x5010)
+	assert_cells stack App.Hot App.Hot
+}
+
+@test "stack-symbolize names a reused address by the time of the sample" {
+	symbolize < <(sample 1 1 0x1090; code 2 1 144 0x1000 First; code 3 1 143 0x1080 Second
+		sample 4 1 0x1090; code 5 1 144 0x1080 Second; code 6 1 143 0x1000 Third; sample 7 1 0x1090
+		code 8 1 rundown:144:x 0x1000 Third)
+	assert_cells stack App.First App.Second App.Third
+}
+
+@test "stack-symbolize follows a module ID that is used again" {
+	symbolize < <(module 1 152 a.dll; code 2 1 143 0x1000 A; module 3 152 b.dll; code 4 1 143 0x2000 B
+		sample 5 1 '0x1000;0x2000')
+	assert_cells modules 'a.dll;b.dll'
+}
+
+@test "stack-symbolize keeps processes apart, and chooses among them" {
+	symbolize < <(code 1 7/1 143 0x1000 Seven; code 2 8/1 143 0x1000 Eight; sample 3 7/1 0x1000
+		sample 4 8/1 0x1000)
+	assert_cells stack App.Seven App.Eight
+	run -0 stack-symbolize --pid 8 events.tsv
+	assert_cells stack App.Eight
+	run -0 stack-symbolize --to 3 events.tsv
+	assert_cells stack App.Seven
+}
+
+@test "stack-symbolize weighs allocations by their bytes, and tells their type and an exception's" {
+	symbolize < <(echo "1 1 10 $(fields AllocationAmount64=102400 TypeName=Node) 0x1"
+		echo "2 1 303 $(fields TypeName=Small ObjectSize=24) 0x1"
+		echo "3 1 303 $(fields TypeName=Huge ObjectSize=90000000) 0x1"
+		echo "4 1 80 $(fields ExceptionType=Oops) 0x1"; echo '5 1 81 {}')
+	assert_cells 'period detail' '102400|Node' '102412|Small' '90000000|Huge' '1|Oops' '1|'
+}
+
+@test "stack-symbolize --event takes other events that have a stack" {
+	symbolize --event Trigger < <(sample 1 1 0x1; echo '2 1 runtime:35:GCTriggered {} 0x2'
+		echo '3 1 runtime:35:GCTriggered {}')
+	assert_cells 'event stack' 'GCTriggered|0x2'
+}
+
+@test "stack-symbolize --signatures tells overloads apart, and a semicolon cannot split a frame" {
+	symbolize --signatures < <(code 1 1 143 0x1000 'A;B' 'fnptr~void(int)~~(int32,fnptr~void())'
+		sample 2 1 0x1000)
+	assert_cells stack 'App.A:B(int32,fnptr void())'
+}
+
+@test "stack-symbolize names Universal samples from their mappings and symbols" {
+	symbolize < <(universal 0 7 ExistingProcess Name=spin
+		universal 0 7 ProcessMapping Id=4 StartAddress=4096 EndAddress=8191 FileName=/bin/spin
+		universal 0 7 ProcessSymbol MappingId=4 StartAddress=4096 EndAddress=4111 Name=main
+		universal 0 7 ProcessSymbol MappingId=4 StartAddress=4096 EndAddress=4111 Name=alias
+		universal 0 7 ProcessSymbol MappingId=4 StartAddress=0 EndAddress=99999 Name=hidden
+		echo '1 7/7 Universal.Events:1:cpu {"Value":3} 0x100f;0x1010;0x9000'
+		universal 2 7 ProcessCreate Name=next
+		universal 2 7 ProcessMapping Id=5 StartAddress=4096 EndAddress=8191 FileName=/bin/next
+		echo '3 7/7 Universal.Events:1:cpu {"Value":1} 0x100f')
+	assert_cells 'comm event period stack modules' \
+		'spin|cpu|3|main;0x1010;0x9000|/bin/spin;/bin/spin;' 'next|cpu|1|0x100f|/bin/next'
+}
+
+@test "stack-symbolize spells a Universal symbol of managed code like any other method" {
+	symbolize < <(universal 0 7 ProcessMapping Id=1 StartAddress=4096 EndAddress=8191 FileName=jit
+		universal 0 7 ProcessSymbol MappingId=1 StartAddress=4096 EndAddress=4111 \
+			'Name=valuetype~[Lib]Lib.Id[]~[Shop]~Shop.Cart::Add(int32)[QuickJitted]'
+		echo '1 7/7 Universal.Events:1:cpu {"Value":1} 0x1000')
+	assert_cells 'stack modules' 'Shop.Cart.Add|Shop'
+}
+
+@test "stack-symbolize says why frames have no name when there is no rundown" {
+	symbolize < <(code 1 1 143 0x1000 Main; sample 2 1 '0x1000;0x7000')
+	assert_success
+	assert_stderr_has '1 of 2 frames have no name, as the trace has no rundown'
+}
+
+@test "stack-symbolize warns of a trace without samples" {
+	symbolize < <(code 1 1 143 0x1000 Main)
+	assert_success
+	assert_stderr_has 'no samples'
+}
+
+@test "stack-symbolize asks for --stacks" {
+	pipeline "nettrace-to-tsv '$SAMPLES/profile.nettrace.zst' | stack-symbolize"
+	assert_trouble 'use nettrace-to-tsv --stacks'
+}
+
+@test "stack-symbolize fails if it has nowhere to spool" {
+	events "$(sample 1 1 0x1)" >in.tsv
+	TMPDIR=/absent run --separate-stderr stack-symbolize in.tsv
+	assert_trouble /absent
+}
+
+@test "stack-symbolize names every frame of a recorded trace, with or without --only cpu" {
+	nettrace-to-tsv --stacks "$SAMPLES/profile.nettrace.zst" | stack-symbolize >samples.tsv
+	nettrace-to-tsv --only cpu "$SAMPLES/profile.nettrace.zst" | stack-symbolize | cmp - samples.tsv
+	run -0 tsv-where --columns stack samples.tsv
+	assert_output --partial 'Workload.Work;Workload.Spin;Workload.Fibonacci'
+	refute_output --partial 0x
+}

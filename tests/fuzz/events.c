@@ -1,0 +1,51 @@
+/* The reader of events and payloads, and what gc-filter and stack-symbolize make of them. */
+#include "cmd/gc-filter/tracker.h"
+#include "cmd/stack-symbolize/symbols.h"
+#include "cmd/stack-symbolize/weight.h"
+#include "tests/fuzz/harness.h"
+
+static struct tsv_writer out;
+
+static void write_row(const struct gc *gc, const struct gc *previous)
+{
+	write_gc(&out, gc, previous);
+}
+
+/* Wherever the map has a bound, on either side of it. */
+static void look_up_bounds(struct symbols *symbols, const struct address_map *map)
+{
+	for (size_t i = 0; i < 2 * map->bounds.len; i++) {
+		struct address address = map->bounds.at[i / 2];
+
+		address.at -= i % 2;
+		if (view_find(symbols_frame(symbols, address, i).function, ";"))
+			abort();
+	}
+}
+
+void fuzz_one(struct input *input)
+{
+	struct events in = events_open(input, "gc");
+	struct tracker tracker = { .report = write_row };
+	struct symbols symbols = { .signatures = true };
+	struct buf detail = { 0 };
+	uint64_t period;
+
+	out = start_gc_table();
+	while (events_next(&in)) {
+		if (in.provider == PROVIDER_RUNTIME)
+			tracker_add(&tracker, &in);
+		if (in.provider == PROVIDER_PERFPIPE)
+			tracker_skip_gap(&tracker);
+		symbols_learn(&symbols, &in);
+		weigh_sample(&in, &period, &detail);
+	}
+	tracker_finish(&tracker);
+	symbols_seal(&symbols);
+	look_up_bounds(&symbols, &symbols.methods);
+	look_up_bounds(&symbols, &symbols.mappings);
+
+	symbols_free(&symbols);
+	buf_free(&detail);
+	events_close(&in);
+}
