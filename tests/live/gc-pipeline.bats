@@ -37,7 +37,7 @@ counted() {
 
 # trace_workload PRESETS ARGUMENT... leaves the summary in $output.
 trace_workload() {
-	launch-with-timeout --quiet --trace "$1" --dir out 2m dotnet "$WORKLOAD" settle_ms=1000 \
+	launch-with-timeout --quiet --trace "$1" --dir out 2m dotnet "$WORKLOAD" last_gc=1 settle_ms=1000 \
 		alloc_mb=300 live_mb=25 survive_pct=25 threads=2 loh_pct=10 "${@:2}" >job.tsv
 	nettrace-to-tsv out/*/*.nettrace >events.tsv
 	gc-filter events.tsv >gcs.tsv

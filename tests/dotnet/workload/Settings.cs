@@ -22,6 +22,7 @@ sealed class Settings
     public readonly int ShortThreads; // that throw once and end
     public readonly int Events;       // rounds of CustomEvents
     public readonly int SettleMs;     // a last wait, for a running background GC
+    public readonly bool LastGc;      // end with a GC, so that printing the counters cannot cause one
     public readonly bool Hang;        // deadlock after the work
     public readonly bool Crash;       // die of an unhandled exception after the work
 
@@ -51,6 +52,7 @@ sealed class Settings
         ShortThreads = Take("short_threads");
         Events = Take("events");
         SettleMs = Take("settle_ms", 300);
+        LastGc = Take("last_gc") != 0;
         Hang = Take("hang") != 0;
         Crash = Take("crash") != 0;
         if (given.Count > 0) throw new ArgumentException("unknown: " + string.Join(" ", given.Keys));

@@ -35,6 +35,7 @@ static class Workload
 
         if (settings.Crash) throw new InvalidOperationException("asked to crash");
         if (settings.Hang) Deadlock();
+        if (settings.LastGc) GC.Collect(0);
         Thread.Sleep(settings.SettleMs);
         PrintCounters();
     }
