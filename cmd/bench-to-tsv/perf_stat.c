@@ -27,8 +27,8 @@ static const char CSV_COUNT[] =
 	"(?:(?|(?<part>CPU\\d+)|(?<part>" CORES ")" SEP "\\d+|(?<part>" THREAD "))" SEP ")??"
 	"(?<count>" ABSENT "|\\d++(?:[.,]\\d++)?)" SEP "(?<unit>[A-Za-z]*+)" SEP
 	"(?<event>[A-Za-z][^,;|\\t/]*+(?:/[^/]*+/\\w*+)?)"
-	"(?:" SEP "(?<cgroup>[^,;|\\t]*+))??" "(?:" SEP "\\d++[.,]\\d++%)?" SEP "\\d++" SEP
-	"\\d++[.,]\\d\\d(?:" SEP "|$)";
+	"(?:" SEP "(?<cgroup>[^,;|\\t]*+))??"
+	"(?:" SEP "\\d++[.,]\\d++%)?" SEP "\\d++" SEP "\\d++[.,]\\d\\d(?:" SEP "|$)";
 
 static const char JSON_COUNT[] =
 	"^\\{(?:\"interval\" ?: ?" STAMP ", ?)?"

@@ -104,11 +104,11 @@ static void put_cell(struct tsv_writer *out, struct view cell)
 	tsv_put(out, end ? view_between(number, end) : cell);
 }
 
-/* A plain line needs no escapes, so it is copied whole and its separators become tabs. */
-static void copy_plain_line(struct output *output, const struct csv_scanner *row)
+/* Cells that need no escapes are copied at once, and the bytes between them become tabs. */
+static void copy_joined_cells(struct output *output, const struct csv_scanner *row)
 {
-	char *copy =
-		memcpy(buf_room(&output->buf, row->plain.len + 1), row->plain.at, row->plain.len);
+	char *copy = memcpy(buf_room(&output->buf, row->joined.len + 1), row->joined.at,
+			    row->joined.len);
 	char *end = copy;
 
 	for (size_t i = 0, count = row->cells.len; i < count; i++) {
@@ -131,8 +131,8 @@ static void convert_rows(const struct file *file, const struct header *all, stru
 		cells_stay &= source[i] == i;
 	}
 	while (csv_next(file->csv)) {
-		if (cells_stay && row->plain.len > 0 && row->cells.len == all->width) {
-			copy_plain_line(out->output, row);
+		if (cells_stay && row->joined.len > 0 && row->cells.len == all->width) {
+			copy_joined_cells(out->output, row);
 			continue;
 		}
 		for (size_t i = 0; i < all->width; i++)

@@ -61,7 +61,14 @@ static void consume(struct csv_scanner *scanner, size_t count)
 	input_skip(scanner->input, count);
 }
 
-/* Takes the next line if it is plain and wholly in the window. */
+/* The bytes that TSV must escape, which include the line ends. */
+static inline uint32_t scan_for_escapes(const char *bytes)
+{
+	return scan_for(bytes, '\n') | scan_for(bytes, '\r') | scan_for(bytes, '\t') |
+	       scan_for(bytes, '\\');
+}
+
+/* Takes the next line if it is wholly in the window and plain: no quote, nothing to escape. */
 static bool split_plain_line(struct csv_scanner *scanner)
 {
 	const char *start = scanner->input->window.at;
@@ -71,9 +78,8 @@ static bool split_plain_line(struct csv_scanner *scanner)
 	size_t count = 0;
 
 	for (const char *block = start; block < end; block += SCAN_WIDTH) {
-		uint32_t marks = scan_for(block, separator) | scan_for(block, '\n') |
-				 scan_for(block, '\r') | scan_for(block, '"') |
-				 scan_for(block, '\t') | scan_for(block, '\\');
+		uint32_t marks =
+			scan_for(block, separator) | scan_for(block, '"') | scan_for_escapes(block);
 
 		ARRAY_RESERVE(scanner->cells, count + SCAN_WIDTH);
 		for (; marks != 0; marks &= marks - 1) {
@@ -88,8 +94,8 @@ static bool split_plain_line(struct csv_scanner *scanner)
 			if ((*mark != '\n' && *mark != '\r') || count > scanner->most_cells)
 				return false;
 			scanner->cells.len = count;
-			scanner->plain = view_between(start, mark);
-			consume(scanner, scanner->plain.len + 1);
+			scanner->joined = view_between(start, mark);
+			consume(scanner, scanner->joined.len + 1);
 			return true;
 		}
 	}
@@ -100,23 +106,40 @@ static bool split_plain_line(struct csv_scanner *scanner)
 static void take_cell(void *bytes, size_t len, void *context)
 {
 	struct csv_scanner *scanner = context;
+	char *end = mempcpy(buf_room(&scanner->text, len + SCAN_WIDTH), bytes, len);
 
 	if (scanner->cells.len == scanner->most_cells)
 		die_at_line(scanner->input, "more than %zu columns", scanner->most_cells);
-	buf_add(&scanner->text, (struct view){ bytes, len });
+	*end = ',';
+	buf_written(&scanner->text, end + 1);
 	ARRAY_PUSH(scanner->cells, (struct view){ NULL, len });
+}
+
+/* Reads up to SCAN_WIDTH bytes past the text, for which take_cell has left room. */
+static bool needs_escapes(struct view text)
+{
+	for (size_t at = 0; at < text.len; at += SCAN_WIDTH) {
+		uint32_t marks = scan_for_escapes(text.at + at);
+
+		if (marks != 0)
+			return at + (size_t)__builtin_ctz(marks) < text.len;
+	}
+	return false;
 }
 
 static void end_record(int terminator, void *context)
 {
 	struct csv_scanner *scanner = context;
-	const char *at = buf_view(&scanner->text).at;
+	struct view text = buf_view(&scanner->text);
+	const char *at = text.at;
 
 	(void)terminator;
 	for (size_t i = 0; i < scanner->cells.len; i++) {
 		scanner->cells.at[i].at = at;
-		at += scanner->cells.at[i].len;
+		at += scanner->cells.at[i].len + 1;
 	}
+	if (text.len > 0 && !needs_escapes(text))
+		scanner->joined = view_first(text, text.len - 1);
 	scanner->record_ended = true;
 }
 
@@ -170,7 +193,7 @@ static void parse_record(struct csv_scanner *scanner)
 		read_line(in, &line); /* which passes the failure on */
 
 	scanner->cells.len = scanner->text.len = 0;
-	scanner->plain = (struct view){ 0 };
+	scanner->joined = (struct view){ 0 };
 	scanner->record_ended = false;
 	while (!scanner->record_ended && input_peek(in, 1).len > 0) {
 		line = first_line(in->window);

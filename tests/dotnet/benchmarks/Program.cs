@@ -16,7 +16,7 @@ public class Text
     public string Join(int words) => string.Join(' ', Enumerable.Repeat("word", words * Work));
 
     [Benchmark]
-    public string Load() => File.ReadAllText("/missing/words.txt");
+    public string Load() => File.ReadAllText("/words.txt");
 }
 
 public static class Program

@@ -1,0 +1,23 @@
+/* Every format of bench-to-tsv, through to its rows. */
+#include "cmd/bench-to-tsv/formats.h"
+#include "cmd/bench-to-tsv/rows.h"
+#include "tests/fuzz/harness.h"
+
+static void convert(void *context)
+{
+	struct reader *reader = context;
+
+	read_benchmarks(reader, reader->input);
+	write_rows(reader->results, &(struct tally){ 0 });
+}
+
+void fuzz_one(struct input *in)
+{
+	struct results results;
+	struct reader reader = { .results = &results, .input = in };
+
+	results_start(&results);
+	attempt(convert, &reader); /* so that the patterns and the JSON are freed after a failure */
+	reader_free(&reader);
+	results_free(&results);
+}

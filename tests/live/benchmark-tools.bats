@@ -1,0 +1,75 @@
+# bench-to-tsv on what the real BenchmarkDotNet, hyperfine and perf stat print.
+load ../helpers
+
+# benchmarks FOLDER OPTION... runs BenchmarkDotNet, which looks for the project where it starts.
+benchmarks() {
+	local dll
+	dll=$(dotnet_program benchmarks) || return
+	cp -R "$ROOT/tests/dotnet/benchmarks" project
+	(cd project && NuGetAudit=false dotnet "$dll" --job short --iterationTime 20 \
+		--exporters fulljson csvmeasurements --artifacts "../$1" "${@:2}") >"$1.log"
+	rm -rf project
+}
+
+@test "every format of BenchmarkDotNet shows the benchmark that threw, though it exits 0" {
+	need dotnet
+	benchmarks run
+
+	run -1 bench-to-tsv run.log
+	assert_line --regexp $'^Text.Load\t\t\tfail\tSystem.IO.FileNotFoundException: .*words.txt'
+	for report in run/results/*-{report-full.json,report.csv,measurements.csv}; do
+		run -1 bench-to-tsv "$report"
+		assert_equal "$(cells status | uniq | paste -sd,)" fail,pass
+		assert_equal "$(cells allocated_bytes | uniq | paste -sd,)" ,160,10064
+	done
+
+	bench-to-tsv --no-fail run/results/*-report-full.json >json.tsv
+	run -1 bench-to-tsv run.log
+	assert_equal "$(cells time_ns | xargs printf '%.0f\n')" \
+		"$(output=$(<json.tsv) cells time_ns | xargs printf '%.0f\n')"
+}
+
+@test "a BenchmarkDotNet benchmark that does more work fails the gate" {
+	need dotnet
+	benchmarks base --inProcess --filter '*Join*'
+	WORK=50 benchmarks cand --inProcess --filter '*Join*'
+	bench-to-tsv base.log >base.tsv
+	bench-to-tsv cand.log >cand.tsv
+
+	run -0 tsv-diff base.tsv base.tsv
+	run -1 tsv-diff --metric '^(time_ns|allocated_bytes)$' base.tsv cand.tsv
+	assert_cells 'metric status' time_ns\|fail allocated_bytes\|fail time_ns\|fail allocated_bytes\|fail
+}
+
+@test "a slower command under hyperfine is a regression" {
+	need hyperfine
+	hyperfine -N --runs 6 --export-json times.json -n base 'sleep 0.01' -n cand 'sleep 0.3'
+	pipeline 'bench-to-tsv times.json | tsv-diff --by name --metric time_ns'
+	assert_failure 1
+	assert_cells 'name verdict n_base n_cand' 'cand|regression|6|6'
+}
+
+@test "a command that fails under hyperfine --ignore-failure is a failure" {
+	need hyperfine
+	hyperfine -N --runs 2 --ignore-failure --export-json times.json true false
+	run -1 bench-to-tsv times.json
+	assert_cells 'name status' 'true|pass' 'true|pass' 'false|fail'
+}
+
+@test "each format of perf stat gives the time and the counts" {
+	need perf
+	for format in --big-num '-x,' '-x;' -j; do
+		perf stat "$format" -e duration_time,task-clock,page-faults -o counts sleep 0.2
+		bench-to-tsv counts | sed '1s/_u\>//; 1s/_u_ns/_ns/' >counts.tsv # as root or not
+		run -0 tsv-check 'time_ns>2e8' 'time_ns<2e10' 'task_clock_ns>1e4' 'task_clock_ns<time_ns' \
+			'page_faults>10' counts.tsv
+	done
+}
+
+@test "a command that crashes under perf stat is a failure" {
+	need perf
+	# shellcheck disable=SC2016  # for the inner shell
+	perf stat -e task-clock sh -c 'kill -SEGV $$' 2>counts || true
+	run -1 bench-to-tsv counts
+	assert_cells 'status message' 'fail|sh: Segmentation fault'
+}
