@@ -3,7 +3,6 @@
 
 #include "cmd/bench-to-tsv/dotnet.h"
 #include "cmd/bench-to-tsv/formats.h"
-#include "common/base/local_number.h"
 
 struct table {
 	struct results *results;
@@ -57,18 +56,15 @@ static struct benchmark *benchmark_of_row(struct table *table)
 	return table->benchmarks.at[place];
 }
 
-/* The format is 0.## in the user's culture, so a comma before three digits is no decimal mark. */
+/* The format is 0.## in the user's culture, or ? for unknown. */
 static double cell_real(const struct table *table, size_t column)
 {
 	struct view text = csv_text(table->csv, column);
-	struct number value;
+	double real = NAN;
 
-	if (view_is(text, "?"))
-		return NAN;
-	if (!parse_number(text, &value) && !parse_local_number(text, '.', &value) &&
-	    !parse_local_number(text, ',', &value))
+	if (!view_is(text, "?") && !parse_any_locale(text, &real))
 		csv_refuse(table->csv, column, "a number");
-	return value.real;
+	return real;
 }
 
 static void add_row(struct table *table, struct benchmark *benchmark)
@@ -96,6 +92,8 @@ void read_dotnet_measurements(struct reader *reader)
 	while (csv_next(table.csv)) {
 		struct benchmark *benchmark = benchmark_of_row(&table);
 
+		if (csv_text(table.csv, table.mode).len == 0)
+			csv_refuse(table.csv, table.mode, "a kind of iteration");
 		if (is_workload_result(csv_text(table.csv, table.mode),
 				       csv_text(table.csv, table.stage)))
 			add_row(&table, benchmark);

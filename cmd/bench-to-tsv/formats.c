@@ -31,7 +31,7 @@ static const struct {
 	  "|^Benchmark\\S*+(?: *\\t|\\s+\\d+\\s+[\\d.]+\\s+\\S+/)",
 	  read_go_text },
 	{ "^ *Performance counter stats for |^# started on |^# +time .* counts +unit +events"
-	  "|" PERF_SIGNAL_LINE
+	  "|" PERF_SIGNAL_LINE "|" PERF_CSV_LINE
 	  "|(?:^|[,;|\\t])(?:\\d++|\\d++\\.\\d++|<not [a-z]+>)([,;|\\t])[A-Za-z]*+\\1[A-Za-z]"
 	  ".{0,300}?\\1\\d++\\1\\d++[.,]\\d\\d(?:\\1|$)",
 	  read_perf_stat },

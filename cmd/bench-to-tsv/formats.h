@@ -8,6 +8,9 @@
 	"^\\S+: (?:Segmentation fault|Aborted|Killed|Terminated|Bus error|Illegal instruction|" \
 	"Floating point exception|Trace/breakpoint trap)$"
 
+/* Marks of a count in perf stat's CSV that outlast damage to the rest of its line. */
+#define PERF_CSV_LINE "^(?!.*[,;|\\t]{3}).*[,;|\\t][ \"]*+(?:msec|100[.,]00)[ \"]*+[,;|\\t]"
+
 /* Adds a file's benchmarks to the reader's results, or a failure if it has none. */
 void read_benchmarks(struct reader *reader, struct input *in);
 

@@ -104,8 +104,7 @@ static void on_verdict(struct session *go, struct view name, bool failed)
 	if (failed) {
 		struct benchmark *benchmark = benchmark_named(go, name);
 
-		fail_benchmark(go->results, benchmark,
-			       go->logged.len > 0 ? buf_view(&go->logged) : VIEW("it failed"));
+		fail_benchmark(go->results, benchmark, buf_view(&go->logged));
 		go->unexplained = benchmark;
 		go->package_has_failure = true;
 	} else if (view_starts_with(name, "Benchmark")) {

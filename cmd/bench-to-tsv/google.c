@@ -12,7 +12,7 @@ static const char NOT_COUNTERS[] =
 static const char CONSOLE_RUN[] = "^(?<name>\\S.*?) ++(?<real>[\\d.e+-]++) (?<unit>[num]?s)"
 				  " ++(?<cpu>[\\d.e+-]++) [num]?s ++\\d++(?: |$)";
 static const char CONSOLE_STOP[] =
-	"^(?<name>\\S.*?) ++(?:(?<error>ERROR OCCURRED)|SKIPPED): '(?<message>.*?)'?$";
+	"^(?<name>\\S.*?) ++(?:(?<error>ERROR OCCURRED)|SKIPPED): '(?<message>.*?)'? *$";
 
 /* One repetition of a benchmark. */
 struct run {
@@ -56,7 +56,7 @@ static void add_stop(struct results *results, struct view name, bool is_error, s
 static void add_counter(struct results *results, struct sample *sample, struct view name,
 			double real)
 {
-	if (view_ends_with(name, "_per_second"))
+	if (view_ends_with(name, "_per_second") || view_ends_with(name, "_PER_SECOND"))
 		name.len -= strlen("econd");
 	else if (view_is(name, "allocs_per_iter"))
 		name = VIEW("allocation_count");
@@ -103,13 +103,13 @@ static void drop_aggregates(struct results *results)
 
 static void read_json_run(struct reader *reader, json_object *object, struct view name)
 {
-	struct sample *sample = add_run(
-		reader->results, (struct run){
-					 .name = name,
-					 .unit = member_text(reader, object, "time_unit"),
-					 .real_time = member_real(reader, object, "real_time"),
-					 .cpu_time = member_real(reader, object, "cpu_time"),
-				 });
+	struct run run = {
+		.name = name,
+		.unit = member_text(reader, object, "time_unit"),
+		.real_time = member_real(reader, object, "real_time"),
+		.cpu_time = member_real(reader, object, "cpu_time"),
+	};
+	struct sample *sample = add_run(reader->results, run);
 	struct json_object_iter member;
 
 	json_object_object_foreachC(object, member)
@@ -160,23 +160,21 @@ void read_google_json(struct reader *reader, json_object *runs)
 		drop_aggregates(reader->results);
 }
 
-static void read_csv_run(struct results *results, const struct csv_reader *csv, struct view name)
+static void read_csv_run(struct reader *reader, const struct csv_reader *csv, struct view name)
 {
-	struct sample *sample = add_run(
-		results, (struct run){
-				 .name = name,
-				 .unit = csv_text(csv, csv_require(csv, "time_unit")),
-				 .real_time = csv_number(csv, csv_require(csv, "real_time")).real,
-				 .cpu_time = csv_number(csv, csv_require(csv, "cpu_time")).real,
-			 });
+	struct run run = {
+		.name = name,
+		.unit = csv_text(csv, csv_require(csv, "time_unit")),
+		.real_time = csv_number(csv, csv_require(csv, "real_time")).real,
+		.cpu_time = csv_number(csv, csv_require(csv, "cpu_time")).real,
+	};
+	struct sample *sample = add_run(reader->results, run);
 
-	for (size_t i = 0; i < csv->width; i++) {
-		struct view cell = csv_text(csv, i);
-
-		if (cell.len > 0 && !view_is_one_of(csv->names[i], NOT_COUNTERS) &&
-		    !view_is_one_of(cell, "nan -nan inf -inf"))
-			add_counter(results, sample, csv->names[i], csv_number(csv, i).real);
-	}
+	for (size_t i = 0; i < csv->width; i++) /* without a digit: empty, nan, inf or a remark */
+		if (!view_is_one_of(csv->names[i], NOT_COUNTERS) &&
+		    text_matches(reader, csv_text(csv, i), "\\d"))
+			add_counter(reader->results, sample, csv->names[i],
+				    csv_number(csv, i).real);
 }
 
 void read_google_csv(struct reader *reader)
@@ -194,7 +192,7 @@ void read_google_csv(struct reader *reader)
 				 !view_is_one_of(csv_text(csv, error), "false"),
 				 csv_text(csv, message));
 		else if (!text_matches(reader, csv_text(csv, name), "_(?:BigO|RMS)$"))
-			read_csv_run(reader->results, csv, csv_text(csv, name));
+			read_csv_run(reader, csv, csv_text(csv, name));
 	}
 	drop_aggregates(reader->results);
 	csv_close(csv);

@@ -6,7 +6,6 @@
 #include <math.h>
 
 #include "cmd/bench-to-tsv/formats.h"
-#include "common/base/local_number.h"
 #include "common/base/text.h"
 
 #define SEP "[,;|\\t]"
@@ -37,9 +36,10 @@ static const char JSON_COUNT[] =
 	"\"event\" ?: ?\"(?<event>[^\"]++)\"(?:, ?\"cgroup\" ?: ?\"(?<cgroup>[^\"]*+)\")?.*\\} *$";
 
 /* What is left of a count's line when none of the above reads it. */
-static const char DAMAGED_COUNT[] =
-	"\"counter-value\"|^\\{\"interval\"(?!.*\\} *$)"
-	"|^ *(?:[\\d.]++" SEP ")?(?:[\\d.]++|" ABSENT ")" SEP "(?:msec|ns|)" SEP "[A-Za-z]";
+static const char DAMAGED_COUNT[] = PERF_CSV_LINE "|"
+						  "\"counter-value\"|^\\{\"interval\"(?!.*\\} *$)"
+						  "|^ *(?:[\\d.]++" SEP ")?(?:[\\d.]++|" ABSENT
+						  ")" SEP "(?:msec|ns|)" SEP "[A-Za-z]";
 
 static const char HEADING[] =
 	"^ *Performance counter stats for [^']*'(?<command>.*?)(?:'(?: \\(\\d+ runs\\))?:)? *$";
@@ -82,18 +82,14 @@ static struct benchmark *whole_command(struct session *perf)
 	return benchmark_of_part(perf, VIEW(""), VIEW(""));
 }
 
-/* A count has 0, 2 or 6 decimals, so a mark before the last three digits groups thousands. */
+/* A count has 0, 2 or 6 decimals. */
 static double parse_count(const struct session *perf, struct view text)
 {
-	bool ends_in_group = text.len > 4 && text.at[text.len - 4] == '.';
-	struct number count;
+	double count = NAN;
 
-	if (view_starts_with(text, "<not"))
-		return NAN;
-	if (!parse_local_number(text, ends_in_group ? ',' : '.', &count) &&
-	    !parse_local_number(text, ',', &count))
+	if (!view_starts_with(text, "<not") && !parse_any_locale(text, &count))
 		die_at_line(perf->reader->input, "%s is not a count", quoted(text));
-	return count.real;
+	return count;
 }
 
 /* The event's measure. Times become nanoseconds. */

@@ -89,3 +89,15 @@ double captured_real(const struct reader *reader, const char *name)
 		die_at_line(reader->input, "%s is not a number", quoted(text));
 	return value.real;
 }
+
+bool parse_any_locale(struct view text, double *real)
+{
+	bool point_groups = text.len > 4 && text.at[text.len - 4] == '.';
+	struct number value;
+
+	if (!parse_local_number(text, point_groups ? ',' : '.', &value) &&
+	    !parse_local_number(text, ',', &value))
+		return false;
+	*real = value.real;
+	return true;
+}

@@ -43,3 +43,6 @@ struct view captured(const struct reader *reader, const char *name);
 
 /* The same as a number, with a point or a comma before any decimals. Dies if it is not one. */
 double captured_real(const struct reader *reader, const char *name);
+
+/* For numbers in any locale that never have three decimals: 1.234 and 1,234 are both 1234. */
+bool parse_any_locale(struct view text, double *real);

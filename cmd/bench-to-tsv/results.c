@@ -122,7 +122,7 @@ void fail_benchmark(struct results *results, struct benchmark *benchmark, struct
 	if (benchmark->status == STATUS_FAIL)
 		return;
 	benchmark->status = STATUS_FAIL;
-	benchmark->message = results_keep(results, message);
+	benchmark->message = results_keep(results, message.len > 0 ? message : VIEW("it failed"));
 }
 
 struct sample *add_sample(struct results *results, struct benchmark *benchmark)

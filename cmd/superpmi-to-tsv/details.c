@@ -33,8 +33,8 @@ struct details {
 
 static bool describes_context(struct view name)
 {
-	return view_is_one_of(name,
-			      "context context_size method_full_name tier_name result min_opts");
+	return view_is_one_of(
+		name, "context context_size method_full_name tier_name result min_opts minopts");
 }
 
 /* Our name for the metric in a column of the first JIT; empty if the column holds none. */
@@ -43,7 +43,7 @@ static struct view metric_name(const struct details *details, struct view words)
 	if (details->jit_count == 2 && !view_take(&words, "base_"))
 		return VIEW("");
 	for (size_t i = 0; i < LENGTH_OF(RENAMED); i++)
-		if (view_is(words, RENAMED[i].theirs))
+		if (csv_same_name(words, view_of(RENAMED[i].theirs)))
 			return view_of(RENAMED[i].ours);
 	return describes_context(words) ? VIEW("") : words;
 }

@@ -99,17 +99,34 @@ bool csv_next(struct csv_reader *csv)
 		width--;
 	if (width < csv->least_width || width > csv->width)
 		die_at_line(csv->input,
-			    "the row that starts with %s has %zu cell%s, but the header %zu",
+			    "the row that starts with %s has %zu cell%s, but the header has %zu",
 			    quoted(cells[0]), width, width == 1 ? "" : "s", csv->width);
 	for (; width < csv->width; width++)
 		ARRAY_PUSH(csv->scanner.cells, VIEW(""));
 	return true;
 }
 
+static bool is_filler(struct view name)
+{
+	return view_starts_with(name, " ") || view_starts_with(name, "_");
+}
+
+bool csv_same_name(struct view a, struct view b)
+{
+	for (;; a = view_after(a, 1), b = view_after(b, 1)) {
+		while (is_filler(a))
+			a = view_after(a, 1);
+		while (is_filler(b))
+			b = view_after(b, 1);
+		if (a.len == 0 || !view_equal_nocase(view_first(a, 1), view_first(b, 1)))
+			return a.len == 0 && b.len == 0;
+	}
+}
+
 size_t csv_find(const struct csv_reader *csv, const char *name)
 {
 	for (size_t i = 0; i < csv->width; i++)
-		if (view_equal_nocase(csv->names[i], view_of(name)))
+		if (csv_same_name(csv->names[i], view_of(name)))
 			return i;
 	return NOT_FOUND;
 }

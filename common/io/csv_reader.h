@@ -28,7 +28,10 @@ void csv_close(struct csv_reader *csv);
 /* Moves to the next row. False only at a clean end. */
 bool csv_next(struct csv_reader *csv);
 
-/* The first column of that name, in any letter case, or NOT_FOUND. */
+/* Whether two names differ only in letter case, blanks and underscores. */
+bool csv_same_name(struct view a, struct view b);
+
+/* The first column of that name, in the sense of csv_same_name, or NOT_FOUND. */
 size_t csv_find(const struct csv_reader *csv, const char *name);
 
 /* As csv_find, but a miss dies and lists the columns that exist. */

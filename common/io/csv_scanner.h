@@ -16,9 +16,8 @@ struct csv_scanner {
 
 	/* The current record, good until the next. */
 	ARRAY(struct view) cells;
-	struct view
-		plain;  /* the cells' line if it has no quote, tab or backslash, or else zeroed */
-	bool after_gap; /* empty rows came before it */
+	struct view joined; /* the cells, one byte apart; zeroed if TSV must escape any */
+	bool after_gap;     /* empty rows came before it */
 
 	/* Private. */
 	struct csv_parser parser;
