@@ -53,6 +53,11 @@ bool is_identifier(struct view name)
 	return view_is_one_of(name, "exit_code signal pid tid cpu id version gc");
 }
 
+bool is_job_text(struct view name)
+{
+	return view_is_one_of(name, "command dir trace_file stdout stderr dump");
+}
+
 bool is_comparison(const struct header *header)
 {
 	size_t status = header_find_status(header);

@@ -37,6 +37,9 @@ bool is_sample_label(struct view name);
 /* Whether a numeric column names something and measures nothing: pid, exit_code and the like. */
 bool is_identifier(struct view name);
 
+/* Whether a column of launch-with-timeout is text even when it looks like a number. */
+bool is_job_text(struct view name);
+
 /* Whether result rows are tsv-diff's, which have a `verdict`. */
 bool is_comparison(const struct header *header);
 
