@@ -145,8 +145,8 @@ static void finish_trackers(const char *source)
 		incomplete += trackers.at[i].incomplete;
 	}
 	if (incomplete > 0)
-		warning("%s: left out %" PRIu64 " GC%s whose start or end is not in the trace", source,
-			incomplete, incomplete == 1 ? "" : "s");
+		warning("%s: left out %" PRIu64 " GC%s whose start or end is not in the trace",
+			source, incomplete, incomplete == 1 ? "" : "s");
 }
 
 int main(int argc, char **argv)

@@ -24,13 +24,16 @@ static struct view text_of(struct symbols *symbols, struct events *in, struct vi
 	return buf_view(&symbols->text);
 }
 
+/* A ';' would split the name in a list of frames. */
 static size_t keep_name(struct symbols *symbols, struct view name)
 {
 	struct buf *listed = &symbols->listed;
 
 	listed->len = 0;
-	for (size_t i = 0; i < name.len; i++)
-		buf_add_char(listed, name.at[i] == ';' ? ':' : name.at[i]);
+	buf_add(listed, name);
+	for (size_t i = 0; i < listed->len; i++)
+		if (listed->at[i] == ';')
+			listed->at[i] = ':';
 	return intern_add(&symbols->names, buf_view(listed));
 }
 

@@ -73,6 +73,9 @@ struct events events_open(struct input *input, const char *subset)
 		die_at_line(input,
 			    "the events do not begin with TraceStart, so some may be missing; "
 			    "a filter must keep the provider perfpipe");
+	if (view_starts_with(in.payload.text, "\""))
+		die_at_line(input,
+			    "the payload is quoted, as in CSV; convert the file with csv-to-tsv");
 	if (payload_find_string(&in.payload, VIEW("only"), &only) && !view_is(only, subset))
 		die_at_line(input,
 			    "these events are from nettrace-to-tsv --only %.*s; use --only %s",

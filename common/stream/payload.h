@@ -61,7 +61,8 @@ static inline __attribute__((always_inline)) uint64_t payload_uint(struct payloa
 		return payload_search_uint(payload, name);
 	for (; text.at[at] >= '0' && text.at[at] <= '9'; at++)
 		value = value * 10 + (uint64_t)(text.at[at] - '0');
-	if (at == start || at - start > UINT_SAFE_DIGITS || (text.at[at] != ',' && text.at[at] != '}'))
+	if (at == start || at - start > UINT_SAFE_DIGITS ||
+	    (text.at[at] != ',' && text.at[at] != '}'))
 		return payload_search_uint(payload, name);
 	payload->next = at;
 	return value;

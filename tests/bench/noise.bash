@@ -1,6 +1,5 @@
 # gc-diff on real noise. Each round runs one workload against itself and against two slower forms,
 # in turn, and counts the rounds that fail. ROUNDS=20 and ITERATIONS=10 set the size.
-# shellcheck disable=SC2016  # the scripts in quotes are expanded later
 
 rounds=${ROUNDS:-20} iterations=${ITERATIONS:-10}
 workload=$("$ROOT/tests/dotnet/build" workload)
@@ -22,18 +21,20 @@ record_round() {
 	done
 }
 
+# judge CANDIDATE ROUND adds a row for each metric to CANDIDATE.tsv.
+judge() {
+	gc-diff --no-fail traces/base "traces/$1" | tsv-where --columns metric,status,verdict,pct |
+		awk -v round="$2" -v OFS='\t' -F '\t' '
+			NR == 1 && round == 1 { print "round", "metric", "pct", "failed", "inconclusive" }
+			NR > 1 { print round, $1, $4, $2 == "fail", $3 == "inconclusive" }' >>"$1.tsv"
+}
+
 # report CANDIDATE TITLE
 report() {
 	local failed
-	failed=$(tsv-each 'cat "$file"' "$1".*.tsv >"$1.all" || true
-		awk -F '\t' '$4 == "fail" { print $1 }' "$1.all" | sort -u | wc -l)
+	failed=$(tsv-where failed=1 "$1.tsv" | tsv-stats distinct:round | tail -n 1)
 	echo "$2: the gate failed in $failed of $rounds rounds"
-	mlr --itsv --opprint put '$failed = $status == "fail" ? 1 : 0;
-			$inconclusive = $verdict == "inconclusive" ? 1 : 0' \
-		then stats1 -g metric -f pct,failed,inconclusive -a p50,sum \
-		then cut -o -f metric,pct_p50,failed_sum,inconclusive_sum \
-		then label metric,median_change_pct,failed,inconclusive \
-		then put '$median_change_pct = fmtnum($median_change_pct, "%+.1f")' "$1.all" | sed 's/^/    /'
+	tsv-stats --by metric median:pct sum:failed sum:inconclusive "$1.tsv" | tsv-table | sed 's/^/    /'
 }
 
 rm -f ./*.tsv
@@ -41,7 +42,7 @@ for round in $(seq "$rounds"); do
 	echo "round $round of $rounds" >&2
 	record_round
 	for candidate in same slower much-slower; do
-		gc-diff --no-fail traces/base "traces/$candidate" >"$candidate.$round.tsv"
+		judge "$candidate" "$round"
 	done
 done
 report same 'Unchanged (aim: at most 1 in 20)'

@@ -193,11 +193,13 @@ filter() {
 	assert_trouble 'one trace at a time'
 }
 
-@test "gc-filter names the cause when given a raw trace or the wrong subset" {
+@test "gc-filter names the cause when given a raw trace, the wrong subset or quoted cells" {
 	run --separate-stderr gc-filter "$SAMPLES/base/1.nettrace.zst"
 	assert_trouble 'pipe it through nettrace-to-tsv'
 	pipeline "nettrace-to-tsv --only cpu '$SAMPLES/profile.nettrace.zst' | gc-filter"
 	assert_trouble 'use --only gc'
+	run --separate-stderr gc-filter <(events | sed 's/"/""/g; s/{.*}/"&"/')
+	assert_trouble 'quoted, as in CSV'
 }
 
 @test "gc-filter names the line and field of a bad payload" {

@@ -23,7 +23,7 @@ symbolize() {
 		echo '2000 1 Microsoft-DotNETCore-EventPipe:1:ProcessInfo {"CommandLine":"/bin/app~/a/b"}')
 	assert_table 'time_s|pid|tid|cpu|comm|event|period|stack|modules|detail' \
 		'1.500000000|7|3||app|ThreadSample|1|App.Main;0x1100;App.Leaf|/app/App.dll;;/app/App.dll|managed'
-	assert_equal "$stderr" ''
+	assert_equal "${stderr:-}" ''
 }
 
 @test "stack-symbolize gives each compilation of a method the same name" {

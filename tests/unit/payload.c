@@ -36,7 +36,8 @@ static void finds_fields_in_any_order(void **state)
 
 static void takes_neither_a_value_nor_a_longer_key_for_the_key(void **state)
 {
-	struct payload payload = payload_of("{\"A\":\"Count\",\"MyCount\":1,\"Count2\":2,\"Count\":3}");
+	struct payload payload =
+		payload_of("{\"A\":\"Count\",\"MyCount\":1,\"Count2\":2,\"Count\":3}");
 	uint64_t value;
 
 	(void)state;
@@ -62,8 +63,15 @@ static void read_n(void *text)
 
 static void refuses_what_is_not_a_whole_number(void **state)
 {
-	char *const cases[] = { "{\"N\":18446744073709551616}", "{\"N\":1.5}", "{\"N\":1e3}",
-				"{\"N\":-1}", "{\"N\":}", "{\"N\":12", "{\"N\":\"12\"}", "{\"N\":", "" };
+	char *const cases[] = { "{\"N\":18446744073709551616}",
+				"{\"N\":1.5}",
+				"{\"N\":1e3}",
+				"{\"N\":-1}",
+				"{\"N\":}",
+				"{\"N\":12",
+				"{\"N\":\"12\"}",
+				"{\"N\":",
+				"" };
 
 	(void)state;
 	for (size_t i = 0; i < LENGTH_OF(cases); i++)
