@@ -7,11 +7,11 @@ static const char *base_path;
 static struct svg_options look = { .width = 1200 };
 
 static const struct cli_option options[] = {
-	{ "base", 0, "FILE", "colour each frame by its change of share from this profile",
+	{ "base", 0, "FILE", "colour by the change of share from this profile",
 	  CLI_TEXT(&base_path) },
 	{ "title", 0, "TEXT", "the heading", CLI_TEXT(&look.title) },
 	{ "icicle", 0, NULL, "put the root at the top", CLI_FLAG(&look.icicle) },
-	{ "width", 0, "PIXELS", "the width where scripts do not run (default 1200)",
+	{ "width", 0, "PIXELS", "the width as a still picture (default 1200)",
 	  CLI_COUNT(&look.width, 400, 10000) },
 	{ 0 },
 };

@@ -85,7 +85,8 @@ static void add_summary(const struct picture *picture)
 	struct buf *to = picture->to;
 	double gone = percent_gone(graph);
 
-	buf_printf(to, "<text id=\"summary\" class=\"note\" x=\"%d\" y=\"52\">Total weight ", MARGIN);
+	buf_printf(to, "<text id=\"summary\" class=\"note\" x=\"%d\" y=\"52\">Total weight ",
+		   MARGIN);
 	if (graph_has_base(graph)) {
 		add_weight(to, graph->profile->total[BASE]);
 		buf_add_str(to, " → ");
@@ -261,14 +262,16 @@ void svg_add_graph(struct buf *to, const struct graph *graph, const struct svg_o
 	if (options->title)
 		title = options->title;
 	measure(&picture);
-	start_document(to, title, options->width, header_height(graph) + picture.rows * ROW + MARGIN);
+	start_document(to, title, options->width,
+		       header_height(graph) + picture.rows * ROW + MARGIN);
 	buf_add_str(to, "<g id=\"frames\">\n");
 	for (size_t i = 0; i < picture.end; i++)
 		if (is_drawn(&picture, &graph->frames.at[i]))
 			add_frame(&picture, &graph->frames.at[i]);
-	buf_printf(to,
-		   "</g>\n<g id=\"header\"><rect class=\"paper\" width=\"100%%\" height=\"%zu\"/>\n",
-		   header_height(graph) - 4);
+	buf_printf(
+		to,
+		"</g>\n<g id=\"header\"><rect class=\"paper\" width=\"100%%\" height=\"%zu\"/>\n",
+		header_height(graph) - 4);
 	add_heading(to, title);
 	add_summary(&picture);
 	if (graph_has_base(graph))

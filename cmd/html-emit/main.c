@@ -12,7 +12,7 @@ static struct tally tally;
 
 static const struct cli_option options[] = {
 	{ "title", 0, "TEXT", "the heading", CLI_TEXT(&title) },
-	{ "rows", 'n', "N", "list at most N rows (default 2000, or the 20 longest GCs)",
+	{ "rows", 'n', "N", "list at most N rows (default 2000, or 20 GCs)",
 	  CLI_COUNT(&rows, 1, UINT32_MAX) },
 	NO_FAIL_OPTION(tally),
 	{ 0 },

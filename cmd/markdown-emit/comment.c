@@ -78,7 +78,7 @@ static void add_group_heading(struct comment *comment, size_t number)
 	struct view name = intern_key(&comment->groups->names, number);
 	struct buf *to = &comment->text;
 
-	buf_add_str(to, "\n#### ");
+	buf_add_str(to, to->len > 0 ? "\n---\n\n#### " : "#### ");
 	markdown_add(to, name.len > 0 ? name : VIEW("(empty)"), MAX_TITLE_BYTES, IN_PROSE);
 	if (!isnan(group->least_pct)) {
 		buf_add_str(to, " (");
@@ -231,26 +231,31 @@ static bool fits(struct comment *comment, size_t rows)
 	return comment->text.len <= comment->options->max_bytes;
 }
 
-/* Headings say the outcome and the group, and a job's logs are too long for a cell. */
+/* Headings say the outcome and the group, and a comment has no room for the fine print. */
+static bool is_wanted(const struct comment *comment, struct field field)
+{
+	if (field.kind == FIELD_TEXT)
+		return field.column != comment->groups->column;
+	return field.kind != FIELD_OUTCOME && field.kind != FIELD_MARGIN &&
+	       field.kind != FIELD_CHANCE;
+}
+
 static void choose_fields(struct comment *comment)
 {
-	struct fields *fields = &comment->fields;
-	size_t kept = 0;
+	struct fields all = fields_of(comment->report);
 
-	*fields = fields_of(comment->report);
-	for (size_t i = 0; i < fields->len; i++) {
-		struct field field = fields->at[i];
+	comment->fields.left_out = all.left_out;
+	for (size_t i = 0; i < all.len; i++) {
+		struct field field = all.at[i];
 
 		if (comment->report->kind == REPORT_RESULTS &&
 		    view_is_one_of(field.title, "stdout stderr dump")) {
 			buf_separate(&comment->logs, ", ");
 			buf_add(&comment->logs, field.title);
-		} else if (field.kind != FIELD_OUTCOME && field.kind != FIELD_MARGIN &&
-			   (field.kind != FIELD_TEXT || field.column != comment->groups->column)) {
-			fields->at[kept++] = field;
+		} else if (is_wanted(comment, field)) {
+			comment->fields.at[comment->fields.len++] = field;
 		}
 	}
-	fields->len = kept;
 }
 
 void comment_add(struct buf *to, const struct report *report, const struct groups *groups,

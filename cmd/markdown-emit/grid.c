@@ -62,7 +62,7 @@ static void add_value(struct grid *grid, struct field field, const struct entry 
 {
 	add_cell(grid, field_text(&grid->text, grid->report, field, entry),
 		 field.kind == FIELD_CHANGE && entry->section != VERDICT_SAME &&
- entry->section != VERDICT_FAILED);
+			 entry->section != VERDICT_FAILED);
 }
 
 static void add_across(struct grid *grid, size_t limit)

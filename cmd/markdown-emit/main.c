@@ -9,7 +9,7 @@ static struct tally tally;
 static const struct cli_option options[] = {
 	{ "by", 0, "COLUMN", "make a part for each value of this column", CLI_TEXT(&group_by) },
 	{ "title", 0, "TEXT", "put this before the verdict", CLI_TEXT(&comment.title) },
-	{ "max-bytes", 0, "N", "leave out rows to stay within this size (default 65000)",
+	{ "max-bytes", 0, "N", "leave out rows past this size (default 65000)",
 	  CLI_COUNT(&comment.max_bytes, MIN_COMMENT_BYTES, MAX_TABLE_BYTES) },
 	NO_FAIL_OPTION(tally),
 	{ 0 },

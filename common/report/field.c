@@ -46,6 +46,7 @@ static void add_change_fields(struct fields *fields, const struct report *report
 		{ VIEW("change"), FIELD_CHANGE, at->verdict },
 		{ VIEW("95% interval"), FIELD_INTERVAL, at->ci_lo },
 		{ VIEW("threshold"), FIELD_MARGIN, at->margin },
+		{ VIEW("p"), FIELD_CHANCE, at->p },
 		{ VIEW("samples"), FIELD_SAMPLES, at->n_base },
 		{ VIEW("note"), FIELD_NOTE, report->status + 1 },
 	};
@@ -84,7 +85,7 @@ static bool has_both_sides(const struct report *report, size_t row)
 
 void add_percent_change(struct buf *to, double pct)
 {
-	if (fabs(pct) >= 0.01 && fabs(pct) < 99.95)
+	if (pct != 0 && fabs(pct) < 99.95)
 		buf_printf(to, "%+.*f%%", fabs(pct) < 9.995 ? 2 : 1, pct);
 	else
 		add_readable_change(to, number_of_real(pct), UNIT_PCT);
@@ -146,6 +147,7 @@ struct view field_text(struct buf *text, const struct report *report, struct fie
 		buf_add(text, note_of(report, entry));
 		break;
 	case FIELD_NUMBER:
+	case FIELD_CHANCE:
 		add_readable(text, table_number(table, entry->row, field.column),
 			     unit_of(field.title));
 		break;

@@ -1,0 +1,20 @@
+/* Folded text and stack-fold's rows, through to the SVG. */
+#include "cmd/flame-emit/svg.h"
+#include "common/io/output.h"
+#include "tests/fuzz/harness.h"
+
+void fuzz_one(struct input *in)
+{
+	struct profile profile = { 0 };
+
+	profile_read(&profile, in, CANDIDATE);
+
+	/* An odd number of stacks also makes a differential graph. */
+	if (profile.stacks.len % 2 == 1)
+		profile_read(&profile, input_from_memory(VIEW("main;work 3\nidle 1"), "base"),
+			     BASE);
+
+	struct graph graph = graph_build(&profile);
+
+	svg_add_graph(&standard_output.buf, &graph, &(struct svg_options){ .width = 1200 });
+}
