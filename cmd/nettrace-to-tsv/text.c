@@ -202,7 +202,7 @@ char *json_from_double(char *to, double value)
 {
 	if (!isfinite(value))
 		return put_not_finite(to, value);
-	for (int digits = DBL_DIG;; digits++) {
+	for (int digits = isnormal(value) ? DBL_DIG : 1;; digits++) {
 		char *end = put_digits(to, value, digits, 0x1p53);
 		double read_back;
 
@@ -216,7 +216,7 @@ char *json_from_float(char *to, float value)
 {
 	if (!isfinite(value))
 		return put_not_finite(to, value);
-	for (int digits = FLT_DIG;; digits++) {
+	for (int digits = isnormal(value) ? FLT_DIG : 1;; digits++) {
 		char *end = put_digits(to, value, digits, 0x1p24);
 		double read_back;
 
