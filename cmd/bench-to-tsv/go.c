@@ -17,6 +17,7 @@ static const char RESULT[] = "(?|\\d\\s++(?<pairs>" NUMBER "\\s++ns/op\\b.*)"
 static const char VERDICT[] = "--- (?:(?<failed>FAIL)|SKIP): (?<name>\\S+)";
 static const char LOGGED[] = "^\\s+(?<text>\\S+\\.go:\\d+: .*)";
 static const char CRASH[] = "^(?<text>(?:panic|fatal error|signal): .*|exit status \\d+)";
+static const char FRAME[] = "^\\S+?\\.(?<name>Benchmark\\w*+)[.(]";
 static const char PACKAGE_END[] = "^(?:ok|(?<failed>FAIL))\\s+(?<name>\\S+)\\s+(?<note>[\\d[(].*)";
 
 enum { LONGEST_EVENT = 1 << 20 };
@@ -122,6 +123,13 @@ static void on_logged(struct session *go, struct view text)
 	go->unexplained = NULL;
 }
 
+/* A panic in the first iteration can come before the name is printed, but its stack has it. */
+static void on_frame(struct session *go, struct view name)
+{
+	replace(&go->name, name);
+	go->running = true;
+}
+
 /* Blames the benchmark that was running, or else the package. */
 static void record_crash(struct session *go, struct view package, struct view symptom)
 {
@@ -167,6 +175,8 @@ static void read_go_line(struct session *go, struct view line)
 		on_package_end(go);
 	else if (go->crash.len == 0 && text_matches(reader, line, CRASH))
 		replace(&go->crash, captured(reader, "text"));
+	else if (go->crash.len > 0 && !go->running && text_matches(reader, line, FRAME))
+		on_frame(go, captured(reader, "name"));
 	else if (go->running && text_matches(reader, line, RESULT))
 		on_result(go, captured(reader, "pairs"));
 }
