@@ -18,13 +18,14 @@ struct cell {
 
 struct column {
 	size_t width;
-	bool has_words;
+	size_t filled; /* cells with text, the heading among them */
+	bool has_words, is_hidden;
 };
 
 struct grid {
 	struct column *columns;
 	size_t column_count, next_column, widest;
-	bool is_coloured;
+	bool is_coloured, has_flushed;
 	ARRAY(struct cell) cells;
 	struct buf text, printable;
 };
@@ -77,6 +78,7 @@ void grid_put(struct grid *grid, struct view text, enum colour colour, bool is_w
 	ARRAY_PUSH(grid->cells, (struct cell){ grid->text.len, width, colour, false });
 	column->width = MAX(column->width, width);
 	column->has_words |= is_word;
+	column->filled += text.len > 0;
 	grid->next_column = (grid->next_column + 1) % grid->column_count;
 	if (grid->next_column == 0 &&
 	    grid->text.len + grid->cells.len * sizeof(struct cell) > HELD_BYTES)
@@ -90,12 +92,19 @@ static void drop_unfinished_row(struct grid *grid)
 	grid->text.len = grid->cells.len ? grid->cells.at[grid->cells.len - 1].end : 0;
 }
 
-void grid_put_line(struct grid *grid, const char *indent, struct view text, enum colour colour)
+void grid_put_line(struct grid *grid, struct view text, enum colour colour)
 {
 	drop_unfinished_row(grid);
-	buf_add_str(&grid->text, indent);
 	add_text(grid, text, WIDEST_LINE);
 	ARRAY_PUSH(grid->cells, (struct cell){ grid->text.len, 0, colour, true });
+}
+
+void grid_hide_empty_columns(struct grid *grid)
+{
+	bool has_rows = grid->cells.len > grid->column_count;
+
+	for (size_t i = 0; has_rows && !grid->has_flushed && i < grid->column_count; i++)
+		grid->columns[i].is_hidden = grid->columns[i].filled <= 1;
 }
 
 static void write_text(const struct grid *grid, size_t blanks, struct view text, enum colour colour)
@@ -125,12 +134,14 @@ void grid_flush(struct grid *grid)
 		size_t padding = cell->is_line ? 0 : column->width - cell->width;
 		size_t before = column->has_words ? 0 : padding;
 
-		owed += before;
-		if (text.len > 0) {
-			write_text(grid, owed, text, cell->colour);
-			owed = 0;
+		if (cell->is_line || !column->is_hidden) {
+			owed += before;
+			if (text.len > 0) {
+				write_text(grid, owed, text, cell->colour);
+				owed = 0;
+			}
+			owed += padding - before + GAP;
 		}
-		owed += padding - before + GAP;
 		start = cell->end;
 		if (cell->is_line || ++place == grid->column_count) {
 			buf_add_char(&standard_output.buf, '\n');
@@ -139,4 +150,5 @@ void grid_flush(struct grid *grid)
 		}
 	}
 	grid->cells.len = grid->text.len = 0;
+	grid->has_flushed = true;
 }

@@ -14,7 +14,10 @@ struct grid *grid_new(size_t columns, size_t widest, bool is_coloured);
 void grid_put(struct grid *grid, struct view text, enum colour colour, bool is_word);
 
 /* Adds a line of its own between rows. */
-void grid_put_line(struct grid *grid, const char *indent, struct view text, enum colour colour);
+void grid_put_line(struct grid *grid, struct view text, enum colour colour);
+
+/* Leaves out the columns that have only a heading, unless rows have been written already. */
+void grid_hide_empty_columns(struct grid *grid);
 
 /* Writes the whole rows that are held. Later rows line up with them as far as they fit. */
 void grid_flush(struct grid *grid);

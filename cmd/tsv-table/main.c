@@ -2,11 +2,13 @@
 #include <unistd.h>
 
 #include "cmd/tsv-table/grid.h"
+#include "common/base/text.h"
 #include "common/stream/result.h"
 #include "common/stream/units.h"
 #include "common/stream/verdict.h"
 
 enum { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
+enum { MAX_NOTES = 999, LONGEST_NOTE = 2000 };
 
 static bool show_all, raw;
 static uint64_t widest = 60;
@@ -49,15 +51,17 @@ struct shown_column {
 
 struct table {
 	struct tsv_reader *in;
-	size_t status, metric, verdict; /* each may be NOT_FOUND */
+	size_t status, metric, verdict, delta; /* each may be NOT_FOUND */
 	ARRAY(struct shown_column) columns;
 	struct grid *grid;
-	struct buf text, last_note;
+	bool is_brief; /* a comparison, with footnotes in place of some columns */
+	struct intern notes;
+	struct buf text;
 };
 
 static bool is_hidden(const struct table *table, size_t place)
 {
-	return tally.comparisons && !show_all && place >= table->status &&
+	return table->is_brief && place >= table->status &&
 	       view_is_one_of(header_name(&table->in->header, place),
 			      "status message n_base n_cand zero margin_pct");
 }
@@ -109,19 +113,31 @@ static void put_cell(struct table *table, const struct shown_column *column, enu
 		 !is_number && cell.len > 0);
 }
 
-/* A comparison's message gets a line where the figures do not tell the whole story. */
+static void put_footnotes(struct table *table)
+{
+	for (size_t i = 0; i < table->notes.count; i++) {
+		table->text.len = 0;
+		buf_printf(&table->text, "[%zu] %.*s", i + 1,
+			   VIEW_ARGS(intern_key(&table->notes, i)));
+		grid_put_line(table->grid, buf_view(&table->text), DIM);
+	}
+	intern_free(&table->notes);
+}
+
+/* What a comparison's message adds to its figures becomes a footnote, which rows share. */
 static void put_note(struct table *table, enum verdict verdict)
 {
-	struct view message = tsv_cell(table->in, table->status + 1);
-	bool is_proven = (verdict == VERDICT_REGRESSION || verdict == VERDICT_IMPROVEMENT) &&
-			 tsv_cell(table->in, tsv_find(table->in, "p")).len > 0;
+	struct view note = tsv_cell(table->in, table->status + 1);
 
-	if (verdict == VERDICT_SAME || is_proven)
-		message = VIEW("");
-	if (message.len > 0 && !view_equal(message, buf_view(&table->last_note)))
-		grid_put_line(table->grid, "    ", message, DIM);
-	table->last_note.len = 0;
-	buf_add(&table->last_note, message);
+	if (verdict != VERDICT_FAILED && tsv_cell(table->in, table->delta).len > 0)
+		note = comparison_caveat(note);
+	table->text.len = 0;
+	if (note.len > 0)
+		buf_printf(&table->text, "[%zu]",
+			   intern_add(&table->notes, utf8_first(note, LONGEST_NOTE)) + 1);
+	grid_put(table->grid, buf_view(&table->text), DIM, true);
+	if (table->notes.count == MAX_NOTES)
+		put_footnotes(table);
 }
 
 static void put_row(struct table *table)
@@ -136,7 +152,7 @@ static void put_row(struct table *table)
 	tally.count[status]++;
 	for (size_t i = 0; i < table->columns.len; i++)
 		put_cell(table, &table->columns.at[i], colour);
-	if (tally.comparisons && !show_all)
+	if (table->is_brief)
 		put_note(table, verdict);
 }
 
@@ -147,6 +163,8 @@ static void put_rows(void *context)
 	for (size_t i = 0; i < table->columns.len; i++)
 		grid_put(table->grid, header_name(&table->in->header, table->columns.at[i].place),
 			 BOLD, false);
+	if (table->is_brief)
+		grid_put(table->grid, VIEW("note"), BOLD, true);
 	while (tsv_next(table->in))
 		put_row(table);
 }
@@ -161,13 +179,18 @@ int main(int argc, char **argv)
 	table.status = header_find_status(&table.in->header);
 	table.metric = tsv_find(table.in, "metric");
 	table.verdict = tsv_find(table.in, "verdict");
+	table.delta = tsv_find(table.in, "delta");
 	tally.comparisons = is_comparison(&table.in->header);
+	table.is_brief = tally.comparisons && !show_all;
 	choose_columns(&table);
-	table.grid = grid_new(table.columns.len, widest,
+	table.grid = grid_new(table.columns.len + table.is_brief, widest,
 			      colouring == COLOUR_AUTO ? wants_colour(STDOUT_FILENO)
 						       : colouring == COLOUR_ALWAYS);
 
 	failure = attempt(put_rows, &table);
+	put_footnotes(&table);
+	if (table.is_brief)
+		grid_hide_empty_columns(table.grid);
 	grid_flush(table.grid);
 	if (failure) {
 		emit_failure(failure);

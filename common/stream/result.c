@@ -66,6 +66,14 @@ bool is_comparison(const struct header *header)
 	return status != NOT_FOUND && verdict != NOT_FOUND && verdict > status;
 }
 
+struct view comparison_caveat(struct view message)
+{
+	struct view restatement;
+
+	view_split(&message, ';', &restatement);
+	return view_trim(message);
+}
+
 void result_put(struct tsv_writer *out, struct tally *tally, enum status status,
 		struct view message)
 {

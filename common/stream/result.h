@@ -43,6 +43,9 @@ bool is_job_text(struct view name);
 /* Whether result rows are tsv-diff's, which have a `verdict`. */
 bool is_comparison(const struct header *header);
 
+/* What a comparison's message adds to its figures: tsv-diff puts that after a semicolon. */
+struct view comparison_caveat(struct view message);
+
 /* What a program has made or reported, from which its exit status follows. Starts zeroed. */
 struct tally {
 	size_t count[STATUS_COUNT];

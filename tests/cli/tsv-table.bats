@@ -1,9 +1,9 @@
 load ../helpers
 
 comparison() {
-	table 'name|metric|status|message|verdict|n_base|base|cand|delta|pct|p' \
-		'a|time_ns|fail|up a lot|regression|5|1500|3000000|2998500|199900|0.0079365' \
-		'a|heap_bytes|skip|too few samples|inconclusive|2|2048|1024|-1024|-50|0.33'
+	table 'name|config|metric|status|message|verdict|n_base|base|cand|delta|pct|p' \
+		'a||time_ns|fail|up a lot|regression|5|1500|3000000|2998500|199900|0.0079365' \
+		'a||heap_bytes|skip|down by half; too few samples|inconclusive|2|2048|1024|-1024|-50|0.33'
 }
 
 @test "tsv-table aligns words left and numbers right, in readable units" {
@@ -25,10 +25,10 @@ comparison() {
 @test "tsv-table shows a comparison in its metrics' units, and exits 1 on a bad row" {
 	run -1 tsv-table <(comparison)
 	assert_output - <<-'END'
-		name  metric      verdict         base   cand   delta        pct        p
+		name  metric      verdict         base   cand   delta        pct        p  note
 		a     time_ns     regression    1.5 µs   3 ms   +3 ms  +199,900%  0.00794
-		a     heap_bytes  inconclusive   2 KiB  1 KiB  -1 KiB       -50%     0.33
-		    too few samples
+		a     heap_bytes  inconclusive   2 KiB  1 KiB  -1 KiB       -50%     0.33  [1]
+		[1] too few samples
 	END
 }
 
