@@ -141,8 +141,9 @@ static void finish_trackers(const char *source)
 	uint64_t incomplete = 0;
 
 	for (size_t i = 0; i < trackers.len; i++) {
-		tracker_finish(&trackers.at[i]);
+		/* Counted first, since it is no fault if the trace stops during a GC. */
 		incomplete += trackers.at[i].incomplete;
+		tracker_finish(&trackers.at[i]);
 	}
 	if (incomplete > 0)
 		warning("%s: left out %" PRIu64 " GC%s whose start or end is not in the trace",

@@ -34,5 +34,5 @@ void tracker_add(struct tracker *tracker, struct events *in);
 /* Events were lost here, so a later one must not be paired with an earlier. */
 void tracker_skip_gap(struct tracker *tracker);
 
-/* Reports the last GCs and frees them. `incomplete` stays. */
+/* Reports the last GCs that ended, and frees the tracker. */
 void tracker_finish(struct tracker *tracker);

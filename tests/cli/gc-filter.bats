@@ -152,10 +152,16 @@ filter() {
 }
 
 @test "gc-filter leaves out a GC without a start or an end, and says so" {
-	filter < <(end 1 2 4; blocking 10 1 5 0; suspend 20 1; start 21 1 6 0)
+	filter < <(end 1 2 4; start 2 1 5 0; blocking 10 1 6 0)
 	assert_success
-	assert_cells gc 5
+	assert_cells gc 6
 	assert_stderr_has 'left out 2 GCs'
+}
+
+@test "gc-filter keeps the GCs within a background GC that the program's exit cut short" {
+	filter < <(suspend 1 1; start 2 1 1 2 1; restart 3 1; start 4 1 2 0 2; end 5 1 2)
+	assert_cells gc 2
+	assert_equal "${stderr:-}" ''
 }
 
 @test "gc-filter does not time a pause across lost events" {
