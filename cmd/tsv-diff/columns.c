@@ -4,9 +4,6 @@
 #include "common/io/pattern.h"
 #include "common/stream/units.h"
 
-/* What a job printed may look like a number, but it is not a measure. */
-static const char job_texts[] = "command dir trace_file stdout stderr dump";
-
 enum cell_kind { CELL_EMPTY, CELL_NUMBER, CELL_PLACEHOLDER, CELL_WORD, CELL_KINDS };
 
 /* Whether a cell that is no number was meant as one: NaN, or 1,5 or 12% from a spreadsheet. */
@@ -93,7 +90,7 @@ static void take_named_columns(struct columns *columns, const struct column_opti
 static void take_numeric(struct columns *columns, size_t column, struct pattern *wanted)
 {
 	struct view name = header_name(&columns->header, column);
-	bool measures = !is_identifier(name) && !view_is_one_of(name, job_texts);
+	bool measures = !is_identifier(name) && !is_job_text(name);
 
 	if (measures)
 		ARRAY_PUSH(columns->numeric, column);

@@ -141,7 +141,7 @@ static void write_metric(struct comparison *comparison, const struct pair *pair,
 	struct buf *message = &comparison->message;
 	struct proof proof = metric->varies ? comparison->proof : comparison->proof_for_all;
 	bool zero_ok = metric->zero == ZERO_OK || pair->cand->len == 0 ||
-		       (metric->zero == ZERO_OK_IF_BUSY && !pair->cand->idle);
+		       (metric->zero == ZERO_OK_UNLESS_IDLE && !pair->cand->idle);
 	struct judgement judgement =
 		judge(metric, proof, zero_ok, &comparison->base, &comparison->cand);
 

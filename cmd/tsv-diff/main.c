@@ -23,23 +23,23 @@ static void set_floor(const struct cli_option *option, const char *value)
 }
 
 static const struct cli_option options[] = {
-	{ "by", 0, "COLUMN", "read one stream, whose sides this column names",
+	{ "by", 0, "COLUMN", "read one stream; this column names the sides",
 	  CLI_TEXT(&column_options.by) },
-	{ "base", 0, "VALUE", "the base's name under --by (default: base or baseline)",
+	{ "base", 0, "VALUE", "the base under --by (default: base or baseline)",
 	  CLI_TEXT(&base_name) },
-	{ "key", 'k', "COLUMNS", "the columns that name a case (default: labels, or text)",
+	{ "key", 0, "COLUMNS", "what names a case (default: labels, or text)",
 	  CLI_NAMES(&column_options.keys) },
-	{ "metric", 'm', "RE", "compare only the numeric columns that match",
+	{ "metric", 0, "RE", "compare only the numeric columns that match",
 	  CLI_PATTERN(&column_options.metric) },
-	{ "threshold", 't', "[METRIC=]PCT", "the change that still counts as the same (default 5%)",
+	{ "threshold", 0, "[METRIC=]PCT", "the margin of no change (default 5%)",
 	  CLI_CALL(set_threshold), .repeats = true },
-	{ "floor", 0, "[METRIC=]N", "the least such change, in the metric's own unit",
+	{ "floor", 0, "[METRIC=]N", "the least margin, in the metric's own unit",
 	  CLI_CALL(set_floor), .repeats = true },
 	{ "higher", 0, "RE", "more metrics for which higher is better",
 	  CLI_PATTERN(&metric_options.higher) },
-	{ "zero-ok", 0, "RE", "metrics that may drop to zero (default: allocations, _count)",
+	{ "zero-ok", 0, "RE", "what may drop to 0 (default: allocations, _count)",
 	  CLI_PATTERN(&metric_options.zero_ok) },
-	{ "absent", 0, "HOW", "take a case that one side lacks as missing (default) or zero",
+	{ "absent", 0, "HOW", "an absent case is missing (default) or zero",
 	  CLI_CHOICE(&absent, "missing zero") },
 	{ "fail-on", 0, "VERDICTS", "what fails (default: regression,suspect,missing)",
 	  CLI_NAMES(&fail_on),
@@ -108,8 +108,10 @@ static struct metric *make_metrics(const struct table *table)
 
 	for (size_t i = 0; i < columns->metrics.len; i++)
 		metrics[i] = metric_for(&metric_options, &columns->header, columns->metrics.at[i]);
-	/* If every run failed, the measures may have no columns at all. */
-	if (table->any_passed && columns->metrics.len > 0)
+	/* If runs failed, the measures may have no columns, and the failures are the news. */
+	if (columns->metrics.len == 0 && tally_bad(&table->tally) == 0)
+		die_of_nothing_compared(table, column_options.metric, false);
+	if (columns->metrics.len > 0 && table->tally.count[STATUS_PASS] > 0)
 		require_limits_used(&metric_options, &columns->header);
 	return metrics;
 }

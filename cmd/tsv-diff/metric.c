@@ -100,7 +100,7 @@ struct metric metric_for(const struct metric_options *options, const struct head
 	if (options->zero_ok && pattern_matches(options->zero_ok, name))
 		metric.zero = ZERO_OK;
 	else if (!options->zero_ok && may_reach_zero(name))
-		metric.zero = ZERO_OK_IF_BUSY;
+		metric.zero = ZERO_OK_UNLESS_IDLE;
 	return metric;
 }
 

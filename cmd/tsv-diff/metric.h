@@ -5,12 +5,19 @@
 #include "common/pipe/header.h"
 #include "common/stream/units.h"
 
+/* What to make of a drop to zero. */
+enum zero_policy {
+	ZERO_SUSPECT,
+	ZERO_OK_UNLESS_IDLE, /* but not in a GC summary of no GCs */
+	ZERO_OK,
+};
+
 struct metric {
 	struct view name;
 	enum unit unit;
 	double threshold_pct, floor;
 	bool higher_is_better;
-	enum { ZERO_SUSPECT, ZERO_OK_IF_BUSY, ZERO_OK } zero;
+	enum zero_policy zero;
 	bool varies; /* in some case; otherwise the metric is exact */
 };
 

@@ -49,6 +49,9 @@ static _Noreturn void refuse_word(const struct reading *reading, size_t column, 
 	const struct columns *columns = reading->table->columns;
 	bool has_unit = unit_of(header_name(&columns->header, column)) != UNIT_NONE;
 
+	if (view_find(cell, ",") && (has_unit || !columns->keys_inferred))
+		refuse_cell(reading, column, cell,
+			    "is not a number (use a decimal point, and do not group digits)");
 	if (columns->keys_inferred && !has_unit)
 		refuse_cell(reading, column, cell,
 			    "is not a number (if the column is a key, name it with --key)");
@@ -119,7 +122,7 @@ static void add_row(struct reading *reading, uint16_t variant)
 						   feed_cell(&reading->row, reading->message));
 	else if (reading->runs.len > 0)
 		row.run = number_run(reading);
-	table->any_passed |= row.status == STATUS_PASS;
+	table->tally.count[row.status]++;
 	ARRAY_PUSH(table->rows, row);
 	if (key_batch_add(&reading->batch, reading->row.cells, &reading->keys))
 		number_keys(reading);

@@ -24,7 +24,7 @@ struct table {
 	struct numbers *values; /* for each metric, a value for each row: NAN if not measured */
 	struct intern keys;     /* as key_add makes them */
 	struct intern variants, runs, messages;
-	bool any_passed;
+	struct tally tally; /* of the rows */
 };
 
 /* Adds all of a feed. Without a --by column, its rows are of the variant `side`. */

@@ -24,7 +24,7 @@ awkward() {
 
 @test "we take Miller's escapes to mean what it does" {
 	need mlr
-	echo '{"name": "a\tb\nc", "n": 1}' | mlr --ijson --otsv cat >theirs.tsv
+	printf '%s' '{"name": "a\tb\nc", "n": 1}' | mlr --ijson --otsv cat >theirs.tsv
 	run -0 tsv-where "name=$(printf 'a\tb\nc')" --columns n theirs.tsv
 	assert_table n 1
 }

@@ -129,9 +129,9 @@ static void p_is_exact_for_the_largest_counted_shapes(void **state)
 static void the_normal_p_continues_the_exact_one(void **state)
 {
 	(void)state;
-	for (int percent = 50; percent <= 65; percent++) {
-		double exact = rank_test_p(50, 50, (uint64_t)(25 * percent));
-		double normal = rank_test_p(50, 52, (uint64_t)(26 * percent));
+	for (uint64_t percent = 50; percent <= 65; percent++) {
+		double exact = rank_test_p(50, 50, 25 * percent);
+		double normal = rank_test_p(50, 52, 26 * percent);
 
 		assert_true(fabs(exact - normal) < 0.01);
 	}
