@@ -1,6 +1,7 @@
 /* Reading numbers, and arithmetic on them. */
 #include "common/base/number.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #include "common/base/alloc.h"
@@ -54,12 +55,12 @@ bool parse_hex(struct view text, uint64_t *value)
 	if (!view_take(&text, "0x"))
 		view_take(&text, "0X");
 	for (size_t i = 0; i < text.len; i++) {
-		unsigned digit = digit_of(text.at[i]);
-		unsigned letter = ((unsigned char)text.at[i] | 0x20U) - 'a';
+		unsigned char byte = (unsigned char)text.at[i];
 
-		if ((digit > 9 && letter > 5) || sum >> 60)
+		if (!isxdigit(byte) || sum >> 60)
 			return false;
-		sum = sum << 4 | (digit > 9 ? letter + 10 : digit);
+		sum = sum << 4 |
+		      ((byte & 15U) + 9 * (byte >> 6)); /* letters start at 0x41 or 0x61 */
 	}
 	if (text.len > 0)
 		*value = sum;
