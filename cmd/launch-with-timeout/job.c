@@ -38,7 +38,7 @@ void job_read(struct job *job, const struct header *header, struct view row)
 			continue;
 		if (place < labels) {
 			buf_separate(&job->title, " ");
-			buf_add(&job->title, cell);
+			tsv_unescape(&job->title, cell);
 		} else {
 			read_setting(job, header_name(header, place), cell);
 		}

@@ -26,15 +26,14 @@ static bool clean_env;
 static const struct cli_option option_table[] = {
 	{ "parallel", 'j', "N", "run N jobs at a time (default 1)",
 	  CLI_COUNT(&options.parallel, 1, MOST_PARALLEL) },
-	{ "dir", 0, "DIR", "keep each job's whole logs, dump and trace in a folder under DIR",
+	{ "dir", 0, "DIR", "keep each job's logs, dump and trace under DIR",
 	  CLI_TEXT(&options.dir) },
 	{ "trace", 0, "LIST", "record EventPipe presets or providers, or perf", SETTING(JOB_TRACE),
 	  .choices = TRACE_WORDS },
 	{ "expect", 0, "RE", "fail a job whose output does not match", SETTING(JOB_EXPECT) },
 	{ "forbid", 0, "RE", "fail a job whose output matches", SETTING(JOB_FORBID) },
 	{ "min-time", 0, "DURATION", "fail a job that ends sooner", SETTING(JOB_MIN_TIME) },
-	{ "tolerate", 0, "RE", "turn a failure whose output matches into a skip",
-	  SETTING(JOB_TOLERATE) },
+	{ "tolerate", 0, "RE", "skip a failed job whose output matches", SETTING(JOB_TOLERATE) },
 	{ "cwd", 0, "DIR", "run jobs in DIR", SETTING(JOB_CWD) },
 	{ "env", 0, "NAME=VALUE", "set a variable for the jobs; may be repeated",
 	  CLI_LIST(&options.env) },
@@ -43,11 +42,10 @@ static const struct cli_option option_table[] = {
 	  CLI_TEXT(&signal_name), .choices = "TERM INT HUP QUIT ABRT USR1 USR2 KILL" },
 	{ "kill-after", 'k', "DURATION", "send KILL this long after that signal (default 2s)",
 	  CLI_TEXT(&kill_after) },
-	{ "dump-timeout", 0, "DURATION",
-	  "wait this long for a thread dump (default 5s; 0: no dump)", CLI_TEXT(&dump_timeout) },
-	{ "name", 0, "TEXT", "the label of a lone command (default: the command)",
-	  CLI_TEXT(&name) },
-	{ "results", 0, "FILE", "write rows to FILE, and leave stdin and stdout to a lone command",
+	{ "dump-timeout", 0, "DURATION", "wait this long for a dump (default 5s; 0: none)",
+	  CLI_TEXT(&dump_timeout) },
+	{ "name", 0, "TEXT", "the label of a lone command", CLI_TEXT(&name) },
+	{ "results", 0, "FILE", "write rows there; COMMAND gets stdin and stdout",
 	  CLI_TEXT(&results) },
 	{ "quiet", 'q', NULL, "show no progress", CLI_FLAG(&options.quiet) },
 	NO_FAIL_OPTION(tally),
@@ -198,6 +196,8 @@ int main(int argc, char **argv)
 	options.settings[JOB_TIMEOUT] = operands.at[0];
 	if (operands.len > 1) {
 		options.lone_command = argv + argc - (operands.len - 1);
+		if (operands.len > 2 && strcmp(operands.at[1], "--") == 0)
+			options.lone_command++;
 		options.lends_streams = results != NULL;
 		trouble_status = EXIT_LAUNCHER_FAILED;
 	}

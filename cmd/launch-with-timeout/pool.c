@@ -137,7 +137,7 @@ static bool step(int input)
 			die_errno("cannot wait for the jobs");
 	pool.is_signalled |= lifeline->revents != 0;
 	for (size_t i = 0; i < pool.size; i++)
-		if (pool.events[i].revents)
+		if (pool.running[i] && pool.events[i].revents)
 			take_report(i);
 	write_rows();
 	return more->revents != 0;

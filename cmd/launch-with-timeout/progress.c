@@ -37,6 +37,17 @@ static void add_time(struct buf *to, const struct run *run)
 	buf_free(&time);
 }
 
+/* Adds what fits on one line. */
+static void add_shortened(struct buf *to, struct view text)
+{
+	struct view rest = utf8_first(text, LONGEST_LINE), line = { 0 };
+
+	view_split(&rest, '\n', &line);
+	text_add_printable(to, line);
+	if (line.len < text.len)
+		buf_add_str(to, "...");
+}
+
 static size_t count_lines(struct view text)
 {
 	struct view line;
@@ -56,8 +67,8 @@ static void add_lines(struct buf *to, struct view text, size_t skipped, size_t c
 		if (i < skipped)
 			continue;
 		buf_add_str(to, INDENT "| ");
-		text_add_printable(to, utf8_first(line, LONGEST_LINE));
-		buf_add_str(to, line.len > LONGEST_LINE ? "...\n" : "\n");
+		add_shortened(to, line);
+		buf_add_char(to, '\n');
 	}
 }
 
@@ -136,8 +147,8 @@ void progress_describe(struct buf *to, const struct run *run, const struct outco
 
 	add_status(to, outcome->status, (int)strlen(status_name(STATUS_TIMEOUT)));
 	add_time(to, run);
-	text_add_printable(to, job->title.len > 0 ? buf_view(&job->title)
-						  : view_of(job->settings[JOB_COMMAND]));
+	add_shortened(to, job->title.len > 0 ? buf_view(&job->title)
+					     : view_of(job->settings[JOB_COMMAND]));
 	if (outcome->message.len > 0)
 		buf_add_str(to, ": ");
 	text_add_printable(to, buf_view(&outcome->message));

@@ -12,7 +12,7 @@ launch() {
 user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump"
 	assert_cells 'name status message exit_code signal stdout stderr dump' \
 		"sh -c 'echo out; echo err >&2'|pass||0||out\\n|err\\n|"
-	launch 0 --name mine 10 echo --size=5 'a b'
+	launch 0 --name mine 10 -- echo --size=5 'a b'
 	assert_cells 'name command' "mine|echo --size=5 'a b'"
 }
 

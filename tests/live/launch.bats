@@ -103,7 +103,7 @@ stress_jobs() {
 
 @test "each EventPipe preset records its own events, and they combine" {
 	workload
-	local events=(GCStart GCAllocationTick ThreadSample MethodJittingStarted ExceptionStart ContentionStart)
+	local events=(GCStart GCAllocationTick ThreadSample MethodJittingStarted ExceptionThrown ContentionStart)
 	local command="dotnet $WORKLOAD threads=2 throw_every=5 lock_every=1 settle_ms=0"
 	while read -r trace expected; do
 		run -0 launch-with-timeout -q --dir out --trace "$trace" 2m sh -c "$command"
@@ -117,9 +117,9 @@ stress_jobs() {
 		gc-verbose GCStart GCAllocationTick
 		cpu ThreadSample MethodJittingStarted
 		jit MethodJittingStarted
-		exceptions ExceptionStart
+		exceptions ExceptionThrown
 		contention ContentionStart
-		gc,exceptions,contention GCStart ExceptionStart ContentionStart
+		gc,exceptions,contention GCStart ExceptionThrown ContentionStart
 	END
 }
 
