@@ -12,6 +12,8 @@
 #include "common/base/text.h"
 #include "common/pipe/process.h"
 
+#define REPORT_ENDING ".crashreport.json"
+
 /* From documentation/design-docs/ipc-protocol.md in dotnet/diagnostics. */
 enum { DUMP_COMMANDS = 0x01, GENERATE_CORE_DUMP_3 = 0x03, NORMAL_DUMP = 1, CRASH_REPORT_ONLY = 8 };
 
@@ -148,7 +150,7 @@ static void dump_into(struct buf *to, struct tree *tree, const struct task *proc
 
 	add_literal(&stem, absolute);
 	buf_printf(&stem, "/%d", process->id);
-	buf_printf(&report, "%s/%d.crashreport.json", absolute, process->id);
+	buf_printf(&report, "%s/%d" REPORT_ENDING, absolute, process->id);
 	ask_runtime(tree, process, buf_str(&stem));
 	if (!crash_report_render(to, buf_str(&report), &threads)) {
 		run_createdump(tree, process->id, runtime, buf_str(&stem), &complaint);
@@ -158,6 +160,9 @@ static void dump_into(struct buf *to, struct tree *tree, const struct task *proc
 	}
 	if (!keep)
 		unlink(buf_str(&report));
+	/* Before .NET 6, createdump writes a core file instead. */
+	report.len -= strlen(REPORT_ENDING);
+	unlink(buf_str(&report));
 	free(absolute);
 	free(threads.at);
 	buf_free(&stem);

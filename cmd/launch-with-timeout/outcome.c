@@ -82,7 +82,7 @@ static void judge_work(struct outcome *outcome, const struct run *run)
 	if (outcome->status == STATUS_PASS && job->trace.tracer != TRACER_NONE &&
 	    run->trace_count == 0)
 		buf_add_str(conclude(outcome, STATUS_ERROR, exit_status),
-			    "no trace was written; did the job run a .NET program?");
+			    "no trace was written; did the job run .NET 6 or later?");
 }
 
 static void add_remarks(struct outcome *outcome, const struct run *run)

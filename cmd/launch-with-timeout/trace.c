@@ -135,19 +135,6 @@ void trace_parse(struct trace_plan *plan, struct view list)
 	intern_free(&all.names);
 }
 
-/* Runtimes before .NET 6 know only the second prefix, and later ones prefer the first. */
-static void set_runtime_variable(struct environment *env, const char *name, const char *value)
-{
-	struct buf entry = { 0 };
-
-	buf_printf(&entry, "DOTNET_%s=%s", name, value);
-	environment_put(env, buf_view(&entry));
-	entry.len = 0;
-	buf_printf(&entry, "COMPlus_%s=%s", name, value);
-	environment_put(env, buf_view(&entry));
-	buf_free(&entry);
-}
-
 void trace_set_variables(const struct trace_plan *plan, const char *folder, struct environment *env)
 {
 	struct buf text = { 0 };
@@ -160,15 +147,15 @@ void trace_set_variables(const struct trace_plan *plan, const char *folder, stru
 		environment_suggest(env, "DOTNET_ReadyToRun", "0");
 		return;
 	}
-	set_runtime_variable(env, "EnableEventPipe", "1");
+	environment_set(env, "DOTNET_EnableEventPipe", "1");
 	/* Otherwise a process that is killed leaves only a header. */
-	set_runtime_variable(env, "EventPipeOutputStreaming", "1");
+	environment_set(env, "DOTNET_EventPipeOutputStreaming", "1");
 	buf_add(&text, buf_view(&plan->providers));
-	set_runtime_variable(env, "EventPipeConfig", buf_str(&text));
+	environment_set(env, "DOTNET_EventPipeConfig", buf_str(&text));
 	/* Without {pid}, a child process would write over its parent's trace. */
 	text.len = 0;
 	buf_printf(&text, "%s/trace.{pid}.nettrace", folder);
-	set_runtime_variable(env, "EventPipeOutputPath", buf_str(&text));
+	environment_set(env, "DOTNET_EventPipeOutputPath", buf_str(&text));
 	buf_free(&text);
 }
 

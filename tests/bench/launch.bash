@@ -1,12 +1,9 @@
 # launch-with-timeout beside timeout(1). Both run the program /bin/true, never a shell's own true.
 # shellcheck disable=SC2016  # the scripts expand their own variables
 
-jobs_of() {
-	echo "awk 'BEGIN { print \"n\tcommand\"; for (i = 1; i <= $1; i++) print i \"\t/bin/true\" }'"
-}
-
-input 1000.tsv "$(jobs_of 1000)"
-input 10000.tsv "$(jobs_of 10000)"
+for count in 1000 10000; do
+	input "$count.tsv" "printf 'n\tcommand\n'; seq $count | sed 's|\$|\t/bin/true|'"
+done
 
 same_answer "exit statuses" \
 	'for job in "exit 3" "kill \$\$" "sleep 9"; do launch-with-timeout -q 0.5 sh -c "$job" >row.tsv; echo $?; done' \

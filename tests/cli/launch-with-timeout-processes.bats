@@ -1,4 +1,5 @@
 # Whatever a job does, and whatever happens to the launcher, nothing is left running.
+# shellcheck disable=SC2154  # bats sets stderr
 load ../helpers
 
 setup() {
@@ -169,9 +170,9 @@ assert_interrupted_by() {
 }
 
 @test "timeouts fire and rows flow while the stream of jobs stalls" {
-	mkfifo jobs
-	./launcher -q 0.5 <jobs >rows.tsv &
-	exec {feed}>jobs
+	mkfifo feed
+	./launcher -q 0.5 <feed >rows.tsv &
+	exec {feed}>feed
 	printf 'command\n./linger\ntr' >&"$feed"
 	eventually has_lines 2 rows.tsv
 	assert_all_gone
@@ -183,9 +184,9 @@ assert_interrupted_by() {
 }
 
 @test "TERM ends a launcher whose stream of jobs has stalled" {
-	mkfifo jobs
-	./launcher -q 60 <jobs >rows.tsv 2>errors &
-	exec {feed}>jobs
+	mkfifo feed
+	./launcher -q 60 <feed >rows.tsv 2>errors &
+	exec {feed}>feed
 	table command ./linger >&"$feed"
 	eventually has_lines 1 pids
 	kill $!

@@ -1,4 +1,4 @@
-# shellcheck disable=SC2016  # the commands are for the jobs' shells
+# shellcheck disable=SC2016,SC2154  # the commands are for the jobs' shells; bats sets stderr
 load ../helpers
 
 # launch STATUS ARG... runs the launcher without progress.
@@ -122,7 +122,7 @@ user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump"
 }
 
 @test "launch-with-timeout fails a job that exits 0 without doing its work" {
-	launch 1 --expect '^done$' 10 echo not done
+	launch 1 --expect '^done$' 10 echo 'not done'
 	assert_cells 'status message exit_code' 'fail|expected output /^done$/ is missing|0'
 	launch 1 --forbid 'Exception' 10 sh -c 'printf "a\nAn Exception here\nb\n" >&2'
 	assert_cells message 'forbidden output /Exception/: An Exception here'
@@ -155,7 +155,7 @@ user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump"
 @test "launch-with-timeout counts the time and memory of orphans, for each job alone" {
 	cat >orphan <<-'END'
 		(awk 'BEGIN { s = "x"; while (length(s) < 6e7) s = s s; for (i = 0; i < 5e6; i++); }
-			END { printf "" >"over" }' </dev/null &)
+			BEGIN { printf "" >"over" }' &)
 		until [ -e over ]; do sleep 0.05; done
 	END
 	launch 0 60 < <(table command 'sh orphan' true)
