@@ -12,292 +12,296 @@
  *   tone: string, on: Extent[], matches: boolean}} Frame
  */
 
-(() => {
-	const CANDIDATE = 0;
-	const BASE = 1;
-	const NARROW = 760;
-	const OFF_SCREEN = 2000; // pixels above and below the window that are drawn too
+const CANDIDATE = 0;
+const BASE = 1;
+const NARROW = 760;
+const OFF_SCREEN = 2000; // pixels above and below the window that are drawn too
 
-	/** @param {string} id */
-	const byId = (id) => /** @type {Element} */ (document.getElementById(id));
+/** @param {string} id */
+const byId = (id) => /** @type {Element} */ (document.getElementById(id));
 
-	const svg = document.documentElement;
-	/** @type {Data} */
-	const data = JSON.parse(byId("data").textContent ?? "");
-	const frames = readFrames();
-	const root = frames[0];
-	const hasBase = root.on.length > BASE;
+const svg = document.documentElement;
+/** @type {Data} */
+const data = JSON.parse(byId("data").textContent ?? "");
+const graph = readFrames();
+const root = graph[0];
+const hasBase = root.on.length > BASE;
 
-	let zoomed = root;
-	let side = CANDIDATE;
-	let rows = 0;
-	let drawnAt = 0;
+let zoomed = root;
+let side = CANDIDATE;
+let rows = 0;
+let drawnAt = 0;
 
-	function readFrames() {
-		const names = (byId("names").textContent ?? "").split("\n").map((line) => line.split("\t"));
-		/** @type {Frame[]} */
-		const all = [];
+function readFrames() {
+	const names = (byId("names").textContent ?? "").split("\n").map((line) => line.split("\t"));
+	/** @type {Frame[]} */
+	const all = [];
 
-		for (const [parent, name, tone, ...numbers] of data.frames) {
-			const on = [];
-			for (let i = 0; i < numbers.length; i += 3)
-				on.push({ start: numbers[i], weight: numbers[i + 1], self: numbers[i + 2] });
-			all.push({
-				index: all.length,
-				parent,
-				depth: all.length ? all[parent].depth + 1 : 0,
-				labels: names[name],
-				tone,
-				on,
-				matches: false,
-			});
-		}
-		return all;
+	for (const [parent, name, tone, ...numbers] of data.frames) {
+		const on = [];
+		for (let i = 0; i < numbers.length; i += 3)
+			on.push({ start: numbers[i], weight: numbers[i + 1], self: numbers[i + 2] });
+		all.push({
+			index: all.length,
+			parent,
+			depth: all.length ? all[parent].depth + 1 : 0,
+			labels: names[name],
+			tone,
+			on,
+			matches: false,
+		});
 	}
+	return all;
+}
 
-	/** @param {Element} element @param {Record<string, string | number>} attributes */
-	function set(element, attributes) {
-		for (const [name, value] of Object.entries(attributes))
-			element.setAttribute(name, String(value));
-		return element;
+/** @param {Element} element @param {Record<string, string | number>} attributes */
+function set(element, attributes) {
+	for (const [name, value] of Object.entries(attributes))
+		element.setAttribute(name, String(value));
+	return element;
+}
+
+/** @param {Node} parent @param {string} tag @param {Record<string, string | number>} attributes */
+function addShape(parent, tag, attributes) {
+	const shape = document.createElementNS("http://www.w3.org/2000/svg", tag);
+	return parent.appendChild(set(shape, attributes));
+}
+
+/** @param {Node} parent @param {string} tag @param {Record<string, string>} attributes */
+function addHtml(parent, tag, attributes, text = "") {
+	const element = document.createElementNS("http://www.w3.org/1999/xhtml", tag);
+	set(element, attributes).textContent = text;
+	return parent.appendChild(element);
+}
+
+/** @param {number} part @param {number} whole */
+const percent = (part, whole) => `${((100 * part) / whole).toFixed(2)}%`;
+
+// Drawing
+
+/**
+ * The longest start of the text that fits.
+ * @param {string} text @param {number} width
+ */
+function fitting(text, width) {
+	let start = "";
+	for (const character of text) {
+		width -= character >= "\u2e80" ? 2 * data.letter : data.letter;
+		if (width < 0) break;
+		start += character;
 	}
+	return start;
+}
 
-	/** @param {Node} parent @param {string} tag @param {Record<string, string | number>} attributes */
-	function addShape(parent, tag, attributes) {
-		const shape = document.createElementNS("http://www.w3.org/2000/svg", tag);
-		return parent.appendChild(set(shape, attributes));
+/** @param {Frame} frame @param {number} width */
+function labelOf({ labels }, width) {
+	const whole = labels.find((label) => fitting(label, width) === label);
+	return whole ?? `${fitting(labels[labels.length - 1], width - data.letter)}…`;
+}
+
+/** The frames in view, with their places in pixels. Callers are cut to the view. */
+function layOut() {
+	const view = zoomed.on[side];
+	const scale = (svg.clientWidth - 2 * data.margin) / view.weight;
+	const boxes = [];
+
+	for (const frame of graph) {
+		const { start, weight } = frame.on[side];
+		const left = Math.max(start - view.start, 0);
+		const width = (Math.min(start + weight - view.start, view.weight) - left) * scale;
+
+		if (width >= data.minWidth) boxes.push({ frame, x: data.margin + left * scale, width });
 	}
+	return boxes;
+}
 
-	/** @param {Node} parent @param {string} tag @param {Record<string, string>} attributes */
-	function addHtml(parent, tag, attributes, text = "") {
-		const element = document.createElementNS("http://www.w3.org/1999/xhtml", tag);
-		set(element, attributes).textContent = text;
-		return parent.appendChild(element);
-	}
+/**
+ * Grows the picture, keeping the root where it is on the screen.
+ * @param {number} needed
+ */
+function makeRoom(needed) {
+	const added = Math.max(needed - rows, 0);
+	rows += added;
+	set(svg, { height: data.header + rows * data.row + data.margin });
+	if (!data.icicle) scrollBy(0, added * data.row);
+}
 
-	/** @param {number} part @param {number} whole */
-	const percent = (part, whole) => `${((100 * part) / whole).toFixed(2)}%`;
+/** @param {Frame} frame */
+function stateOf(frame) {
+	if (frame.matches) return "match";
+	if (search.value) return "miss";
+	return frame.depth < zoomed.depth ? "caller" : "";
+}
 
-	// Drawing
+function draw() {
+	const boxes = layOut();
+	const picture = document.createDocumentFragment();
 
-	/** The longest start of the text that fits. @param {string} text @param {number} width */
-	function fitting(text, width) {
-		let start = "";
-		for (const character of text) {
-			width -= character >= "\u2e80" ? 2 * data.letter : data.letter;
-			if (width < 0) break;
-			start += character;
-		}
-		return start;
-	}
+	makeRoom(boxes.reduce((most, box) => Math.max(most, box.frame.depth + 1), 0));
+	drawnAt = scrollY;
+	for (const { frame, x, width } of boxes) {
+		const y = data.header + (data.icicle ? frame.depth : rows - 1 - frame.depth) * data.row;
+		if (y < drawnAt - OFF_SCREEN || y > drawnAt + innerHeight + OFF_SCREEN) continue;
 
-	/** @param {Frame} frame @param {number} width */
-	function labelOf({ labels }, width) {
-		const whole = labels.find((label) => fitting(label, width) === label);
-		return whole ?? `${fitting(labels[labels.length - 1], width - data.letter)}…`;
-	}
+		const group = addShape(picture, "g", { "data-frame": frame.index, class: stateOf(frame) });
+		const size = { width: Math.max(width - 1, data.minWidth), height: data.row - 1 };
 
-	/** The frames in view, with their places in pixels. Callers are cut to the view. */
-	function layOut() {
-		const view = zoomed.on[side];
-		const scale = (svg.clientWidth - 2 * data.margin) / view.weight;
-		const boxes = [];
-
-		for (const frame of frames) {
-			const { start, weight } = frame.on[side];
-			const left = Math.max(start - view.start, 0);
-			const width = (Math.min(start + weight - view.start, view.weight) - left) * scale;
-
-			if (width >= data.minWidth) boxes.push({ frame, x: data.margin + left * scale, width });
-		}
-		return boxes;
-	}
-
-	/** Grows the picture, keeping the root where it is on the screen. @param {number} needed */
-	function makeRoom(needed) {
-		const added = Math.max(needed - rows, 0);
-		rows += added;
-		set(svg, { height: data.header + rows * data.row + data.margin });
-		if (!data.icicle) scrollBy(0, added * data.row);
-	}
-
-	/** @param {Frame} frame */
-	function stateOf(frame) {
-		if (frame.matches) return "match";
-		if (search.value) return "miss";
-		return frame.depth < zoomed.depth ? "caller" : "";
-	}
-
-	function draw() {
-		const boxes = layOut();
-		const picture = document.createDocumentFragment();
-
-		makeRoom(boxes.reduce((most, box) => Math.max(most, box.frame.depth + 1), 0));
-		drawnAt = scrollY;
-		for (const { frame, x, width } of boxes) {
-			const y = data.header + (data.icicle ? frame.depth : rows - 1 - frame.depth) * data.row;
-			if (y < drawnAt - OFF_SCREEN || y > drawnAt + innerHeight + OFF_SCREEN) continue;
-
-			const group = addShape(picture, "g", { "data-frame": frame.index, class: stateOf(frame) });
-			const size = { width: Math.max(width - 1, data.minWidth), height: data.row - 1 };
-
-			addShape(group, "rect", { class: frame.tone, x, y, ...size, rx: 2 });
-			if (width >= 2 * data.inset + 3 * data.letter) {
-				const text = addShape(group, "text", { x: x + data.inset, y: y + data.row - 5 });
-				text.textContent = labelOf(frame, width - 2 * data.inset);
-			}
-		}
-		byId("frames").replaceChildren(picture);
-		reset.hidden = zoomed === root;
-		tip.hidden = true;
-	}
-
-	/** @param {Frame} frame */
-	function zoomTo(frame) {
-		zoomed = frame;
-		draw();
-	}
-
-	// Search
-
-	/** A pattern that does not compile, such as "f(", is looked for as it stands. */
-	function matcher() {
-		const text = search.value;
-		try {
-			const pattern = new RegExp(text, "i");
-			return (/** @type {string} */ name) => pattern.test(name);
-		} catch {
-			return (/** @type {string} */ name) => name.toLowerCase().includes(text.toLowerCase());
+		addShape(group, "rect", { class: frame.tone, x, y, ...size, rx: 2 });
+		if (width >= 2 * data.inset + 3 * data.letter) {
+			const text = addShape(group, "text", { x: x + data.inset, y: y + data.row - 5 });
+			text.textContent = labelOf(frame, width - 2 * data.inset);
 		}
 	}
+	byId("frames").replaceChildren(picture);
+	reset.hidden = zoomed === root;
+	tip.hidden = true;
+}
 
-	function runSearch() {
-		const matches = matcher();
-		const counted = new Uint8Array(frames.length);
-		let weight = 0;
+/** @param {Frame} frame */
+function zoomTo(frame) {
+	zoomed = frame;
+	draw();
+}
 
-		for (const frame of frames.slice(1)) {
-			frame.matches = search.value !== "" && matches(frame.labels[0]);
-			// A match inside a match adds nothing.
-			if (frame.matches && !counted[frame.parent]) weight += frame.on[side].weight;
-			counted[frame.index] = frame.matches ? 1 : counted[frame.parent];
-		}
-		const share = percent(weight, root.on[side].weight);
-		matched.textContent = search.value && `${data.partial ? "At least " : ""}${share} matched`;
-		draw();
+// Search
+
+/** A pattern that does not compile, such as "f(", is looked for as it stands. */
+function matcher() {
+	const text = search.value;
+	try {
+		const pattern = new RegExp(text, "i");
+		return (/** @type {string} */ name) => pattern.test(name);
+	} catch {
+		return (/** @type {string} */ name) => name.toLowerCase().includes(text.toLowerCase());
 	}
+}
 
-	// Hover
+function runSearch() {
+	const matches = matcher();
+	const counted = new Uint8Array(graph.length);
+	let weight = 0;
 
-	/** @param {Frame} frame @param {number} which */
-	function describeSide(frame, which) {
-		const { weight, self } = frame.on[which];
-		const total = root.on[which].weight;
-		const amount = weight.toLocaleString("en-US");
-		return `${percent(weight, total)} (${amount}), self ${percent(self, total)}`;
+	for (const frame of graph.slice(1)) {
+		frame.matches = search.value !== "" && matches(frame.labels[0]);
+		// A match inside a match adds nothing.
+		if (frame.matches && !counted[frame.parent]) weight += frame.on[side].weight;
+		counted[frame.index] = frame.matches ? 1 : counted[frame.parent];
 	}
+	const share = percent(weight, root.on[side].weight);
+	matched.textContent = search.value && `${data.partial ? "At least " : ""}${share} matched`;
+	draw();
+}
 
-	/** @param {Frame} frame */
-	function describe(frame) {
-		if (!hasBase) return describeSide(frame, CANDIDATE);
+// Hover
 
-		const [now, before] = frame.on.map(({ weight }, i) => (100 * weight) / root.on[i].weight);
-		return [
-			`${now > before ? "+" : ""}${(now - before).toFixed(2)} points`,
-			`Candidate ${describeSide(frame, CANDIDATE)}`,
-			`Base ${describeSide(frame, BASE)}`,
-		].join("\n");
-	}
+/** @param {Frame} frame @param {number} which */
+function describeSide(frame, which) {
+	const { weight, self } = frame.on[which];
+	const total = root.on[which].weight;
+	const amount = weight.toLocaleString("en-US");
+	return `${percent(weight, total)} (${amount}), self ${percent(self, total)}`;
+}
 
-	/** @param {Event} event */
-	function frameUnder(event) {
-		const group = /** @type {Element} */ (event.target).closest("[data-frame]");
-		return group && frames[Number(group.getAttribute("data-frame"))];
-	}
+/** @param {Frame} frame */
+function describe(frame) {
+	if (!hasBase) return describeSide(frame, CANDIDATE);
 
-	/** @param {MouseEvent} event */
-	function showTip(event) {
-		const frame = frameUnder(event);
+	const [now, before] = frame.on.map(({ weight }, i) => (100 * weight) / root.on[i].weight);
+	return [
+		`${now > before ? "+" : ""}${(now - before).toFixed(2)} points`,
+		`Candidate ${describeSide(frame, CANDIDATE)}`,
+		`Base ${describeSide(frame, BASE)}`,
+	].join("\n");
+}
 
-		tip.hidden = !frame;
-		if (!frame) return;
-		tip.replaceChildren();
-		addHtml(tip, "b", {}, frame.labels[0]);
-		tip.append(describe(frame));
+/** @param {Event} event */
+function frameUnder(event) {
+	const group = /** @type {Element} */ (event.target).closest("[data-frame]");
+	return group && graph[Number(group.getAttribute("data-frame"))];
+}
 
-		const bottom = Math.min(scrollY + innerHeight, svg.getBoundingClientRect().height);
-		const below = event.pageY + 16;
-		const top = below + tip.offsetHeight < bottom ? below : event.pageY - 10 - tip.offsetHeight;
-		const left = Math.min(event.pageX + 12, svg.clientWidth - tip.offsetWidth - 8);
-		tip.style.top = `${Math.max(top, 0)}px`;
-		tip.style.left = `${Math.max(left, 0)}px`;
-	}
+/** @param {MouseEvent} event */
+function showTip(event) {
+	const frame = frameUnder(event);
 
-	// Controls
+	tip.hidden = !frame;
+	if (!frame) return;
+	tip.replaceChildren();
+	addHtml(tip, "b", {}, frame.labels[0]);
+	tip.append(describe(frame));
 
-	function switchSide() {
-		side = side === BASE ? CANDIDATE : BASE;
-		flip.textContent = side === BASE ? "Show candidate" : "Show base";
-		while (zoomed.on[side].weight === 0) zoomed = frames[zoomed.parent];
+	const bottom = Math.min(scrollY + innerHeight, svg.getBoundingClientRect().height);
+	const below = event.pageY + 16;
+	const top = below + tip.offsetHeight < bottom ? below : event.pageY - 10 - tip.offsetHeight;
+	const left = Math.min(event.pageX + 12, svg.clientWidth - tip.offsetWidth - 8);
+	tip.style.top = `${Math.max(top, 0)}px`;
+	tip.style.left = `${Math.max(left, 0)}px`;
+}
+
+// Controls
+
+function switchSide() {
+	side = side === BASE ? CANDIDATE : BASE;
+	flip.textContent = side === BASE ? "Show candidate" : "Show base";
+	while (zoomed.on[side].weight === 0) zoomed = graph[zoomed.parent];
+	runSearch();
+}
+
+/** @param {KeyboardEvent} event */
+function pressKey(event) {
+	const finds = event.key === "f" && (event.ctrlKey || event.metaKey);
+
+	if (finds || (event.key === "/" && event.target !== search)) {
+		event.preventDefault();
+		search.select();
+	} else if (event.key === "Escape") {
+		search.value = "";
+		zoomed = root;
 		runSearch();
 	}
+}
 
-	/** @param {KeyboardEvent} event */
-	function pressKey(event) {
-		const finds = event.key === "f" && (event.ctrlKey || event.metaKey);
+/** The controls stand beside the heading or, in a narrow window, on a row below the header. */
+function fitWindow() {
+	const narrow = svg.clientWidth < NARROW;
 
-		if (finds || (event.key === "/" && event.target !== search)) {
-			event.preventDefault();
-			search.select();
-		} else if (event.key === "Escape") {
-			search.value = "";
-			zoomed = root;
-			runSearch();
-		}
-	}
+	data.header = stillHeader + (narrow ? 36 : 0);
+	set(byId("header").children[0], { height: data.header - 4 });
+	set(bar, { y: narrow ? stillHeader - 4 : 10, width: svg.clientWidth - 2 * data.margin });
+	draw();
+}
 
-	/** The controls stand beside the heading or, in a narrow window, on a row below the header. */
-	function fitWindow() {
-		const narrow = svg.clientWidth < NARROW;
+function followScroll() {
+	set(byId("header"), { transform: `translate(0 ${scrollY})` });
+	if (Math.abs(scrollY - drawnAt) > OFF_SCREEN / 2) draw();
+}
 
-		data.header = stillHeader + (narrow ? 36 : 0);
-		set(byId("header").children[0], { height: data.header - 4 });
-		set(bar, { y: narrow ? stillHeader - 4 : 10, width: svg.clientWidth - 2 * data.margin });
-		draw();
-	}
+const stillHeader = data.header;
+const bar = addShape(byId("header"), "foreignObject", { x: data.margin, height: 34 });
+const controls = addHtml(bar, "div", { id: "controls" });
+const matched = addHtml(controls, "output", { id: "matched" });
+const reset = addHtml(controls, "button", { id: "reset" }, "Reset zoom");
+const flip = addHtml(controls, "button", { id: "flip" }, "Show base");
+const search = /** @type {HTMLInputElement} */ (
+	addHtml(controls, "input", { id: "search", type: "search", placeholder: "Search frames" })
+);
+const overlay = addShape(svg, "foreignObject", { id: "overlay", width: "100%", height: "100%" });
+const tip = addHtml(overlay, "div", { id: "tip" });
 
-	function followScroll() {
-		set(byId("header"), { transform: `translate(0 ${scrollY})` });
-		if (Math.abs(scrollY - drawnAt) > OFF_SCREEN / 2) draw();
-	}
+byId("frames").replaceChildren();
+document.getElementById("still")?.remove();
+svg.removeAttribute("viewBox");
+set(svg, { width: "100%" });
+flip.hidden = !hasBase;
+byId("summary").append(" · click a frame to zoom");
 
-	const stillHeader = data.header;
-	const bar = addShape(byId("header"), "foreignObject", { x: data.margin, height: 34 });
-	const controls = addHtml(bar, "div", { id: "controls" });
-	const matched = addHtml(controls, "output", { id: "matched" });
-	const reset = addHtml(controls, "button", { id: "reset" }, "Reset zoom");
-	const flip = addHtml(controls, "button", { id: "flip" }, "Show base");
-	const search = /** @type {HTMLInputElement} */ (
-		addHtml(controls, "input", { id: "search", type: "search", placeholder: "Search frames" })
-	);
-	const overlay = addShape(svg, "foreignObject", { id: "overlay", width: "100%", height: "100%" });
-	const tip = addHtml(overlay, "div", { id: "tip" });
-
-	byId("frames").replaceChildren();
-	document.getElementById("still")?.remove();
-	svg.removeAttribute("viewBox");
-	set(svg, { width: "100%" });
-	flip.hidden = !hasBase;
-	byId("summary").append(" · click a frame to zoom");
-
-	byId("frames").addEventListener("click", (event) => zoomTo(frameUnder(event) ?? zoomed));
-	reset.addEventListener("click", () => zoomTo(root));
-	flip.addEventListener("click", switchSide);
-	search.addEventListener("input", runSearch);
-	svg.addEventListener("mousemove", showTip);
-	svg.addEventListener("mouseleave", () => (tip.hidden = true));
-	addEventListener("keydown", pressKey);
-	addEventListener("resize", fitWindow);
-	addEventListener("scroll", followScroll);
-	fitWindow();
-})();
+byId("frames").addEventListener("click", (event) => zoomTo(frameUnder(event) ?? zoomed));
+reset.addEventListener("click", () => zoomTo(root));
+flip.addEventListener("click", switchSide);
+search.addEventListener("input", runSearch);
+svg.addEventListener("mousemove", showTip);
+svg.addEventListener("mouseleave", () => (tip.hidden = true));
+addEventListener("keydown", pressKey);
+addEventListener("resize", fitWindow);
+addEventListener("scroll", followScroll);
+fitWindow();

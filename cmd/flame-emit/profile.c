@@ -35,6 +35,7 @@ static void add_stack(struct profile *profile, const struct input *in, enum side
 		die_at_line(in, "weight: %s is not a number from 0 to 1e30", quoted(weight));
 	if (stack.weight == 0)
 		return;
+	names = view_trim(names);
 	while (names.len > 0 && stack.depth <= MAX_DEPTH && view_split(&names, ';', &name)) {
 		add_call(profile, name);
 		stack.depth++;
@@ -70,6 +71,8 @@ static void read_folded(struct profile *profile, struct input *in, enum side sid
 
 		if (view_trim(line).len == 0)
 			continue;
+		if (memchr(line.at, '\r', line.len))
+			die_at_line(in, "lines end in a lone CR; convert them with tr '\\r' '\\n'");
 		if (!take_weight(&names, &weight))
 			die_at_line(in, "%s is neither folded text (\"main;work 12\") nor %s",
 				    quoted(line), "the tab-separated rows of stack-fold");

@@ -11,9 +11,19 @@
  */
 
 /** @type {Units} */
-const TIME_UNITS = [["µs", 1e-3], ["ms", 1], ["s", 1e3]];
+const TIME_UNITS = [
+	["µs", 1e-3],
+	["ms", 1],
+	["s", 1e3],
+];
 /** @type {Units} */
-const SIZE_UNITS = [["B", 1], ["KiB", 2 ** 10], ["MiB", 2 ** 20], ["GiB", 2 ** 30], ["TiB", 2 ** 40]];
+const SIZE_UNITS = [
+	["B", 1],
+	["KiB", 2 ** 10],
+	["MiB", 2 ** 20],
+	["GiB", 2 ** 30],
+	["TiB", 2 ** 40],
+];
 
 /** @param {Units} units @param {number} value */
 function unitFor(units, value) {
@@ -48,17 +58,24 @@ function linearAxis(title, units, low, high, count) {
 	return { title: `${title} (${name})`, low, high: low + span, ticks };
 }
 
-/** An axis of whole decades. @param {string} title @param {number} low @param {number} high */
+/**
+ * An axis of whole decades.
+ * @param {string} title @param {number} low @param {number} high
+ */
 function logAxis(title, low, high) {
 	const first = Math.floor(Math.log10(low));
 	const last = Math.max(Math.ceil(Math.log10(high)), first + 1);
-	const ticks = Array.from({ length: last - first + 1 }, (_, i) => 10 ** (first + i))
-		.map((value) => ({ value, label: digits(value) }));
+	const ticks = Array.from({ length: last - first + 1 }, (_, i) => 10 ** (first + i)).map(
+		(value) => ({ value, label: digits(value) }),
+	);
 
 	return { title, low: 10 ** first, high: 10 ** last, ticks, log: true };
 }
 
-/** From 0 at the axis's low end to 1 at its high end. @param {Axis} axis @param {number} value */
+/**
+ * From 0 at the axis's low end to 1 at its high end.
+ * @param {Axis} axis @param {number} value
+ */
 function fractionOf({ low, high, log }, value) {
 	if (log) return Math.log(Math.max(value, low) / low) / Math.log(high / low);
 	return (value - low) / (high - low);
@@ -75,7 +92,10 @@ class Chart {
 		this.tip = this.addOverlay("tip");
 		this.box = { left: 56, top: 10, width: 0, height: 0 };
 		this.x = this.y = linearAxis("", TIME_UNITS, 0, 1, 1);
-		/** What to say of a place, in pixels. @type {(place: Point) => Tip | undefined} */
+		/**
+		 * What to say of a place, in pixels.
+		 * @type {(place: Point) => Tip | undefined}
+		 */
 		this.describe = () => undefined;
 
 		figure.onpointermove = figure.onclick = (event) => this.hover(this.placeOf(event));
@@ -92,7 +112,8 @@ class Chart {
 	add(tag, attributes, text = "") {
 		const shape = document.createElementNS(this.svg.namespaceURI, tag);
 
-		for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, String(value));
+		for (const [name, value] of Object.entries(attributes))
+			shape.setAttribute(name, String(value));
 		this.svg.appendChild(shape).textContent = text;
 	}
 
@@ -111,13 +132,19 @@ class Chart {
 		};
 	}
 
-	/** The value on the horizontal axis at, or nearest to, a pixel. @param {number} pixel */
+	/**
+	 * The value on the horizontal axis at, or nearest to, a pixel.
+	 * @param {number} pixel
+	 */
 	valueAt(pixel) {
 		const fraction = Math.max(0, Math.min((pixel - this.box.left) / this.box.width, 1));
 		return this.x.low + fraction * (this.x.high - this.x.low);
 	}
 
-	/** Empties the chart and draws its axes. @param {Axis} x @param {Axis} y */
+	/**
+	 * Empties the chart and draws its axes.
+	 * @param {Axis} x @param {Axis} y
+	 */
 	start(x, y) {
 		const { left, top } = this.box;
 		const width = this.figure.clientWidth - left - 16;
@@ -146,11 +173,17 @@ class Chart {
 		if (points.length === 0) return;
 
 		const entry = this.legend.appendChild(document.createElement("span"));
-		entry.append(Object.assign(document.createElement("i"), { className: `dot ${style}` }), name);
+		entry.append(
+			Object.assign(document.createElement("i"), { className: `dot ${style}` }),
+			name,
+		);
 		this.add("path", { class: `${kind} ${style}`, d: path });
 	}
 
-	/** Dots that would cover each other are drawn once. @param {Series} series */
+	/**
+	 * Dots that would cover each other are drawn once.
+	 * @param {Series} series
+	 */
 	addDots(series) {
 		const isDense = series.points.length > 2000;
 		const grain = isDense ? 2 : 0.5;
@@ -168,7 +201,10 @@ class Chart {
 		this.addSeries(series, isDense ? "dots dense" : "dots", [...dots.values()].join(""));
 	}
 
-	/** Each column of pixels keeps its highest and lowest point. @param {Series} series */
+	/**
+	 * Each column of pixels keeps its highest and lowest point.
+	 * @param {Series} series
+	 */
 	addLine(series) {
 		/** @type {Map<number, {least: number, most: number, last: number}>} */
 		const columns = new Map();
@@ -208,7 +244,10 @@ class Chart {
 		this.tip.style.translate = `${left}px ${Math.max(y - 10 - this.tip.offsetHeight, 0)}px`;
 	}
 
-	/** Calls `zoom` with the range that was dragged over. @param {(low: number, high: number) => void} zoom */
+	/**
+	 * Calls `zoom` with the range that was dragged over.
+	 * @param {(low: number, high: number) => void} zoom
+	 */
 	onDrag(zoom) {
 		const { figure, selection } = this;
 		let start = NaN;

@@ -28,7 +28,10 @@ const pauseChart = new Chart(element("pauses"));
 const heapChart = new Chart(element("heap"));
 const percentileChart = new Chart(element("percentiles"));
 
-/** The times that the reader has zoomed to. @type {[number, number] | null} */
+/**
+ * The times that the reader has zoomed to.
+ * @type {[number, number] | null}
+ */
 let zoomRange = null;
 
 /** @param {Gc[]} gcs @param {(gc: Gc) => number} measure */
@@ -61,11 +64,15 @@ function describeGc({ number, generation, kind, start, pause, before, after }) {
 
 /** @param {Gc[]} gcs @param {"pause" | "before" | "after"} measure */
 function pointsOf(gcs, measure) {
-	return gcs.filter((gc) => gc[measure] !== null)
+	return gcs
+		.filter((gc) => gc[measure] !== null)
 		.map((gc) => ({ x: gc.start, y: Number(gc[measure]), gc }));
 }
 
-/** Makes a hover tell of the nearest GC. @param {Chart} chart @param {(Point & {gc: Gc})[]} points */
+/**
+ * Makes a hover tell of the nearest GC.
+ * @param {Chart} chart @param {(Point & {gc: Gc})[]} points
+ */
 function describeNearest(chart, points) {
 	chart.describe = (place) => {
 		let nearest;
@@ -106,10 +113,16 @@ function drawHeap(gcs, time) {
 	describeNearest(heapChart, before.concat(after));
 }
 
-/** The horizontal axis counts nines: 1 is p90, 2 is p99. @param {number} nines */
+/**
+ * The horizontal axis counts nines: 1 is p90, 2 is p99.
+ * @param {number} nines
+ */
 const fractionAt = (nines) => 1 - 10 ** -nines;
 
-/** Between the two nearest ranks, as in the table. @param {Float64Array} sorted @param {number} nines */
+/**
+ * Between the two nearest ranks, as in the table.
+ * @param {Float64Array} sorted @param {number} nines
+ */
 function pauseAt(sorted, nines) {
 	const rank = fractionAt(nines) * (sorted.length - 1);
 	const below = sorted[Math.floor(rank)];
@@ -120,9 +133,12 @@ function pauseAt(sorted, nines) {
 function drawPercentiles(gcs) {
 	const STEPS = 200;
 	const high = Math.max(2, Math.round(Math.log10(gcs.length)));
-	const label = (/** @type {number} */ nines) => digits(100 * fractionAt(nines), 2 + Math.floor(nines));
+	const label = (/** @type {number} */ nines) =>
+		digits(100 * fractionAt(nines), 2 + Math.floor(nines));
 	const ticks = [Math.log10(2), ...Array(high + 1).keys()]
-		.filter((value) => Number.isInteger(value) || percentileChart.figure.clientWidth > 150 * high)
+		.filter(
+			(value) => Number.isInteger(value) || percentileChart.figure.clientWidth > 150 * high,
+		)
 		.map((value) => ({ value, label: label(value) }));
 	const curves = GENERATIONS.map((name, i) => {
 		const pauses = gcs.filter((gc) => gc.generation === i).map((gc) => gc.pause);
@@ -132,13 +148,18 @@ function drawPercentiles(gcs) {
 	percentileChart.start({ title: "Percentile", low: 0, high, ticks }, pauseAxis(gcs));
 	for (const { name, style, sorted } of curves) {
 		const places = Array.from({ length: STEPS + 1 }, (_, i) => (high * i) / STEPS);
-		percentileChart.addLine({ name, style, points: places.map((x) => ({ x, y: pauseAt(sorted, x) })) });
+		percentileChart.addLine({
+			name,
+			style,
+			points: places.map((x) => ({ x, y: pauseAt(sorted, x) })),
+		});
 	}
 	percentileChart.describe = (place) => {
 		const x = percentileChart.valueAt(place.x);
 		const points = curves.map(({ name, sorted }) => ({ name, x, y: pauseAt(sorted, x) }));
 		const lines = points.map(({ name, y }) => `${name}: ${readable(TIME_UNITS, y)}`);
-		const away = (/** @type {Point} */ point) => Math.abs(percentileChart.toPixels(point).y - place.y);
+		const away = (/** @type {Point} */ point) =>
+			Math.abs(percentileChart.toPixels(point).y - place.y);
 		const [nearest] = points.sort((a, b) => away(a) - away(b));
 
 		return nearest && { at: nearest, lines: [`p${label(x)}`, ...lines] };

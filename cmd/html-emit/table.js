@@ -3,12 +3,18 @@
 
 const MIN_ROWS_TO_FILTER = 12;
 
-/** A number if the cell has one, null if it is empty, or else its text. @param {HTMLElement} cell */
+/**
+ * A number if the cell has one, null if it is empty, or else its text.
+ * @param {HTMLElement} cell
+ */
 function sortKey(cell) {
 	return cell.dataset.value === undefined ? cell.textContent || null : Number(cell.dataset.value);
 }
 
-/** Numbers start with the largest, and empty cells stay last. @param {HTMLTableCellElement} heading */
+/**
+ * Numbers start with the largest, and empty cells stay last.
+ * @param {HTMLTableCellElement} heading
+ */
 function sortBy(heading) {
 	const table = /** @type {HTMLTableElement} */ (heading.closest("table"));
 	const current = heading.getAttribute("aria-sort");
@@ -30,12 +36,18 @@ function sortBy(heading) {
 	heading.setAttribute("aria-sort", descends ? "descending" : "ascending");
 }
 
-/** Shows the rows that hold every word. @param {HTMLTableElement} table @param {string} query */
+/**
+ * Shows the rows that hold every word.
+ * @param {HTMLTableElement} table @param {string} query
+ */
 function filterRows(table, query) {
 	const words = query.toLowerCase().split(" ");
 
 	for (const row of table.tBodies[0].rows) {
-		const text = [...row.cells].map((cell) => cell.textContent).join(" ").toLowerCase();
+		const text = [...row.cells]
+			.map((cell) => cell.textContent)
+			.join(" ")
+			.toLowerCase();
 		row.hidden = !words.every((word) => text.includes(word));
 	}
 }

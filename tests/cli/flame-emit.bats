@@ -94,6 +94,8 @@ assert_error_picture() {
 @test "flame-emit draws the error when its input is bad" {
 	pipeline 'printf "a;b 1\na;c\n" | flame-emit'
 	assert_error_picture 'stdin:2: "a;c" is neither folded text'
+	pipeline 'printf "a 1\rb 2\r" | flame-emit'
+	assert_error_picture 'lone CR'
 	pipeline 'echo "a;b -1" | flame-emit'
 	assert_error_picture 'stdin:1: weight: "-1" is not a number from 0'
 	pipeline 'printf "stack\tperiod\na\t1\n" | flame-emit'

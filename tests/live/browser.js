@@ -10,9 +10,16 @@ const [fs, os, url, node, { spawn }] = ["fs", "os", "url", "process", "child_pro
 const profile = fs.mkdtempSync(`${os.tmpdir()}/browser-`);
 const address = url.pathToFileURL(node.argv[2]).href;
 const flags = [
-	"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-	"--disable-background-networking", "--disable-component-update", "--hide-scrollbars",
-	"--remote-debugging-pipe", `--user-data-dir=${profile}`,
+	"--headless",
+	"--disable-gpu",
+	"--disable-quic",
+	"--no-first-run",
+	"--disable-sync",
+	"--disable-background-networking",
+	"--disable-component-update",
+	"--hide-scrollbars",
+	"--remote-debugging-pipe",
+	`--user-data-dir=${profile}`,
 	...(node.getuid() === 0 ? ["--no-sandbox"] : []),
 ];
 const browser = spawn("chromium", flags, { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
@@ -33,7 +40,10 @@ function fail(reason) {
 	node.exitCode = 1;
 }
 
-/** A message of the DevTools protocol. @param {any} message */
+/**
+ * A message of the DevTools protocol.
+ * @param {any} message
+ */
 function receive({ id, method, params, result, error }) {
 	if (error) fail(error.message);
 	if (method === "Runtime.exceptionThrown") fail(params.exceptionDetails.exception.description);
@@ -57,15 +67,21 @@ async function evaluate(expression) {
 	return result.value;
 }
 
-/** An expression for the visible elements of "SELECTOR" or "SELECTOR=TEXT". @param {string} target */
+/**
+ * An expression for the visible elements of "SELECTOR" or "SELECTOR=TEXT".
+ * @param {string} target
+ */
 function findAll(target) {
 	const [selector, text] = target.split("=").map((part) => JSON.stringify(part));
 	return `[...document.querySelectorAll(${selector})]
 		.filter((e) => e.checkVisibility() && e.textContent === ${text ?? "e.textContent"})`;
 }
 
-/** Moves the mouse a part of the way across an element. @param {string} target */
-async function moveTo(target, across = 0.5, buttons = 0) {
+/**
+ * Moves the mouse a part of the way across an element.
+ * @param {string} target
+ */
+async function pointAt(target, across = 0.5, buttons = 0) {
 	const box = await evaluate(`{
 		const element = ${findAll(target)}[0];
 		element.scrollIntoViewIfNeeded();
@@ -80,15 +96,15 @@ async function moveTo(target, across = 0.5, buttons = 0) {
 
 /** @param {string} target @param {number} from @param {number} to */
 async function press(target, from, to) {
-	const start = await moveTo(target, from);
+	const start = await pointAt(target, from);
 	await send("Input.dispatchMouseEvent", { type: "mousePressed", ...start });
-	const end = await moveTo(target, to, 1);
+	const end = await pointAt(target, to, 1);
 	await send("Input.dispatchMouseEvent", { type: "mouseReleased", ...end });
 }
 
 /** @type {Record<string, (argument: string) => Promise<unknown>>} */
 const verbs = {
-	hover: (target) => moveTo(target),
+	hover: (target) => pointAt(target),
 	click: (target) => press(target, 0.5, 0.5),
 	drag: (target) => press(target, 0.4, 0.6),
 	type: (text) => send("Input.insertText", { text }),
@@ -135,7 +151,9 @@ browser.on("exit", (/** @type {number | null} */ status) => {
 	if (status !== 0) fail("Chromium failed");
 	fs.rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
 });
-visit().catch(fail).finally(() => {
-	sessionId = undefined;
-	send("Browser.close");
-});
+visit()
+	.catch(fail)
+	.finally(() => {
+		sessionId = undefined;
+		send("Browser.close");
+	});
