@@ -96,6 +96,13 @@ static bool is_event(struct view text)
 	return !view_find(text, "=") || view_find(text, "/");
 }
 
+static bool precedes_cpu_or_time(const struct reading *reading)
+{
+	struct view next = first_word(reading->after).text;
+
+	return is_time(next) || (next.len > 1 && next.at[0] == '[' && is_digit(next.at[1]));
+}
+
 static void read_ids(struct reading *reading)
 {
 	struct heading *heading = &reading->heading;
@@ -110,7 +117,7 @@ static void read_ids(struct reading *reading)
 
 	bool is_aligned = width >= OLD_ID_WIDTH && width <= NEW_ID_WIDTH + (heading->comm.len == 0);
 
-	if (tid.len == 0 && width < ADDRESS_WIDTH - 1) {
+	if (tid.len == 0 && (width < PERIOD_WIDTH || precedes_cpu_or_time(reading))) {
 		heading->tid = id;
 		accept(reading, HAS_ID, is_aligned, FIELD_SCORE);
 	} else if (view_take(&tid, "/") && tid.len > 0 && id_length(tid) == tid.len) {
@@ -224,17 +231,15 @@ static bool is_certain(const struct reading *reading)
 {
 	const struct heading *heading = &reading->heading;
 	unsigned layout = heading->layout;
+	int fields = __builtin_popcount(layout) + reading->has_padded_comm;
 
 	if (heading->is_side_record)
 		return true;
+	if (heading->is_aligned)
+		return fields >= 2 || (layout & HAS_TIME);
 	if (layout & HAS_TIME)
-		return heading->is_aligned || (layout & (HAS_ID | HAS_CPU));
-	if (!(layout & HAS_ID))
-		return false;
-	if (layout & (HAS_CPU | HAS_EVENT))
-		return true;
-	return heading->is_aligned &&
-	       (reading->has_padded_comm || (layout & (HAS_PID | HAS_PERIOD)));
+		return layout & (HAS_ID | HAS_CPU);
+	return (layout & HAS_ID) && (layout & (HAS_CPU | HAS_EVENT));
 }
 
 /* Nearly any text could be a name and a field or two, so more than that must look right. */

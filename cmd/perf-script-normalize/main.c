@@ -9,13 +9,13 @@ static bool force;
 static const struct cli_option options[] = {
 	{ "addresses", 0, NULL, "name [unknown] frames by their address",
 	  CLI_FLAG(&script.style.addresses) },
-	{ "source-lines", 0, NULL, "add :FILE:LINE to frames, from perf script -F +srcline",
+	{ "source-lines", 0, NULL, "add :FILE:LINE to frames, where the text has them",
 	  CLI_FLAG(&script.style.source_lines) },
 	{ "lone-pid", 0, NULL, "take a single id as the pid, not the tid",
 	  CLI_FLAG(&script.lone_id_is_pid) },
-	{ "partial", 0, NULL, "warn of damage and of lines that cannot be placed, and go on",
+	{ "partial", 0, NULL, "only warn of damage and of unknown lines",
 	  CLI_FLAG(&script.partial) },
-	{ "force", 0, NULL, "let perf read a perf.data that another user owns", CLI_FLAG(&force) },
+	{ "force", 0, NULL, "let perf read another user's perf.data", CLI_FLAG(&force) },
 	{ 0 },
 };
 

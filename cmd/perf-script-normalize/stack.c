@@ -145,6 +145,11 @@ static void add_name(struct stack *stack, const struct frame *frame, struct view
 	}
 }
 
+static bool is_at_same_address(const struct frame *a, const struct frame *b)
+{
+	return view_equal(without_leading_blanks(a->address), without_leading_blanks(b->address));
+}
+
 static void join_frames(struct stack *stack)
 {
 	struct frame pair[2]; /* a frame and its caller, by turns */
@@ -159,7 +164,7 @@ static void join_frames(struct stack *stack)
 		if (frame->has_certain_module)
 			stack->modules_are = MODULES_SHOWN;
 		if (kept->is_inlined && i + 1 < stack->frames.len &&
-		    view_equal(frame->address, caller->address))
+		    is_at_same_address(frame, caller))
 			frame->module = caller->module;
 		add_name(stack, frame, (struct view){ text.at + text.len, kept->source_len });
 		add_padded(&stack->modules, frame->module);

@@ -1,6 +1,7 @@
 /* stack-fold: sum the samples of one event by stack, function, module or detail. */
 #include "cmd/stack-fold/events.h"
 #include "cmd/stack-fold/report.h"
+#include "common/stream/result.h"
 
 enum { UNSET = -1 };
 enum { WEIGH_PERIOD, WEIGH_COUNT };
@@ -16,16 +17,13 @@ static const struct cli_option options[] = {
 	{ "event", 'e', "RE", "fold this event (default: the first)",
 	  CLI_PATTERN(&events.pattern) },
 	{ "merge-events", 0, NULL, "sum all the events that match", CLI_FLAG(&events.merge) },
-	{ "by", 0, "PART", "write self and total for each function, module or detail",
+	{ "by", 0, "PART", "self and total by function, module or detail",
 	  CLI_CHOICE(&by, "function module detail") },
-	{ "per", 0, "OWNER", "keep each comm, process or thread apart, or none",
+	{ "per", 0, "OWNER", "keep apart each comm, process or thread; or none",
 	  CLI_CHOICE(&per, "none comm process thread") },
-	{ "weight", 0, "WEIGHT", "sum each sample's period (default), or count samples",
-	  CLI_CHOICE(&weight, "period count") },
-	{ "folded", 0, NULL, "write FlameGraph's format; implies --tidy and --per comm",
-	  CLI_FLAG(&folded) },
-	{ "tidy", 0, NULL, "shorten names as FlameGraph does: no parameters or quotes",
-	  CLI_FLAG(&style.tidy) },
+	{ "weight", 0, "WEIGHT", "period (default) or count", CLI_CHOICE(&weight, "period count") },
+	{ "folded", 0, NULL, "FlameGraph's format; implies --tidy, --per comm", CLI_FLAG(&folded) },
+	{ "tidy", 0, NULL, "shorten names as FlameGraph does", CLI_FLAG(&style.tidy) },
 	{ "kernel", 0, NULL, "mark kernel frames with _[k]", CLI_FLAG(&style.mark_kernel) },
 	{ "jit", 0, NULL, "mark JIT-compiled frames with _[j]", CLI_FLAG(&style.mark_jit) },
 	{ 0 },
@@ -54,8 +52,11 @@ static struct fold_options chosen_options(void)
 static void fold_samples(struct profile *profile, struct tsv_reader *in)
 {
 	size_t event = tsv_find(in, "event");
+	size_t status = header_find_status(&in->header);
 
 	while (tsv_next(in)) {
+		if (!result_is_sample(in, status))
+			continue;
 		enum event_use use = events_consider(&events, tsv_cell(in, event));
 
 		if (use == EVENT_REPLACES)

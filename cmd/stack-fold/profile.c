@@ -1,5 +1,7 @@
 #include "cmd/stack-fold/profile.h"
 
+#include "common/io/lines.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -8,6 +10,9 @@ struct profile profile_start(const struct tsv_reader *in, const struct fold_opti
 	struct profile profile = { .options = *options };
 	bool by_detail = options->by == BY_DETAIL;
 
+	if (in->header.width == 1 && tsv_find(in, "stack") == NOT_FOUND && !by_detail)
+		die_at_line(in->input, "no column \"stack\"; perf's text goes through "
+				       "perf-script-normalize first");
 	profile.column.stack = by_detail ? NOT_FOUND : tsv_require(in, "stack");
 	profile.column.detail = by_detail ? tsv_require(in, "detail") : NOT_FOUND;
 	profile.column.modules = by_detail ? NOT_FOUND : tsv_find(in, "modules");
