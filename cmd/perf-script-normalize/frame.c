@@ -1,6 +1,7 @@
 /* The formats are those of sample__fprintf_sym, in tools/perf/util/evsel_fprintf.c. */
 #include "cmd/perf-script-normalize/frame.h"
 
+#include "cmd/perf-script-normalize/extras.h"
 #include "cmd/perf-script-normalize/word.h"
 #include "common/base/scan.h"
 
@@ -101,32 +102,6 @@ void frame_parse(struct view text, bool expect_module, struct frame *frame)
 	frame->symbol = symbol_between(start, find_offset(text));
 	frame->module = VIEW("");
 	frame->has_certain_module = false;
-}
-
-static bool is_page_size(struct view word)
-{
-	if (word.len < 2 || !strchr("BKMG", word.at[word.len - 1]))
-		return view_is(word, "N/A");
-	for (size_t i = 0; i + 1 < word.len; i++)
-		if (!is_digit(word.at[i]))
-			return false;
-	return true;
-}
-
-/* FROM/TO/predicted/transaction/abort/cycles */
-static bool is_branch(struct view word)
-{
-	return view_find(word, "/-/-/") || view_find(word, "/X/-/") || view_find(word, "/X/A/");
-}
-
-bool is_trailer(struct view text)
-{
-	struct word word = first_word(text);
-
-	return view_starts_with(word.text, "ABI:") || view_is(word.text, "insn:") ||
-	       view_is(word.text, "ilen:") || view_is(word.text, "IPC:") ||
-	       view_is(word.text, "=>") || is_page_size(word.text) || is_branch(word.text) ||
-	       is_wide_address(word);
 }
 
 static bool ends_in_path(struct view text)

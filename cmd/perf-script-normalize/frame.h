@@ -18,6 +18,3 @@ void frame_parse(struct view text, bool expect_module, struct frame *frame);
  * of a sample that has no stack. Pass NULL for `frame` if a stack follows.
  */
 struct view split_rest(struct view rest, struct view *frame);
-
-/* Whether the text starts with a field that perf prints after the frames, such as registers. */
-bool is_trailer(struct view text);

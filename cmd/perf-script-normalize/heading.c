@@ -5,7 +5,7 @@
  */
 #include "cmd/perf-script-normalize/heading.h"
 
-#include "cmd/perf-script-normalize/frame.h"
+#include "cmd/perf-script-normalize/extras.h"
 #include "cmd/perf-script-normalize/word.h"
 
 enum {

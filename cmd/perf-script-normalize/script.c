@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 
+#include "cmd/perf-script-normalize/extras.h"
 #include "cmd/perf-script-normalize/frame.h"
 #include "cmd/perf-script-normalize/heading_cache.h"
 #include "cmd/perf-script-normalize/word.h"
@@ -48,6 +49,11 @@ static void reject(struct reader *reader, struct view line, const char *cause)
 static bool is_in_sample(const struct reader *reader)
 {
 	return reader->place != BETWEEN_SAMPLES && reader->place != IN_SIDE_RECORD;
+}
+
+static bool has_begun(const struct reader *reader)
+{
+	return reader->samples > 0 || is_in_sample(reader);
 }
 
 static void push_frame(struct reader *reader, struct view frame)
@@ -109,6 +115,8 @@ static void start_sample(struct reader *reader, const struct heading *heading)
 	tsv_put(out, heading->event);
 	tsv_put_raw(out, heading->period, 1);
 	reader->rest.len = 0;
+	if (!heading->layout && heading->comm.len == 0)
+		buf_add_char(&reader->rest, ' '); /* as would have followed a field */
 	buf_add(&reader->rest, heading->rest);
 	reader->place = AFTER_HEADING;
 }
@@ -147,8 +155,8 @@ static void add_heading(struct reader *reader, struct view line, const struct he
 		start_side_record(reader, heading->rest);
 		return;
 	}
-	if (heading->is_certain && !reader->has_certain_headings &&
-	    (reader->samples > 0 || is_in_sample(reader)) && !reader->options->partial)
+	if (heading->is_certain && !reader->has_certain_headings && has_begun(reader) &&
+	    !reader->options->partial)
 		die_at_line(reader->in, "the lines above are not whole samples, as this one is: %s",
 			    quoted(line));
 	reader->has_certain_headings |= heading->is_certain;
@@ -177,30 +185,6 @@ static bool is_heading(const struct reader *reader, struct view line, const stru
 	return has_time || is_known || !is_in_sample(reader) || !is_address(first_word(line).text);
 }
 
-/* Two blanks, then "file.c:12" or "module[address]". */
-static bool is_source_line(struct view line)
-{
-	if (!view_take(&line, "  ") || line.len == 0 || is_address(first_word(line).text))
-		return false;
-	return !is_blank(line.at[0]) && (view_find(line, ":") || view_find(line, "["));
-}
-
-/* What the fields srccode, bpf-output and brstackinsn print under a sample. */
-static bool is_listing(struct view line)
-{
-	struct view rest = line;
-	struct word word = take_word(&rest);
-
-	if (line.at[0] == '|')
-		return line.len > 1 && is_digit(line.at[1]);
-	if (line.at[0] == '\t' && word.width == word.text.len + 1)
-		return rest.len == 0 ? view_ends_with(line, ":")
-				     : rest.at[0] == '\t' && word.text.len == ADDRESS_WIDTH;
-	if (word.width > ADDRESS_WIDTH && word.text.len == 5 && view_ends_with(word.text, ":"))
-		return is_address(view_first(word.text, 4));
-	return view_is(word.text, "BPF");
-}
-
 static bool is_frame(const struct reader *reader, struct view line)
 {
 	if (line.at[0] == '\t')
@@ -210,17 +194,23 @@ static bool is_frame(const struct reader *reader, struct view line)
 	return is_in_sample(reader) && is_address(first_word(line).text);
 }
 
+static bool is_passed_over(const struct reader *reader, struct view line)
+{
+	if (line.at[0] == '#' || reader->in_comment_block) /* a command line there can span lines */
+		return true;
+	if (reader->place == IN_SIDE_RECORD && is_blank(line.at[0]))
+		return true;
+	return has_begun(reader) && is_listing(line);
+}
+
 static void place_other_line(struct reader *reader, struct view line)
 {
-	if (view_starts_with(line, "# ========")) {
+	if (view_starts_with(line, "# ========"))
 		reader->in_comment_block = !reader->in_comment_block;
-	} else if (line.at[0] == '#' || reader->in_comment_block) {
-		return; /* the recorded command line can span lines */
-	} else if (reader->place == IN_SIDE_RECORD && is_blank(line.at[0])) {
+	if (is_passed_over(reader, line))
 		return;
-	} else if (reader->samples + is_in_sample(reader) > 0 && is_listing(line)) {
-		return;
-	} else if (is_frame(reader, line)) {
+
+	if (is_frame(reader, line)) {
 		add_frame(reader, line);
 	} else if (is_in_sample(reader) && is_trailer(line)) {
 		end_sample(reader); /* it stands where the blank line would */
@@ -253,30 +243,36 @@ static void place_line(struct reader *reader, struct view line)
 	}
 }
 
+static bool is_cut_frame(const struct reader *reader, struct view frame)
+{
+	return stack_expects_modules(&reader->stack) && !view_ends_with(view_trim(frame), ")");
+}
+
+static bool is_cut_heading(const struct reader *reader, const struct heading *heading)
+{
+	struct view frame;
+
+	if (heading->is_side_record)
+		return false;
+	if (!(heading->layout & HAS_EVENT) && !reader->layouts.seen[heading->layout])
+		return reader->has_certain_headings;
+	split_rest(heading->rest, &frame);
+	return is_address(first_word(heading->rest).text) && is_cut_frame(reader, frame);
+}
+
 /* The last line may lack its line end, but then it must end as the lines before it do. */
 static bool is_cut(const struct reader *reader, struct view line)
 {
 	const struct input *in = reader->in;
-	struct view frame = view_trim(line);
 	struct heading heading;
 
-	if (in->window.len > 0 || in->window.at[-1] == '\n')
+	if (in->window.len > 0 || in->window.at[-1] == '\n' || line.len == 0)
 		return false;
-	if (frame.len == 0)
-		return view_starts_with(line, "\t") && is_in_sample(reader);
-	if (heading_parse(line, &reader->layouts, &heading) && heading.is_certain) {
-		if (heading.is_side_record)
-			return false;
-		if (!(heading.layout & HAS_EVENT) && !reader->layouts.seen[heading.layout])
-			return reader->has_certain_headings;
-		if (!is_address(first_word(heading.rest).text))
-			return false;
-		split_rest(heading.rest, &frame);
-	} else if (line.at[0] != '\t' &&
-		   (is_source_line(line) || is_trailer(line) || line.at[0] == '#')) {
+	if (heading_parse(line, &reader->layouts, &heading) && heading.is_certain)
+		return is_cut_heading(reader, &heading);
+	if (line.at[0] != '\t' && (is_trailer(line) || !is_address(first_word(line).text)))
 		return false;
-	}
-	return stack_expects_modules(&reader->stack) && !view_ends_with(frame, ")");
+	return is_cut_frame(reader, line);
 }
 
 uint64_t normalize_script(struct input *in, const struct script_options *options)

@@ -5,6 +5,11 @@
 
 #define ANONYMOUS_NAMESPACE "(anonymous namespace)"
 
+static bool has(struct view text, char byte)
+{
+	return memchr(text.at, byte, text.len);
+}
+
 static struct view file_name(struct view module)
 {
 	if (view_ends_with(module, " (deleted)"))
@@ -75,14 +80,9 @@ static bool is_name_bracket(struct view symbol, size_t place)
 static size_t operator_end(struct view symbol, size_t place)
 {
 	if (view_ends_with(view_first(symbol, place), "operator"))
-		while (place < symbol.len && memchr("<>-=", symbol.at[place], 4))
+		while (place < symbol.len && has(VIEW("<>-="), symbol.at[place]))
 			place++;
 	return place;
-}
-
-static bool has(struct view text, char byte)
-{
-	return memchr(text.at, byte, text.len);
 }
 
 /* Most names simply end at their first bracket, or have none. If so, this sets *len. */

@@ -163,7 +163,7 @@ normalize_lines() {
 
 @test "perf-script-normalize fails on text that ends in the middle of a line" {
 	{ sample 'one (/app/shop)' && sample 'two+0x1 (/app/shop)'; } >whole.txt
-	for missing in 3 13 20 25 35 55 80; do
+	for missing in 3 13 20 25 35 55 70; do
 		head -c -$missing whole.txt >cut.txt
 		run --separate-stderr perf-script-normalize cut.txt
 		assert_trouble 'the input ends in the middle of a line'

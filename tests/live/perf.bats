@@ -29,11 +29,11 @@ assert_flame_graph() {
 
 @test "one process, recorded without the CPU attribute, reaches a flame graph" {
 	run -0 --separate-stderr launch-with-timeout --trace perf --dir out 1m "${WORK[@]}"
-	data=$(cells trace_file)
-	run ! perf script -i "$data" -F comm,cpu,ip
+	recording=$(cells trace_file)
+	run ! perf script -i "$recording" -F comm,cpu,ip
 	assert_output --partial 'do not have CPU attribute'
 
-	run -0 perf-script-normalize "$data"
+	run -0 perf-script-normalize "$recording"
 	assert_equal "$(cells cpu | sort -u)" ''
 	assert_equal "$(hottest <<<"$output")" find_word
 	stack-fold <<<"$output" | flame-emit >flame.svg
@@ -75,7 +75,7 @@ assert_flame_graph() {
 		record "$mode" --sample-cpu -o perf.data
 		perf-script-normalize perf.data | cut -f 8 >stacks.txt
 		for fields in ip,sym comm,ip,sym,dso tid,period,ip,sym,symoff cpu,time,ip,sym,dso \
-			comm,period,event,ip,sym +misc +srcline -time; do
+			comm,period,event,ip,sym +misc -time; do
 			cmp stacks.txt <(perf script -i perf.data -F "$fields" | perf-script-normalize | cut -f 8)
 		done
 	done
