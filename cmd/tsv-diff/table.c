@@ -106,24 +106,28 @@ static struct number read_value(const struct reading *reading, size_t metric)
 	return number_of_real(NAN);
 }
 
+static struct row *new_row(struct table *table)
+{
+	if (table->rows.len == UINT32_MAX)
+		die("more than %" PRIu32 " rows", UINT32_MAX);
+	ARRAY_PUSH(table->rows, (struct row){ 0 });
+	return &table->rows.at[table->rows.len - 1];
+}
+
 static void add_row(struct reading *reading, uint16_t variant)
 {
 	struct table *table = reading->table;
-	struct row row = {
-		.variant = variant,
-		.status = (uint8_t)reading->row.status,
-		.idle = view_is(feed_cell(&reading->row, reading->gc_count), "0"),
-	};
+	struct row *row = new_row(table);
 
-	if (table->rows.len == UINT32_MAX)
-		die("%s: more than %" PRIu32 " rows", reading->row.file, UINT32_MAX);
-	if (row.status != STATUS_PASS)
-		row.message = (uint32_t)intern_add(&table->messages,
-						   feed_cell(&reading->row, reading->message));
+	row->variant = variant;
+	row->status = (uint8_t)reading->row.status;
+	row->idle = view_is(feed_cell(&reading->row, reading->gc_count), "0");
+	if (row->status != STATUS_PASS)
+		row->message = (uint32_t)intern_add(&table->messages,
+						    feed_cell(&reading->row, reading->message));
 	else if (reading->runs.len > 0)
-		row.run = number_run(reading);
-	table->tally.count[row.status]++;
-	ARRAY_PUSH(table->rows, row);
+		row->run = number_run(reading);
+	table->tally.count[row->status]++;
 	if (key_batch_add(&reading->batch, reading->row.cells, &reading->keys))
 		number_keys(reading);
 	for (size_t metric = 0; metric < reading->metrics.len; metric++)
