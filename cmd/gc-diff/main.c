@@ -20,7 +20,7 @@ static struct tally tally;
 static const struct cli_option options[] = {
 	{ "metric", 'm', "RE", "compare the columns of gc-summary --all that match",
 	  CLI_TEXT(&metric) },
-	{ "threshold", 't', "[METRIC=]PCT", "the change that still counts as the same (default 5%)",
+	{ "threshold", 't', "[METRIC=]PCT", "the change that counts as the same (default 5%)",
 	  CLI_LIST(&thresholds) },
 	{ "floor", 0, "[METRIC=]N", "the least such change, in the metric's own unit",
 	  CLI_LIST(&floors) },

@@ -1,10 +1,8 @@
 /* gc-filter: turn a trace's events into one row for each garbage collection. */
-#include <inttypes.h>
 #include <math.h>
 
-#include "cmd/gc-filter/tracker.h"
+#include "cmd/gc-filter/processes.h"
 #include "common/base/text.h"
-#include "common/io/lines.h"
 
 /* The values that --gen, --type or --reason allows. Without the option, all are. */
 struct allowed {
@@ -12,7 +10,7 @@ struct allowed {
 };
 
 static struct allowed gens, types, reasons;
-static struct event_choice choice = EVERY_EVENT;
+static struct event_choice choice = { EVERY_EVENT };
 static double min_pause_ms = NAN;
 
 /* Takes a list of numbers, or of the option's choices, which stand for their places. */
@@ -57,7 +55,9 @@ static const struct cli_option options[] = {
 	  CLI_CALL(set_reasons), .choices = GC_REASONS, .repeats = true },
 	{ "min-pause", 0, "MS", "keep GCs that paused at least this long",
 	  CLI_REAL(&min_pause_ms) },
-	EVENT_CHOICE_OPTIONS(choice, "GCs"),
+	{ "from", 0, "MS", "keep GCs from this time on", CLI_REAL(&choice.from_ms) },
+	{ "to", 0, "MS", "keep GCs up to this time", CLI_REAL(&choice.to_ms) },
+	{ "pid", 0, "PID", "keep only this process", CLI_COUNT(&choice.pid, 0, UINT32_MAX) },
 	{ 0 },
 };
 
@@ -70,13 +70,7 @@ static const struct cli_program program = {
 	.options = options,
 };
 
-enum { MAX_PROCESSES = 10000 };
-
 static struct tsv_writer out;
-
-/* A tracker for each process that has written a GC event. */
-static struct intern pids;
-static ARRAY(struct tracker) trackers;
 
 static bool allows(const struct allowed *allowed, uint64_t value)
 {
@@ -94,62 +88,6 @@ static void write_if_chosen(const struct gc *gc, const struct gc *previous)
 		write_gc(&out, gc, previous);
 }
 
-static struct tracker *tracker_of(const struct events *in, uint64_t pid)
-{
-	size_t place = intern_add(&pids, KEY_OF(pid));
-
-	if (place == MAX_PROCESSES)
-		die_at_line(in->table->input, "over %d processes; choose one with --pid",
-			    MAX_PROCESSES);
-	if (place == trackers.len)
-		ARRAY_PUSH(trackers, (struct tracker){ .report = write_if_chosen });
-	return &trackers.at[place];
-}
-
-static void track_gcs(struct events *in)
-{
-	struct tracker *tracker = NULL;
-	uint64_t tracked_pid = ANY_PID, collecting_pid = ANY_PID;
-
-	while (events_next(in)) {
-		if (in->provider == PROVIDER_PERFPIPE && tracker)
-			tracker_skip_gap(tracker);
-		if (in->provider != PROVIDER_RUNTIME || !is_gc_event(in->id))
-			continue;
-
-		uint64_t pid = event_pid(in);
-
-		if (!choice_has_pid(&choice, pid))
-			continue;
-		if (!tracker || pid != tracked_pid)
-			tracker = tracker_of(in, pid);
-		tracked_pid = pid;
-		tracker_add(tracker, in);
-		if (!tracker->has_gcs)
-			continue;
-		if (collecting_pid != ANY_PID && collecting_pid != pid)
-			die_at_line(in->table->input,
-				    "processes %" PRIu64 " and %" PRIu64
-				    " both have GCs; choose one with --pid",
-				    collecting_pid, pid);
-		collecting_pid = pid;
-	}
-}
-
-static void finish_trackers(const char *source)
-{
-	uint64_t incomplete = 0;
-
-	for (size_t i = 0; i < trackers.len; i++) {
-		/* Counted first, since it is no fault if the trace stops during a GC. */
-		incomplete += trackers.at[i].incomplete;
-		tracker_finish(&trackers.at[i]);
-	}
-	if (incomplete > 0)
-		warning("%s: left out %" PRIu64 " GC%s whose start or end is not in the trace",
-			source, incomplete, incomplete == 1 ? "" : "s");
-}
-
 int main(int argc, char **argv)
 {
 	struct cli_words files = cli_files(cli_parse(&program, argc, argv), 0);
@@ -157,11 +95,7 @@ int main(int argc, char **argv)
 	struct events in = events_open(input, "gc");
 
 	out = start_gc_table();
-	track_gcs(&in);
-	if (trackers.len == 0)
-		die("%s: no GC events%s; record them with Microsoft-Windows-DotNETRuntime:0x1:4",
-		    input->name, choice.pid == ANY_PID ? "" : " from that process");
-	finish_trackers(input->name);
+	read_gcs(&in, &choice, write_if_chosen);
 	events_close(&in);
 	input_close(input);
 	return cli_finish(EXIT_FINE);

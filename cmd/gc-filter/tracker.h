@@ -12,10 +12,12 @@ struct suspension {
 	bool has_gc; /* whether a GC has started in it */
 };
 
+/* Gets each GC that ended, with the one that started before it. */
+typedef void gc_reporter(const struct gc *gc, const struct gc *previous);
+
 /* Starts zeroed but for `report`, and ends with tracker_finish. */
 struct tracker {
-	/* Gets each GC that ended, with the one that started before it. */
-	void (*report)(const struct gc *gc, const struct gc *previous);
+	gc_reporter *report;
 
 	/* Either one GC, or a background GC and those that have started since. */
 	ARRAY(struct gc) gcs;

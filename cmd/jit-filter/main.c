@@ -1,13 +1,15 @@
 /* jit-filter: turn a trace's events into one row for each method that the JIT compiled. */
 #include <math.h>
 
+#include "cmd/jit-filter/compilation.h"
 #include "common/pipe/tsv_writer.h"
-#include "common/stream/events.h"
 
-static struct event_choice choice = EVERY_EVENT;
+static struct event_choice choice = { EVERY_EVENT };
 
 static const struct cli_option options[] = {
-	EVENT_CHOICE_OPTIONS(choice, "methods"),
+	{ "from", 0, "MS", "keep methods from this time on", CLI_REAL(&choice.from_ms) },
+	{ "to", 0, "MS", "keep methods up to this time", CLI_REAL(&choice.to_ms) },
+	{ "pid", 0, "PID", "keep only this process", CLI_COUNT(&choice.pid, 0, UINT32_MAX) },
 	{ 0 },
 };
 
@@ -36,62 +38,6 @@ static const char *const tiers[TIER_MASK + 1] = {
 	"QuickJittedInstrumented",
 	"OptimizedTier1Instrumented",
 };
-
-struct compilation {
-	uint64_t pid, tid, method_id;
-	uint64_t il_bytes;
-	double start_ms;
-};
-
-/* Oldest first. They nest and overlap, and one that fails never ends, so the oldest give way. */
-enum { MAX_UNDER_WAY = 1024 };
-static struct compilation under_way[MAX_UNDER_WAY];
-static size_t under_way_count;
-
-static void forget(size_t place)
-{
-	under_way_count--;
-	memmove(&under_way[place], &under_way[place + 1],
-		(under_way_count - place) * sizeof *under_way);
-}
-
-static struct compilation compilation_of(struct events *in)
-{
-	return (struct compilation){
-		.pid = event_pid(in),
-		.tid = event_tid(in),
-		.method_id = payload_uint(&in->payload, VIEW("MethodID")),
-		.start_ms = NAN,
-	};
-}
-
-static void begin_compilation(struct events *in)
-{
-	struct compilation begun = compilation_of(in);
-
-	begun.il_bytes = payload_uint(&in->payload, VIEW("MethodILSize"));
-	begun.start_ms = event_time_ms(in);
-	if (under_way_count == MAX_UNDER_WAY)
-		forget(0);
-	under_way[under_way_count++] = begun;
-}
-
-/* The compilation that a load event ends. Its start_ms is NAN if the trace lacks its start. */
-static struct compilation end_compilation(struct events *in)
-{
-	struct compilation ended = compilation_of(in);
-
-	for (size_t i = under_way_count; i-- > 0;) {
-		struct compilation begun = under_way[i];
-
-		if (begun.method_id == ended.method_id && begun.tid == ended.tid &&
-		    begun.pid == ended.pid) {
-			forget(i);
-			return begun;
-		}
-	}
-	return ended;
-}
 
 static void put_text(struct tsv_writer *out, struct events *in, struct view field)
 {

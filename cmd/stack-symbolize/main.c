@@ -7,15 +7,17 @@
 #include "common/io/pattern.h"
 
 static struct pattern *event_pattern;
-static struct event_choice choice = EVERY_EVENT;
+static struct event_choice choice = { EVERY_EVENT };
 static struct symbols symbols;
 
 static const struct cli_option options[] = {
-	{ "event", 'e', "RE", "take the events whose name matches, of any kind that has a stack",
+	{ "event", 'e', "RE", "take any events with a stack whose name matches",
 	  CLI_PATTERN(&event_pattern) },
 	{ "signatures", 0, NULL, "tell overloads apart by their parameters",
 	  CLI_FLAG(&symbols.signatures) },
-	EVENT_CHOICE_OPTIONS(choice, "samples"),
+	{ "from", 0, "MS", "keep samples from this time on", CLI_REAL(&choice.from_ms) },
+	{ "to", 0, "MS", "keep samples up to this time", CLI_REAL(&choice.to_ms) },
+	{ "pid", 0, "PID", "keep only this process", CLI_COUNT(&choice.pid, 0, UINT32_MAX) },
 	{ 0 },
 };
 

@@ -38,12 +38,7 @@ static bool read_event(struct events *in)
 	return true;
 }
 
-static bool is_mark(const struct events *in, const char *name)
-{
-	return in->provider == PROVIDER_PERFPIPE && view_is(event_name(in), name);
-}
-
-/* Both trace formats name their serializer in their first bytes, except for NetTrace 6. */
+/* Known by the first bytes of NetTrace, or of NetPerf. */
 static void refuse_raw_trace(struct input *input)
 {
 	struct view start = input_peek(input, 24);
@@ -69,7 +64,7 @@ struct events events_open(struct input *input, const char *subset)
 	in.column.id = tsv_require(in.table, "id");
 	in.column.payload = tsv_require(in.table, "payload");
 
-	if (!read_event(&in) || !is_mark(&in, "TraceStart"))
+	if (!read_event(&in) || !event_is_mark(&in, "TraceStart"))
 		die_at_line(input,
 			    "the events do not begin with TraceStart, so some may be missing; "
 			    "a filter must keep the provider perfpipe");
@@ -95,9 +90,9 @@ bool events_next(struct events *in)
 			    "the events end without TraceEnd: they were cut short");
 	if (in->provider != PROVIDER_PERFPIPE)
 		return true;
-	if (is_mark(in, "TraceStart"))
+	if (event_is_mark(in, "TraceStart"))
 		die_at_line(in->table->input, "a second TraceStart; give one trace at a time");
-	if (!is_mark(in, "TraceEnd"))
+	if (!event_is_mark(in, "TraceEnd"))
 		return true;
 	if (tsv_next(in->table))
 		die_at_line(in->table->input, "rows follow TraceEnd; give one trace at a time");

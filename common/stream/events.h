@@ -1,6 +1,8 @@
 /* Reading the events stream that nettrace-to-tsv writes: one whole trace, from start to end. */
 #pragma once
 
+#include <math.h>
+
 #include "common/pipe/tsv_reader.h"
 #include "common/stream/payload.h"
 
@@ -26,25 +28,14 @@ struct events {
 	struct payload payload;
 };
 
-/* Which events a program's user wants, by time and process. It starts as EVERY_EVENT. */
+/* What --from, --to and --pid ask for. It starts as { EVERY_EVENT }. */
 struct event_choice {
 	double from_ms, to_ms;
 	uint64_t pid;
 };
 
 #define ANY_PID UINT64_MAX
-#define EVERY_EVENT                                        \
-	{                                                  \
-		-__builtin_inf(), __builtin_inf(), ANY_PID \
-	}
-
-/* The entries --from, --to and --pid of an option table. `what` names the rows. */
-#define EVENT_CHOICE_OPTIONS(choice, what)                                                         \
-	{ "from", 0, "MS", "keep " what " from this time on", CLI_REAL(&(choice).from_ms) },       \
-		{ "to", 0, "MS", "keep " what " up to this time", CLI_REAL(&(choice).to_ms) },     \
-	{                                                                                          \
-		"pid", 0, "PID", "keep only this process", CLI_COUNT(&(choice).pid, 0, UINT32_MAX) \
-	}
+#define EVERY_EVENT .from_ms = -INFINITY, .to_ms = INFINITY, .pid = ANY_PID
 
 static inline bool choice_has_time(const struct event_choice *choice, double time_ms)
 {
@@ -69,6 +60,12 @@ bool events_next(struct events *in);
 static inline struct view event_name(const struct events *in)
 {
 	return tsv_cell(in->table, in->column.event);
+}
+
+/* Whether this is perfpipe's own event of that name. */
+static inline bool event_is_mark(const struct events *in, const char *name)
+{
+	return in->provider == PROVIDER_PERFPIPE && view_is(event_name(in), name);
 }
 
 double event_time_ms(const struct events *in);

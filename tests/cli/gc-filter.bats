@@ -43,6 +43,8 @@ filter() {
 	run --separate-stderr gc-filter "$@" events.tsv
 }
 
+# The expected rows are TraceEvent's, except around a server's background GCs, whose histories it
+# drops. Those cells were worked out from the events by a separate reader.
 @test "gc-filter agrees with TraceEvent on recorded traces, with or without --only gc" {
 	for name in net3-background net10-server-datas; do
 		nettrace-to-tsv "$DATA/gc/$name.nettrace.zst" | gc-filter >all.tsv

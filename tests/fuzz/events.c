@@ -35,7 +35,7 @@ void fuzz_one(struct input *input)
 	while (events_next(&in)) {
 		if (in.provider == PROVIDER_RUNTIME)
 			tracker_add(&tracker, &in);
-		if (in.provider == PROVIDER_PERFPIPE)
+		if (event_is_mark(&in, "EventsLost"))
 			tracker_skip_gap(&tracker);
 		symbols_learn(&symbols, &in);
 		weigh_sample(&in, &period, &detail);

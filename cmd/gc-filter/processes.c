@@ -1,0 +1,82 @@
+#include "cmd/gc-filter/processes.h"
+
+#include <inttypes.h>
+
+#include "common/io/lines.h"
+
+enum { MAX_PROCESSES = 10000 };
+
+/* Those that have written a GC event. */
+struct processes {
+	struct intern pids;
+	ARRAY(struct tracker) trackers;
+	struct tracker *current; /* of the last event, which is nearly always of the next too */
+	uint64_t current_pid, collecting_pid;
+	gc_reporter *report;
+};
+
+static void switch_to(struct processes *processes, const struct events *in, uint64_t pid)
+{
+	size_t place = intern_add(&processes->pids, KEY_OF(pid));
+
+	if (place == MAX_PROCESSES)
+		die_at_line(in->table->input, "over %d processes; choose one with --pid",
+			    MAX_PROCESSES);
+	if (place == processes->trackers.len)
+		ARRAY_PUSH(processes->trackers, (struct tracker){ .report = processes->report });
+	processes->current = &processes->trackers.at[place];
+	processes->current_pid = pid;
+}
+
+static void add_event(struct processes *processes, struct events *in, uint64_t pid)
+{
+	if (!processes->current || pid != processes->current_pid)
+		switch_to(processes, in, pid);
+	tracker_add(processes->current, in);
+	if (!processes->current->has_gcs)
+		return;
+	if (processes->collecting_pid != ANY_PID && processes->collecting_pid != pid)
+		die_at_line(in->table->input,
+			    "processes %" PRIu64 " and %" PRIu64
+			    " both have GCs; choose one with --pid",
+			    processes->collecting_pid, pid);
+	processes->collecting_pid = pid;
+}
+
+static void finish(struct processes *processes, const char *source)
+{
+	uint64_t incomplete = 0;
+
+	for (size_t i = 0; i < processes->trackers.len; i++) {
+		/* Counted first, since it is no fault if the trace stops during a GC. */
+		incomplete += processes->trackers.at[i].incomplete;
+		tracker_finish(&processes->trackers.at[i]);
+	}
+	if (incomplete > 0)
+		warning("%s: left out %" PRIu64 " GC%s whose start or end is not in the trace",
+			source, incomplete, incomplete == 1 ? "" : "s");
+	free(processes->trackers.at);
+	intern_free(&processes->pids);
+}
+
+void read_gcs(struct events *in, const struct event_choice *choice, gc_reporter *report)
+{
+	struct processes processes = { .collecting_pid = ANY_PID, .report = report };
+	const char *source = in->table->input->name;
+
+	while (events_next(in)) {
+		if (event_is_mark(in, "EventsLost") && processes.current)
+			tracker_skip_gap(processes.current);
+		if (in->provider != PROVIDER_RUNTIME || !is_gc_event(in->id))
+			continue;
+
+		uint64_t pid = event_pid(in);
+
+		if (choice_has_pid(choice, pid))
+			add_event(&processes, in, pid);
+	}
+	if (!processes.current)
+		die("%s: no GC events%s; record them with Microsoft-Windows-DotNETRuntime:0x1:4",
+		    source, choice->pid == ANY_PID ? "" : " from that process");
+	finish(&processes, source);
+}
