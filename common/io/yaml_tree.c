@@ -8,7 +8,7 @@
 #include "common/base/text.h"
 #include "common/io/lines.h"
 
-enum { NODE_SIZE = 16, MAX_TAG_DIRECTIVES = 100 };
+enum { NODE_SIZE = 64, MAX_TAG_DIRECTIVES = 100 };
 
 struct loader {
 	yaml_parser_t parser;
@@ -51,6 +51,17 @@ static size_t line_at_offset(struct view text, size_t offset)
 	return line;
 }
 
+static bool is_indented_by_tab(struct view text, size_t line_number)
+{
+	struct view line = { 0 };
+
+	while (line_number > 0 && view_split(&text, '\n', &line))
+		line_number--;
+	while (view_take(&line, " "))
+		;
+	return view_starts_with(line, "\t");
+}
+
 static _Noreturn void die_of_syntax(const struct loader *loader)
 {
 	const yaml_parser_t *parser = &loader->parser;
@@ -61,6 +72,9 @@ static _Noreturn void die_of_syntax(const struct loader *loader)
 	if (parser->error == YAML_READER_ERROR)
 		die("%s:%zu: not UTF-8 text: %s", loader->file,
 		    line_at_offset(loader->source, parser->problem_offset), parser->problem);
+	if (parser->error == YAML_SCANNER_ERROR && is_indented_by_tab(loader->source, line))
+		die("%s:%zu: bad YAML: %s; indent with spaces, not tabs", loader->file, line,
+		    parser->problem);
 	if (parser->context)
 		die("%s:%zu: bad YAML: %s, %s that starts on line %zu", loader->file, line,
 		    parser->problem, parser->context, parser->context_mark.line + 1);
@@ -290,6 +304,16 @@ static void refuse_many_directives(struct view source, const char *file)
 		die("%s: more than %d %%TAG directives", file, MAX_TAG_DIRECTIVES);
 }
 
+/* It comes with text copied from a web page, looks like a space, and is part of a word. */
+static void warn_of_no_break_space(struct view source, const char *file)
+{
+	const char *found = view_find(source, "\u00a0");
+
+	if (found)
+		warning("%s:%zu: a no-break space, which neither YAML nor sh takes for a space",
+			file, line_at_offset(source, (size_t)(found - source.at)));
+}
+
 const struct node *yaml_tree_read(struct input *in, struct arena *arena,
 				  enum repeated_keys repeated_keys)
 {
@@ -299,6 +323,7 @@ const struct node *yaml_tree_read(struct input *in, struct arena *arena,
 				 .repeated_keys = repeated_keys };
 
 	refuse_many_directives(loader.source, loader.file);
+	warn_of_no_break_space(loader.source, loader.file);
 	if (!yaml_parser_initialize(&loader.parser))
 		die("%s: out of memory", loader.file);
 	yaml_parser_set_input_string(&loader.parser, (const yaml_char_t *)loader.source.at,

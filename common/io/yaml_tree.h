@@ -11,7 +11,7 @@
 enum {
 	YAML_MAX_FILE = 8 << 20,
 	YAML_MAX_DEPTH = 32,
-	YAML_MAX_EXPANDED = 64 << 20, /* with every alias written out, at 16 bytes more a node */
+	YAML_MAX_EXPANDED = 64 << 20, /* with every alias written out, at 64 bytes more a node */
 };
 
 enum node_kind { NODE_TEXT, NODE_LIST, NODE_MAP };

@@ -58,6 +58,11 @@ refuses() {
 	assert_output "$(job-matrix "$DATA/suites/layers.yaml")"
 }
 
+@test "job-matrix warns of a no-break space" {
+	run -0 --separate-stderr job-matrix <<<$'cwd: .\ncommand: sleep\xc2\xa01'
+	assert_stderr_has 'stdin:2: a no-break space'
+}
+
 @test "job-matrix --variant needs no file" {
 	run -0 job-matrix --variant 'old=a --x=1' --variant new=b --iterations 1
 	assert_cells 'variant command' 'old|a --x=1' 'new|b'
@@ -121,7 +126,8 @@ refuses() {
 	refuses 'suite.yaml:3: a second YAML document' 'command: x' '---' 'command: y'
 	refuses 'quote a value that starts with !' 'command: ! grep -q x log'
 	refuses 'holds a NUL' 'command: "a\0b"'
-	refuses 'suite.yaml:2: bad YAML' 'benchmarks:' $'\ta: x'
+	refuses 'suite.yaml:2: bad YAML' 'command: x' 'cwd: a: b'
+	refuses 'indent with spaces, not tabs' 'benchmarks:' $'\ta: x'
 	refuses 'suite.yaml:2: not UTF-8' 'command: x' $'cwd: caf\xe9 '
 }
 
