@@ -2,9 +2,6 @@
 
 #include "common/stream/result.h"
 
-/* The launcher's columns that are text even when a job prints a bare number, or nothing. */
-#define LAUNCHER_TEXT "command dir trace_file stdout stderr dump"
-
 struct columns columns_of_input(const struct header *input)
 {
 	struct columns columns = { .input = input, .input_status = header_find_status(input) };
@@ -68,7 +65,7 @@ bool columns_is_input_text(const struct columns *columns, size_t place)
 	const struct column *column = &columns->all.at[place];
 
 	return !column->from_script && !column->is_label &&
-	       (holds_text(column) || view_is_one_of(name_of(columns, place), LAUNCHER_TEXT));
+	       (holds_text(column) || is_job_text(name_of(columns, place)));
 }
 
 static void choose_written(struct columns *columns)

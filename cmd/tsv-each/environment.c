@@ -12,38 +12,34 @@ enum { MAX_VARIABLE = 128 << 10 }; /* the kernel's MAX_ARG_STRLEN, terminator in
  * Any word counts as a mention, with or without a dollar: $((n + 1)) and awk's ENVIRON["n"] have
  * none. Upper case is left out so that a table cannot set PATH, IFS or LD_PRELOAD.
  */
-static void find_lower_case_words(const char *script, struct intern *words)
+static void find_mentions(struct environment *environment, const char *script,
+			  const struct header *header)
 {
 	while (*script) {
-		size_t len = strspn(script, ANY_WORD);
+		struct view word = { script, strspn(script, ANY_WORD) };
+		bool is_name = word.len > 0 && word.len == strspn(script, LOWER_CASE_WORD) &&
+			       !isdigit((unsigned char)*script);
+		size_t column = is_name ? header_find(header, word) : NOT_FOUND;
 
-		if (len > 0 && len == strspn(script, LOWER_CASE_WORD) &&
-		    !isdigit((unsigned char)*script))
-			intern_add(words, (struct view){ script, len });
-		script += MAX(len, 1);
+		if (column != NOT_FOUND &&
+		    intern_add(&environment->names, word) == environment->columns.len)
+			ARRAY_PUSH(environment->columns, column);
+		script += MAX(word.len, 1);
 	}
 }
 
 struct environment environment_for(const char *script, const struct header *header)
 {
 	struct environment environment = { 0 };
-	struct intern words = { 0 };
 
-	find_lower_case_words(script, &words);
-	for (size_t column = 0; column < header->width; column++)
-		if (intern_find(&words, header_name(header, column)) != NOT_FOUND)
-			ARRAY_PUSH(environment.columns, column);
-
+	find_mentions(&environment, script, header);
 	for (char **variable = environ; *variable; variable++) {
 		struct view name = { *variable, strcspn(*variable, "=") };
-		bool replaced = intern_find(&words, name) != NOT_FOUND &&
-				intern_find(&header->names, name) != NOT_FOUND;
 
-		if (!replaced)
+		if (intern_find(&environment.names, name) == NOT_FOUND)
 			ARRAY_PUSH(environment.variables, *variable);
 	}
 	environment.inherited = environment.variables.len;
-	intern_free(&words);
 	return environment;
 }
 
@@ -53,7 +49,7 @@ bool environment_set_row(struct environment *environment, const struct tsv_reade
 	arena_free(&environment->row);
 	environment->variables.len = environment->inherited;
 	for (size_t i = 0; i < environment->columns.len; i++) {
-		struct view name = header_name(&in->header, environment->columns.at[i]);
+		struct view name = intern_key(&environment->names, i);
 		struct view cell = tsv_cell(in, environment->columns.at[i]);
 		size_t size = name.len + cell.len + sizeof "=";
 
@@ -74,6 +70,7 @@ bool environment_set_row(struct environment *environment, const struct tsv_reade
 
 void environment_free(struct environment *environment)
 {
+	intern_free(&environment->names);
 	free(environment->columns.at);
 	free(environment->variables.at);
 	arena_free(&environment->row);

@@ -4,7 +4,8 @@
 #include "common/pipe/tsv_reader.h"
 
 struct environment {
-	ARRAY(size_t) columns;   /* those that the script mentions */
+	struct intern names;     /* the script's words that name a column */
+	ARRAY(size_t) columns;   /* for each of `names` */
 	ARRAY(char *) variables; /* ours, then one for each of `columns`, then NULL */
 	size_t inherited;
 	struct arena row;
