@@ -6,7 +6,7 @@
 /* These get a section each in a failure's text, in this order. */
 static const char *const section_names[] = { "dump", "stderr", "stdout" };
 
-enum { MAX_CELL = 32000 };
+enum { MAX_CELL = 66000 }; /* all that the launcher keeps of a log */
 
 struct describer {
 	const struct tsv_reader *in;

@@ -9,14 +9,14 @@
 #include "common/base/text.h"
 
 /*
- * GitLab refuses a file of 30 MB, and keeps 255 characters of a name. Jenkins keeps 100,000
- * characters of a failure's output. Sizes in the file are counted with their escapes.
+ * GitLab refuses a file of 30 MB, and keeps 255 characters of a name. Sizes in the file are
+ * counted with their escapes.
  */
 enum {
 	MAX_NAME = 240,
 	MAX_TITLE = 60,
 	MAX_MESSAGE = 2000,
-	MAX_TEXT = 100000,
+	MAX_TEXT = 200000,
 	ROOM_FOR_TEXTS = 6000000,
 	ROOM_FOR_GOOD_CASES = 17000000,
 	ROOM_FOR_CASES = 23000000, /* the rest of which is for bad cases */

@@ -95,7 +95,7 @@ every_status() {
 	for part in first last 'at Main' '😀 [... cut ...] 😀'; do
 		assert_xpath_has //failure "$part"
 	done
-	(($(wc -c <report.xml) < 40000))
+	(($(wc -c <report.xml) < 70000))
 }
 
 @test "junit-emit shortens all failures alike to fit a service's limit" {
