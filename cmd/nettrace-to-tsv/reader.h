@@ -20,6 +20,7 @@ enum {
 	MAX_BLOCK = 16 << 20,
 	MAX_NESTING = 64,
 	MAX_KINDS = 100000,
+	MAX_DESCRIPTION = 128 << 10, /* of one kind */
 	MAX_METADATA = 16 << 20,
 	MAX_THREADS = 4000000,
 	MAX_STACK = 1 << 20,

@@ -89,9 +89,9 @@ static struct run *new_run(struct sorter *sorter, struct page *page, unsigned le
 
 static void free_run(struct sorter *sorter, struct run *run)
 {
-	if (run == sorter->open)
-		sorter->open = NULL;
 	if (run->level == IN_MEMORY) {
+		if (run == sorter->open)
+			sorter->open = NULL;
 		sorter->memory -= sizeof *run;
 		leave_page(sorter, run->page);
 	} else {
