@@ -10,7 +10,8 @@
 #define NAME "(?<name>Benchmark(?![a-z])\\S*+)"
 #define NUMBER "(?:[-+]?\\d[\\d.e+-]*+|NaN|[-+]Inf)"
 
-static const char START[] = "(?|^" NAME "(?:\\s*$|(?=\\s+\\d+\\s+\\d))|" NAME " *\\t)(?<rest>.*)";
+static const char START[] =
+	"(?|^" NAME "(?:\\s*$|(?=\\s+\\d+\\s+\\d))|" NAME "(*SKIP) *\\t)(?<rest>.*)";
 static const char RESULT[] = "(?|\\d\\s++(?<pairs>" NUMBER "\\s++ns/op\\b.*)"
 			     "|\\d\\t ++(?<pairs>" NUMBER " [^\\s\\d]\\S*+(?:\\t.*)?$)"
 			     "|^\\s*\\d++\\s++(?<pairs>" NUMBER "\\s++\\S+/(?:op|s)\\b.*))";
@@ -70,6 +71,18 @@ static void add_measure(struct session *go, struct sample *sample, double real, 
 	}
 }
 
+/* Whether a file that was cut short could have left this much of one of Go's own units. */
+static bool is_cut_unit(struct view unit)
+{
+	static const char *const units[] = { "ns/op", "B/op", "allocs/op", "MB/s" };
+
+	for (size_t i = 0; i < LENGTH_OF(units); i++)
+		if (unit.len < strlen(units[i]) &&
+		    view_equal(unit, view_first(view_of(units[i]), unit.len)))
+			return true;
+	return false;
+}
+
 static void on_result(struct session *go, struct view pairs)
 {
 	struct sample *sample = add_sample(go->results, benchmark_named(go, buf_view(&go->name)));
@@ -83,6 +96,8 @@ static void on_result(struct session *go, struct view pairs)
 		    (!parse_real(number, &real) && !view_is_one_of(number, "NaN +Inf -Inf")))
 			die_at_line(go->reader->input, "%s is not a number with a unit",
 				    quoted(number));
+		if (is_cut_unit(unit) && !line_is_ended(go->reader))
+			die_at_line(go->reader->input, "the file ends inside a result");
 		add_measure(go, sample, real, unit);
 	}
 	go->running = false;

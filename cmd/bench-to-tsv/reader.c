@@ -37,6 +37,13 @@ bool next_line(struct reader *reader)
 	return true;
 }
 
+bool line_is_ended(const struct reader *reader)
+{
+	struct view raw = view_first(reader->input->window, reader->lines.taken);
+
+	return view_ends_with(raw, "\n") || view_ends_with(raw, "\r");
+}
+
 struct csv_reader *open_csv_here(struct reader *reader)
 {
 	reader->input->line--; /* the current line is read again */

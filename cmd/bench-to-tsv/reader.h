@@ -31,6 +31,9 @@ void reader_free(struct reader *reader);
 /* Moves to the next line, without colour codes or the time stamp that CI puts before it. */
 bool next_line(struct reader *reader);
 
+/* False if the file ends without ending the current line. */
+bool line_is_ended(const struct reader *reader);
+
 /* Reads CSV whose header is the current line. The caller closes it. */
 struct csv_reader *open_csv_here(struct reader *reader);
 

@@ -7,7 +7,7 @@
 #include "common/base/text.h"
 #include "common/stream/column_name.h"
 
-enum { MOST_HELD = 512 << 20, MOST_MEASURES = 1000 };
+enum { MOST_HELD = 128 << 20, MOST_MEASURES = 1000 };
 
 void results_start(struct results *results)
 {

@@ -158,6 +158,8 @@ e.BenchmarkExit-2 exit status 3'
 	assert_cells 'status message' 'pass|' 'fail|panic: boom'
 	run -1 bench-to-tsv < <(printf 'BenchmarkCut-2 \t 100\t 34.')
 	assert_cells message 'the output ends before its result'
+	run --separate-stderr bench-to-tsv < <(printf 'BenchmarkCut-2 \t 100\t 34.5 ns/op\t 8 B/')
+	assert_trouble 'the file ends inside a result'
 }
 
 @test "bench-to-tsv reads perf stat in any locale and format" {

@@ -12,7 +12,7 @@ convert() {
 		'sep=:\r\na:b\r\nx:1\r\n' '\n,\na,b\n  \nx,1\n,\n' 'a,b,\nx,1,\n' 'a, b\nx, "1"\n' ' a,b \nx,1\n'; do
 		convert "$saved"
 		assert_success
-		assert_equal "$saved $output$stderr" "$saved $(table 'a|b' 'x|1')"
+		assert_equal "$saved $output${stderr:-}" "$saved $(table 'a|b' 'x|1')"
 	done
 }
 
