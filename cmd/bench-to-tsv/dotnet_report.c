@@ -34,6 +34,7 @@ struct table {
 	struct column *columns;
 	size_t type, method, job, time;
 	size_t first_parameter, parameters_end;
+	size_t earlier_names; /* how many the reports before this one had */
 	bool saw_point, saw_comma;
 	struct doubt *doubts;
 };
@@ -99,6 +100,15 @@ static void find_columns(struct table *table)
 	table->columns[table->time].meaning = (struct diagnostic){ TIME_MEASURE, 1 };
 }
 
+/* Reports do not name their class, so two of them may mean different methods by one name. */
+static void note_if_in_other_report(const struct table *table, const struct benchmark *benchmark)
+{
+	if (intern_add(&table->reader->reported_names, benchmark->name) < table->earlier_names)
+		warning("%s: %s is in an earlier report too; taking both as samples of one "
+			"benchmark",
+			table->csv->input->name, quoted(benchmark->name));
+}
+
 static struct benchmark *benchmark_of_row(const struct table *table)
 {
 	const struct csv_reader *csv = table->csv;
@@ -116,6 +126,7 @@ static struct benchmark *benchmark_of_row(const struct table *table)
 			   i + 1 == table->parameters_end ? ")" : "");
 	benchmark =
 		add_benchmark(table->reader->results, buf_view(&name), csv_text(csv, table->job));
+	note_if_in_other_report(table, benchmark);
 	buf_free(&name);
 	return benchmark;
 }
@@ -206,6 +217,9 @@ static void settle_doubts(struct table *table)
 	if (!table->saw_comma && table->csv->scanner.separator == ',')
 		return;
 	for (const struct doubt *doubt = table->doubts; doubt; doubt = doubt->next) {
+		/* 8.695 alone has a point, as by default: the other kind of table has commas. */
+		if (!table->saw_comma && !view_find(doubt->text, ","))
+			continue;
 		if (table->saw_point == table->saw_comma)
 			die("%s:%ju: %s could have a decimal mark or a thousands mark, and no "
 			    "other "
@@ -220,6 +234,7 @@ void read_dotnet_report(struct reader *reader)
 {
 	struct table table = { .reader = reader, .csv = open_csv_here(reader) };
 
+	table.earlier_names = reader->reported_names.count;
 	find_columns(&table);
 	while (csv_next(table.csv))
 		read_row(&table);

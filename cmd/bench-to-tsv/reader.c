@@ -25,6 +25,7 @@ void reader_free(struct reader *reader)
 		pattern_free(reader->compiled.at[i].pattern);
 	free(reader->compiled.at);
 	buf_free(&reader->lines.clean);
+	intern_free(&reader->reported_names);
 	json_object_put(reader->document);
 }
 

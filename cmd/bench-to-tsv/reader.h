@@ -17,6 +17,7 @@ struct reader {
 	struct input *input;
 	struct view line;             /* good until next_line */
 	struct json_object *document; /* the JSON being read */
+	struct intern reported_names; /* in BenchmarkDotNet's reports so far */
 
 	/* Private. */
 	struct log_lines lines;

@@ -81,11 +81,19 @@ Text.Join [words=1000]|fail|it was listed but never ran'
 	assert_cells time_ns 500000
 }
 
+@test "bench-to-tsv says when two reports, which name no class, share a method" {
+	run -0 --separate-stderr bench-to-tsv <(printf 'Method,Mean\nA,1 ns\n') <(printf 'Method,Mean\nA,2 ns\n')
+	assert_cells 'name sample' 'A|1' 'A|2'
+	assert_stderr_has '"A" is in an earlier report too'
+}
+
 @test "bench-to-tsv settles a report's decimal mark by its other cells, or refuses" {
 	report 'Method;Mean;Error' 'A;1,234 us;0,012 us'
 	assert_cells time_ns 1234
 	report 'Method;Mean;Error' 'A;1,234 us;12.5 us'
 	assert_cells time_ns 1234000
+	report 'Method;Mean;Error' 'A;8.695 us;NA'
+	assert_cells time_ns 8695
 	report 'Method;Mean;Error' 'A;1,234 us;12 us'
 	assert_trouble 'report.csv:2: "1,234 us" could have a decimal mark or a thousands mark'
 	report 'Method,Mean' 'A,12'

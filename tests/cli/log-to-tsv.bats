@@ -40,6 +40,12 @@ load ../helpers
 	assert_trouble 'in.log:2: the pattern'
 }
 
+@test "log-to-tsv stops a search that starts over at each byte of a long line" {
+	printf '%01000000d=x=1\n' 0 >in.log
+	run --separate-stderr log-to-tsv '(?<n>(?:0|1)+)=\d' in.log
+	assert_trouble 'in.log:1: the pattern'
+}
+
 @test "log-to-tsv refuses a pattern without a named group" {
 	run --separate-stderr log-to-tsv 'Saved (\d+)' /dev/null
 	assert_trouble 'no named group'
