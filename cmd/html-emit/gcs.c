@@ -65,8 +65,10 @@ static size_t read_run(struct gcs *gcs, const struct tsv_reader *in)
 	gcs->name.len = 0;
 	if (gcs->several_files)
 		add_part(&gcs->name, view_of(in->input->name));
+	/* tsv-each makes labels of a GC's own words too. */
 	for (size_t column = 0; column < labels; column++)
-		add_part(&gcs->name, tsv_cell(in, column));
+		if (column != gcs->at.type && column != gcs->at.reason)
+			add_part(&gcs->name, tsv_cell(in, column));
 	return intern_add(&gcs->runs, buf_view(&gcs->name));
 }
 

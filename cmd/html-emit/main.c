@@ -43,16 +43,21 @@ static void add_gc_page(struct buf *to, struct report *report, struct tsv_reader
 		report->entries.at[report->entries.len - 1].size = gcs_add_row(&gcs, in);
 	}
 	report_sort(report);
-
-	size_t not_passed = report->entries.len - tally.count[STATUS_PASS];
-
 	page_start(to, title ? title : "Garbage collections");
 	page_add_verdict(to, report);
+
+	/* Rows that did not pass are sorted first. */
+	struct entry_run all = report_entries(report);
+	size_t passed = tally.count[STATUS_PASS], others = all.len - passed;
+
+	if (others > 0)
+		rows_add(to, report, "Runs without GCs", (struct entry_run){ all.at, others },
+			 rows ? rows : DEFAULT_ROWS);
 	gc_charts_add(to, &gcs);
-	if (report->entries.len > 0)
-		rows_add(to, report,
-			 not_passed ? "Runs without GCs, and longest pauses" : "Longest pauses",
-			 rows ? rows : MIN(not_passed, DEFAULT_ROWS) + DEFAULT_GC_ROWS);
+	if (passed > 0)
+		rows_add(to, report, "Longest pauses",
+			 (struct entry_run){ all.at + others, passed },
+			 rows ? rows : DEFAULT_GC_ROWS);
 	gcs_free(&gcs);
 }
 
@@ -69,7 +74,7 @@ static void add_table_page(struct buf *to, struct report *report, struct tsv_rea
 	page_add_verdict(to, report);
 	if (report->kind == REPORT_COMPARISON)
 		changes_add(to, report);
-	rows_add(to, report, "Rows", rows ? rows : DEFAULT_ROWS);
+	rows_add(to, report, "Rows", report_entries(report), rows ? rows : DEFAULT_ROWS);
 }
 
 int main(int argc, char **argv)

@@ -12,7 +12,6 @@ enum {
 	MAX_OPEN_BYTES = 240,   /* a longer text, such as a log, is folded */
 	SUMMARY_BYTES = 40,     /* of a folded text */
 	MAX_CELL_BYTES = 65536, /* a longer text is cut */
-	MAX_ACROSS = 8,         /* a lone row with more fields is listed downwards */
 };
 
 static void add_folded(struct buf *to, struct view text)
@@ -65,7 +64,7 @@ static void add_cell(struct buf *to, const struct report *report, struct field f
 }
 
 static void add_across(struct buf *to, const struct report *report, const struct fields *fields,
-		       size_t shown)
+		       struct entry_run rows)
 {
 	buf_add_str(to, "<div class=\"scroll\"><table class=\"sortable\">\n<thead><tr>");
 	for (size_t i = 0; i < fields->len; i++) {
@@ -75,7 +74,7 @@ static void add_across(struct buf *to, const struct report *report, const struct
 		buf_add_str(to, "</button></th>");
 	}
 	buf_add_str(to, "</tr></thead>\n<tbody>\n");
-	for (const struct entry *entry = report->entries.at; shown > 0; entry++, shown--) {
+	for (const struct entry *entry = rows.at; entry < rows.at + rows.len; entry++) {
 		buf_printf(to, "<tr class=\"%s\">", tone_class(entry->tone));
 		for (size_t i = 0; i < fields->len; i++)
 			add_cell(to, report, fields->at[i], entry);
@@ -100,16 +99,27 @@ static void add_downwards(struct buf *to, const struct report *report, const str
 	buf_add_str(to, "</table></div>\n");
 }
 
-void rows_add(struct buf *to, const struct report *report, const char *heading, size_t most)
+static struct fields used_fields(const struct report *report, struct entry_run rows)
 {
-	struct fields fields = fields_of(report);
-	size_t total = report->entries.len, shown = MIN(most, total);
+	struct fields all = fields_of(report), used = { .left_out = all.left_out };
+
+	for (size_t i = 0; i < all.len; i++)
+		if (field_is_used(report, all.at[i], rows))
+			used.at[used.len++] = all.at[i];
+	return used;
+}
+
+void rows_add(struct buf *to, const struct report *report, const char *heading,
+	      struct entry_run rows, size_t most)
+{
+	struct entry_run shown = { rows.at, MIN(most, rows.len) };
+	struct fields fields = used_fields(report, shown);
 
 	page_start_section(to, heading);
-	page_add_omission(to, shown, total);
-	if (total == 0)
+	page_add_omission(to, shown.len, rows.len);
+	if (rows.len == 0)
 		buf_add_str(to, "<p class=\"note\">There are no rows.</p>\n");
-	else if (total == 1 && report->kind != REPORT_COMPARISON && fields.len > MAX_ACROSS)
+	else if (reads_downwards(report, &fields))
 		add_downwards(to, report, &fields);
 	else
 		add_across(to, report, &fields, shown);

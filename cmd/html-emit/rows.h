@@ -3,5 +3,6 @@
 
 #include "common/report/report.h"
 
-/* Adds a section with the first `most` entries. */
-void rows_add(struct buf *to, const struct report *report, const char *heading, size_t most);
+/* Adds a section with the first `most` of the rows. */
+void rows_add(struct buf *to, const struct report *report, const char *heading,
+	      struct entry_run rows, size_t most);

@@ -2,9 +2,6 @@
 
 #include "cmd/markdown-emit/text.h"
 
-/* A lone row with more fields than this is listed downwards. */
-enum { MAX_ACROSS = 8 };
-
 struct grid {
 	struct buf *to;
 	const struct report *report;
@@ -12,14 +9,6 @@ struct grid {
 	struct fields fields;
 	struct buf text, shared_note;
 };
-
-static bool has_text(struct grid *grid, struct field field)
-{
-	for (size_t i = 0; i < grid->rows.len; i++)
-		if (field_text(&grid->text, grid->report, field, &grid->rows.at[i]).len > 0)
-			return true;
-	return false;
-}
 
 /* If every row has the same note, keeps it and returns true. */
 static bool take_shared_note(struct grid *grid, struct field field)
@@ -44,7 +33,7 @@ static void choose_fields(struct grid *grid, const struct fields *fields)
 		if (field.kind == FIELD_NOTE && grid->fields.len > 0 &&
 		    take_shared_note(grid, field))
 			continue;
-		if (has_text(grid, field))
+		if (field_is_used(grid->report, field, grid->rows))
 			grid->fields.at[grid->fields.len++] = field;
 	}
 }
@@ -100,8 +89,7 @@ void grid_add(struct buf *to, const struct report *report, const struct fields *
 	choose_fields(&grid, fields);
 	if (grid.fields.len > 0)
 		buf_add_char(to, '\n');
-	if (report->table.rows == 1 && report->kind != REPORT_COMPARISON &&
-	    grid.fields.len > MAX_ACROSS)
+	if (reads_downwards(report, &grid.fields))
 		add_downwards(&grid);
 	else if (grid.fields.len > 0)
 		add_across(&grid, limit);

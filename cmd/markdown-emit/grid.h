@@ -5,12 +5,6 @@
 
 enum { MAX_CELL_BYTES = 300 };
 
-/* Entries that follow each other in an array. */
-struct entry_run {
-	const struct entry *at;
-	size_t len;
-};
-
 /*
  * Adds a table of the fields that have text in these rows, and below it a note that all share.
  * It stops early once `to` is longer than `limit`.

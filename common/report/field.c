@@ -4,6 +4,8 @@
 
 #include "common/stream/units.h"
 
+enum { MAX_LONE_ROW_FIELDS = 8 };
+
 static void add_field(struct fields *fields, const struct report *report, struct field field)
 {
 	const struct table *table = &report->table;
@@ -69,18 +71,35 @@ struct fields fields_of(const struct report *report)
 	return fields;
 }
 
-static void add_measure(struct buf *to, const struct report *report, size_t row, size_t column)
+bool reads_downwards(const struct report *report, const struct fields *fields)
 {
-	const struct table *table = &report->table;
-
-	add_readable(to, table_number(table, row, column),
-		     unit_of(table_cell(table, row, report->change.metric)));
+	return report->table.rows == 1 && report->kind != REPORT_COMPARISON &&
+	       fields->len > MAX_LONE_ROW_FIELDS;
 }
 
 static bool has_both_sides(const struct report *report, size_t row)
 {
 	return table_cell(&report->table, row, report->change.base).len > 0 &&
 	       table_cell(&report->table, row, report->change.cand).len > 0;
+}
+
+/* tsv-diff's message first restates the numbers, and then gives any caveats after a semicolon. */
+static struct view note_of(const struct report *report, const struct entry *entry)
+{
+	struct view message = table_cell(&report->table, entry->row, report->status + 1);
+	struct view restatement;
+
+	if (entry->section != VERDICT_FAILED && has_both_sides(report, entry->row))
+		view_split(&message, ';', &restatement);
+	return view_trim(message);
+}
+
+static void add_measure(struct buf *to, const struct report *report, size_t row, size_t column)
+{
+	const struct table *table = &report->table;
+
+	add_readable(to, table_number(table, row, column),
+		     unit_of(table_cell(table, row, report->change.metric)));
 }
 
 void add_percent_change(struct buf *to, double pct)
@@ -118,17 +137,6 @@ static void add_samples(struct buf *to, const struct report *report, size_t row)
 		buf_separate(to, " vs ");
 		buf_add(to, cand);
 	}
-}
-
-/* tsv-diff's message first restates the numbers, and then gives any caveats after a semicolon. */
-static struct view note_of(const struct report *report, const struct entry *entry)
-{
-	struct view message = table_cell(&report->table, entry->row, report->status + 1);
-	struct view restatement;
-
-	if (entry->section != VERDICT_FAILED && has_both_sides(report, entry->row))
-		view_split(&message, ';', &restatement);
-	return view_trim(message);
 }
 
 struct view field_text(struct buf *text, const struct report *report, struct field field,
@@ -169,6 +177,17 @@ struct view field_text(struct buf *text, const struct report *report, struct fie
 		break;
 	}
 	return buf_view(text);
+}
+
+bool field_is_used(const struct report *report, struct field field, struct entry_run rows)
+{
+	struct buf text = { 0 };
+	bool is_used = false;
+
+	for (size_t i = 0; i < rows.len && !is_used; i++)
+		is_used = field_text(&text, report, field, &rows.at[i]).len > 0;
+	buf_free(&text);
+	return is_used;
 }
 
 double field_value(const struct report *report, struct field field, const struct entry *entry)

@@ -30,8 +30,14 @@ struct fields {
 	size_t left_out; /* past MAX_FIELDS */
 };
 
-/* What there is to show, which is no column without a cell. Good for as long as the report. */
+/* The fields, less those of empty columns. Good for as long as the report. */
 struct fields fields_of(const struct report *report);
+
+/* Whether the field has text in any of these rows. */
+bool field_is_used(const struct report *report, struct field field, struct entry_run rows);
+
+/* Whether a table is one row, and so wide that it reads better downwards. */
+bool reads_downwards(const struct report *report, const struct fields *fields);
 
 /* Whether a comparison's label is the same in every row, and so is said once and is no field. */
 bool is_common_label(const struct report *report, size_t column);

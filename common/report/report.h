@@ -26,6 +26,12 @@ struct entry {
 	double size; /* what orders a section, largest first: in a comparison, the change */
 };
 
+/* Entries that follow each other in an array. */
+struct entry_run {
+	const struct entry *at;
+	size_t len;
+};
+
 /* The places of tsv-diff's columns, or NOT_FOUND. */
 struct change_columns {
 	size_t metric, verdict, n_base, n_cand, base, cand, pct, ci_lo, ci_hi, p, margin;
@@ -52,6 +58,11 @@ void report_add_row(struct report *report, const struct tsv_reader *in);
 int entry_compare(const void *left, const void *right);
 
 void report_sort(struct report *report);
+
+static inline struct entry_run report_entries(const struct report *report)
+{
+	return (struct entry_run){ report->entries.at, report->entries.len };
+}
 
 enum tone report_tone(const struct report *report);
 

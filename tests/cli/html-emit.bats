@@ -71,6 +71,13 @@ a|time_ms|same|10 ms|10.1 ms|+1.00%|-1.00% to +3.00%|±5%'
 	assert_equal "$(words '^<tr class="bad"')" 'newer|error|cut trace'
 }
 
+@test "html-emit takes each trace of tsv-each as one run, whatever the types of its GCs" {
+	cp "$SAMPLES/base/1.nettrace.zst" trace
+	# shellcheck disable=SC2016  # tsv-each sets $file
+	run -0 html-emit <(tsv-each 'nettrace-to-tsv --only gc "$file" | gc-filter' trace ./trace)
+	assert_output --partial '<select id="run"><option>trace</option><option>./trace</option></select>'
+}
+
 @test "html-emit says so when there were no GCs" {
 	run -0 html-emit <(gcs)
 	assert_output --partial 'There are no GCs to draw.'
