@@ -6,8 +6,8 @@
 #include "cmd/nettrace-to-tsv/progress.h"
 #include "cmd/nettrace-to-tsv/selection.h"
 #include "cmd/nettrace-to-tsv/sorter.h"
-#include "cmd/nettrace-to-tsv/text.h"
 #include "cmd/nettrace-to-tsv/ticks.h"
+#include "cmd/nettrace-to-tsv/values.h"
 
 enum { SORT_MEMORY = 4 << 20 };
 

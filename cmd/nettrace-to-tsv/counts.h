@@ -3,12 +3,13 @@
 
 #include "cmd/nettrace-to-tsv/trace.h"
 
+struct kind_count {
+	const struct event_kind *kind;
+	uint64_t count;
+};
+
 struct counts {
-	ARRAY(struct kind_count {
-		const struct event_kind *kind;
-		uint64_t count;
-	})
-	kinds;
+	ARRAY(struct kind_count) kinds;
 };
 
 void counts_define(struct counts *counts, const struct event_kind *kind);

@@ -4,12 +4,13 @@
 #include "common/base/buf.h"
 #include "common/pipe/header.h"
 
+struct field_column {
+	struct view path;
+	bool was_found;
+};
+
 struct field_columns {
-	ARRAY(struct field_column {
-		struct view path;
-		bool was_found;
-	})
-	list;
+	ARRAY(struct field_column) list;
 	struct buf cells, text;
 };
 

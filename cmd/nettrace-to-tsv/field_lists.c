@@ -1,6 +1,6 @@
 /* The three encodings of the fields in an event's metadata. */
 #include "cmd/nettrace-to-tsv/reader.h"
-#include "cmd/nettrace-to-tsv/text.h"
+#include "cmd/nettrace-to-tsv/values.h"
 
 enum encoding {
 	PLAIN_FIELDS,  /* type, name; no arrays */

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "cmd/nettrace-to-tsv/reader.h"
-#include "cmd/nettrace-to-tsv/text.h"
+#include "cmd/nettrace-to-tsv/values.h"
 #include "common/base/number.h"
 #include "common/base/text.h"
 #include "common/io/lines.h"

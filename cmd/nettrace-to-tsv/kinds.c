@@ -1,6 +1,6 @@
 #include "cmd/nettrace-to-tsv/manifest.h"
 #include "cmd/nettrace-to-tsv/reader.h"
-#include "cmd/nettrace-to-tsv/text.h"
+#include "cmd/nettrace-to-tsv/values.h"
 
 /* The optional parts of a metadata row in NetTrace 6. */
 enum {
@@ -25,6 +25,9 @@ static const struct event_kind *find_described(const struct trace *trace, struct
 static void charge_for_kind(struct trace *trace, size_t size, const char *at)
 {
 	trace->metadata_size += size;
+	if (size > MAX_DESCRIPTION)
+		damaged_at(trace, at, "an event's metadata is over the limit, %d KiB",
+			   MAX_DESCRIPTION >> 10);
 	if (trace->kinds.len == MAX_KINDS)
 		damaged_at(trace, at, "the kinds of event are over the limit, %d", MAX_KINDS);
 	if (trace->metadata_size > MAX_METADATA)
@@ -47,8 +50,7 @@ static const struct event_kind *add_kind(struct trace *trace, struct view descri
 const struct event_kind *kind_of_version(struct trace *trace, const struct event_kind *kind,
 					 uint32_t version, const char *at)
 {
-	/* No metadata is mistaken for this key: none that was parsed starts with an endless
-	 * varuint. */
+	/* No metadata can equal this key, as no provider's name has such a length. */
 	uint32_t key[] = { UINT32_MAX, UINT32_MAX, UINT32_MAX, (uint32_t)kind->number, version };
 	const struct event_kind *known = find_described(trace, KEY_OF(key));
 

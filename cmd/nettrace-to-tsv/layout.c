@@ -1,6 +1,6 @@
 #include "cmd/nettrace-to-tsv/layout.h"
 
-#include "cmd/nettrace-to-tsv/text.h"
+#include "cmd/nettrace-to-tsv/values.h"
 
 struct field *field_new(struct arena *arena, enum field_type type)
 {

@@ -91,6 +91,8 @@ void object_append(struct arena *arena, struct object_builder *builder, struct v
 		   struct field *member);
 void object_append_gap(struct arena *arena, struct object_builder *builder, size_t size);
 
-/* A copy of an object without the fields that are not among the blank-separated names, as far as
- * they can be passed over unread: integers that count nothing, and an array at the end. */
+/*
+ * A copy of an object that shows only the fields of the blank-separated names, and those that
+ * cannot be passed over unread. Integers that count nothing can be, and so can a last array.
+ */
 struct field *object_trimmed(struct arena *arena, const struct field *object, const char *names);

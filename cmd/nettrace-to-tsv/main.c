@@ -7,7 +7,7 @@
 #include "cmd/nettrace-to-tsv/convert.h"
 #include "cmd/nettrace-to-tsv/progress.h"
 
-static struct settings settings = DEFAULT_SETTINGS;
+static struct settings settings;
 static bool quiet;
 
 static const struct cli_option options[] = {
@@ -39,6 +39,8 @@ static const struct cli_program program = {
 
 int main(int argc, char **argv)
 {
+	settings = default_settings();
+
 	struct cli_words files = cli_files(cli_parse(&program, argc, argv), 0);
 
 	if (settings.from_ms > settings.to_ms)

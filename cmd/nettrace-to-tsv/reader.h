@@ -73,7 +73,7 @@ struct trace {
 	ARRAY(struct event_kind *) kinds;
 	size_t metadata_size;
 	struct arena kind_memory;
-	struct buf name;
+	struct buf name; /* scratch */
 
 	struct id_table threads; /* of struct thread; by index in NetTrace 6, else by id */
 	uint64_t thread_era;     /* a sequence point may start a new one */

@@ -1,7 +1,7 @@
 #include "cmd/nettrace-to-tsv/rows.h"
 
-#include "cmd/nettrace-to-tsv/payload.h"
-#include "cmd/nettrace-to-tsv/text.h"
+#include "cmd/nettrace-to-tsv/decode.h"
+#include "cmd/nettrace-to-tsv/values.h"
 #include "common/pipe/tsv_writer.h"
 
 enum {
@@ -137,7 +137,7 @@ void rows_write(struct rows *rows, const struct event *event)
 {
 	size_t payload_start = start_row(rows, event);
 
-	payload_add_json(out, &event->kind->layout, event->payload);
+	decode_payload(out, &event->kind->layout, event->payload);
 	end_row(rows, event, payload_start);
 }
 

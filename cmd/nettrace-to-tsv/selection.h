@@ -7,27 +7,30 @@
 enum treatment {
 	DROP,
 	KEEP,
-	KEEP_ONE,  /* for each process: it only shows that its keyword was on */
-	SUM_TICKS, /* see ticks.h */
-	KEEP_AFTER_SUMS,
+	KEEP_ONE,        /* for each process: it only shows that its keyword was on */
+	SUM_TICKS,       /* see ticks.h */
+	KEEP_AFTER_SUMS, /* the sums of ticks so far come before it */
+};
+
+struct choice {
+	enum treatment treatment;
+	bool has_kept;
+	uint64_t kept_pid;
 };
 
 struct selection {
 	const struct settings *settings;
 	int64_t from_ns, to_ns;
-	ARRAY(struct choice {
-		enum treatment treatment;
-		bool has_kept;
-		uint64_t kept_pid;
-	})
-	choices; /* by kind */
+	ARRAY(struct choice) choices; /* by kind */
 	struct arena layouts;
 };
 
 /* The settings must outlive the selection. */
 struct selection selection_start(const struct settings *settings);
+
 /* May trim the kind's layout, which then lasts as long as the selection. */
 void selection_define(struct selection *selection, struct event_kind *kind);
+
 void selection_free(struct selection *selection);
 
 static inline enum treatment treatment_of(const struct selection *selection,

@@ -1,6 +1,8 @@
 /* What the options ask for. */
 #pragma once
 
+#include <math.h>
+
 #include "common/io/cli.h"
 
 #define PURPOSE_NAMES "gc jit cpu"
@@ -16,10 +18,10 @@ struct settings {
 	bool stacks, count, partial, progress;
 };
 
-#define DEFAULT_SETTINGS                                                                    \
-	{                                                                                   \
-		.from_ms = -__builtin_inf(), .to_ms = __builtin_inf(), .only = FOR_ANYTHING \
-	}
+static inline struct settings default_settings(void)
+{
+	return (struct settings){ .from_ms = -HUGE_VAL, .to_ms = HUGE_VAL, .only = FOR_ANYTHING };
+}
 
 static inline const char *purpose_name(enum purpose purpose)
 {

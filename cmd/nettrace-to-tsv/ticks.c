@@ -1,6 +1,6 @@
 #include "cmd/nettrace-to-tsv/ticks.h"
 
-#include "cmd/nettrace-to-tsv/text.h"
+#include "cmd/nettrace-to-tsv/values.h"
 
 enum { ALLOCATION_KINDS = 4, SUM_JSON_ROOM = 256 };
 

@@ -6,11 +6,9 @@
 
 enum { MAX_CAUSE = 256 };
 
-static _Noreturn void stop_reading(struct trace *trace, uint64_t offset, const char *format,
-				   va_list arguments) __attribute__((format(printf, 3, 0)));
-
-static _Noreturn void stop_reading(struct trace *trace, uint64_t offset, const char *format,
-				   va_list arguments)
+/* Once the header is read, trace_read catches this death. */
+__attribute__((format(printf, 3, 0))) static _Noreturn void
+stop_reading(struct trace *trace, uint64_t offset, const char *format, va_list arguments)
 {
 	char cause[MAX_CAUSE];
 

@@ -1,4 +1,4 @@
-# shellcheck disable=SC2016  # the shell under test expands these
+# shellcheck disable=SC2016,SC2154  # the shell under test expands these; bats sets stderr
 
 load ../helpers
 

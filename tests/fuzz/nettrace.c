@@ -7,7 +7,7 @@ static char *fields[] = { "Count", "TypeName", "inner=point.name" };
 void fuzz_one(struct input *in)
 {
 	size_t choice = input_peek(in, SIZE_MAX).len % 4;
-	struct settings settings = DEFAULT_SETTINGS;
+	struct settings settings = default_settings();
 
 	settings.partial = true;
 	settings.count = choice == 0;

@@ -139,10 +139,10 @@ static inline void add_object(const char *name, const char *body)
 
 static inline void add_block(int type, const char *body)
 {
-	static const char *const names[] = { [EVENTS] = "EventBlock",
-					     [METADATA] = "MetadataBlock",
-					     [SEQUENCE_POINT] = "SPBlock",
-					     [STACKS] = "StackBlock" };
+	static const char *const names[256] = { [EVENTS] = "EventBlock",
+						[METADATA] = "MetadataBlock",
+						[SEQUENCE_POINT] = "SPBlock",
+						[STACKS] = "StackBlock" };
 	size_t place = trace.len;
 
 	if (version < 6) {
@@ -248,7 +248,7 @@ static inline const char *convert_bytes(size_t size, struct settings settings)
 
 static inline const char *convert_trace(void)
 {
-	return convert_bytes(SIZE_MAX, (struct settings)DEFAULT_SETTINGS);
+	return convert_bytes(SIZE_MAX, default_settings());
 }
 
 enum { TIME, PID, TID, CPU, PROVIDER, EVENT, ID, VERSION, PAYLOAD, STACK };

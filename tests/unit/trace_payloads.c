@@ -87,6 +87,8 @@ static void a_bool_takes_one_byte_or_four(void **state)
 	(void)state;
 	assert_string_equal(described(4, fields, "4:1 4:0 w:text"),
 			    "{\"a\":true,\"b\":false,\"s\":\"text\"}");
+	assert_string_equal(described(4, fields, "4:0xAABBCC01 4:0 w:text"),
+			    "{\"a\":true,\"b\":false,\"s\":\"text\"}");
 	assert_string_equal(described(4, fields, "1:1 1:0 w:text"),
 			    "{\"a\":true,\"b\":false,\"s\":\"text\"}");
 }

@@ -23,7 +23,7 @@ static const char *finish(void)
 
 static const char *finish_with_stacks(void)
 {
-	struct settings settings = DEFAULT_SETTINGS;
+	struct settings settings = default_settings();
 
 	settings.stacks = true;
 	end_trace();
@@ -181,8 +181,7 @@ static void a_cut_at_any_byte_fails_after_the_whole_events(void **state)
 
 		end_trace();
 		for (size_t size = strlen("Nettrace"); size < trace.len; size++) {
-			const char *failure =
-				convert_bytes(size, (struct settings)DEFAULT_SETTINGS);
+			const char *failure = convert_bytes(size, default_settings());
 			const char *times = size >= last_event_end       ? "1.000000 2.000000"
 					    : size >= last_event_end - 3 ? "1.000000"
 									 : "";
@@ -222,6 +221,9 @@ static void huge_counts_and_sizes_are_not_believed(void **state)
 	add_object_type("EventBlock", 2);
 	add("4:0x7FFFFFFF");
 	assert_contains(finish(), "2147483647 bytes is over the limit, 16 MiB");
+	start_trace(4, 8);
+	define_event("P", 1, 0, "z:200000");
+	assert_contains(finish(), "metadata is over the limit, 128 KiB");
 }
 
 static void nesting_has_a_limit(void **state)

@@ -1,6 +1,6 @@
-#include "cmd/nettrace-to-tsv/payload.h"
+#include "cmd/nettrace-to-tsv/decode.h"
 
-#include "cmd/nettrace-to-tsv/text.h"
+#include "cmd/nettrace-to-tsv/values.h"
 #include "common/base/number.h"
 
 /* Arrays repeat their keys, so a small payload could stand for more JSON than a row may hold. */
@@ -11,7 +11,8 @@ struct decoder {
 	struct cursor from;
 	struct view payload;
 	unsigned dialect;
-	bool located; /* inside an array that lies elsewhere in the payload */
+	bool is_strict; /* the payload must fit exactly, and hold only likely values */
+	bool located;   /* inside an array that lies elsewhere in the payload */
 	uint32_t counters[MAX_COUNTERS];
 	struct buf *json;
 	size_t json_start;
@@ -77,7 +78,7 @@ static char *put_doubtful_bool(struct decoder *decoder, char *to)
 
 	uint64_t value = take_uint(&decoder->from, 4);
 
-	if (value > 1)
+	if (value > 1 && decoder->is_strict)
 		cursor_fail(&decoder->from);
 	return put_bool(to, value);
 }
@@ -319,22 +320,23 @@ static char *put_array(struct decoder *decoder, char *to, const struct field *ar
 	}
 }
 
-/* Adds nothing unless the payload fits, and has at most `spare` bytes over. */
+/* Adds nothing unless the payload fits. */
 static inline bool add_fields(struct buf *json, const struct layout *layout, struct view payload,
-			      unsigned dialect, size_t spare)
+			      unsigned dialect, bool is_strict)
 {
 	char *to = buf_room(json, JSON_SCALAR_ROOM);
 	struct decoder decoder = {
 		.from = cursor_over(payload),
 		.payload = payload,
 		.dialect = dialect,
+		.is_strict = is_strict,
 		.json = json,
 		.json_start = json->len,
 		.json_end = json->at + json->cap,
 	};
 
 	buf_written(json, put_object(&decoder, to, layout->object));
-	if (!decoder.from.failed && cursor_left(&decoder.from) <= spare &&
+	if (!decoder.from.failed && (!is_strict || cursor_left(&decoder.from) == 0) &&
 	    json->len - decoder.json_start <= MAX_JSON)
 		return true;
 	json->len = decoder.json_start;
@@ -342,10 +344,10 @@ static inline bool add_fields(struct buf *json, const struct layout *layout, str
 }
 
 static bool add_in_any_dialect(struct buf *json, const struct layout *layout, struct view payload,
-			       size_t spare)
+			       bool is_strict)
 {
 	for (unsigned dialect = 0; dialect <= layout->dialects; dialect++)
-		if (add_fields(json, layout, payload, dialect, spare))
+		if (add_fields(json, layout, payload, dialect, is_strict))
 			return true;
 	return false;
 }
@@ -361,15 +363,15 @@ static void add_hex(struct buf *json, struct view payload)
 	buf_add_char(json, '}');
 }
 
-void payload_add_json(struct buf *json, const struct layout *layout, struct view payload)
+void decode_payload(struct buf *json, const struct layout *layout, struct view payload)
 {
 	bool fits;
 
 	if (layout->dialects)
-		fits = add_in_any_dialect(json, layout, payload, 0) ||
-		       add_in_any_dialect(json, layout, payload, SIZE_MAX);
+		fits = add_in_any_dialect(json, layout, payload, true) ||
+		       add_in_any_dialect(json, layout, payload, false);
 	else
-		fits = layout->object && add_fields(json, layout, payload, 0, SIZE_MAX);
+		fits = layout->object && add_fields(json, layout, payload, 0, false);
 	if (!fits)
 		add_hex(json, payload);
 }

@@ -1,4 +1,4 @@
-#include "cmd/nettrace-to-tsv/text.h"
+#include "cmd/nettrace-to-tsv/values.h"
 
 #include <float.h>
 #include <math.h>

@@ -8,4 +8,4 @@
  * Adds the layout's fields, ignoring any bytes after them. A payload that has no layout, or does
  * not fit it, gives {"hex":"..."}.
  */
-void payload_add_json(struct buf *json, const struct layout *layout, struct view payload);
+void decode_payload(struct buf *json, const struct layout *layout, struct view payload);
