@@ -119,8 +119,6 @@ void capture_serve(struct capture *capture)
 	count = read(capture->pipe, bytes, sizeof bytes);
 	if (count > 0)
 		take(capture, (struct view){ bytes, (size_t)count });
-	else if (count == 0)
-		close_once(&capture->pipe);
 	else if (errno != EINTR)
 		die_errno("cannot read the job's %s", capture->name);
 }

@@ -10,7 +10,7 @@ enum { CLOSED = -1, LARGE_PIPE = 1 << 20 };
 
 struct capture {
 	const char *name;     /* "stdout" or "stderr" */
-	int pipe, job_end;    /* we close job_end once the job has it */
+	int pipe, job_end;    /* we hold both: the job is over when its processes are */
 	int log, relay;       /* where copies go, or CLOSED; the relay is not ours to close */
 	struct buf unrelayed; /* while any is left, the job waits as it would for a slow reader */
 	struct excerpt excerpt;

@@ -91,15 +91,15 @@ static int parse_signal(struct view text)
 /* Values are checked here, and not as they are parsed, so that a lone command exits with 125. */
 static void check_options(void)
 {
+	double grace = kill_after ? parse_seconds("--kill-after", kill_after) : 0;
 	struct job defaults = { 0 };
 
 	if (signal_name)
 		options.timeout_signal = parse_signal(view_of(signal_name));
 	if (dump_timeout)
 		options.dump_timeout = parse_seconds("--dump-timeout", dump_timeout);
-	/* As in timeout(1), -k 0 is the same as no -k. */
-	if (kill_after && parse_seconds("--kill-after", kill_after) > 0)
-		options.kill_after = parse_seconds("--kill-after", kill_after);
+	if (grace > 0) /* as in timeout(1), -k 0 is the same as no -k */
+		options.kill_after = grace;
 	options.settings[JOB_CLEAN_ENV] = clean_env ? "true" : NULL;
 	for (size_t i = 0; i < options.env.len; i++)
 		if (options.env.at[i][0] == '=' || !strchr(options.env.at[i], '='))

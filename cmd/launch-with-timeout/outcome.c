@@ -1,6 +1,7 @@
 #include "cmd/launch-with-timeout/outcome.h"
 
 #include <errno.h>
+#include <math.h>
 #include <signal.h>
 #include <sys/wait.h>
 
@@ -59,7 +60,7 @@ static void judge_work(struct outcome *outcome, const struct run *run)
 	const bool *found = run->findings.found;
 	int wait_status = run->tree.wait_status;
 	int exit_status = wait_status ? shell_status(wait_status) : EXIT_BAD_RESULT;
-	double wall = run->tree.ended - run->tree.started;
+	double wall = run_seconds(run);
 
 	if (wait_status != 0)
 		process_describe(conclude(outcome, STATUS_FAIL, exit_status), wait_status);
@@ -147,7 +148,7 @@ static void add_measures(struct buf *to, const struct run *run)
 {
 	const struct tree *tree = &run->tree;
 
-	if (!tree->leader_ended || run->start_failure.error) {
+	if (isnan(run_seconds(run))) {
 		buf_add_str(to, "\t\t\t\t\t\t");
 		return;
 	}
@@ -155,7 +156,7 @@ static void add_measures(struct buf *to, const struct run *run)
 		buf_printf(to, "\t\t%d", WTERMSIG(tree->wait_status));
 	else
 		buf_printf(to, "\t%d\t", WEXITSTATUS(tree->wait_status));
-	add_seconds(to, tree->ended - tree->started);
+	add_seconds(to, run_seconds(run));
 	add_seconds(to, seconds_of(tree->usage.ru_utime));
 	add_seconds(to, seconds_of(tree->usage.ru_stime));
 	buf_printf(to, "\t%ld", tree->usage.ru_maxrss * 1024);

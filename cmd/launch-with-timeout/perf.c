@@ -31,8 +31,9 @@ static _Noreturn void die_of_perf(const char *folder, const char *what)
 
 	text = view_trim(buf_view(&log));
 	if (view_find(text, "perf_event_paranoid"))
-		die("perf may not record here: run `sudo sysctl kernel.perf_event_paranoid=2`; "
-		    "a container also needs --cap-add PERFMON");
+		die("perf may not record here: run as root, or allow it with "
+		    "`sudo sysctl kernel.perf_event_paranoid=1`; a container needs --cap-add "
+		    "PERFMON");
 	view_take(&text, "Events enabled\n");
 	view_take(&text, "Error:\n");
 	view_split(&text, '\n', &line);

@@ -10,7 +10,7 @@
 enum { PATH_ROOM = 64, READ_SIZE = 4096 };
 
 /* Fields of /proc/ID/stat, numbered as in proc(5). */
-enum { STATE = 3, PARENT = 4, GROUP = 5, SESSION = 6, START_TIME = 22, SIGCATCH = 34 };
+enum { STATE = 3, PARENT = 4, GROUP = 5, START_TIME = 22, SIGCATCH = 34 };
 
 struct view read_proc(struct buf *to, pid_t id, const char *name)
 {
@@ -46,7 +46,6 @@ static bool parse_stat(struct view text, struct task *task)
 		parse_uint(view_word(&rest), &fields[field]);
 	task->parent = (pid_t)fields[PARENT];
 	task->group = (pid_t)fields[GROUP];
-	task->session = (pid_t)fields[SESSION];
 	task->start_ticks = fields[START_TIME];
 	task->caught_signals = fields[SIGCATCH];
 	return true;

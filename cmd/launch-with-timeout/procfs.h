@@ -8,7 +8,7 @@
 
 /* A process or a thread, from its `stat` file. */
 struct task {
-	pid_t id, parent, group, session;
+	pid_t id, parent, group;
 	char state;
 	char name[16];
 	uint64_t start_ticks;

@@ -1,6 +1,7 @@
 #include "cmd/launch-with-timeout/progress.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <unistd.h>
 
 #include "cmd/launch-with-timeout/options.h"
@@ -29,8 +30,8 @@ static void add_time(struct buf *to, const struct run *run)
 	struct buf time = { 0 };
 	int width = 0;
 
-	if (run->tree.leader_ended)
-		add_readable(&time, number_of_real(run->tree.ended - run->tree.started), UNIT_S);
+	if (!isnan(run_seconds(run)))
+		add_readable(&time, number_of_real(run_seconds(run)), UNIT_S);
 	for (struct view rest = buf_view(&time); rest.len > 0; width++)
 		utf8_take(&rest);
 	buf_printf(to, " %*s%s  ", MAX(TIME_WIDTH - width, 0), "", buf_str(&time));

@@ -105,13 +105,12 @@ static void start(struct run *run)
 	}
 	tree->started = now();
 	tree->leader = spawn(&request);
-	close_once(&tree->out.job_end);
-	close_once(&tree->err.job_end);
 	if (request.stopped) {
 		perf_attach(tree, buf_str(&run->folder));
 		tree->started = now();
 		kill(tree->leader, SIGCONT);
 	}
+	run->has_started = true;
 }
 
 static enum ending await_leader(struct tree *tree, double timeout)
@@ -184,6 +183,13 @@ void run_kill_all(struct run *run)
 	run->tree.recorder = 0;
 	tree_kill(&run->tree);
 	close_once(&run->tree.recorder_control);
+}
+
+double run_seconds(const struct run *run)
+{
+	if (!run->has_started || run->start_failure.error || !run->tree.leader_ended)
+		return NAN;
+	return run->tree.ended - run->tree.started;
 }
 
 void run_free(struct run *run)

@@ -14,6 +14,7 @@ struct run {
 	struct environment env;
 	struct tree tree;
 
+	bool has_started;
 	enum ending ending;
 	struct spawn_failure start_failure;
 	size_t leftovers; /* processes that outlived the first one, and had to be stopped */
@@ -29,5 +30,8 @@ void run_job(struct run *run);
 
 /* Kills whatever is left, a recorder too. */
 void run_kill_all(struct run *run);
+
+/* How long the first process ran; NAN if that was not measured. */
+double run_seconds(const struct run *run);
 
 void run_free(struct run *run);

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -177,11 +178,26 @@ static void let_go_of_streams(void)
 	close(nothing);
 }
 
+/*
+ * setsid would do both, but the scheduler treats a new session as a group apart: it starts later
+ * on a busy machine, and escapes nice(1).
+ */
+static void leave_group_and_terminal(void)
+{
+	int terminal = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+
+	setpgid(0, 0);
+	if (terminal >= 0) {
+		ioctl(terminal, TIOCNOTTY);
+		close(terminal);
+	}
+}
+
 static _Noreturn void supervise(struct post post)
 {
 	struct request_head head;
 
-	setsid();
+	leave_group_and_terminal();
 	lifeline_hang_up();
 	/* `killall -9 launch-with-timeout` then spares those who must clean up. */
 	prctl(PR_SET_NAME, "job-supervisor");
@@ -229,8 +245,8 @@ struct supervisor *supervisors_start(size_t count, const struct header *header, 
 }
 
 /*
- * The processes of a supervisor that was killed have become ours. Children in our own session are
- * not among them: a shell leaves us those, for <(command) and the like.
+ * The processes of a supervisor that was killed have become ours. Children in our group or our
+ * parent's are not among them: a shell leaves us those, for <(command) and the like.
  */
 static void kill_orphans(void)
 {
@@ -242,7 +258,8 @@ static void kill_orphans(void)
 
 		killed = 0;
 		for (size_t i = 0; i < processes.len; i++)
-			if (processes.at[i].session != getsid(0))
+			if (processes.at[i].group != getpgrp() &&
+			    processes.at[i].group != getpgid(getppid()))
 				killed += kill(processes.at[i].id, SIGKILL) == 0;
 		free(processes.at);
 		usleep(ROUND_US);

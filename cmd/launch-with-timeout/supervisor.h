@@ -1,6 +1,6 @@
 /*
  * A supervisor is a child process that runs one job after another, and answers each with a report.
- * It has a session of its own and never waits for the launcher during a job, so whatever holds up
+ * It has a group of its own and never waits for the launcher during a job, so whatever holds up
  * or kills the launcher, timeouts fire and the job's processes end.
  */
 #pragma once

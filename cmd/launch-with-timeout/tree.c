@@ -163,7 +163,6 @@ void tree_kill(struct tree *tree)
 	}
 }
 
-/* Waiting for the end of a pipe could hang: the job may have handed it to an outside process. */
 static bool has_work(const struct capture *capture)
 {
 	struct pollfd event = capture_event(capture);
@@ -178,6 +177,7 @@ static uint64_t bytes_read(const struct tree *tree)
 
 void tree_drain(struct tree *tree, bool patient)
 {
+	/* The job may have handed a pipe to an outside process, which goes on writing. */
 	const uint64_t more_than_pipes_hold = bytes_read(tree) + 4 * LARGE_PIPE;
 	double deadline = INFINITY;
 

@@ -21,10 +21,9 @@ struct tree {
 	bool leader_ended;
 	int wait_status;
 	double started, ended;
-	struct rusage
-		usage; /* of the processes that have ended: summed times, and the largest size */
-	bool has_survivors; /* that cannot be killed: another user's, or stuck in the kernel */
-	int stop_signal;    /* what the launcher has been told to stop with, or 0 */
+	struct rusage usage; /* of those that have ended: summed times, largest size */
+	bool has_survivors;  /* that cannot be killed: another user's, or stuck in the kernel */
+	int stop_signal;     /* what the launcher has been told to stop with, or 0 */
 };
 
 /* Seconds on a clock that never jumps. */

@@ -91,6 +91,18 @@ ends_as() {
 	assert_cells 'status exit_code' 'fail|1'
 }
 
+@test "under --results a command may still read and write the terminal that it is given" {
+	run -0 script -qec './launcher --results row.tsv 30 sh -c "test -t 1 && sed s/y/ai/\;q"' /dev/null <<<typed
+	assert_output --partial taiped
+}
+
+@test "jobs end when the launcher's whole group gets KILL" {
+	setsid ./launcher -q 60 sh -c 'setsid ./linger & ./linger' >row.tsv &
+	eventually has_lines 2 pids
+	kill -KILL -- "-$!"
+	eventually all_gone
+}
+
 @test "a job that signals its own group harms no other" {
 	run -1 ./launcher -q -j 2 30 < <(table command 'kill -KILL 0' 'sleep 0.1')
 	assert_cells 'status signal' 'fail|9' 'pass|'

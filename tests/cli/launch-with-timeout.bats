@@ -253,7 +253,8 @@ user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump"
 	printf '#!/bin/sh\necho "perf_event_paranoid setting is 4" >&2\nexit 255\n' >bin/perf
 	chmod +x bin/perf
 	PATH=$PWD/bin:$PATH launch 125 --trace perf --dir out 10 touch ran
-	assert_output --partial 'sysctl kernel.perf_event_paranoid=2'
+	assert_output --partial 'sysctl kernel.perf_event_paranoid=1'
+	assert_cells 'status signal wall_s' 'error||'
 	[[ ! -e ran ]]
 }
 
