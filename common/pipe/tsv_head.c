@@ -8,7 +8,25 @@
 
 const char *tsv_title_hint(const struct header *header)
 {
-	return header->width == 1 ? " (the first line has no tab" TITLE_HINT ")" : "";
+	return header->width == 1 ? " (the first line has one cell" TITLE_HINT ")" : "";
+}
+
+void tsv_warn_of_parted_status(const struct input *in, const struct header *header)
+{
+	if (header_find_status(header) == NOT_FOUND &&
+	    header_find(header, VIEW("status")) != NOT_FOUND &&
+	    header_find(header, VIEW("message")) != NOT_FOUND)
+		warning("%s: message does not follow status, so these are not result rows",
+			in->name);
+}
+
+size_t tsv_trailing_tabs(struct view line)
+{
+	size_t count = 0;
+
+	while (count < line.len && line.at[line.len - 1 - count] == '\t')
+		count++;
+	return count;
 }
 
 static void refuse_other_formats(const struct input *in, struct view line)
@@ -64,7 +82,8 @@ struct view tsv_read_head(struct input *in, struct header *header)
 	} while (view_trim(line).len == 0);
 	refuse_other_formats(in, line);
 
-	for (rest = line; view_split(&rest, '\t', &cell);) {
+	for (rest = view_first(line, line.len - tsv_trailing_tabs(line));
+	     view_split(&rest, '\t', &cell);) {
 		name.len = 0;
 		tsv_unescape(&name, cell);
 		check_name(in, header, view_trim(buf_view(&name)));

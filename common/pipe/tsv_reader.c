@@ -83,6 +83,7 @@ static struct tsv_reader *open_reader(struct tsv_file *files, size_t count)
 
 	for (struct tsv_file *file = files; file < files + count; file++) {
 		open_file(file);
+		tsv_warn_of_parted_status(file->input, &file->header);
 		header_merge(&in->header, &file->header);
 		if (file > files && strcmp(file->path, "-") != 0 &&
 		    input_progress(file->input) >= 0)
@@ -203,6 +204,18 @@ static _Noreturn void refuse_width(struct tsv_reader *in, size_t cells)
 		    cells == 1 ? "" : "s", header->width, tsv_title_hint(header));
 }
 
+/* Takes off the padding that the header has too. Any other difference in width is an error. */
+static void remove_padding(struct tsv_reader *in, size_t cells)
+{
+	struct tsv_state *state = in->state;
+	size_t padding = tsv_trailing_tabs(buf_view(&state->file->head_line));
+
+	if (cells != state->file->header.width + padding ||
+	    tsv_trailing_tabs(state->line) < padding)
+		refuse_width(in, cells);
+	state->line.len -= padding;
+}
+
 static void decode_cells(struct tsv_reader *in)
 {
 	struct tsv_state *state = in->state;
@@ -231,13 +244,14 @@ static inline bool accept_line(struct tsv_reader *in, struct split split)
 	if ((split.cells != width || line.len < width) && skips_blank_line(in, line, split.cells))
 		return false;
 	if (split.cells != width)
-		refuse_width(in, split.cells);
+		remove_padding(in, split.cells);
+	else
+		state->own[width - 1].len -= split.len - line.len; /* a CR */
 	if (width > 1 && line.at[0] == state->file->head_line.at[0] &&
 	    view_equal(line, buf_view(&state->file->head_line)))
 		die_at_line(in->input,
 			    "the header is repeated; to join tables, name each as a file");
 
-	state->own[width - 1].len -= split.len - line.len; /* a CR */
 	if (state->places)
 		for (size_t i = 0; i < width; i++)
 			in->raw[state->places[i]] = state->own[i];

@@ -7,33 +7,43 @@
 static const char escape_letters[256] = { ['\t'] = 't', ['\n'] = 'n', ['\r'] = 'r', ['\\'] = '\\' };
 static const char escaped_bytes[256] = { ['t'] = '\t', ['n'] = '\n', ['r'] = '\r', ['\\'] = '\\' };
 
-static bool block_is_plain(const char *block)
+static uint32_t scan_for_escapes(const char *block)
 {
-	return !(scan_for(block, '\t') | scan_for(block, '\n') | scan_for(block, '\r') |
-		 scan_for(block, '\\'));
+	return scan_for(block, '\t') | scan_for(block, '\n') | scan_for(block, '\r') |
+	       scan_for(block, '\\');
+}
+
+static bool needs_escapes(struct view text)
+{
+	uint32_t found = 0;
+
+	if (text.len < SCAN_WIDTH) {
+		for (size_t i = 0; i < text.len; i++)
+			found |= (unsigned char)escape_letters[(unsigned char)text.at[i]];
+		return found;
+	}
+	for (size_t i = 0; i + SCAN_WIDTH < text.len && !found; i += SCAN_WIDTH)
+		found = scan_for_escapes(text.at + i);
+	return found || scan_for_escapes(text.at + text.len - SCAN_WIDTH);
 }
 
 void tsv_escape(struct buf *buf, struct view text)
 {
+	if (!needs_escapes(text)) {
+		buf_add(buf, text);
+		return;
+	}
+
 	char *to = buf_room(buf, 2 * text.len);
 
-	while (text.len > 0) {
-		struct view block = view_first(text, SCAN_WIDTH);
+	for (size_t i = 0; i < text.len; i++) {
+		char letter = escape_letters[(unsigned char)text.at[i]];
 
-		text = view_after(text, block.len);
-		if (block.len == SCAN_WIDTH && block_is_plain(block.at)) {
-			to = mempcpy(to, block.at, SCAN_WIDTH);
-			continue;
-		}
-		for (size_t i = 0; i < block.len; i++) {
-			char letter = escape_letters[(unsigned char)block.at[i]];
-
-			if (letter) {
-				*to++ = '\\';
-				*to++ = letter;
-			} else {
-				*to++ = block.at[i];
-			}
+		if (letter) {
+			*to++ = '\\';
+			*to++ = letter;
+		} else {
+			*to++ = text.at[i];
 		}
 	}
 	buf_written(buf, to);

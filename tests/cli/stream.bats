@@ -20,6 +20,17 @@ assert_refused() {
 	assert_reads_as_clean <(printf '\xef\xbb\xbf\r\n\t\r\nname\tn\r\na\t1\r\n\r\n\t\r\n  \nb\t2')
 }
 
+@test "empty columns at the end of every line are no columns" {
+	assert_reads_as_clean <(printf 'name\tn\t\t\r\na\t1\t\t\r\n\t\t\t\r\nb\t2\t\t\r\n')
+	assert_refused 'n\t\n1\t\n2\tstray\n' 'in.tsv:3: the row has 2 cells, but the header has 1'
+	assert_refused 'n\n1\t\n' 'in.tsv:2: the row has 2 cells, but the header has 1'
+}
+
+@test "result rows whose status and message were parted get a warning" {
+	run -0 --separate-stderr tsv-where 'n>0' <(table 'message|status|n' 'broke|fail|1')
+	assert_stderr_has 'message does not follow status'
+}
+
 @test "columns are found in any letter case" {
 	run -0 tsv-where 'pause_ms>1' <(table ' Pause_MS ' 2)
 	assert_table Pause_MS 2
