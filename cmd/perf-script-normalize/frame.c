@@ -92,10 +92,10 @@ void frame_parse(struct view text, bool expect_module, struct frame *frame)
 
 		frame->has_certain_module = is_path(open + 1) || offset < located.at + located.len;
 		if (frame->has_certain_module || expect_module) {
+			struct view module = view_between(open + 1, text.at + text.len - 1);
+
 			frame->symbol = symbol_between(start, offset);
-			frame->module = view_between(
-				open + 1,
-				find_offset(view_between(open + 1, text.at + text.len - 1)));
+			frame->module = view_between(module.at, find_offset(module));
 			return;
 		}
 	}

@@ -88,11 +88,13 @@ static size_t operator_end(struct view symbol, size_t place)
 /* Most names simply end at their first bracket, or have none. If so, this sets *len. */
 static bool has_no_nesting(struct view symbol, size_t *len)
 {
+	if (has(symbol, '-')) /* first, so that each link of a long chain does not search it all */
+		return false;
+
 	const char *bracket = memchr(symbol.at, '(', symbol.len);
 	struct view name = bracket ? view_between(symbol.at, bracket) : symbol;
 
-	if (has(symbol, '-') ||
-	    (bracket && (has(name, '<') || has(name, '{') || is_name_bracket(symbol, name.len))))
+	if (bracket && (has(name, '<') || has(name, '{') || is_name_bracket(symbol, name.len)))
 		return false;
 	*len = name.len;
 	return true;
