@@ -83,15 +83,14 @@ static bool has_both_sides(const struct report *report, size_t row)
 	       table_cell(&report->table, row, report->change.cand).len > 0;
 }
 
-/* tsv-diff's message first restates the numbers, and then gives any caveats after a semicolon. */
+/* Beside both numbers, only a message's caveat is news. */
 static struct view note_of(const struct report *report, const struct entry *entry)
 {
 	struct view message = table_cell(&report->table, entry->row, report->status + 1);
-	struct view restatement;
 
 	if (entry->section != VERDICT_FAILED && has_both_sides(report, entry->row))
-		view_split(&message, ';', &restatement);
-	return view_trim(message);
+		return comparison_caveat(message);
+	return message;
 }
 
 static void add_measure(struct buf *to, const struct report *report, size_t row, size_t column)
