@@ -104,8 +104,7 @@ static void find_columns(struct table *table)
 static void note_if_in_other_report(const struct table *table, const struct benchmark *benchmark)
 {
 	if (intern_add(&table->reader->reported_names, benchmark->name) < table->earlier_names)
-		warning("%s: %s is in an earlier report too; taking both as samples of one "
-			"benchmark",
+		warning("%s: %s is in an earlier report too; taking both as one benchmark",
 			table->csv->input->name, quoted(benchmark->name));
 }
 
@@ -222,8 +221,7 @@ static void settle_doubts(struct table *table)
 			continue;
 		if (table->saw_point == table->saw_comma)
 			die("%s:%ju: %s could have a decimal mark or a thousands mark, and no "
-			    "other "
-			    "cell settles it; use the JSON report",
+			    "other cell settles it; use the JSON report",
 			    table->csv->input->name, (uintmax_t)doubt->line, quoted(doubt->text));
 		if (table->saw_comma)
 			doubt->value->real = doubt->with_comma;

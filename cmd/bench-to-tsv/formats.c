@@ -8,34 +8,26 @@
 static void read_json(struct reader *reader);
 
 /* A file has the format of its first line that matches a signature; those before it are noise. */
+// clang-format off
 static const struct {
-	const char *signature;
 	void (*read)(struct reader *reader);
+	const char *signature;
 } FORMATS[] = {
-	{ "^\\{.*\"counter-value\"", read_perf_stat },
-	{ "^\\{\"(?:Time|ImportPath)\":\"[^\"]*\",\"Action\":", read_go_events },
-	{ "^\\s*\\{(?:\\s*$|\\s*\"context\"|.*\"(?:[Bb]enchmarks|results|HostEnvironmentInfo)\"\\s*"
-	  ":)",
-	  read_json },
-	{ "^// (?:Validating benchmarks|\\*+ BenchmarkRunner: Start|Benchmark: |Found \\d+ "
-	  "benchmarks)",
-	  read_dotnet_log },
-	{ "^" HAS_COLUMN("Measurement_Nanoseconds|Measurement_Operations"),
-	  read_dotnet_measurements },
-	{ "^(?! *\\|)" HAS_COLUMN("Method") HAS_COLUMN("Job|(?:Mean|Median)(?: \\[\\S+\\])?"),
-	  read_dotnet_report },
-	{ "^" HAS_COLUMN("stddev") HAS_COLUMN("user"), read_hyperfine_csv },
-	{ "^" HAS_COLUMN("real_time") HAS_COLUMN("cpu_time"), read_google_csv },
-	{ "^Benchmark +Time +CPU +Iterations", read_google_console },
-	{ "^(?:goos: |goarch: |pkg: |--- FAIL: |(?:ok  |FAIL)\\t)"
-	  "|^Benchmark\\S*+(?: *\\t|\\s+\\d+\\s+[\\d.]+\\s+\\S+/)",
-	  read_go_text },
-	{ "^ *Performance counter stats for |^# started on |^# +time .* counts +unit +events"
-	  "|" PERF_SIGNAL_LINE "|" PERF_CSV_LINE
-	  "|(?:^|[,;|\\t])(?:\\d++|\\d++\\.\\d++|<not [a-z]+>)([,;|\\t])[A-Za-z]*+\\1[A-Za-z]"
-	  ".{0,300}?\\1\\d++\\1\\d++[.,]\\d\\d(?:\\1|$)",
-	  read_perf_stat },
+	{ read_json, "^\\s*\\{\\s*(?:$|\"context\")" },
+	{ read_json, "^\\s*\\{.*\"(?:[Bb]enchmarks|results|HostEnvironmentInfo)\"\\s*:" },
+	{ read_dotnet_log, "^// (?:Validating benchmarks|\\*+ BenchmarkRunner: Start)" },
+	{ read_dotnet_log, "^// (?:Benchmark: |Found \\d+ benchmarks)" },
+	{ read_dotnet_measurements, "^" HAS_COLUMN("Measurement_(?:Nanoseconds|Operations)") },
+	{ read_dotnet_report, "^(?! *\\|)" /* not its Markdown */
+			      HAS_COLUMN("Method") HAS_COLUMN("Job|(?:Mean|Median)(?: \\[\\S+\\])?") },
+	{ read_hyperfine_csv, "^" HAS_COLUMN("stddev") HAS_COLUMN("user") },
+	{ read_google_csv, "^" HAS_COLUMN("real_time") HAS_COLUMN("cpu_time") },
+	{ read_google_console, "^Benchmark +Time +CPU +Iterations" },
+	{ read_go_events, "^\\{\"(?:Time|ImportPath)\":\"[^\"]*\",\"Action\":" },
+	{ read_go_text, "^(?:goos: |goarch: |pkg: |--- FAIL: |ok  \\t|FAIL\\t)" },
+	{ read_go_text, "^Benchmark\\S*+(?: *\\t|\\s+\\d+\\s+[\\d.]+\\s+\\S+/)" },
 };
+// clang-format on
 
 static const struct {
 	const char *key;
@@ -79,7 +71,10 @@ static bool read_if_known(struct reader *reader)
 			return true;
 		}
 	}
-	return false;
+	if (!starts_perf_stat(reader))
+		return false;
+	read_perf_stat(reader);
+	return true;
 }
 
 void read_benchmarks(struct reader *reader, struct input *in)
@@ -99,9 +94,8 @@ void read_benchmarks(struct reader *reader, struct input *in)
 	}
 	if (!known && first_line.len > 0)
 		die("%s: no benchmark found: expected the JSON, CSV or log of BenchmarkDotNet or "
-		    "Google Benchmark, the JSON or CSV of hyperfine, or the output of go test "
-		    "-bench "
-		    "or perf stat; the file starts with %s",
+		    "Google Benchmark, the JSON or CSV of hyperfine, or the output of "
+		    "go test -bench or perf stat; the file starts with %s",
 		    in->name, first_line.at);
 	if (results->benchmarks.len == count_before)
 		fail_benchmark(results, get_benchmark(results, view_of(in->name), VIEW("")),

@@ -3,16 +3,11 @@
 
 #include "cmd/bench-to-tsv/json.h"
 
-/* What perf stat prints before the counts of a command that a signal ended. */
-#define PERF_SIGNAL_LINE                                                                        \
-	"^\\S+: (?:Segmentation fault|Aborted|Killed|Terminated|Bus error|Illegal instruction|" \
-	"Floating point exception|Trace/breakpoint trap)$"
-
-/* Marks of a count in perf stat's CSV that outlast damage to the rest of its line. */
-#define PERF_CSV_LINE "^(?!.*[,;|\\t]{3}).*[,;|\\t][ \"]*+(?:msec|100[.,]00)[ \"]*+[,;|\\t]"
-
 /* Adds a file's benchmarks to the reader's results, or a failure if it has none. */
 void read_benchmarks(struct reader *reader, struct input *in);
+
+/* Whether the current line can be the first of perf stat's output, in any of its forms. */
+bool starts_perf_stat(struct reader *reader);
 
 /* These start at the current line, the first that showed the format, and read to the end. */
 void read_dotnet_log(struct reader *reader);

@@ -10,11 +10,16 @@
 #define NAME "(?<name>Benchmark(?![a-z])\\S*+)"
 #define NUMBER "(?:[-+]?\\d[\\d.e+-]*+|NaN|[-+]Inf)"
 
+/* A name that starts its line, or that has its tab after output without a line end. */
 static const char START[] =
 	"(?|^" NAME "(?:\\s*$|(?=\\s+\\d+\\s+\\d))|" NAME "(*SKIP) *\\t)(?<rest>.*)";
+
+/* After the count of iterations: a time, or any unit in Go's exact layout, or a rate. */
 static const char RESULT[] = "(?|\\d\\s++(?<pairs>" NUMBER "\\s++ns/op\\b.*)"
 			     "|\\d\\t ++(?<pairs>" NUMBER " [^\\s\\d]\\S*+(?:\\t.*)?$)"
 			     "|^\\s*\\d++\\s++(?<pairs>" NUMBER "\\s++\\S+/(?:op|s)\\b.*))";
+static const char DAMAGED_RESULT[] = "\\t[^\\t]*\\sns/op";
+
 static const char VERDICT[] = "--- (?:(?<failed>FAIL)|SKIP): (?<name>\\S+)";
 static const char LOGGED[] = "^\\s+(?<text>\\S+\\.go:\\d+: .*)";
 static const char CRASH[] = "^(?<text>(?:panic|fatal error|signal): .*|exit status \\d+)";
@@ -194,6 +199,9 @@ static void read_go_line(struct session *go, struct view line)
 		on_frame(go, captured(reader, "name"));
 	else if (go->running && text_matches(reader, line, RESULT))
 		on_result(go, captured(reader, "pairs"));
+	else if (go->running && text_matches(reader, line, DAMAGED_RESULT))
+		die_at_line(reader->input, "%s is not a count of iterations and a time",
+			    quoted(view_trim(line)));
 }
 
 static void end_session(struct session *go)

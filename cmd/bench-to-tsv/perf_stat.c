@@ -1,52 +1,30 @@
-/*
- * perf stat, as plain text, -x and -j (tools/perf/util/stat-display.c). It quotes nothing and
- * prints numbers by locale, so that its CSV and JSON are often neither. Patterns read all three.
- */
+/* The output of perf stat: its reports, intervals and events. perf_count.c reads each count. */
 #include <ctype.h>
 #include <math.h>
 
 #include "cmd/bench-to-tsv/formats.h"
-#include "common/base/text.h"
-
-#define SEP "[,;|\\t]"
-#define STAMP "(?<stamp>\\d+\\.\\d{9})"
-#define ABSENT "<not (?:counted|supported)>"
-#define CORES "[SN]\\d+(?:-[A-Z]+\\d+)*"
-#define THREAD "\\S.{0,63}?-\\d+"
-
-static const char PLAIN_COUNT[] = "^ *+(?:" STAMP " ++)?(?:(?|(?<part>CPU\\d+)|(?<part>" CORES
-				  ") +\\d+|(?<part>" THREAD ")) ++)??"
-				  "(?<count>" ABSENT "|\\d++(?:[.,'\\x{2019}\\h]\\d++)*+)"
-				  "(?: (?<unit>[A-Za-z]++))?"
-				  " ++(?<event>[A-Za-z]\\S*+)(?: \\(msec\\))?(?: "
-				  "++(?<cgroup>[^\\s#(\\[]\\S*+))? *+(?:[#(\\[]|$)";
-
-static const char CSV_COUNT[] =
-	"^ *+(?:(?:" STAMP "|summary)" SEP ")?"
-	"(?:(?|(?<part>CPU\\d+)|(?<part>" CORES ")" SEP "\\d+|(?<part>" THREAD "))" SEP ")??"
-	"(?<count>" ABSENT "|\\d++(?:[.,]\\d++)?)" SEP "(?<unit>[A-Za-z]*+)" SEP
-	"(?<event>[A-Za-z][^,;|\\t/]*+(?:/[^/]*+/\\w*+)?)"
-	"(?:" SEP "(?<cgroup>[^,;|\\t]*+))??"
-	"(?:" SEP "\\d++[.,]\\d++%)?" SEP "\\d++" SEP "\\d++[.,]\\d\\d(?:" SEP "|$)";
-
-static const char JSON_COUNT[] =
-	"^\\{(?:\"interval\" ?: ?" STAMP ", ?)?"
-	"(?:\"\\w+\" ?: ?\"(?<part>.{1,80}?)\",? ?(?:\"[\\w-]+\" ?: ?\\d+, ?)?)??"
-	"\"counter-value\" ?: ?\"(?<count>[^\"]++)\", ?\"unit\" ?: ?\"(?<unit>[^\"]*+)\", ?"
-	"\"event\" ?: ?\"(?<event>[^\"]++)\"(?:, ?\"cgroup\" ?: ?\"(?<cgroup>[^\"]*+)\")?.*\\} *$";
-
-/* What is left of a count's line when none of the above reads it. */
-static const char DAMAGED_COUNT[] = PERF_CSV_LINE "|"
-						  "\"counter-value\"|^\\{\"interval\"(?!.*\\} *$)"
-						  "|^ *(?:[\\d.]++" SEP ")?(?:[\\d.]++|" ABSENT
-						  ")" SEP "(?:msec|ns|)" SEP "[A-Za-z]";
+#include "cmd/bench-to-tsv/perf_count.h"
 
 static const char HEADING[] =
 	"^ *Performance counter stats for [^']*'(?<command>.*?)(?:'(?: \\(\\d+ runs\\))?:)? *$";
 static const char SECONDS[] = "^ *(?<seconds>\\d[\\d.,]*+)(?: \\+- \\S+)? seconds "
 			      "(?<kind>time elapsed|user|sys)";
 static const char TABLE_ROW[] = "^ *(?<seconds>\\d[\\d.,]*+) \\([-+][\\d.,]+\\) #";
-static const char SIGNAL[] = PERF_SIGNAL_LINE;
+static const char INTERVAL_HEADING[] = "^# +time .* counts +unit +events";
+static const char FILE_HEADING[] = "^# started on ";
+
+/* What comes before the counts of a command that a signal ended. */
+static const char SIGNAL[] =
+	"^\\S+: (?:Segmentation fault|Aborted|Killed|Terminated|Bus error"
+	"|Illegal instruction|Floating point exception|Trace/breakpoint trap)$";
+
+static const struct {
+	const char *event, *measure;
+} TIME_EVENTS[] = {
+	{ "duration_time", "time_ns" },
+	{ "user_time", "user_ns" },
+	{ "system_time", "sys_ns" },
+};
 
 struct session {
 	struct reader *reader;
@@ -82,43 +60,34 @@ static struct benchmark *whole_command(struct session *perf)
 	return benchmark_of_part(perf, VIEW(""), VIEW(""));
 }
 
-/* A count has 0, 2 or 6 decimals. */
-static double parse_count(const struct session *perf, struct view text)
+/* Old versions give a clock's milliseconds no unit, and some new ones its nanoseconds. */
+static void convert_to_nanoseconds(struct perf_count *count)
 {
-	double count = NAN;
+	bool is_clock = view_starts_with(count->event, "task-clock") ||
+			view_starts_with(count->event, "cpu-clock");
 
-	if (!view_starts_with(text, "<not") && !parse_any_locale(text, &count))
-		die_at_line(perf->reader->input, "%s is not a count", quoted(text));
-	return count;
+	if (is_clock && count->unit.len == 0)
+		count->unit = count->value == floor(count->value) ? VIEW("ns") : VIEW("msec");
+	if (isnan(nanoseconds_in(count->unit)))
+		return;
+	count->value *= nanoseconds_in(count->unit);
+	count->unit = VIEW("ns");
 }
 
-/* The event's measure. Times become nanoseconds. */
-static size_t measure_of_event(struct session *perf, struct view event, struct view unit,
-			       double *count)
+static size_t measure_of_event(struct results *results, const struct perf_count *count)
 {
-	static const struct {
-		const char *event, *measure;
-	} times[] = { { "duration_time", "time_ns" },
-		      { "user_time", "user_ns" },
-		      { "system_time", "sys_ns" } };
-	char lower[200];
-	size_t len = MIN(event.len, sizeof lower);
+	struct buf name = { 0 };
+	size_t measure;
 
-	for (size_t i = 0; i < LENGTH_OF(times); i++)
-		if (view_starts_with(event, times[i].event))
-			return measure_named(perf->results, view_of(times[i].measure));
-	/* Old versions give a clock's milliseconds no unit, and some new ones its nanoseconds. */
-	if (unit.len == 0 &&
-	    (view_starts_with(event, "task-clock") || view_starts_with(event, "cpu-clock")))
-		unit = *count == floor(*count) ? VIEW("ns") : VIEW("msec");
-	if (!isnan(nanoseconds_in(unit))) {
-		*count *= nanoseconds_in(unit);
-		unit = VIEW("ns");
-	}
-	for (size_t i = 0; i < len; i++) /* dTLB is one word */
-		lower[i] = (char)tolower((unsigned char)event.at[i]);
-	return measure_named(perf->results, results_format(perf->results, "%.*s %.*s", (int)len,
-							   lower, VIEW_ARGS(unit)));
+	for (size_t i = 0; i < LENGTH_OF(TIME_EVENTS); i++)
+		if (view_starts_with(count->event, TIME_EVENTS[i].event))
+			return measure_named(results, view_of(TIME_EVENTS[i].measure));
+	buf_printf(&name, "%.*s %.*s", VIEW_ARGS(count->event), VIEW_ARGS(count->unit));
+	for (size_t i = 0; i < name.len; i++) /* so that dTLB and MiB stay one word */
+		name.at[i] = (char)tolower((unsigned char)name.at[i]);
+	measure = measure_named(results, buf_view(&name));
+	buf_free(&name);
+	return measure;
 }
 
 static bool has_measure(const struct sample *sample, size_t measure)
@@ -137,27 +106,24 @@ static void start_interval(struct session *perf, double stamp)
 }
 
 /* Without headings, only an event that comes again shows that another run has begun. */
-static void on_count(struct session *perf)
+static void on_count(struct session *perf, struct perf_count count)
 {
-	struct reader *reader = perf->reader;
-	double stamp = captured(reader, "stamp").len > 0 ? captured_real(reader, "stamp") : 0;
-	double count = parse_count(perf, captured(reader, "count"));
 	struct benchmark *benchmark;
 	size_t measure;
 
-	if (stamp == 0 && perf->stamp > 0) /* --summary, which repeats the intervals' sum */
+	if (count.stamp == 0 && perf->stamp > 0) /* --summary, which repeats the intervals' sum */
 		return;
-	if (stamp != perf->stamp)
-		start_interval(perf, stamp);
-	measure =
-		measure_of_event(perf, captured(reader, "event"), captured(reader, "unit"), &count);
-	benchmark = benchmark_of_part(perf, captured(reader, "part"), captured(reader, "cgroup"));
+	if (count.stamp != perf->stamp)
+		start_interval(perf, count.stamp);
+	convert_to_nanoseconds(&count);
+	measure = measure_of_event(perf->results, &count);
+	benchmark = benchmark_of_part(perf, count.part, count.cgroup);
 	if (!benchmark->first || has_measure(benchmark->last, measure))
 		add_sample(perf->results, benchmark);
-	set_value(perf->results, benchmark->last, measure, count);
-	if (stamp > 0 && !benchmark->shared.values)
+	set_value(perf->results, benchmark->last, measure, count.value);
+	if (count.stamp > 0 && !benchmark->shared.values)
 		set_value(perf->results, &benchmark->shared, TIME_MEASURE,
-			  round((stamp - perf->last_stamp) * 1e9));
+			  round((count.stamp - perf->last_stamp) * 1e9));
 }
 
 static void on_seconds(struct session *perf)
@@ -204,8 +170,9 @@ static void read_perf_line(struct session *perf)
 {
 	struct reader *reader = perf->reader;
 	bool in_summary = perf->stamp > 0;
+	struct perf_count count;
 
-	if (view_starts_with(reader->line, "# started on ")) {
+	if (line_matches(reader, FILE_HEADING)) {
 		end_report(perf);
 		perf->stamp = 0;
 	} else if (line_matches(reader, SIGNAL)) {
@@ -220,17 +187,16 @@ static void read_perf_line(struct session *perf)
 			on_seconds(perf);
 	} else if (perf->in_report && line_matches(reader, TABLE_ROW)) {
 		on_table_row(perf);
-	} else if (line_matches(reader, JSON_COUNT) || line_matches(reader, CSV_COUNT)) {
-		on_count(perf);
-	} else if (line_matches(reader, PLAIN_COUNT)) {
-		if (perf->in_report ||
-		    captured(reader, "stamp").len > 0) /* not the command's output */
-			on_count(perf);
-	} else if (line_matches(reader, DAMAGED_COUNT) ||
-		   (perf->in_report && line_matches(reader, "^ *\\d[\\d.,]* +[A-Za-z]"))) {
-		die_at_line(reader->input, "%s is not a count as perf stat prints it",
-			    quoted(view_trim(reader->line)));
+	} else if (read_perf_count(reader, perf->in_report, &count)) {
+		on_count(perf, count);
 	}
+}
+
+bool starts_perf_stat(struct reader *reader)
+{
+	return line_matches(reader, HEADING) || line_matches(reader, INTERVAL_HEADING) ||
+	       line_matches(reader, FILE_HEADING) || line_matches(reader, SIGNAL) ||
+	       looks_like_perf_record(reader);
 }
 
 void read_perf_stat(struct reader *reader)

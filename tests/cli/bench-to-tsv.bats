@@ -230,6 +230,8 @@ e.BenchmarkExit-2 exit status 3'
 @test "bench-to-tsv names the cause of bad input" {
 	run --separate-stderr bench-to-tsv <<<'Dear diary'
 	assert_trouble 'the file starts with "Dear diary"'
+	run --separate-stderr bench-to-tsv <<<$'BenchmarkA \t1\tn/a ns/op\nBenchmarkB \t1\t2 ns/op'
+	assert_trouble ':1: "1\tn/a ns/op" is not a count of iterations and a time'
 	run --separate-stderr bench-to-tsv <(head -n 20 "$BENCH/google.json")
 	assert_trouble ':21: the JSON ends early'
 	run --separate-stderr bench-to-tsv <<<'{"results":[{"command":"x","times":["n/a"]}]}'
