@@ -1,12 +1,16 @@
 #include "common/io/pattern.h"
 
+#include <setjmp.h>
+#include <signal.h>
 #include <stdio.h>
+#include <sys/time.h>
 
 #include "common/base/text.h"
 #include "common/io/cli.h"
 
 /* A search that reaches these has gone wrong; it takes a fraction of a second to get there. */
 enum { MATCH_LIMIT = 50000000, FIRST_STACK = 32 << 10, LARGEST_STACK = 64 << 20 };
+enum { LONG_SUBJECT = 1024, LONGEST_SEARCH_S = 2 };
 
 /* Without UCP, the JIT of PCRE2 10.42 lets \S, \D and \W match no character beyond ASCII. */
 #define UNICODE (PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF)
@@ -64,10 +68,51 @@ void pattern_free(struct pattern *pattern)
 	free(pattern);
 }
 
-int pattern_search(struct pattern *pattern, struct view subject, size_t from, uint32_t options)
+static int search(struct pattern *pattern, struct view subject, size_t from, uint32_t options)
 {
 	return pcre2_match(pattern->code, bytes_of(subject), subject.len, from, options,
 			   pattern->match, pattern->limits);
+}
+
+static sigjmp_buf overdue;
+
+static void give_up(int signal_number)
+{
+	(void)signal_number;
+	siglongjmp(overdue, 1);
+}
+
+/*
+ * PCRE2 limits the backtracking from each starting point, not their sum, so a search of a long
+ * subject could take hours. The timer counts CPU time, so a busy machine does not set it off.
+ */
+static int search_against_time(struct pattern *pattern, struct view subject, size_t from,
+			       uint32_t options)
+{
+	volatile int result = PCRE2_ERROR_MATCHLIMIT;
+	struct sigaction old_action;
+	sigset_t timer_signal, old_mask;
+
+	sigemptyset(&timer_signal);
+	sigaddset(&timer_signal, SIGVTALRM);
+	sigaction(SIGVTALRM, &(struct sigaction){ .sa_handler = give_up }, &old_action);
+	sigprocmask(SIG_UNBLOCK, &timer_signal, &old_mask);
+	if (sigsetjmp(overdue, 0) == 0) {
+		setitimer(ITIMER_VIRTUAL,
+			  &(struct itimerval){ .it_value.tv_sec = LONGEST_SEARCH_S }, NULL);
+		result = search(pattern, subject, from, options);
+		setitimer(ITIMER_VIRTUAL, &(struct itimerval){ 0 }, NULL);
+	}
+	sigprocmask(SIG_SETMASK, &old_mask, NULL);
+	sigaction(SIGVTALRM, &old_action, NULL);
+	return result;
+}
+
+int pattern_search(struct pattern *pattern, struct view subject, size_t from, uint32_t options)
+{
+	if (subject.len - from >= LONG_SUBJECT)
+		return search_against_time(pattern, subject, from, options);
+	return search(pattern, subject, from, options);
 }
 
 const char *pattern_trouble(const struct pattern *pattern, int error)

@@ -18,7 +18,7 @@ struct tsv_reader {
 };
 
 /* Reads the headers of one or more files, usually cli_files(). A missing column reads as empty. */
-struct tsv_reader *tsv_open(struct cli_words files);
+struct tsv_reader *tsv_open(struct cli_words paths);
 struct tsv_reader *tsv_open_path(const char *path);
 
 /* Reads the header of an input that stays the caller's, to close after tsv_close. */

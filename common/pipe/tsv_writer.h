@@ -37,7 +37,7 @@ void tsv_end_row(struct tsv_writer *out);
 void tsv_write_line(struct tsv_writer *out, struct view line);
 
 /* Adds a cell's escaped form, for rows and keys that are built ahead of time. */
-void tsv_escape(struct buf *to, struct view text);
+void tsv_escape(struct buf *buf, struct view text);
 
 /* Adds the text that an escaped cell stands for. */
 void tsv_unescape(struct buf *to, struct view cell);

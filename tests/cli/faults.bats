@@ -1,4 +1,5 @@
 # Every program meets the same faults, under a cap on memory and time.
+# shellcheck disable=SC2317  # each_case calls each test's check
 load ../helpers
 
 # A good input, and a command that reads it from stdin.
@@ -49,7 +50,7 @@ setup_file() {
 	gc-filter events >gcs
 	cp "$SAMPLES/suite.yaml" suite
 	cp "$SAMPLES/benchfile.yaml" benchfile
-	table 'name|command' 'a|true' 'b|true' >jobs
+	table 'name|command' 'a|true' 'b|true' >./jobs
 	table 'benchmark|variant|status|message|wall_s' 'parse|base|pass||1.52' 'parse|cand|pass||1.51' >results
 	zstd -dc "$SAMPLES/base.perf.txt.zst" >perf
 	perf-script-normalize perf >samples

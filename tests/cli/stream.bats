@@ -140,5 +140,5 @@ assert_refused() {
 @test "a closed pipe ends a program quietly, even with SIGPIPE ignored" {
 	pipeline "{ echo n; seq 1000000; } >in.tsv; trap '' PIPE; tsv-where 'n>0' in.tsv | head -n 1"
 	assert_output n
-	assert_equal "$stderr" ''
+	assert_equal "${stderr-unset}" ''
 }

@@ -89,3 +89,8 @@ gcs() {
 	run -0 tsv-where 'a~^\S+$' 'b~end$' <(table 'a|b' $'4.2μs|\xff end')
 	assert_cells a 4.2μs
 }
+
+@test "tsv-where gives up on a search that is slow from every starting point" {
+	run --separate-stderr tsv-where 'a~(?:0|1)+=\d' < <(printf 'a\n%01000000d=\n' 0)
+	assert_trouble 'backtracks too much'
+}

@@ -29,7 +29,7 @@ static void *remember(void *memory)
 	return live[live_count++] = memory;
 }
 
-__attribute__((no_sanitize("coverage"))) static void forget(const void *memory)
+static void forget(const void *memory)
 {
 	for (size_t i = tracking && memory ? live_count : 0; i-- > 0;) {
 		if (live[i] == memory) {
