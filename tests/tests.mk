@@ -34,9 +34,11 @@ $(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/obj/tests/fuzz/harness.
 
 fuzz: $(FUZZERS:%=fuzz-%)
 
-fuzz-%: all
+fuzzers:
 	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
-		$(BUILD)/fuzz/fuzzers/$*
+		$(FUZZERS:%=$(BUILD)/fuzz/fuzzers/%)
+
+fuzz-%: fuzzers
 	tests/fuzz/run $* $(FUZZ_SECONDS)
 
 bench: all
