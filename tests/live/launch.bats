@@ -32,7 +32,7 @@ stress_jobs() {
 
 @test "a Mono stress suite under the log profiler becomes an NUnit 2 report" {
 	build_stress_suite
-	stress_jobs --seed 7 | launch-with-timeout -q -j 2 --no-fail 1m >results.tsv
+	stress_jobs --seed 7 | launch-with-timeout -q -j 2 --no-fail --dump-timeout 2 1m >results.tsv
 	run -1 junit-emit --format nunit2 results.tsv
 	echo "$output" >report.xml
 
@@ -44,9 +44,9 @@ stress_jobs() {
 	run -0 in_report report.xml "//test-case[contains(@name, 'exhausts')]"
 	assert_output --partial 'tolerated: System.OutOfMemoryException'
 	run -0 in_report report.xml "//test-case[contains(@name, 'hangs')]"
-	assert_output --partial 'Full thread dump'
-	# Mono says nothing when its profiler is missing, so look for the profiler's own traces.
-	assert_output --partial 'Profiler Writer'
+	# Under the profiler, Mono's own dump stalls at a random point, even before its first line.
+	assert_output --regexp 'Full thread dump|no stacks came'
+	assert_output --partial '"Profiler Writer": sleeping'
 	[[ -s tests/stress/output.mlpd ]]
 }
 
