@@ -9,20 +9,21 @@ enum { SHAPE_SIZE = 4 * SCAN_WIDTH, MAX_SHAPES = 4096 };
  * The shape is the line up to its second colon before a blank, which should end the event, with 0
  * for every digit. It is empty if there is no such colon.
  */
-static struct view find_shape(struct view line, char room[SHAPE_SIZE + 1])
+static struct view find_shape(struct view line, char shape[restrict SHAPE_SIZE])
 {
 	bool after_time = false;
 
-	memset(room, ' ', SHAPE_SIZE + 1);
-	memcpy(room, line.at, view_first(line, SHAPE_SIZE).len);
-	for (char *block = room; block < room + SHAPE_SIZE; block += SCAN_WIDTH) {
+	for (size_t start = 0; start < line.len && start < SHAPE_SIZE; start += SCAN_WIDTH) {
+		const char *block = line.at + start;
 		uint32_t colons = scan_for(block, ':') & scan_for(block + 1, ' ');
 
 		for (size_t i = 0; i < SCAN_WIDTH; i++)
-			block[i] = (char)(is_digit(block[i]) ? '0' : block[i]);
+			shape[start + i] = (char)(is_digit(block[i]) ? '0' : block[i]);
 		for (; colons; colons &= colons - 1) {
-			if (after_time)
-				return view_between(room, block + __builtin_ctz(colons) + 1);
+			size_t len = start + (size_t)__builtin_ctz(colons) + 1;
+
+			if (after_time && len < line.len)
+				return (struct view){ shape, len };
 			after_time = true;
 		}
 	}
@@ -68,7 +69,7 @@ static void remember(struct heading_cache *cache, struct view shape, struct view
 bool heading_cache_parse(struct heading_cache *cache, struct view line,
 			 const struct layouts *layouts, struct heading *heading)
 {
-	char room[SHAPE_SIZE + 1];
+	char room[SHAPE_SIZE];
 	struct view shape = find_shape(line, room);
 	size_t number = intern_find(&cache->shapes, shape);
 
@@ -81,7 +82,7 @@ bool heading_cache_parse(struct heading_cache *cache, struct view line,
 	if (!heading_parse(line, layouts, heading))
 		return false;
 	if (heading_is_beyond_doubt(heading, layouts) && (heading->layout & HAS_EVENT) &&
-	    heading->rest.at == line.at + shape.len && shape.len < SHAPE_SIZE)
+	    heading->rest.at == line.at + shape.len)
 		remember(cache, shape, line, heading);
 	return true;
 }

@@ -13,7 +13,7 @@ struct heading_cache {
 	ARRAY(struct heading) headings; /* of each shape, as views into it */
 };
 
-/* As heading_parse. */
+/* As heading_parse, for a line in an input's window: it reads into the padding. */
 bool heading_cache_parse(struct heading_cache *cache, struct view line,
 			 const struct layouts *layouts, struct heading *heading);
 

@@ -231,7 +231,7 @@ static void place_line(struct reader *reader, struct view line)
 	if (is_in_sample(reader) && line.at[0] == '\t' &&
 	    starts_with_wide_address(view_after(line, 1))) {
 		add_frame(reader, line);
-	} else if (without_leading_blanks(line).len == 0) {
+	} else if (without_trailing_blanks(line).len == 0) {
 		if (reader->place != AFTER_HEADING) /* its stack may yet follow */
 			end_sample(reader);
 	} else if (heading_cache_parse(&reader->cache, line, &reader->layouts, &heading) &&
