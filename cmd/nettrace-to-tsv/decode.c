@@ -42,10 +42,15 @@ static inline char *make_room(struct decoder *decoder, char *to, size_t size)
 	return to;
 }
 
+/* Most of the runtime's numbers are small. */
 static inline char *put_uint(char *to, uint64_t value)
 {
-	if (value >= 10)
+	if (value >= 100)
 		return format_uint(to, value);
+	if (value >= 10) {
+		*to++ = (char)('0' + value / 10);
+		value %= 10;
+	}
 	*to = (char)('0' + value);
 	return to + 1;
 }
