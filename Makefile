@@ -19,6 +19,10 @@ SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -I. -I$(BUILD)/embed $(library_flags) $(WA
 LINK_LIBRARIES = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lcsv -lm $(LDLIBS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK_LIBRARIES)
 
+# A build names each file that it makes; V=1 shows the commands, and -s nothing.
+is_silent := $(findstring s,$(firstword -$(MAKEFLAGS)))
+SHOW = $(if $(V),,@$(if $(is_silent),,echo '  $@'; ))
+
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 
 PROGRAMS := $(patsubst cmd/%/main.c,%,$(wildcard cmd/*/main.c))
@@ -39,41 +43,41 @@ all: $(BINARIES)
 
 $(BUILD)/bin/%: $$(call objects_of,cmd/$$*/*.c) $(COMMON)
 	@mkdir -p $(@D)
-	$(LINK)
+	$(SHOW)$(LINK)
 
 # Loading shared libraries would double the cost of launching a short command. Static linking
 # needs the libraries' archives and no sanitizer, so the usual way stands in; STATIC= forces it.
 STATIC ?= $(if $(findstring sanitize,$(CFLAGS)),,-static-pie)
 $(BUILD)/bin/launch-with-timeout: $(call objects_of,cmd/launch-with-timeout/*.c) $(COMMON)
 	@mkdir -p $(@D)
-	$(LINK) $(STATIC) 2>/dev/null || $(LINK)
+	$(SHOW)$(LINK) $(STATIC) 2>/dev/null || $(LINK)
 
 $(COMMON): $(call objects_of,common/*/*.c)
-	$(RM) $@
-	$(AR) rcs $@ $^
+	@$(RM) $@
+	$(SHOW)$(AR) rcs $@ $^
 
 $(BUILD)/obj/%.o: %.c | $(EMBEDDED) $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	$(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(SHOW)$(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 # A script, style sheet or table as the body of a C array, with a terminator.
 $(BUILD)/embed/%.inc: %
 	@mkdir -p $(@D)
-	{ od -An -v -tx1 $< | sed "s/ \(..\)/'\\\\x\1',/g"; echo 0; } >$@
+	$(SHOW){ od -An -v -tx1 $< | sed "s/ \(..\)/'\\\\x\1',/g"; echo 0; } >$@
 
 man: $(PAGES)
 
 # sed stops names from being hyphenated, and gives a table's spare width to its last column.
 $(BUILD)/man/%: man/%.md | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	lowdown -s -Tman --out-no-smarty -M title=$(basename $*) \
+	$(SHOW)lowdown -s -Tman --out-no-smarty -M title=$(basename $*) \
 		-M section=$(subst .,,$(suffix $*)) -M source=perfpipe -o $@ $<
-	sed -i -e "1i '\\\\\" t" -e '/^\.TH/a .nr HY 0\n.nh\n.ad l' \
+	@sed -i -e "1i '\\\\\" t" -e '/^\.TH/a .nr HY 0\n.nh\n.ad l' \
 		-e '/^\.TS/,/^T{/ { s/ expand allbox;/;/; s/l\.$$/lx./; }' $@
 
 $(BUILD)/completions/%: $(BUILD)/bin/$$(notdir $$*) completions/generate
 	@mkdir -p $(@D)
-	completions/generate $(*D) $< >$@
+	$(SHOW)completions/generate $(*D) $< >$@
 
 deps:
 	@.ci/deps build $(if $(filter test%,$(MAKECMDGOALS)),test)

@@ -24,7 +24,7 @@ parts_used_by = $(filter-out %/main.o,$(call objects_of,$(sort \
 
 $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $$(call parts_used_by,tests/unit/$$*.c) $(COMMON)
 	@mkdir -p $(@D)
-	$(LINK) -lcmocka
+	$(SHOW)$(LINK) -lcmocka
 
 $(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/obj/tests/fuzz/harness.o \
 		$$(call parts_used_by,tests/fuzz/$$*.c) $(COMMON)

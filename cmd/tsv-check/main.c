@@ -8,7 +8,7 @@ static const char *jobs_path;
 static struct tally tally;
 
 static const struct cli_option options[] = {
-	{ "key", 'k', "COLUMNS", "name a plain table's rows by these columns, not by number",
+	{ "key", 0, "COLUMNS", "name a plain table's rows by these columns, not by number",
 	  CLI_NAMES(&key_names) },
 	{ "jobs", 0, "FILE", "add an error row for each of these jobs that has no result",
 	  CLI_TEXT(&jobs_path) },

@@ -16,9 +16,9 @@ static int colouring;
 static struct tally tally;
 
 static const struct cli_option options[] = {
-	{ "all", 'a', NULL, "show every column of a comparison", CLI_FLAG(&show_all) },
+	{ "all", 0, NULL, "show every column of a comparison", CLI_FLAG(&show_all) },
 	{ "raw", 0, NULL, "leave numbers as they are", CLI_FLAG(&raw) },
-	{ "width", 'w', "N", "cut cells wider than this (default 60)",
+	{ "cell-width", 0, "N", "cut cells wider than this (default 60)",
 	  CLI_COUNT(&widest, 2, 100000) },
 	{ "color", 0, "WHEN", "auto (on a terminal), always or never",
 	  CLI_CHOICE(&colouring, "auto always never") },

@@ -9,7 +9,7 @@ static bool smallest;
 static const struct cli_option options[] = {
 	{ "rows", 'n', "N", "how many rows to keep (default 10)",
 	  CLI_COUNT(&wanted_rows, 1, MAX_KEPT) },
-	{ "smallest", 's', NULL, "keep the smallest values instead", CLI_FLAG(&smallest) },
+	{ "smallest", 0, NULL, "keep the smallest values instead", CLI_FLAG(&smallest) },
 	{ 0 },
 };
 

@@ -45,7 +45,7 @@ comparison() {
 }
 
 @test "tsv-table measures wide characters, and keeps controls from the terminal" {
-	run -0 tsv-table --width 8 <(table 'a|b' '日本語|1' $'\e[2Jx\\ny\a|2' 'abcdefghi|3')
+	run -0 tsv-table --cell-width 8 <(table 'a|b' '日本語|1' $'\e[2Jx\\ny\a|2' 'abcdefghi|3')
 	assert_output $'a         b\n日本語    1\nx↵y␇      2\nabcdefg…  3'
 }
 
