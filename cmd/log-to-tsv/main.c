@@ -1,9 +1,9 @@
 /* log-to-tsv: make a row for each match of a pattern in a log. */
-#include "cmd/log-to-tsv/watchdog.h"
 #include "common/base/text.h"
 #include "common/io/cli.h"
 #include "common/io/lines.h"
 #include "common/io/log_lines.h"
+#include "common/io/pattern.h"
 #include "common/pipe/tsv_writer.h"
 
 static struct cli_words context_sources;
@@ -86,7 +86,7 @@ static void forget(struct extractor *extractor)
 static bool extract(struct extractor *extractor, const struct input *in, struct view line,
 		    size_t *from)
 {
-	int found = watched_search(extractor->pattern, in, line, *from);
+	int found = pattern_search(extractor->pattern, line, *from, PCRE2_NOTEMPTY);
 
 	if (found == PCRE2_ERROR_NOMATCH)
 		return false;
@@ -148,7 +148,6 @@ int main(int argc, char **argv)
 		add_extractor(context_sources.at[i], &header);
 	add_extractor(operands.at[0], &header);
 
-	watchdog_start();
 	out = tsv_stdout(&header);
 	for (size_t i = 0; i < paths.len; i++) {
 		struct input *in = input_open(paths.at[i]);
