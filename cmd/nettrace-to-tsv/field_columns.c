@@ -1,12 +1,10 @@
 /* The JSON here is our own: it is well formed, has no blanks, and has no quote inside a string. */
 #include "cmd/nettrace-to-tsv/field_columns.h"
 
-#include "common/base/number.h"
 #include "common/base/text.h"
 #include "common/io/cli.h"
 #include "common/pipe/tsv_writer.h"
-
-enum { ESCAPE_SIZE = sizeof "\\u0000" - 1 };
+#include "common/stream/payload.h"
 
 void field_columns_add(struct field_columns *columns, struct header *header, const char *option)
 {
@@ -63,19 +61,6 @@ static struct view find_value(const char *object, struct view path)
 	return (struct view){ 0 };
 }
 
-static void add_unescaped(struct buf *to, struct view string)
-{
-	for (const char *escape; (escape = memchr(string.at, '\\', string.len));) {
-		uint64_t character = 0;
-
-		parse_hex((struct view){ escape + 2, ESCAPE_SIZE - 2 }, &character);
-		buf_add(to, view_between(string.at, escape));
-		buf_written(to, utf8_put(buf_room(to, 4), (uint32_t)character));
-		string = view_between(escape + ESCAPE_SIZE, string.at + string.len);
-	}
-	buf_add(to, string);
-}
-
 /* A string loses its quotes and escapes; anything else stays JSON. */
 static void add_cell(struct field_columns *columns, struct view value)
 {
@@ -84,7 +69,7 @@ static void add_cell(struct field_columns *columns, struct view value)
 		return;
 	}
 	columns->text.len = 0;
-	add_unescaped(&columns->text, (struct view){ value.at + 1, value.len - 2 });
+	payload_unescape(&columns->text, (struct view){ value.at + 1, value.len - 2 });
 	tsv_escape(&columns->cells, buf_view(&columns->text));
 }
 

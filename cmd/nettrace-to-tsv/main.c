@@ -13,7 +13,7 @@ static bool quiet;
 static const struct cli_option options[] = {
 	{ "provider", 0, "RE", "keep the events whose provider matches",
 	  CLI_PATTERN(&settings.provider) },
-	{ "event", 0, "RE", "keep the events whose name matches", CLI_PATTERN(&settings.event) },
+	{ "event", 'e', "RE", "keep the events whose name matches", CLI_PATTERN(&settings.event) },
 	{ "from", 0, "MS", "keep the events at or after this time", CLI_REAL(&settings.from_ms) },
 	{ "to", 0, "MS", "keep the events at or before this time", CLI_REAL(&settings.to_ms) },
 	{ "only", 0, "STEP", "keep just what the next step needs: gc, jit or cpu",

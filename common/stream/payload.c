@@ -155,9 +155,8 @@ static bool take_escaped(struct view *text, uint32_t *character)
 	return true;
 }
 
-void payload_add_text(struct buf *to, struct payload *payload, struct view name)
+bool payload_unescape(struct buf *to, struct view text)
 {
-	struct view text = payload_string(payload, name);
 	const char *escape;
 
 	while ((escape = memchr(text.at, '\\', text.len))) {
@@ -167,10 +166,17 @@ void payload_add_text(struct buf *to, struct payload *payload, struct view name)
 		buf_add(to, plain);
 		text = view_after(text, plain.len);
 		if (!take_escaped(&text, &character))
-			refuse(payload, name, "has an escape other than \\uXXXX");
+			return false;
 		buf_written(to, utf8_put(buf_room(to, 4), character));
 	}
 	buf_add(to, text);
+	return true;
+}
+
+void payload_add_text(struct buf *to, struct payload *payload, struct view name)
+{
+	if (!payload_unescape(to, payload_string(payload, name)))
+		refuse(payload, name, "has an escape other than \\uXXXX");
 }
 
 struct payload payload_list(struct payload *payload, struct view name)

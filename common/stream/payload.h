@@ -26,6 +26,9 @@ bool payload_find_string(struct payload *payload, struct view name, struct view 
 uint64_t payload_search_uint(struct payload *payload, struct view name);
 struct view payload_string(struct payload *payload, struct view name);
 
+/* Adds what stands between a string's quotes as UTF-8. False at an escape other than \uXXXX. */
+bool payload_unescape(struct buf *to, struct view text);
+
 /* Adds a string field's text as UTF-8. */
 void payload_add_text(struct buf *to, struct payload *payload, struct view name);
 
