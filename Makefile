@@ -80,7 +80,8 @@ $(BUILD)/completions/%: $(BUILD)/bin/$$(notdir $$*) completions/generate
 	$(SHOW)completions/generate $(*D) $< >$@
 
 deps:
-	@.ci/deps build $(if $(filter test%,$(MAKECMDGOALS)),test)
+	@.ci/deps build $(if $(filter test%,$(MAKECMDGOALS)),test) \
+		$(filter live lint fuzz bench deb,$(subst -, ,$(MAKECMDGOALS)))
 
 # The candidate is meant to regress, so --no-fail lets the recipe pass; trouble would still fail it.
 demo: all
