@@ -1,7 +1,7 @@
 /* The JSON crash report of .NET's createdump, as stacks that people can read. */
 #pragma once
 
-#include "cmd/launch-with-timeout/procfs.h"
+#include "common/pipe/procfs.h"
 
 /*
  * Adds the managed stack of each thread, innermost first, with names from `threads`. False, with

@@ -202,7 +202,7 @@ int main(int argc, char **argv)
 		trouble_status = EXIT_LAUNCHER_FAILED;
 	}
 	fill_closed_streams();
-	if (results)
+	if (results && strcmp(results, "-") != 0)
 		send_results_to(results);
 	check_options();
 	if (options.dir)

@@ -82,8 +82,9 @@ static void judge_work(struct outcome *outcome, const struct run *run)
 	}
 	if (outcome->status == STATUS_PASS && job->trace.tracer != TRACER_NONE &&
 	    run->trace_count == 0)
-		buf_add_str(conclude(outcome, STATUS_ERROR, exit_status),
-			    "no trace was written; did the job run .NET 6 or later?");
+		buf_add_str(
+			conclude(outcome, STATUS_ERROR, exit_status),
+			"no trace was written; did the job run .NET Core 3.1, or .NET 6 or later?");
 }
 
 static void add_remarks(struct outcome *outcome, const struct run *run)

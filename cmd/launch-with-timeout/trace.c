@@ -135,28 +135,46 @@ void trace_parse(struct trace_plan *plan, struct view list)
 	intern_free(&all.names);
 }
 
-void trace_set_variables(const struct trace_plan *plan, const char *folder, struct environment *env)
+/* perf names only the code that the JIT compiled into memory that is mapped once. */
+static void set_perf_variables(struct environment *env)
 {
-	struct buf text = { 0 };
+	environment_suggest(env, "DOTNET_PerfMapEnabled", "1");
+	environment_suggest(env, "DOTNET_EnableWriteXorExecute", "0");
+	environment_suggest(env, "DOTNET_ReadyToRun", "0");
+}
 
-	if (plan->tracer == TRACER_PERF) {
-		/* perf names only the code that the JIT compiled into memory that is mapped once.
-		 */
-		environment_suggest(env, "DOTNET_PerfMapEnabled", "1");
-		environment_suggest(env, "DOTNET_EnableWriteXorExecute", "0");
-		environment_suggest(env, "DOTNET_ReadyToRun", "0");
-		return;
-	}
+static void set_eventpipe_variables(struct environment *env, const char *providers,
+				    const char *folder)
+{
+	struct buf path = { 0 };
+
+	/* Without {pid}, a child process would write over its parent's trace. */
+	buf_printf(&path, "%s/trace.{pid}.nettrace", folder);
 	environment_set(env, "DOTNET_EnableEventPipe", "1");
+	environment_set(env, "DOTNET_EventPipeConfig", providers);
+	environment_set(env, "DOTNET_EventPipeOutputPath", buf_str(&path));
 	/* Otherwise a process that is killed leaves only a header. */
 	environment_set(env, "DOTNET_EventPipeOutputStreaming", "1");
-	buf_add(&text, buf_view(&plan->providers));
-	environment_set(env, "DOTNET_EventPipeConfig", buf_str(&text));
-	/* Without {pid}, a child process would write over its parent's trace. */
-	text.len = 0;
-	buf_printf(&text, "%s/trace.{pid}.nettrace", folder);
-	environment_set(env, "DOTNET_EventPipeOutputPath", buf_str(&text));
-	buf_free(&text);
+	buf_free(&path);
+
+	/*
+	 * .NET Core 3.1 reads only these, and wants a folder. From .NET 6 on, those above win.
+	 * .NET 5 reads these but wants a file, so it records nothing.
+	 */
+	environment_set(env, "COMPlus_EnableEventPipe", "1");
+	environment_set(env, "COMPlus_EventPipeConfig", providers);
+	environment_set(env, "COMPlus_EventPipeOutputPath", folder);
+}
+
+void trace_set_variables(const struct trace_plan *plan, const char *folder, struct environment *env)
+{
+	char *providers = view_dup(buf_view(&plan->providers));
+
+	if (plan->tracer == TRACER_PERF)
+		set_perf_variables(env);
+	else
+		set_eventpipe_variables(env, providers, folder);
+	free(providers);
 }
 
 size_t trace_find(const struct trace_plan *plan, const char *folder, struct buf *path)

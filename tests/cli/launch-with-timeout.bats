@@ -246,6 +246,19 @@ user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump"
 	[[ $(cells trace_file) == "$PWD"/perfpipe-*/trace.7.nettrace ]]
 }
 
+@test "launch-with-timeout also asks for a trace in the way of .NET Core 3.1" {
+	launch 0 --trace gc --name old --dir out 10 sh -c \
+		'[ "$COMPlus_EnableEventPipe" = 1 ] &&
+			echo "$COMPlus_EventPipeConfig" >"$COMPlus_EventPipeOutputPath/app.7.nettrace"'
+	assert_cells trace_file out/1-old/app.7.nettrace
+	assert_equal "$(<out/1-old/app.7.nettrace)" Microsoft-Windows-DotNETRuntime:0x1:4
+}
+
+@test "launch-with-timeout takes --results - for standard output" {
+	launch 0 --results - 10 true
+	assert_cells status pass
+}
+
 @test "launch-with-timeout says what to do when perf is missing or may not record" {
 	mkdir bin
 	run -125 env PATH="$PWD/bin" "$BUILD/bin/launch-with-timeout" --trace perf --dir out 10 /bin/touch ran

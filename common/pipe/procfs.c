@@ -1,4 +1,4 @@
-#include "cmd/launch-with-timeout/procfs.h"
+#include "common/pipe/procfs.h"
 
 #include <dirent.h>
 #include <fcntl.h>
