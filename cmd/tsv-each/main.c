@@ -28,11 +28,6 @@ static const struct cli_program program = {
 	.options = options,
 };
 
-struct work {
-	struct tsv_reader *in;
-	struct runner *runner;
-};
-
 /* The files as a table of one column, `file`. */
 static struct view list_files(struct buf *table, struct cli_words operands)
 {
@@ -46,13 +41,13 @@ static struct view list_files(struct buf *table, struct cli_words operands)
 
 static void run_rows(void *context)
 {
-	struct work *work = context;
-	size_t status_column = header_find_status(&work->in->header);
+	struct tsv_reader *in = context;
+	size_t status_column = header_find_status(&in->header);
 
-	while (tsv_next(work->in)) {
-		enum status status = result_status(work->in, status_column);
+	while (tsv_next(in)) {
+		enum status status = result_status(in, status_column);
 
-		runner_add_row(work->runner, status, status == STATUS_PASS || run_all);
+		runner_add_row(status, status == STATUS_PASS || run_all);
 	}
 }
 
@@ -65,13 +60,15 @@ int main(int argc, char **argv)
 				       : input_open("-");
 	struct tsv_reader *in = tsv_open_input(source);
 	struct join *join = join_start(&in->header);
-	struct work work = { in, runner_start(operands.at[0], in, parallel, join) };
+
+	runner_start(operands.at[0], in, parallel, join);
+	source->await = runner_await;
 
 	/* Hours of results may precede a failure in the input, so they are written before it. */
-	bool input_failed = attempt(run_rows, &work) != NULL;
+	bool input_failed = attempt(run_rows, in) != NULL;
 	struct failure failure = *last_failure();
 
-	runner_finish(work.runner);
+	runner_finish();
 	join_write(join, &tally);
 	if (input_failed)
 		die_of(&failure);

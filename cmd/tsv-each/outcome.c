@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/base/text.h"
 #include "common/stream/result.h"
 
 struct reading {
@@ -22,6 +23,16 @@ struct input *outcome_open(const struct run *run)
 	return input_from_fd(fd, "the script's output");
 }
 
+/* A script that forgot `message` means a failure, but as a plain table it would pass. */
+static void refuse_stray_failure(const struct tsv_reader *rows, size_t stray_status)
+{
+	struct view cell = tsv_cell(rows, stray_status);
+
+	if (view_is_one_of(cell, "fail timeout error"))
+		tsv_die_at(rows, stray_status, "%s; in result rows, message must follow status",
+			   quoted(cell));
+}
+
 /* Dies on a failure line, which is how a failure in the middle of a pipeline shows. */
 static void read_rows(void *context)
 {
@@ -31,8 +42,11 @@ static void read_rows(void *context)
 	reading->rows->keep_empty_rows = true;
 
 	size_t status_column = header_find_status(&reading->rows->header);
+	size_t stray_status =
+		status_column == NOT_FOUND ? tsv_find(reading->rows, "status") : NOT_FOUND;
 
 	while (tsv_next(reading->rows)) {
+		refuse_stray_failure(reading->rows, stray_status);
 		reading->tally.count[result_status(reading->rows, status_column)]++;
 		reading->row_count++;
 	}

@@ -5,12 +5,14 @@
 
 enum { MAX_PARALLEL = 128 };
 
-/* The arguments must outlive the runner. */
-struct runner *runner_start(char *script, const struct tsv_reader *in, size_t parallel,
-			    struct join *join);
+/* The arguments must last until runner_finish. */
+void runner_start(char *script, const struct tsv_reader *in, size_t parallel, struct join *join);
+
+/* Serves the running scripts until the descriptor can be read. */
+void runner_await(int input);
 
 /* Takes the reader's current row, to run or to pass on. Returns when there is room for another. */
-void runner_add_row(struct runner *runner, enum status status, bool run_script);
+void runner_add_row(enum status status, bool run_script);
 
-/* Waits for the last scripts, and frees the runner. */
-void runner_finish(struct runner *runner);
+/* Waits for the last scripts. */
+void runner_finish(void);

@@ -141,3 +141,39 @@ jobs() {
 	run -1 --separate-stderr tsv-each true < <(jobs | head -n 1)
 	assert_table 'name|status|message|wall_s'
 }
+
+@test "tsv-each does not pass a script's failure that lacks a message column" {
+	run -1 tsv-each 'printf "status\tn\n$word\t1\n"' < <(table word 200 fail)
+	assert_cells status pass error
+	assert_output --partial 'message must follow status'
+}
+
+@test "tsv-each serves a running script while it waits for the next row" {
+	mkfifo finished
+	run -0 timeout 20 tsv-each -j 2 'echo n; seq 100000; echo >finished' \
+		< <(table name a && timeout 20 cat finished >/dev/null)
+	assert_equal "${#lines[@]}" 100001
+}
+
+# stopped_by SIGNAL SCRIPT signals only tsv-each, once SCRIPT has named two processes in `started`.
+stopped_by() {
+	local first second
+	rm -f started && mkfifo started
+	env --default-signal tsv-each "$2" file >out.tsv 2>/dev/null 3>&- &
+	read -r first second <started
+	kill "-$1" $!
+	wait $! || status=$?
+	assert_equal "$(kill -l "$status")" "$1"
+	assert_equal "$(<out.tsv)" "\\! tsv-each: died of SIG$1"
+	[[ ! -e /proc/$first && ! -e /proc/$second ]]
+}
+
+@test "tsv-each stops its scripts and their descendants when it is signalled" {
+	for signal in TERM HUP; do
+		stopped_by "$signal" 'sleep 60 | setsid sleep 60 & echo $$ $! >started; wait'
+	done
+}
+
+@test "tsv-each kills a script's process that ignores the signal" {
+	stopped_by INT 'trap "" INT; sleep 60 & echo $$ $! >started; wait'
+}
