@@ -1,4 +1,8 @@
 /* job-matrix: write a job for each benchmark, config, variant and iteration of a suite. */
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "cmd/job-matrix/matrix.h"
 #include "cmd/job-matrix/suite_file.h"
 
@@ -38,6 +42,18 @@ static const struct cli_program program = {
 	.options = options,
 };
 
+/* Reading it could hang, or eat a shell loop's lines, so this can be no more than a hint. */
+static void warn_of_piped_suite(void)
+{
+	enum { PATIENCE_MS = 100 };
+	struct pollfd pipe = { .fd = STDIN_FILENO, .events = POLLIN };
+	struct stat file;
+
+	if (fstat(pipe.fd, &file) == 0 && S_ISFIFO(file.st_mode) &&
+	    poll(&pipe, 1, PATIENCE_MS) > 0 && (pipe.revents & POLLIN))
+		warning("--variant leaves standard input unread; if it is a suite, name it as -");
+}
+
 int main(int argc, char **argv)
 {
 	struct cli_words operands = cli_parse(&program, argc, argv);
@@ -48,6 +64,8 @@ int main(int argc, char **argv)
 
 		suite_read(&suite, in);
 		input_close(in);
+	} else {
+		warn_of_piped_suite();
 	}
 	if (variants.len > 0)
 		suite_choose_variants(&suite, variants);

@@ -200,11 +200,17 @@ static void read_map(struct loader *loader, struct node *map, unsigned depth)
 
 		if (key->kind != NODE_TEXT)
 			node_die(key, "a key must be text; quote a value that starts with { or [");
+
+		/* The events do not tell {a} from {a: }. */
+		bool lacks_colon =
+			loader->parser.state == YAML_PARSE_FLOW_MAPPING_EMPTY_VALUE_STATE;
+
 		next_event(loader);
 
 		struct node *member = read_node(loader, key->text.at, depth + 1);
 
 		member->line = key->line;
+		member->lacks_colon = lacks_colon;
 
 		struct node *earlier =
 			view_is(key->text, "<<") ? to_merge : add_member(&builder, member);
@@ -382,5 +388,8 @@ const struct node *node_find(const struct node *map, const char *key)
 
 struct view node_text(const struct node *node)
 {
+	if (node && node->lacks_colon)
+		node_die(node, "a key without a value; inside {...}, put a space after each colon, "
+			       "and quote a value that holds a comma");
 	return is_present(node, NODE_TEXT) ? node->text : VIEW("");
 }

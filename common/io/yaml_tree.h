@@ -22,6 +22,7 @@ struct node {
 	const char *key;  /* of an item of a list, the list's key; "" for the root */
 	struct view text; /* terminated, without NULs */
 	bool is_null;     /* nothing, ~ or null, without quotes */
+	bool lacks_colon; /* a key by itself, as b in {a: 1, b} */
 	struct node *first, *next;
 	const char *file;
 	size_t line;

@@ -68,6 +68,16 @@ refuses() {
 	assert_cells 'variant command' 'old|a --x=1' 'new|b'
 }
 
+@test "job-matrix --variant warns of a piped suite that it does not read" {
+	exec {suite}< <(echo 'command: x')
+	wait $!
+	run -0 --separate-stderr job-matrix --variant old=a <&"$suite"
+	assert_stderr_has 'name it as -'
+	run -0 --separate-stderr job-matrix --variant old=a --iterations 1 - <&"$suite"
+	assert_cells command 'a x'
+	assert_equal "$stderr" ''
+}
+
 @test "job-matrix --variant replaces a suite's variants, and keeps a namesake's settings" {
 	run -0 job-matrix --variant cand=time --variant other= --shard 2/2 "$DATA/suites/layers.yaml"
 	assert_cells 'variant command env.D' 'cand|time walk|variant' 'other|walk|top'
@@ -125,6 +135,9 @@ refuses() {
 	refuses 'suite.yaml:3: a: this key is already on line 2' 'benchmarks:' '  a: x' '  a: y'
 	refuses 'suite.yaml:3: a second YAML document' 'command: x' '---' 'command: y'
 	refuses 'quote a value that starts with !' 'command: ! grep -q x log'
+	refuses 'suite.yaml:2: 5: a key without a value' 'command: x' 'env: {CPUS: 1-3,5}'
+	refuses 'A:1: a key without a value' 'command: x' 'env: {A:1}'
+	refuses 'skip: a key without a value' 'benchmarks: {a: {command: x, skip }}'
 	refuses 'holds a NUL' 'command: "a\0b"'
 	refuses 'suite.yaml:2: bad YAML' 'command: x' 'cwd: a: b'
 	refuses 'indent with spaces, not tabs' 'benchmarks:' $'\ta: x'
