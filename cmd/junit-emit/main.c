@@ -44,8 +44,19 @@ static const struct cli_program program = {
 	.emit_failure = emit_failure,
 };
 
+/* A bad option ends the parsing, yet its report must have the format that a later one asks for. */
+static void look_ahead_for_format(int argc, char **argv)
+{
+	for (int i = 1; i < argc; i++)
+		if (strcmp(argv[i], "--format=nunit2") == 0 ||
+		    (strcmp(argv[i - 1], "--format") == 0 && strcmp(argv[i], "nunit2") == 0))
+			format = FORMAT_NUNIT2;
+}
+
 int main(int argc, char **argv)
 {
+	look_ahead_for_format(argc, argv);
+
 	struct cli_words operands = cli_parse(&program, argc, argv);
 	struct tsv_reader *in = tsv_open(cli_files(operands, 0));
 	struct describer *describer = describer_for(in);

@@ -137,6 +137,13 @@ every_status() {
 	done
 }
 
+@test "junit-emit reports a bad option in the format that a later option asks for" {
+	emit 2 --colour --format nunit2
+	assert_xpath_has '//test-case[@result="Error"]//message' colour
+	emit 2 --colour --format=nunit2
+	assert_xpath_has '//test-case[@result="Error"]//message' colour
+}
+
 @test "junit-emit does not pass a run in which nothing ran" {
 	emit 1 < <(table 'status|message')
 	assert_xpath //error/@message 'nothing ran: the input has no rows'
