@@ -11,6 +11,12 @@
 #define MAIN_METRICS \
 	"^(gc_count|pause_total_ms|pause_p95_ms|allocated_bytes|promoted_bytes|heap_peak_bytes)$"
 
+/* tsv-each gives its scripts no standard input, so ours reaches them by another descriptor. */
+#define KEEP_STDIN "exec 9<&0\n"
+#define KEPT_STDIN "/dev/fd/9"
+
+enum { MAX_PARALLEL = 128 }; /* that of tsv-each */
+
 static const char *metric, *fail_on;
 static struct cli_words thresholds, floors;
 static uint64_t parallel = 1;
@@ -18,9 +24,9 @@ static bool partial, show;
 static struct tally tally;
 
 static const struct cli_option options[] = {
-	{ "metric", 'm', "RE", "compare the columns of gc-summary --all that match",
+	{ "metric", 0, "RE", "compare the columns of gc-summary --all that match",
 	  CLI_TEXT(&metric) },
-	{ "threshold", 't', "[METRIC=]PCT", "the change that counts as the same (default 5%)",
+	{ "threshold", 0, "[METRIC=]PCT", "the change that counts as the same (default 5%)",
 	  CLI_LIST(&thresholds) },
 	{ "floor", 0, "[METRIC=]N", "the least such change, in the metric's own unit",
 	  CLI_LIST(&floors) },
@@ -29,7 +35,7 @@ static const struct cli_option options[] = {
 	{ "partial", 0, NULL, "accept traces that are cut or have lost events",
 	  CLI_FLAG(&partial) },
 	{ "parallel", 'j', "N", "read N traces at a time (default 1)",
-	  CLI_COUNT(&parallel, 1, 1000) },
+	  CLI_COUNT(&parallel, 1, MAX_PARALLEL) },
 	{ "show", 0, NULL, "print the pipeline instead of running it", CLI_FLAG(&show) },
 	NO_FAIL_OPTION(tally),
 	{ 0 },
@@ -45,9 +51,19 @@ static const struct cli_program program = {
 	.options = options,
 };
 
+static bool is_stdin(const char *path)
+{
+	return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0;
+}
+
 /* Adds the rows of one side, as arguments of printf. */
 static void add_side(struct buf *script, const char *variant, char *path)
 {
+	if (is_stdin(path)) {
+		buf_printf(script, " \\\n  %s " KEPT_STDIN, variant);
+		return;
+	}
+
 	struct cli_words traces = find_traces(path);
 	struct buf cell = { 0 };
 
@@ -93,7 +109,11 @@ int main(int argc, char **argv)
 	struct cli_words operands = cli_parse(&program, argc, argv);
 	struct buf script = { 0 };
 
+	if (is_stdin(operands.at[0]) && is_stdin(operands.at[1]))
+		cli_usage_error("only one of BASE and CAND can be standard input");
 	script_add_path(&script);
+	if (is_stdin(operands.at[0]) || is_stdin(operands.at[1]))
+		buf_add_str(&script, KEEP_STDIN);
 	buf_add_str(&script, "printf '%s\\t%s\\n' variant file");
 	add_side(&script, "base", operands.at[0]);
 	add_side(&script, "cand", operands.at[1]);

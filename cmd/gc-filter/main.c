@@ -91,6 +91,10 @@ static void write_if_chosen(const struct gc *gc, const struct gc *previous)
 int main(int argc, char **argv)
 {
 	struct cli_words files = cli_files(cli_parse(&program, argc, argv), 0);
+
+	if (choice.from_ms > choice.to_ms)
+		cli_usage_error("--from is later than --to");
+
 	struct input *input = input_open(files.at[0]);
 	struct events in = events_open(input, "gc");
 

@@ -13,8 +13,8 @@ static const struct cli_option options[] = {
 static const struct cli_program program = {
 	.name = "gc-summary",
 	.summary = "sum up a run's garbage collections in one result row",
-	.operands = "[FILE]",
-	.max_operands = 1,
+	.operands = "[FILE...]",
+	.max_operands = CLI_ANY,
 	.example = "nettrace-to-tsv --only gc app.nettrace | gc-filter | gc-summary | tsv-table",
 	.options = options,
 };
@@ -30,6 +30,10 @@ static void describe(struct buf *message, const struct totals *totals)
 	else if (unpaused > 0)
 		buf_printf(message, "the pause of %zu of %zu GCs is unknown", unpaused,
 			   every->count);
+	if (totals->has_several_runs) {
+		buf_separate(message, "; ");
+		buf_add_str(message, "these GCs are of several runs, so they have no pause_pct");
+	}
 }
 
 int main(int argc, char **argv)

@@ -23,7 +23,7 @@ static const char *const measure_columns[MEASURE_COUNT] = {
 };
 
 struct columns {
-	size_t status, gen, type, start, duration, pause_start;
+	size_t status, gc, gen, type, start, duration, pause_start;
 	size_t measure[MEASURE_COUNT], measure_count;
 };
 
@@ -40,6 +40,7 @@ static struct columns find_columns(const struct tsv_reader *in, bool all)
 
 	if (tsv_find(in, "payload") != NOT_FOUND)
 		die("%s: these are events, not GCs: pipe them through gc-filter", in->input->name);
+	columns.gc = tsv_find(in, "gc");
 	columns.gen = tsv_require(in, "gen");
 	columns.type = tsv_require(in, "type");
 	columns.start = tsv_require(in, "start_ms");
@@ -117,18 +118,49 @@ static void add_times(struct totals *totals, const struct tsv_reader *in,
 	totals->last_end_ms = fmax(totals->last_end_ms, end);
 }
 
+static void forget_times(struct totals *totals)
+{
+	totals->first_start_ms = totals->last_start_ms = NAN;
+	totals->first_pause_ms = totals->last_end_ms = NAN;
+}
+
+static int by_value(const void *a, const void *b)
+{
+	const uint64_t *left = a, *right = b;
+
+	return (*left > *right) - (*left < *right);
+}
+
+/* Sorts the numbers. */
+static bool has_repeat(uint64_t *numbers, size_t count)
+{
+	if (count > 1)
+		qsort(numbers, count, sizeof *numbers, by_value);
+	for (size_t i = 1; i < count; i++)
+		if (numbers[i] == numbers[i - 1])
+			return true;
+	return false;
+}
+
 void read_totals(struct totals *totals, struct tsv_reader *in, bool all)
 {
 	struct columns columns = find_columns(in, all);
+	ARRAY(uint64_t) gc_numbers = { 0 };
+	uint64_t gc;
 
-	totals->first_start_ms = totals->last_start_ms = NAN;
-	totals->first_pause_ms = totals->last_end_ms = NAN;
+	forget_times(totals);
 	while (tsv_next(in)) {
 		if (!result_is_sample(in, columns.status))
 			continue;
 		add_measures(totals, in, &columns);
 		add_times(totals, in, &columns);
+		if (tsv_uint(in, columns.gc, &gc))
+			ARRAY_PUSH(gc_numbers, gc);
 	}
+	totals->has_several_runs = has_repeat(gc_numbers.at, gc_numbers.len);
+	if (totals->has_several_runs)
+		forget_times(totals);
+	free(gc_numbers.at);
 }
 
 void totals_free(struct totals *totals)

@@ -44,6 +44,7 @@ struct totals {
 	struct group group[GROUP_COUNT];
 	double first_start_ms, last_start_ms;
 	double first_pause_ms, last_end_ms; /* when the first pause began and the last GC ended */
+	bool has_several_runs; /* each has a clock of its own, so the times above are NAN */
 };
 
 /* Reads the optional measures too if `all` is set. */

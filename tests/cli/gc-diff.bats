@@ -73,3 +73,10 @@ load ../helpers
 	NO_COLOR=1 run -1 script -qec "gc-diff '$SAMPLES/base' '$SAMPLES/cand'" /dev/null
 	assert_output --regexp 'heap_peak_bytes +regression +25.5 MiB +48.7 MiB'
 }
+
+@test "gc-diff reads one side from standard input" {
+	run -0 gc-diff "$SAMPLES/base/1.nettrace.zst" - < <(zstd -dc "$SAMPLES/base/1.nettrace.zst")
+	assert_cells verdict same same same same same same
+	run --separate-stderr gc-diff - - </dev/null
+	assert_trouble 'only one of BASE and CAND'
+}

@@ -222,3 +222,8 @@ filter() {
 	pipeline 'nettrace-to-tsv cut.nettrace | gc-filter'
 	assert_trouble 'cut short'
 }
+
+@test "gc-filter refuses a span that ends before it starts" {
+	run --separate-stderr gc-filter --from 10 --to 5 /dev/null
+	assert_trouble '--from is later than --to'
+}

@@ -66,3 +66,13 @@ gcs() {
 	run -1 tsv-diff --metric '^(pause_total_ms|heap_peak_bytes)$' base.tsv cand.tsv
 	assert_cells verdict missing missing
 }
+
+@test "gc-summary sums several files, and gives no span for GCs of several runs" {
+	table "gc|$HEADER" '1|0|blocking|10|10|1|1|100|10|50|' >first.tsv
+	table "gc|$HEADER" '2|0|blocking|19|19|1|1|100|10|50|' >second.tsv
+	run -0 gc-summary --all second.tsv first.tsv
+	assert_cells 'gc_count pause_pct first_to_last_gc_s message' '2|20.0000|0.0090|'
+	run -0 gc-summary --all first.tsv second.tsv first.tsv
+	assert_cells 'gc_count pause_total_ms pause_pct first_to_last_gc_s' '3|3||'
+	assert_output --partial 'several runs'
+}
