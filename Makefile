@@ -39,7 +39,13 @@ AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 .SECONDARY:
 .SECONDEXPANSION:
 
-all: $(BINARIES)
+# These folders are made here so that they stay the user's after `sudo make install`.
+LATER_FOLDERS := $(sort $(dir $(PAGES) $(COMPLETIONS)))
+
+all: $(BINARIES) | $(LATER_FOLDERS)
+
+$(LATER_FOLDERS):
+	@mkdir -p $@
 
 $(BUILD)/bin/%: $$(call objects_of,cmd/$$*/*.c) $(COMMON)
 	@mkdir -p $(@D)

@@ -28,19 +28,30 @@ static PCRE2_SPTR bytes_of(struct view view)
 	return (PCRE2_SPTR)(view.at ? view.at : "");
 }
 
-struct pattern *pattern_compile(struct view source, uint32_t options)
+static pcre2_code *compile(struct view source, uint32_t options)
 {
-	struct pattern *pattern;
+	pcre2_compile_context *context = pcre2_compile_context_create(NULL);
+	pcre2_code *code;
 	PCRE2_SIZE offset;
 	int error;
-	pcre2_code *code = pcre2_compile(bytes_of(source), source.len, options | UNICODE, &error,
-					 &offset, NULL);
 
+	if (!context)
+		die("out of memory");
+	pcre2_set_newline(context, PCRE2_NEWLINE_ANYCRLF); /* so that $ matches before CRLF too */
+	code = pcre2_compile(bytes_of(source), source.len, options | UNICODE, &error, &offset,
+			     context);
+	pcre2_compile_context_free(context);
 	if (!code)
 		die("bad pattern %s: %s at offset %zu", quoted(source), error_text(error), offset);
 	pcre2_jit_compile(code, PCRE2_JIT_COMPLETE); /* if it cannot, pcre2_match interprets */
+	return code;
+}
 
-	pattern = allocate(1, sizeof *pattern);
+struct pattern *pattern_compile(struct view source, uint32_t options)
+{
+	pcre2_code *code = compile(source, options);
+	struct pattern *pattern = allocate(1, sizeof *pattern);
+
 	*pattern = (struct pattern){
 		.source = view_dup(source),
 		.code = code,
