@@ -7,6 +7,10 @@ suite() {
 	printf 'iterations: 4\nvariants:\n  base: {command: "%s"}\n  cand: {command: "%s"}\n' "$1" "$2" >suite.yaml
 }
 
+@test "the Makefile is the one among the samples" {
+	assert_equal "$(recipe 'A MAKEFILE THAT REMEMBERS')" "$(cat "$SAMPLES/gate.mk")"
+}
+
 @test "the Makefile passes, under -j, when nothing got worse" {
 	recipe 'A MAKEFILE THAT REMEMBERS' >Makefile
 	suite 'sleep 0.3' true
