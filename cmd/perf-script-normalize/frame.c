@@ -7,14 +7,22 @@
 
 enum { MAX_OFFSET_LENGTH = 19 };
 
+/* The last such byte among the SCAN_WIDTH before `end`, or NULL. */
+static inline const char *find_in_last_block(const char *end, char byte)
+{
+	uint32_t found = scan_for(end - SCAN_WIDTH, byte);
+
+	return found ? end - 1 - __builtin_clz(found) : NULL;
+}
+
 /* The last such byte, or NULL. It is nearly always close to the end, where a call would not pay. */
 static inline const char *find_last(struct view text, char byte)
 {
 	for (; text.len >= SCAN_WIDTH; text.len -= SCAN_WIDTH) {
-		uint32_t found = scan_for(text.at + text.len - SCAN_WIDTH, byte);
+		const char *found = find_in_last_block(text.at + text.len, byte);
 
 		if (found)
-			return text.at + text.len - 1 - __builtin_clz(found);
+			return found;
 	}
 	return memrchr(text.at, byte, text.len);
 }
@@ -23,7 +31,12 @@ static inline const char *find_last(struct view text, char byte)
 static inline const char *find_offset(struct view text)
 {
 	const char *end = text.at + text.len;
-	const char *plus = text.len > 0 && is_hex_digit(end[-1]) ? find_last(text, '+') : NULL;
+
+	if (text.len == 0 || !is_hex_digit(end[-1]))
+		return end;
+
+	const char *plus = text.len < SCAN_WIDTH ? memrchr(text.at, '+', text.len)
+						 : find_in_last_block(end, '+');
 
 	if (plus && end - plus <= MAX_OFFSET_LENGTH &&
 	    view_starts_with(view_between(plus, end), "+0x"))
@@ -78,6 +91,14 @@ static inline bool has_wide_address(struct view text)
 	return (blanks & (blanks + 1)) == 0; /* they all come first */
 }
 
+/* A module can have an offset too. To search the whole frame for it is faster, as that is longer. */
+static inline struct view module_after(const char *open, struct view frame)
+{
+	const char *offset = find_offset(view_first(frame, frame.len - 1));
+
+	return view_between(open + 1, offset > open ? offset : frame.at + frame.len - 1);
+}
+
 void frame_parse(struct view text, bool expect_module, struct frame *frame)
 {
 	const char *open = find_module(text);
@@ -92,16 +113,39 @@ void frame_parse(struct view text, bool expect_module, struct frame *frame)
 
 		frame->has_certain_module = is_path(open + 1) || offset < located.at + located.len;
 		if (frame->has_certain_module || expect_module) {
-			struct view module = view_between(open + 1, text.at + text.len - 1);
-
 			frame->symbol = symbol_between(start, offset);
-			frame->module = view_between(module.at, find_offset(module));
+			frame->module = module_after(open, text);
 			return;
 		}
 	}
 	frame->symbol = symbol_between(start, find_offset(text));
 	frame->module = VIEW("");
 	frame->has_certain_module = false;
+}
+
+static inline uint32_t scan_for_care(const char *block)
+{
+	return scan_for(block, '=') | scan_for(block, ';') | scan_for(block, '\\') |
+	       scan_for(block, '\t') | scan_for(block, '\r');
+}
+
+/* Whether a text of SCAN_WIDTH or more may hold "=> target", or a byte to replace or escape. */
+static bool needs_care(struct view text)
+{
+	uint32_t found = scan_for_care(text.at + text.len - SCAN_WIDTH);
+
+	for (size_t i = 0; i + SCAN_WIDTH < text.len; i += SCAN_WIDTH)
+		found |= scan_for_care(text.at + i);
+	return found;
+}
+
+bool parse_plain_frame(struct view rest, struct frame *frame)
+{
+	if (!view_take(&rest, "  ") || !has_wide_address(rest) ||
+	    needs_care(rest))
+		return false;
+	frame_parse(rest, false, frame);
+	return frame->has_certain_module && is_path(frame->module.at);
 }
 
 static bool ends_in_path(struct view text)

@@ -14,6 +14,12 @@ struct frame {
 void frame_parse(struct view text, bool expect_module, struct frame *frame);
 
 /*
+ * Parses what follows a heading's fields, if that is only a frame with a certain module, and has
+ * nothing to escape or replace. It may say no to some such frames.
+ */
+bool parse_plain_frame(struct view rest, struct frame *frame);
+
+/*
  * Splits what follows a heading's fields into a tracepoint's text, which it returns, and the frame
  * of a sample that has no stack. Pass NULL for `frame` if a stack follows.
  */

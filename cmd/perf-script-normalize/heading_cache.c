@@ -35,22 +35,16 @@ static struct view moved(struct view field, const char *from, const char *to)
 	return (struct view){ field.len > 0 ? to + (field.at - from) : to, field.len };
 }
 
-/* Makes `moved_heading` the same heading in a copy of its line. */
-static void move_heading(struct heading *moved_heading, const struct heading *heading,
-			 const char *from, const char *to)
+/* Makes it the same heading in a copy of its line, but for `rest`. */
+static inline void move_heading(struct heading *heading, const char *from, const char *to)
 {
-	*moved_heading = (struct heading){
-		.comm = moved(heading->comm, from, to),
-		.pid = moved(heading->pid, from, to),
-		.tid = moved(heading->tid, from, to),
-		.cpu = moved(heading->cpu, from, to),
-		.time = moved(heading->time, from, to),
-		.period = moved(heading->period, from, to),
-		.event = moved(heading->event, from, to),
-		.layout = heading->layout,
-		.is_certain = true,
-		.is_aligned = true,
-	};
+	heading->comm = moved(heading->comm, from, to);
+	heading->pid = moved(heading->pid, from, to);
+	heading->tid = moved(heading->tid, from, to);
+	heading->cpu = moved(heading->cpu, from, to);
+	heading->time = moved(heading->time, from, to);
+	heading->period = moved(heading->period, from, to);
+	heading->event = moved(heading->event, from, to);
 }
 
 static void remember(struct heading_cache *cache, struct view shape, struct view line,
@@ -60,10 +54,11 @@ static void remember(struct heading_cache *cache, struct view shape, struct view
 		heading_cache_free(cache);
 
 	size_t number = intern_add(&cache->shapes, shape);
+	struct heading kept = *heading;
 
-	ARRAY_PUSH(cache->headings, (struct heading){ 0 });
-	move_heading(&cache->headings.at[number], heading, line.at,
-		     intern_key(&cache->shapes, number).at);
+	move_heading(&kept, line.at, intern_key(&cache->shapes, number).at);
+	kept.is_plain = !needs_escapes(shape);
+	ARRAY_PUSH(cache->headings, kept);
 }
 
 bool heading_cache_parse(struct heading_cache *cache, struct view line,
@@ -74,8 +69,8 @@ bool heading_cache_parse(struct heading_cache *cache, struct view line,
 	size_t number = intern_find(&cache->shapes, shape);
 
 	if (number != NOT_FOUND) {
-		move_heading(heading, &cache->headings.at[number],
-			     intern_key(&cache->shapes, number).at, line.at);
+		*heading = cache->headings.at[number];
+		move_heading(heading, intern_key(&cache->shapes, number).at, line.at);
 		heading->rest = view_after(line, shape.len);
 		return true;
 	}

@@ -9,6 +9,7 @@
 #include "cmd/perf-script-normalize/extras.h"
 #include "cmd/perf-script-normalize/frame.h"
 #include "cmd/perf-script-normalize/heading_cache.h"
+#include "cmd/perf-script-normalize/padded.h"
 #include "cmd/perf-script-normalize/word.h"
 #include "common/base/text.h"
 #include "common/io/lines.h"
@@ -76,12 +77,20 @@ static void take_lone_frame(struct reader *reader)
 	reader->place = AFTER_LONE_FRAME;
 }
 
+static void put_frames_and_detail(struct reader *reader)
+{
+	if (reader->place == AFTER_HEADING &&
+	    stack_put_plain_frame(&reader->stack, &reader->rest, &reader->out))
+		return;
+	take_lone_frame(reader);
+	stack_put(&reader->stack, &reader->out);
+	tsv_put(&reader->out, reader->detail);
+}
+
 static void end_sample(struct reader *reader)
 {
 	if (is_in_sample(reader)) {
-		take_lone_frame(reader);
-		stack_put(&reader->stack, &reader->out);
-		tsv_put(&reader->out, reader->detail);
+		put_frames_and_detail(reader);
 		tsv_end_row(&reader->out);
 		reader->samples++;
 	}
@@ -101,19 +110,30 @@ static struct view cpu_cell(struct view cpu)
 	return view_starts_with(cpu, "-") ? VIEW("") : cpu;
 }
 
+static void put_heading(struct reader *reader, const struct heading *heading)
+{
+	bool swap_ids = reader->options->lone_id_is_pid && heading->pid.len == 0;
+	const struct view cells[] = {
+		time_cell(heading->time),
+		swap_ids ? heading->tid : heading->pid,
+		swap_ids ? heading->pid : heading->tid,
+		cpu_cell(heading->cpu),
+		heading->comm,
+		heading->event,
+		heading->period,
+	};
+
+	if (heading->is_plain)
+		put_padded(&reader->out, cells, LENGTH_OF(cells));
+	else
+		for (size_t i = 0; i < LENGTH_OF(cells); i++)
+			tsv_put(&reader->out, cells[i]);
+}
+
 static void start_sample(struct reader *reader, const struct heading *heading)
 {
-	struct tsv_writer *out = &reader->out;
-	bool swap_ids = reader->options->lone_id_is_pid && heading->pid.len == 0;
-
 	end_sample(reader);
-	tsv_put_raw(out, time_cell(heading->time), 1);
-	tsv_put_raw(out, swap_ids ? heading->tid : heading->pid, 1);
-	tsv_put_raw(out, swap_ids ? heading->pid : heading->tid, 1);
-	tsv_put_raw(out, cpu_cell(heading->cpu), 1);
-	tsv_put(out, heading->comm);
-	tsv_put(out, heading->event);
-	tsv_put_raw(out, heading->period, 1);
+	put_heading(reader, heading);
 	reader->rest.len = 0;
 	if (!heading->layout && heading->comm.len == 0)
 		buf_add_char(&reader->rest, ' '); /* as would have followed a field */

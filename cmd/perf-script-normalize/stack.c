@@ -1,9 +1,8 @@
 #include "cmd/perf-script-normalize/stack.h"
 
 #include "cmd/perf-script-normalize/frame.h"
+#include "cmd/perf-script-normalize/padded.h"
 #include "cmd/perf-script-normalize/word.h"
-
-enum { COPY_BLOCK = 64 };
 
 /* In the stack's text, a frame is followed by its source line. */
 struct kept_frame {
@@ -117,32 +116,25 @@ bool stack_expects_modules(const struct stack *stack)
 	return stack->modules_are == MODULES_SHOWN;
 }
 
-/* buf_add for a part of the stack's text. Copying too much is faster than branching on lengths. */
-static inline void add_padded(struct buf *buf, struct view text)
+static bool is_named_by_address(const struct stack *stack, const struct frame *frame)
 {
-	char *to = buf_room(buf, text.len + COPY_BLOCK);
-
-	for (size_t i = 0; i < text.len; i += COPY_BLOCK)
-		memcpy(to + i, text.at + i, COPY_BLOCK);
-	buf->len += text.len;
+	return frame->symbol.len == 0 ||
+	       (stack->style.addresses && view_is(frame->symbol, "[unknown]"));
 }
 
+/* Adds the name and a ';'. */
 static void add_name(struct stack *stack, const struct frame *frame, struct view source)
 {
-	if (frame->symbol.len == 0 ||
-	    (stack->style.addresses && view_is(frame->symbol, "[unknown]"))) {
-		struct view address = without_leading_blanks(frame->address);
+	struct view name = frame->symbol;
 
-		if (is_address(address))
+	if (is_named_by_address(stack, frame)) {
+		name = without_leading_blanks(frame->address);
+		if (is_address(name))
 			buf_add_str(&stack->names, "0x");
-		buf_add(&stack->names, address);
-	} else {
-		add_padded(&stack->names, frame->symbol);
 	}
-	if (source.len > 0) {
-		buf_add_char(&stack->names, ':');
-		buf_add(&stack->names, source);
-	}
+	add_padded(&stack->names, name, source.len > 0 ? ':' : ';');
+	if (source.len > 0)
+		add_padded(&stack->names, source, ';');
 }
 
 static bool is_at_same_address(const struct frame *a, const struct frame *b)
@@ -167,25 +159,19 @@ static void join_frames(struct stack *stack)
 		    is_at_same_address(frame, caller))
 			frame->module = caller->module;
 		add_name(stack, frame, (struct view){ text.at + text.len, kept->source_len });
-		add_padded(&stack->modules, frame->module);
-		if (i > 0) {
-			buf_add_char(&stack->names, ';');
-			buf_add_char(&stack->modules, ';');
-		}
+		add_padded(&stack->modules, frame->module, ';');
 	}
-}
-
-static bool needs_escapes(struct view text)
-{
-	return memchr(text.at, '\\', text.len) || memchr(text.at, '\t', text.len) ||
-	       memchr(text.at, '\r', text.len);
+	if (stack->frames.len > 0) { /* no ';' follows the last */
+		stack->names.len--;
+		stack->modules.len--;
+	}
 }
 
 void stack_put(struct stack *stack, struct tsv_writer *out)
 {
 	stack->names.len = 0;
 	stack->modules.len = 0;
-	buf_room(&stack->text, COPY_BLOCK);
+	buf_room(&stack->text, PADDING);
 	replace_semicolons(&stack->text);
 	if (has_frame_without_module(stack))
 		stack->modules_are = MODULES_HIDDEN;
@@ -202,6 +188,22 @@ void stack_put(struct stack *stack, struct tsv_writer *out)
 	}
 	stack->frames.len = 0;
 	stack->text.len = 0;
+}
+
+bool stack_put_plain_frame(struct stack *stack, struct buf *rest, struct tsv_writer *out)
+{
+	struct frame frame;
+
+	buf_room(rest, PADDING);
+	if (rest->len > MAX_STACK_TEXT || !parse_plain_frame(buf_view(rest), &frame) ||
+	    is_named_by_address(stack, &frame))
+		return false;
+
+	const struct view cells[] = { frame.symbol, frame.module, VIEW("") };
+
+	put_padded(out, cells, LENGTH_OF(cells));
+	stack->modules_are = MODULES_SHOWN;
+	return true;
 }
 
 void stack_free(struct stack *stack)

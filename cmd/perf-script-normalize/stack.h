@@ -36,4 +36,10 @@ bool stack_expects_modules(const struct stack *stack);
 /* Puts the cells `stack` and `modules`, and empties the stack. */
 void stack_put(struct stack *stack, struct tsv_writer *out);
 
+/*
+ * The quick way for most samples of one line, which leave the stack empty. If a heading's `rest`
+ * is a frame that needs no care, puts `stack`, `modules` and an empty `detail`, and returns true.
+ */
+bool stack_put_plain_frame(struct stack *stack, struct buf *rest, struct tsv_writer *out);
+
 void stack_free(struct stack *stack);

@@ -2,8 +2,17 @@
 
 #include "common/io/lines.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+static void list_key_columns(struct profile *profile)
+{
+	const size_t columns[MAX_KEY_COLUMNS] = {
+		profile->column.pid,   profile->column.tid,     profile->column.comm,
+		profile->column.stack, profile->column.modules, profile->column.detail,
+	};
+
+	for (size_t i = 0; i < MAX_KEY_COLUMNS; i++)
+		if (columns[i] != NOT_FOUND)
+			profile->column.of_key[profile->column.key_count++] = columns[i];
+}
 
 struct profile profile_start(const struct tsv_reader *in, const struct fold_options *options)
 {
@@ -27,6 +36,7 @@ struct profile profile_start(const struct tsv_reader *in, const struct fold_opti
 	/* Rows that are already folded can be folded again, such as by function. */
 	if (!options->count_samples && profile.column.period == NOT_FOUND)
 		profile.column.period = tsv_find(in, "weight");
+	list_key_columns(&profile);
 	return profile;
 }
 
@@ -103,43 +113,24 @@ static size_t add_key(struct profile *profile, const struct tsv_reader *in)
 	return number;
 }
 
-/* At 128 bits, two different samples are less likely to match than the hardware is to err. */
-static XXH128_hash_t digest_of_sample(struct profile *profile, const struct tsv_reader *in)
-{
-	const size_t columns[] = {
-		profile->column.comm,  profile->column.pid,     profile->column.tid,
-		profile->column.stack, profile->column.modules, profile->column.detail,
-	};
-	struct buf *cells = &profile->scratch;
-
-	cells->len = 0;
-	for (size_t i = 0; i < LENGTH_OF(columns); i++) {
-		if (columns[i] != NOT_FOUND)
-			buf_add(cells, in->raw[columns[i]]);
-		buf_add_char(cells, '\t');
-	}
-	return XXH3_128bits(cells->at, cells->len);
-}
-
 void profile_add(struct profile *profile, const struct tsv_reader *in)
 {
-	XXH128_hash_t digest = digest_of_sample(profile, in);
-	size_t number = intern_add(&profile->digests, KEY_OF(digest));
+	digest sample = digest_of(in->raw, profile->column.of_key, profile->column.key_count);
+	size_t *key = digests_find(&profile->digests, sample);
 	uint64_t weight;
 
-	if (number == profile->key_of_digest.len)
-		ARRAY_PUSH(profile->key_of_digest, add_key(profile, in));
+	if (*key == NOT_FOUND)
+		*key = add_key(profile, in);
 	if (!tsv_uint(in, profile->column.period, &weight))
 		weight = 1;
-	profile->weights.at[profile->key_of_digest.at[number]] += weight;
+	profile->weights.at[*key] += weight;
 }
 
 void profile_clear(struct profile *profile)
 {
 	intern_free(&profile->keys);
-	intern_free(&profile->digests);
+	digests_free(&profile->digests);
 	free(profile->weights.at);
-	free(profile->key_of_digest.at);
 	buf_free(&profile->scratch);
 	*profile = (struct profile){ .options = profile->options, .column = profile->column };
 }

@@ -1,6 +1,7 @@
 /* The weight of each distinct stack. */
 #pragma once
 
+#include "cmd/stack-fold/digests.h"
 #include "cmd/stack-fold/names.h"
 #include "common/pipe/tsv_reader.h"
 
@@ -17,6 +18,8 @@ struct fold_options {
 	bool count_samples; /* rather than sum their periods */
 };
 
+enum { MAX_KEY_COLUMNS = 6 };
+
 /*
  * A key is "OWNER;LIST". The owner, such as "java-12/14", may be empty. The list holds the frames'
  * names or modules, root first, or the one detail; it is empty for a sample without a stack.
@@ -29,9 +32,9 @@ struct profile {
 	struct fold_options options;
 	struct {
 		size_t pid, tid, comm, period, stack, modules, detail;
+		size_t of_key[MAX_KEY_COLUMNS], key_count; /* all that a key is made from */
 	} column;
-	struct intern digests; /* of the samples' cells, so that each stack is named only once */
-	ARRAY(size_t) key_of_digest;
+	struct digests digests;
 	struct buf scratch;
 };
 

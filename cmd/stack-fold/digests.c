@@ -1,0 +1,74 @@
+#include "cmd/stack-fold/digests.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { FIRST_SLOT_COUNT = 1024 };
+
+/* Open addressing. */
+struct digest_slot {
+	digest digest;
+	size_t key;
+	bool is_used;
+};
+
+/* Cells that are neighbours in the line, as stack and modules are, are hashed in one piece. */
+digest digest_of(const struct view *cells, const size_t *columns, size_t count)
+{
+	digest whole = 0;
+
+	for (size_t i = 0; i < count;) {
+		struct view piece = cells[columns[i++]];
+
+		while (i < count && cells[columns[i]].at == piece.at + piece.len + 1)
+			piece.len += 1 + cells[columns[i++]].len;
+
+		XXH128_hash_t hash = XXH3_128bits(piece.at, piece.len);
+
+		whole = whole * XXH_PRIME64_1 + ((digest)hash.high64 << 64 | hash.low64);
+	}
+	return whole;
+}
+
+/* The digest's slot, or the free one where it belongs. */
+static struct digest_slot *probe(const struct digests *set, digest wanted)
+{
+	for (size_t i = (size_t)wanted;; i++) {
+		struct digest_slot *slot = &set->slots[i & (set->slot_count - 1)];
+
+		if (slot->digest == wanted || !slot->is_used)
+			return slot;
+	}
+}
+
+static void double_slots(struct digests *set)
+{
+	struct digests old = *set;
+
+	set->slot_count = MAX(2 * old.slot_count, FIRST_SLOT_COUNT);
+	set->slots = allocate(set->slot_count, sizeof *set->slots);
+	for (size_t i = 0; i < old.slot_count; i++)
+		if (old.slots[i].is_used)
+			*probe(set, old.slots[i].digest) = old.slots[i];
+	free(old.slots);
+}
+
+size_t *digests_find(struct digests *set, digest wanted)
+{
+	if (set->count >= set->slot_count / 2)
+		double_slots(set);
+
+	struct digest_slot *slot = probe(set, wanted);
+
+	if (!slot->is_used) {
+		*slot = (struct digest_slot){ wanted, NOT_FOUND, true };
+		set->count++;
+	}
+	return &slot->key;
+}
+
+void digests_free(struct digests *set)
+{
+	free(set->slots);
+	*set = (struct digests){ 0 };
+}

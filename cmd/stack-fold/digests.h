@@ -1,0 +1,24 @@
+/*
+ * Remembers the key that a sample's cells gave, so that each stack is named only once. The cells
+ * are known by 128 bits of hash, which are less likely to match by chance than the hardware is to
+ * err. So, unlike an intern's, a look-up reads only one place in memory.
+ */
+#pragma once
+
+#include "common/base/intern.h"
+
+__extension__ typedef unsigned __int128 digest;
+
+/* It starts zeroed and ends with digests_free. */
+struct digests {
+	struct digest_slot *slots;
+	size_t count, slot_count;
+};
+
+/* Of those `columns` of a row, whose `cells` are still escaped. */
+digest digest_of(const struct view *cells, const size_t *columns, size_t count);
+
+/* Where the digest's key is kept, until the next call. A new digest's is NOT_FOUND. */
+size_t *digests_find(struct digests *set, digest wanted);
+
+void digests_free(struct digests *set);
