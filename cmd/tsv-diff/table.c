@@ -13,8 +13,8 @@ struct reading {
 	struct table *table;
 	struct feed_row row;
 	column_list keys, metrics, runs;
-	size_t by, message, gc_count;
-	struct buf run;
+	size_t by, message, dir, gc_count;
+	struct buf scratch;
 	struct key_batch batch; /* of the newest rows */
 };
 
@@ -60,9 +60,25 @@ static _Noreturn void refuse_word(const struct reading *reading, size_t column, 
 
 static uint32_t number_run(struct reading *reading)
 {
-	reading->run.len = 0;
-	key_add(&reading->run, reading->row.cells, &reading->runs);
-	return (uint32_t)intern_add(&reading->table->runs, buf_view(&reading->run));
+	reading->scratch.len = 0;
+	key_add(&reading->scratch, reading->row.cells, &reading->runs);
+	return (uint32_t)intern_add(&reading->table->runs, buf_view(&reading->scratch));
+}
+
+/* A comparison has no room for a job's output or dump, so its message says where they are. */
+static uint32_t number_message(struct reading *reading)
+{
+	struct buf *message = &reading->scratch;
+	struct view dir = feed_cell(&reading->row, reading->dir);
+
+	message->len = 0;
+	buf_add(message, feed_cell(&reading->row, reading->message));
+	if (status_is_bad(reading->row.status) && dir.len > 0) {
+		buf_separate(message, "; ");
+		buf_add_str(message, "its logs and any dump are in ");
+		buf_add(message, dir);
+	}
+	return (uint32_t)intern_add(&reading->table->messages, buf_view(message));
 }
 
 static void number_keys(struct reading *reading)
@@ -123,8 +139,7 @@ static void add_row(struct reading *reading, uint16_t variant)
 	row->status = (uint8_t)reading->row.status;
 	row->idle = view_is(feed_cell(&reading->row, reading->gc_count), "0");
 	if (row->status != STATUS_PASS)
-		row->message = (uint32_t)intern_add(&table->messages,
-						    feed_cell(&reading->row, reading->message));
+		row->message = number_message(reading);
 	else if (reading->runs.len > 0)
 		row->run = number_run(reading);
 	table->tally.count[row->status]++;
@@ -132,6 +147,14 @@ static void add_row(struct reading *reading, uint16_t variant)
 		number_keys(reading);
 	for (size_t metric = 0; metric < reading->metrics.len; metric++)
 		numbers_add(&table->values[metric], read_value(reading, metric));
+}
+
+/* Before the status, a column of that name is a label. */
+static size_t find_job_dir(const struct feed *feed)
+{
+	size_t dir = tsv_find(feed->in, "dir");
+
+	return dir > feed->status_column ? dir : NOT_FOUND;
 }
 
 void table_read(struct table *table, struct feed *feed, const char *side)
@@ -145,6 +168,7 @@ void table_read(struct table *table, struct feed *feed, const char *side)
 		.runs = places_in(feed, columns, &columns->runs),
 		.by = place_in(feed, columns, columns->by),
 		.message = tsv_find(feed->in, "message"),
+		.dir = find_job_dir(feed),
 		.gc_count = is_gc_summary ? tsv_find(feed->in, "gc_count") : NOT_FOUND,
 	};
 	uint16_t variant = 0;
@@ -160,6 +184,6 @@ void table_read(struct table *table, struct feed *feed, const char *side)
 	free(reading.keys.at);
 	free(reading.metrics.at);
 	free(reading.runs.at);
-	buf_free(&reading.run);
+	buf_free(&reading.scratch);
 	buf_free(&reading.batch.text);
 }

@@ -183,6 +183,16 @@ tables() {
 	assert_cells 'verdict n_cand cand message' 'failed|1|1|the candidate timed out in 1 of 2 runs: hung'
 }
 
+@test "tsv-diff says where a bad run's logs are" {
+	tables 'n|status|message|v|dir;a|pass||1|out/1;b|pass||1|out/2;c|pass||1|out/3' \
+		'n|status|message|v|dir;a|timeout|hung||out/4;b|fail|exit 3||;c|skip|later||out/6'
+	assert_cells 'n message' \
+		'a|the candidate timed out: hung; its logs and any dump are in out/4' \
+		'b|the candidate failed: exit 3' 'c|the candidate was skipped: later'
+	tables 'dir|status|message|v;src|pass||1' 'dir|status|message|v;src|fail|exit 3|'
+	assert_cells 'dir message' 'src|the candidate failed: exit 3'
+}
+
 @test "tsv-diff heeds a status that has lost its message" {
 	tables 'n|status|v;a|pass|1' 'n|status|v;a|pass|1;a|timeout|'
 	assert_failure 1
