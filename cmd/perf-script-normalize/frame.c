@@ -91,7 +91,8 @@ static inline bool has_wide_address(struct view text)
 	return (blanks & (blanks + 1)) == 0; /* they all come first */
 }
 
-/* A module can have an offset too. To search the whole frame for it is faster, as that is longer. */
+/* A module can have an offset too. To search the whole frame for it is faster, as that is longer.
+ */
 static inline struct view module_after(const char *open, struct view frame)
 {
 	const char *offset = find_offset(view_first(frame, frame.len - 1));
@@ -141,8 +142,7 @@ static bool needs_care(struct view text)
 
 bool parse_plain_frame(struct view rest, struct frame *frame)
 {
-	if (!view_take(&rest, "  ") || !has_wide_address(rest) ||
-	    needs_care(rest))
+	if (!view_take(&rest, "  ") || !has_wide_address(rest) || needs_care(rest))
 		return false;
 	frame_parse(rest, false, frame);
 	return frame->has_certain_module && is_path(frame->module.at);

@@ -135,7 +135,7 @@ void side_samples(const struct table *table, const struct side *side, size_t met
 			end_run(&run, samples);
 			current = table->rows.at[place].run;
 		}
-		numbers_add(side->by_run ? &run : samples, numbers_get(values, place));
+		numbers_add_from(side->by_run ? &run : samples, values, place);
 	}
 	if (side->by_run)
 		end_run(&run, samples);

@@ -3,7 +3,7 @@
 static const char own_columns[] = "metric status message verdict n_base n_cand base cand delta "
 				  "pct zero ci_lo_pct ci_hi_pct p margin_pct";
 
-enum { RATIO_DIGITS = 10 };
+enum { FIGURE_COUNT = 11, RATIO_DIGITS = 10 };
 
 /* Adds a key column. If its name is one of ours, `metric` say, it becomes `key_metric`. */
 static void add_key_column(struct header *header, const struct header *input, size_t column)
@@ -49,13 +49,6 @@ static enum status status_of(const struct report *report, enum verdict verdict)
 									 : STATUS_SKIP;
 }
 
-static void put_digits(struct tsv_writer *out, double value, int digits)
-{
-	char text[NUMBER_ROOM];
-
-	tsv_put_raw(out, view_between(text, format_real(text, value, digits)), 1);
-}
-
 /* Subtraction cancels leading digits, and to print as many again would show rounding noise. */
 static int digits_left(const struct judgement *judgement, double difference)
 {
@@ -68,36 +61,59 @@ static int digits_left(const struct judgement *judgement, double difference)
 	return digits;
 }
 
-static void put_percent(struct tsv_writer *out, const struct judgement *judgement, double amount)
-{
-	put_digits(out, percent_of_base(judgement, amount), RATIO_DIGITS);
-}
-
-static const char *zero_side(const struct judgement *judgement)
+static struct view zero_side(const struct judgement *judgement)
 {
 	if (judgement->base.real == 0)
-		return judgement->cand.real == 0 ? "both" : "base";
-	return judgement->cand.real == 0 ? "cand" : "";
+		return judgement->cand.real == 0 ? VIEW("both") : VIEW("base");
+	return judgement->cand.real == 0 ? VIEW("cand") : VIEW("");
 }
 
+/* Ends a cell with a tab, and returns where the next starts. */
+static char *end_cell(char *end)
+{
+	*end = '\t';
+	return end + 1;
+}
+
+static char *write_count(char *to, size_t count)
+{
+	*to = (char)('0' + count);
+	return end_cell(count < 10 ? to + 1 : format_uint(to, count));
+}
+
+static char *write_ratio(char *to, double value)
+{
+	return end_cell(isnan(value) ? to : format_real(to, value, RATIO_DIGITS));
+}
+
+static char *write_delta(char *to, const struct judgement *judgement)
+{
+	const struct number *delta = &judgement->delta;
+
+	if (delta->is_integer)
+		return end_cell(format_number(to, *delta));
+	return end_cell(format_real(to, delta->real, digits_left(judgement, delta->real)));
+}
+
+/* No figure needs an escape, and to put them all at once is much faster. */
 static void put_figures(struct tsv_writer *out, const struct judgement *judgement)
 {
-	struct number delta = judgement->delta;
+	char text[FIGURE_COUNT * (NUMBER_ROOM + 1)];
+	struct view zero = zero_side(judgement);
+	char *to = text;
 
-	tsv_put_uint(out, judgement->n_base);
-	tsv_put_uint(out, judgement->n_cand);
-	tsv_put_number(out, judgement->base);
-	tsv_put_number(out, judgement->cand);
-	if (delta.is_integer)
-		tsv_put_number(out, delta);
-	else
-		put_digits(out, delta.real, digits_left(judgement, delta.real));
-	put_percent(out, judgement, delta.real);
-	tsv_put_str(out, zero_side(judgement));
-	put_percent(out, judgement, judgement->low);
-	put_percent(out, judgement, judgement->high);
-	put_digits(out, judgement->p, RATIO_DIGITS);
-	put_digits(out, judgement->margin_pct, RATIO_DIGITS);
+	to = write_count(to, judgement->n_base);
+	to = write_count(to, judgement->n_cand);
+	to = end_cell(format_number(to, judgement->base));
+	to = end_cell(format_number(to, judgement->cand));
+	to = write_delta(to, judgement);
+	to = write_ratio(to, percent_of_base(judgement, judgement->delta.real));
+	to = end_cell(mempcpy(to, zero.at, zero.len));
+	to = write_ratio(to, percent_of_base(judgement, judgement->low));
+	to = write_ratio(to, percent_of_base(judgement, judgement->high));
+	to = write_ratio(to, judgement->p);
+	to = write_ratio(to, judgement->margin_pct);
+	tsv_put_raw(out, view_between(text, to - 1), FIGURE_COUNT);
 }
 
 void report_row(struct report *report, const struct pair *pair, struct view metric,
@@ -111,7 +127,7 @@ void report_row(struct report *report, const struct pair *pair, struct view metr
 		tsv_put(out, intern_key(&table->variants, pair->candidate));
 	tsv_put(out, metric);
 	result_put(out, report->tally, status_of(report, judgement->verdict), message);
-	tsv_put_str(out, verdict_name(judgement->verdict));
+	tsv_put_raw(out, view_of(verdict_name(judgement->verdict)), 1);
 	put_figures(out, judgement);
 	tsv_end_row(out);
 }

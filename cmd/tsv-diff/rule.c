@@ -76,6 +76,8 @@ static struct number sort_for_median(struct numbers *samples)
 {
 	if (samples->len == 0)
 		return number_of_real(NAN);
+	if (samples->len == 1)
+		return numbers_get(samples, 0);
 	numbers_sort(samples);
 	return numbers_sorted_percentile(samples, 50);
 }

@@ -40,6 +40,12 @@ static inline struct number numbers_get(const struct numbers *list, size_t place
 	return number_of_real(real);
 }
 
+/* Adds a number of another list. A double is not taken apart to see whether it is whole. */
+static inline void numbers_add_from(struct numbers *list, const struct numbers *from, size_t place)
+{
+	numbers_add(list, from->exact ? from->exact[place] : number_of_real(from->reals[place]));
+}
+
 /* Ascending. The list must hold no NAN. */
 void numbers_sort(struct numbers *list);
 
