@@ -73,13 +73,11 @@ $(BUILD)/embed/%.inc: %
 
 man: $(PAGES)
 
-# sed stops names from being hyphenated, and gives a table's spare width to its last column.
-$(BUILD)/man/%: man/%.md | $(AFTER_DEPS)
+$(BUILD)/man/%: man/%.md man/roff.sed | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(SHOW)lowdown -s -Tman --out-no-smarty -M title=$(basename $*) \
 		-M section=$(subst .,,$(suffix $*)) -M source=perfpipe -o $@ $<
-	@sed -i -e "1i '\\\\\" t" -e '/^\.TH/a .nr HY 0\n.nh\n.ad l' \
-		-e '/^\.TS/,/^T{/ { s/ expand allbox;/;/; s/l\.$$/lx./; }' $@
+	@sed -z -E -i -f man/roff.sed $@
 
 $(BUILD)/completions/%: $(BUILD)/bin/$$(notdir $$*) completions/generate
 	@mkdir -p $(@D)

@@ -1,0 +1,10 @@
+# Tidies lowdown's roff, read as one string (sed -z -E).
+
+# Ask for tbl; hyphenate no names, and stretch no lines.
+s/^/'\\" t\n/
+s/\n\.TH [^\n]*/&\n.nr HY 0\n.nh\n.ad l/
+
+# In a table: no boxes, the spare width to the last column, and one word never squeezed.
+s/ expand allbox;/;/g
+s/(\nlb[^\n]*\n[^\n]*)l\.\n/\1lx.\n/g
+s/T\{\n([^ |\n]+)\nT\}/\\\&\1/g
