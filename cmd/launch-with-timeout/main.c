@@ -4,7 +4,6 @@
  * This process reads the jobs and writes the rows (pool.c). Each job runs under a supervisor
  * process (supervisor.c), which starts, watches and stops it (run.c) and judges it (outcome.c).
  */
-#include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -14,6 +13,7 @@
 #include "cmd/launch-with-timeout/pool.h"
 #include "common/base/text.h"
 #include "common/io/lines.h"
+#include "common/pipe/standard_streams.h"
 
 enum { MOST_PARALLEL = 1000 };
 
@@ -170,14 +170,6 @@ static int run_jobs(void)
 		die_again();
 	tsv_close(in);
 	return tally_finish(&tally);
-}
-
-/* Otherwise a pipe or socket of ours would take the place of one. Writing there still fails. */
-static void fill_closed_streams(void)
-{
-	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-		if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
-			die_errno("/dev/null");
 }
 
 /* The failure line goes where the rows go. */

@@ -1,3 +1,4 @@
+# shellcheck disable=SC2154  # bats sets stderr
 load ../helpers
 
 # refuses MESSAGE LINE... checks that a suite of those lines gives the message and no job.

@@ -254,6 +254,12 @@ user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump"
 	assert_equal "$(<out/1-old/app.7.nettrace)" Microsoft-Windows-DotNETRuntime:0x1:4
 }
 
+@test "launch-with-timeout's patterns end a line at CRLF" {
+	launch 0 --expect '^done$' 10 printf 'done\r\n'
+	launch 1 --forbid '^FAILED$' 10 printf 'FAILED\r\n'
+	assert_output --partial 'forbidden output'
+}
+
 @test "launch-with-timeout takes --results - for standard output" {
 	launch 0 --results - 10 true
 	assert_cells status pass

@@ -177,3 +177,8 @@ stopped_by() {
 @test "tsv-each kills a script's process that ignores the signal" {
 	stopped_by INT 'trap "" INT; sleep 60 & echo $$ $! >started; wait'
 }
+
+@test "tsv-each works with its standard error closed" {
+	run -0 sh -c 'tsv-each "echo noise >&2; echo n; echo 1" name 2>&-'
+	assert_table 'file|status|message|n' 'name|pass||1'
+}
