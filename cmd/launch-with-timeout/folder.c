@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "cmd/launch-with-timeout/options.h"
+#include "common/io/output.h"
 
 enum { LONGEST_NAME = 80 };
 
@@ -28,10 +29,8 @@ void make_folders(const char *path)
 
 void make_temporary_folder(struct buf *path)
 {
-	const char *parent = getenv("TMPDIR");
+	const char *parent = temporary_folder();
 
-	if (!parent || !*parent)
-		parent = "/tmp";
 	buf_printf(path, "%s/perfpipe-XXXXXX", parent);
 	if (!mkdtemp(buf_str(path))) {
 		path->len = 0;

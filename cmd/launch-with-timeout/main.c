@@ -13,7 +13,6 @@
 #include "cmd/launch-with-timeout/pool.h"
 #include "common/base/text.h"
 #include "common/io/lines.h"
-#include "common/pipe/standard_streams.h"
 
 enum { MOST_PARALLEL = 1000 };
 
@@ -193,7 +192,6 @@ int main(int argc, char **argv)
 		options.lends_streams = results != NULL;
 		trouble_status = EXIT_LAUNCHER_FAILED;
 	}
-	fill_closed_streams();
 	if (results && strcmp(results, "-") != 0)
 		send_results_to(results);
 	check_options();

@@ -1,7 +1,6 @@
 /* tsv-each: run a shell script for each row or file, and join its outputs as result rows. */
 #include "cmd/tsv-each/join.h"
 #include "cmd/tsv-each/runner.h"
-#include "common/pipe/standard_streams.h"
 
 static uint64_t parallel = 1;
 static bool run_all;
@@ -55,8 +54,6 @@ static void run_rows(void *context)
 int main(int argc, char **argv)
 {
 	struct cli_words operands = cli_parse(&program, argc, argv);
-
-	fill_closed_streams();
 
 	struct buf files = { 0 };
 	struct input *source = operands.len > 1

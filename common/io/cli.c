@@ -1,8 +1,10 @@
 #include "common/io/cli.h"
 
+#include <fcntl.h>
 #include <getopt.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "common/base/text.h"
 #include "common/io/cli_help.h"
@@ -126,12 +128,21 @@ static void answer_questions(const struct cli_program *program, const struct cli
 	exit(cli_finish(EXIT_FINE));
 }
 
+/* After `2>&-`, a file or pipe of ours would take that place. Writing there still fails. */
+static void fill_closed_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
+			die_errno("/dev/null");
+}
+
 struct cli_words cli_parse(const struct cli_program *program, int argc, char **argv)
 {
 	struct parser parser = { 0 };
 	struct cli_words operands;
 
 	program_name = program->name;
+	fill_closed_streams();
 	failure_install(program->emit_failure);
 
 	buf_add_str(&parser.letters, program->options_first ? "+:" : ":");

@@ -83,14 +83,19 @@ void output_close(struct output *out)
 		free(out);
 }
 
-int open_temporary(void)
+const char *temporary_folder(void)
 {
 	const char *folder = getenv("TMPDIR");
+
+	return folder && *folder ? folder : "/tmp";
+}
+
+int open_temporary(void)
+{
+	const char *folder = temporary_folder();
 	struct buf path = { 0 };
 	int fd;
 
-	if (!folder || !*folder)
-		folder = "/tmp";
 	buf_printf(&path, "%s/perfpipe-XXXXXX", folder);
 	fd = mkostemp(buf_str(&path), O_CLOEXEC);
 	if (fd < 0)

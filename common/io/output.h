@@ -43,7 +43,10 @@ void output_close(struct output *out);
 /* Writes all the bytes; false with errno set if it cannot. Safe in a signal handler. */
 bool write_all(int fd, struct view bytes);
 
-/* An empty, nameless file in $TMPDIR, open for reading and writing. */
+/* $TMPDIR, or /tmp. */
+const char *temporary_folder(void);
+
+/* An empty, nameless file there, open for reading and writing. */
 int open_temporary(void);
 
 /* Whether fd is a terminal, and neither NO_COLOR nor TERM=dumb forbids colour. */
