@@ -4,7 +4,7 @@
 /**
  * What svg.c writes. A frame is its parent, name and tone, then start, weight and self for
  * the candidate and for any base. Frames come widest first, so each follows its parent.
- * @typedef {{margin: number, header: number, row: number, letter: number, inset: number,
+ * @typedef {{margin: number, row: number, letter: number, inset: number,
  *   minWidth: number, icicle: number, partial: number,
  *   frames: [number, number, string, ...number[]][]}} Data
  * @typedef {{start: number, weight: number, self: number}} Extent
@@ -14,7 +14,6 @@
 
 const CANDIDATE = 0;
 const BASE = 1;
-const NARROW = 760;
 const OFF_SCREEN = 2000; // pixels above and below the window that are drawn too
 
 /** @param {string} id */
@@ -102,7 +101,7 @@ function labelOf({ labels }, width) {
 /** The frames in view, with their places in pixels. Callers are cut to the view. */
 function layOut() {
 	const view = zoomed.on[side];
-	const scale = (svg.clientWidth - 2 * data.margin) / view.weight;
+	const scale = (scroller.clientWidth - 2 * data.margin) / view.weight;
 	const boxes = [];
 
 	for (const frame of graph) {
@@ -113,17 +112,6 @@ function layOut() {
 		if (width >= data.minWidth) boxes.push({ frame, x: data.margin + left * scale, width });
 	}
 	return boxes;
-}
-
-/**
- * Grows the picture, keeping the root where it is on the screen.
- * @param {number} needed
- */
-function makeRoom(needed) {
-	const added = Math.max(needed - rows, 0);
-	rows += added;
-	set(svg, { height: data.header + rows * data.row + data.margin });
-	if (!data.icicle) scrollBy(0, added * data.row);
 }
 
 /** @param {Frame} frame */
@@ -137,11 +125,16 @@ function draw() {
 	const boxes = layOut();
 	const picture = document.createDocumentFragment();
 
-	makeRoom(boxes.reduce((most, box) => Math.max(most, box.frame.depth + 1), 0));
-	drawnAt = scrollY;
+	// The picture never shrinks, so that a zoom leaves the frames at their height.
+	rows = boxes.reduce((most, box) => Math.max(most, box.frame.depth + 1), rows);
+	set(canvas, { height: rows * data.row + data.margin });
+	drawnAt = scroller.scrollTop;
+
+	const { top } = canvas.getBoundingClientRect();
+
 	for (const { frame, x, width } of boxes) {
-		const y = data.header + (data.icicle ? frame.depth : rows - 1 - frame.depth) * data.row;
-		if (y < drawnAt - OFF_SCREEN || y > drawnAt + innerHeight + OFF_SCREEN) continue;
+		const y = (data.icicle ? frame.depth : rows - 1 - frame.depth) * data.row;
+		if (top + y < -OFF_SCREEN || top + y > innerHeight + OFF_SCREEN) continue;
 
 		const group = addShape(picture, "g", { "data-frame": frame.index, class: stateOf(frame) });
 		const size = { width: Math.max(width - 1, data.minWidth), height: data.row - 1 };
@@ -152,7 +145,7 @@ function draw() {
 			text.textContent = labelOf(frame, width - 2 * data.inset);
 		}
 	}
-	byId("frames").replaceChildren(picture);
+	canvas.replaceChildren(picture);
 	reset.hidden = zoomed === root;
 	tip.hidden = true;
 }
@@ -230,10 +223,10 @@ function showTip(event) {
 	addHtml(tip, "b", {}, frame.labels[0]);
 	tip.append(describe(frame));
 
-	const bottom = Math.min(scrollY + innerHeight, svg.getBoundingClientRect().height);
-	const below = event.pageY + 16;
-	const top = below + tip.offsetHeight < bottom ? below : event.pageY - 10 - tip.offsetHeight;
-	const left = Math.min(event.pageX + 12, svg.clientWidth - tip.offsetWidth - 8);
+	const below = event.clientY + 16;
+	const above = event.clientY - 10 - tip.offsetHeight;
+	const top = below + tip.offsetHeight < innerHeight ? below : above;
+	const left = Math.min(event.clientX + 12, innerWidth - tip.offsetWidth - 8);
 	tip.style.top = `${Math.max(top, 0)}px`;
 	tip.style.left = `${Math.max(left, 0)}px`;
 }
@@ -261,47 +254,56 @@ function pressKey(event) {
 	}
 }
 
-/** The controls stand beside the heading or, in a narrow window, on a row below the header. */
-function fitWindow() {
-	const narrow = svg.clientWidth < NARROW;
-
-	data.header = stillHeader + (narrow ? 36 : 0);
-	set(byId("header").children[0], { height: data.header - 4 });
-	set(bar, { y: narrow ? stillHeader - 4 : 10, width: svg.clientWidth - 2 * data.margin });
-	draw();
-}
-
 function followScroll() {
-	set(byId("header"), { transform: `translate(0 ${scrollY})` });
-	if (Math.abs(scrollY - drawnAt) > OFF_SCREEN / 2) draw();
+	if (Math.abs(scroller.scrollTop - drawnAt) > OFF_SCREEN / 2) draw();
 }
 
-const stillHeader = data.header;
-const bar = addShape(byId("header"), "foreignObject", { x: data.margin, height: 34 });
-const controls = addHtml(bar, "div", { id: "controls" });
+/**
+ * Repeats the still picture's banner as HTML, which wraps in any window.
+ * @param {Element} parent
+ */
+function addBanner(parent) {
+	/** @param {string} id */
+	const textOf = (id) => byId(id).textContent ?? "";
+
+	addHtml(parent, "h1", { id: "heading", class: "heading" }, textOf("heading"));
+	addHtml(parent, "p", { id: "summary" }, `${textOf("summary")} · click a frame to zoom`);
+	if (hasBase) {
+		const legend = byId("legend");
+		const viewBox = `0 0 ${legend.getAttribute("width")} ${data.row}`;
+		addHtml(parent, "p", {}, textOf("caption")).append(set(legend, { viewBox }));
+	}
+}
+
+// The page fills the window, and only the frames scroll.
+const page = addHtml(addShape(svg, "foreignObject", { width: "100%", height: "100%" }), "main", {});
+const header = addHtml(page, "header", {});
+addBanner(addHtml(header, "div", { id: "banner" }));
+byId("picture").remove();
+svg.removeAttribute("viewBox");
+svg.classList.add("live");
+
+const controls = addHtml(header, "div", { id: "controls" });
 const matched = addHtml(controls, "output", { id: "matched" });
 const reset = addHtml(controls, "button", { id: "reset" }, "Reset zoom");
 const flip = addHtml(controls, "button", { id: "flip" }, "Show base");
 const search = /** @type {HTMLInputElement} */ (
 	addHtml(controls, "input", { id: "search", type: "search", placeholder: "Search frames" })
 );
-const overlay = addShape(svg, "foreignObject", { id: "overlay", width: "100%", height: "100%" });
-const tip = addHtml(overlay, "div", { id: "tip" });
+const scroller = addHtml(page, "div", { id: "scroller", class: data.icicle ? "" : "upwards" });
+const canvas = addShape(scroller, "svg", { id: "frames", width: "100%" });
+const tip = addHtml(page, "div", { id: "tip" });
 
-byId("frames").replaceChildren();
-document.getElementById("still")?.remove();
-svg.removeAttribute("viewBox");
-set(svg, { width: "100%" });
 flip.hidden = !hasBase;
-byId("summary").append(" · click a frame to zoom");
-
-byId("frames").addEventListener("click", (event) => zoomTo(frameUnder(event) ?? zoomed));
+canvas.addEventListener("click", (event) => zoomTo(frameUnder(event) ?? zoomed));
 reset.addEventListener("click", () => zoomTo(root));
 flip.addEventListener("click", switchSide);
 search.addEventListener("input", runSearch);
-svg.addEventListener("mousemove", showTip);
-svg.addEventListener("mouseleave", () => (tip.hidden = true));
+scroller.addEventListener("scroll", followScroll);
+page.addEventListener("mousemove", showTip);
+page.addEventListener("mouseleave", () => (tip.hidden = true));
 addEventListener("keydown", pressKey);
-addEventListener("resize", fitWindow);
-addEventListener("scroll", followScroll);
-fitWindow();
+addEventListener("resize", draw);
+draw();
+scroller.tabIndex = 0;
+scroller.focus({ preventScroll: true }); // so that the arrow keys scroll

@@ -6,6 +6,9 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "common/base/text.h"
+#include "common/stream/units.h"
+
 const double change_steps[CHANGE_STEPS] = { 0.25, 1, 3, 10 };
 
 const char *tone_of_change(double points)
@@ -102,4 +105,27 @@ struct labels labels_of(struct view name, struct buf *store)
 	struct view bare = buf_view(store);
 
 	return (struct labels){ { name, last_words(bare, 2), last_words(bare, 1) } };
+}
+
+struct view fitting(struct view text, double width)
+{
+	struct view rest = text;
+
+	while (rest.len > 0) {
+		size_t taken = text.len - rest.len;
+
+		width -= utf8_take(&rest) >= 0x2E80 ? 2 * LETTER : LETTER;
+		if (width < 0)
+			return view_first(text, taken);
+	}
+	return text;
+}
+
+void add_weight(struct buf *to, double weight)
+{
+	int128 whole = (int128)weight;
+
+	add_readable(to,
+		     (double)whole == weight ? number_of_integer(whole) : number_of_real(weight),
+		     UNIT_NONE);
 }

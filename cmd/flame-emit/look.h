@@ -5,6 +5,9 @@
 
 enum { MAX_NAME_BYTES = 1000, CHANGE_STEPS = 4, LABELS = 3 };
 
+/* In pixels. The script gets these from the picture. */
+enum { MARGIN = 16, ROW = 18, LETTER = 7, INSET = 4 };
+
 /* The changes of share, in percentage points, from which the colour deepens. */
 extern const double change_steps[CHANGE_STEPS];
 
@@ -20,3 +23,9 @@ struct labels {
 
 /* The labels are views of `name` and of `store`. */
 struct labels labels_of(struct view name, struct buf *store);
+
+/* The longest start of the text that fits. East Asian characters and emoji count double. */
+struct view fitting(struct view text, double width);
+
+/* Adds a weight with its thousands marked. */
+void add_weight(struct buf *to, double weight);

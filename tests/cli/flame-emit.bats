@@ -63,6 +63,12 @@ assert_error_picture() {
 	assert_output --partial '100 → 1,000 · 10.00% of the base is in frames that are gone'
 }
 
+@test "flame-emit wraps the text above a narrow picture, and moves the frames down" {
+	run -0 flame-emit --width 400 --title 'A title that needs more than one line' <<<'main 1'
+	assert_equal "$(svg_text 'string(//text[@id="heading"]/tspan[2])')" 'one line'
+	assert_equal "$(frame main rect/@y)" 90
+}
+
 @test "flame-emit keeps names and the title as text" {
 	name=']]></script><script>alert("x")</script>&amp'
 	run -0 flame-emit --title '<b>&' < <(printf '%s\001\377\000z 1\n' "$name")

@@ -45,9 +45,18 @@ Base 25.00% (1), self 25.00%'
 
 @test "a deep flame graph opens at its root and draws its top when scrolled there" {
 	echo "$(seq -s ';' -f 'f%.0f' 1500) 1" | flame-emit >deep.svg
-	browse deep.svg 'read #frames text=all' 'read #frames text=f1500' 'print scrollTo(0, 0) && ""' \
+	browse deep.svg 'read #frames text=all' 'read #frames text=f1500' 'print scroller.scrollTop = -1e6' \
 		'read #frames text=f1500'
 	assert_equal "${lines[0]} ${lines[-1]} $(grep -c f1500 <<<"$output")" 'all f1500 1'
+}
+
+@test "a tall flame graph shows its heading, legend and root in a small window" {
+	flame-emit --base <(echo 'gone 1000000000') <<<"$(seq -s ';' -f 'f%.0f' 90) 1000000000" >tall.svg
+	browse tall.svg 'size 320 400' 'print scrollY' \
+		'print [...document.querySelectorAll("header *, #frames g:first-child")]
+			.map((e) => e.getBoundingClientRect())
+			.every((box) => box.x >= 0 && box.y >= 0 && box.right <= 320 && box.bottom <= 400)'
+	assert_output $'0\ntrue'
 }
 
 @test "a table sorts by value, not by text, with empty cells last, and filters" {
