@@ -100,6 +100,18 @@ static bool has_no_nesting(struct view symbol, size_t *len)
 	return true;
 }
 
+/* The place of the next byte that bears on nesting, from `place` on; or the symbol's length. */
+static size_t next_sign(struct view symbol, size_t place)
+{
+	static const bool is_sign[256] = {
+		['('] = true, ['<'] = true, ['>'] = true, ['{'] = true, ['}'] = true, ['-'] = true,
+	};
+
+	while (place < symbol.len && !is_sign[(unsigned char)symbol.at[place]])
+		place++;
+	return place;
+}
+
 /*
  * Removes the next function from a chain of inlined ones, "outer(int)->inner(int)", and returns
  * it without its parameters. Brackets and arrows inside <> or {} belong to the name.
@@ -114,7 +126,7 @@ static struct view take_function(struct view *chain)
 	*chain = VIEW("");
 	if (has_no_nesting(symbol, &name_end))
 		return view_first(symbol, name_end);
-	for (size_t i = 0; i < symbol.len; i++) {
+	for (size_t i = next_sign(symbol, 0); i < symbol.len; i = next_sign(symbol, i + 1)) {
 		char byte = symbol.at[i];
 
 		if (byte == '(' && !is_name_bracket(symbol, i)) {

@@ -38,7 +38,9 @@ struct pairs pairs_make(const struct table *table, size_t base)
 		pairs.order[i] = i;
 	if (table->runs.count > 1)
 		sort_by(&pairs, BY_RUN, table->runs.count);
-	sort_by(&pairs, BY_VARIANT, table->variants.count);
+	/* Two files are read one after the other, and so are in that order already. */
+	if (table->runs.count > 1 || table->columns->by != NOT_FOUND)
+		sort_by(&pairs, BY_VARIANT, table->variants.count);
 	sort_by(&pairs, BY_KEY, table->keys.count);
 	return pairs;
 }

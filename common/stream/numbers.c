@@ -29,15 +29,19 @@ void numbers_prepare(struct numbers *list, struct number value)
 		list->exact[list->len] = value;
 }
 
+/* It takes minima and maxima all the way, as a branch to stop early would be guessed badly. */
 static void insertion_sort(double *values, size_t count)
 {
 	for (size_t next = 1; next < count; next++) {
 		double value = values[next];
-		size_t place = next;
 
-		for (; place > 0 && values[place - 1] > value; place--)
-			values[place] = values[place - 1];
-		values[place] = value;
+		for (size_t i = 0; i < next; i++) {
+			double other = values[i];
+
+			values[i] = MIN(other, value);
+			value = MAX(other, value);
+		}
+		values[next] = value;
 	}
 }
 

@@ -18,8 +18,8 @@ static size_t partition(double *values, size_t count, double limit)
 	return below;
 }
 
-/* Quickselect. */
-void select_rank(double *values, size_t count, size_t rank)
+/* Quickselect: puts at values[rank] what sorting would, with no smaller value after it. */
+static void select_rank(double *values, size_t count, size_t rank)
 {
 	uint64_t random = count;
 
