@@ -201,3 +201,17 @@ normalize_lines() {
 	run --separate-stderr env PATH="$BUILD/bin" perf-script-normalize perf.data
 	assert_trouble 'perf.data: reading perf.data needs perf'
 }
+
+@test "perf-script-normalize escapes a heading or lone frame however often it repeats" {
+	local comm symbol
+	for comm in ab 'a\b'; do
+		for symbol in main main main 'Lx;::f' 'a\b'; do
+			printf '%16s  4100 [001]  5000.000251:     708169 cycles:  %16s %s+0x8e (/usr/lib/app.so)\n' \
+				"$comm" 18010 "$symbol"
+		done
+	done >"$BATS_TEST_TMPDIR/repeats.txt"
+	run perf-script-normalize "$BATS_TEST_TMPDIR/repeats.txt"
+	assert_success
+	assert_equal "$(tail -n +2 <<<"$output" | cut -f 5,8 | uniq | tr '\t\n' '| ')" \
+		'ab|main ab|Lx:::f ab|a\\b a\\b|main a\\b|Lx:::f a\\b|a\\b '
+}
