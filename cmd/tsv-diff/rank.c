@@ -85,7 +85,7 @@ static double pick(double *values, double *spare, size_t count, size_t place)
  */
 static double rank_by_listing(struct sorted x, struct sorted y, uint64_t rank)
 {
-	double listed[LISTED_PAIRS_MOST], spare[LISTED_PAIRS_MOST];
+	static double listed[LISTED_PAIRS_MOST], spare[LISTED_PAIRS_MOST];
 	size_t count = 0;
 
 	for (size_t i = 1; i <= x.len; i++)
