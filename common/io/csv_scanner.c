@@ -68,35 +68,73 @@ static inline uint32_t scan_for_escapes(const char *bytes)
 	       scan_for(bytes, '\\');
 }
 
-/* Takes the next line if it is wholly in the window and plain: no quote, nothing to escape. */
+/* Copies the cells without their quotes, which brings them one byte apart again. */
+static void close_gaps(struct csv_scanner *scanner)
+{
+	scanner->text.len = 0;
+
+	char *start = buf_room(&scanner->text, scanner->joined.len + 1), *end = start;
+
+	for (size_t i = 0; i < scanner->cells.len; i++) {
+		struct view *cell = &scanner->cells.at[i];
+
+		cell->at = memcpy(end, cell->at, cell->len);
+		end += cell->len;
+		*end++ = ',';
+	}
+	scanner->joined = view_between(start, end - 1);
+}
+
+static bool end_plain_line(struct csv_scanner *scanner, const char *line_end, size_t cells)
+{
+	if ((*line_end != '\n' && *line_end != '\r') || cells > scanner->most_cells)
+		return false;
+	scanner->cells.len = cells;
+	scanner->joined = view_between(scanner->input->window.at, line_end);
+	consume(scanner, scanner->joined.len + 1);
+	if (scanner->has_quote)
+		close_gaps(scanner);
+	return true;
+}
+
+/*
+ * Takes the next line if it is wholly in the window and plain: it has nothing to escape, and
+ * quotes only around whole cells.
+ */
 static bool split_plain_line(struct csv_scanner *scanner)
 {
-	const char *start = scanner->input->window.at;
-	const char *end = start + scanner->input->window.len;
-	const char *cell = start;
+	const char *cell = scanner->input->window.at;
+	const char *end = cell + scanner->input->window.len;
 	const char separator = scanner->separator;
 	size_t count = 0;
+	size_t quotes = 0; /* in the current cell */
 
-	for (const char *block = start; block < end; block += SCAN_WIDTH) {
-		uint32_t marks =
-			scan_for(block, separator) | scan_for(block, '"') | scan_for_escapes(block);
+	for (const char *block = cell; block < end; block += SCAN_WIDTH) {
+		uint32_t escapes = scan_for_escapes(block);
+		uint32_t marks = scan_for(block, separator) | scan_for(block, '"') | escapes;
 
 		ARRAY_RESERVE(scanner->cells, count + SCAN_WIDTH);
 		for (; marks != 0; marks &= marks - 1) {
-			const char *mark = block + __builtin_ctz(marks);
+			int place = __builtin_ctz(marks);
+			const char *mark = block + place;
 
-			if (mark >= end)
+			if (mark >= end || (quotes == 1 && escapes >> place & 1))
 				return false;
-			scanner->cells.at[count++] = view_between(cell, mark);
-			cell = mark + 1;
-			if (*mark == separator)
-				continue;
-			if ((*mark != '\n' && *mark != '\r') || count > scanner->most_cells)
+			if (*mark == '"') {
+				scanner->has_quote = true;
+				quotes++;
+			} else if (quotes == 0) {
+				scanner->cells.at[count++] = view_between(cell, mark);
+				cell = mark + 1;
+			} else if (quotes == 2 && *cell == '"' && mark[-1] == '"') {
+				scanner->cells.at[count++] = view_between(cell + 1, mark - 1);
+				cell = mark + 1;
+				quotes = 0;
+			} else if (quotes > 1) {
 				return false;
-			scanner->cells.len = count;
-			scanner->joined = view_between(start, mark);
-			consume(scanner, scanner->joined.len + 1);
-			return true;
+			}
+			if (*mark != separator && *mark != '"')
+				return end_plain_line(scanner, mark, count);
 		}
 	}
 	return false;

@@ -108,6 +108,24 @@ static void shortcut_agrees_with_libcsv(void **state)
 	}
 }
 
+/* Short texts of few kinds of piece, where quotes often stand around whole cells. */
+static void shortcut_agrees_with_libcsv_on_quotes(void **state)
+{
+	static const char *const pieces[] = { "\"", "\"a,b\"", "\"\"", ",", ",", "x", "\t", "\n" };
+	uint64_t seed = 3;
+
+	(void)state;
+	for (size_t i = 0; i < 5000; i++) {
+		struct buf text = { 0 };
+
+		for (size_t piece = 0; piece < i % 12; piece++)
+			buf_add_str(&text, pieces[next_random(&seed) % LENGTH_OF(pieces)]);
+		buf_add_char(&text, '\n');
+		assert_both_ways_agree(buf_view(&text), i % 5 ? ',' : '\t');
+		buf_free(&text);
+	}
+}
+
 static void shortcut_agrees_with_libcsv_across_reads(void **state)
 {
 	uint64_t seed = 2;
@@ -179,6 +197,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(shortcut_agrees_with_libcsv),
+		cmocka_unit_test(shortcut_agrees_with_libcsv_on_quotes),
 		cmocka_unit_test(shortcut_agrees_with_libcsv_across_reads),
 		cmocka_unit_test(records_know_their_first_line),
 		cmocka_unit_test(local_numbers_lose_their_grouping),
