@@ -13,6 +13,8 @@ static struct benchmark *add_named(struct reader *reader, json_object *report)
 	if (name.len == 0) /* before version 0.11 */
 		name = results_format(reader->results, "%.*s%.*s", VIEW_ARGS(display.method),
 				      VIEW_ARGS(display.parameters));
+	if (name.len == 0) /* before version 0.10 */
+		name = member_text(reader, report, "ShortInfo");
 	if (name.len == 0)
 		die("%s: a benchmark has no FullName or DisplayInfo", reader->input->name);
 	return add_benchmark(reader->results, name, display.job);

@@ -5,6 +5,12 @@
 /* Looks ahead for a cell of a CSV header, wherever in the line it stands. */
 #define HAS_COLUMN(name) "(?=(?:.*?[,;|\\t])?[ \"]*+(?i:" name ")[ \"]*+(?:[,;|\\t]|$))"
 
+/* Lines that only the start of a tool's results has. */
+#define DOTNET_START "^// \\*+ BenchmarkRunner: Start"
+#define GOOGLE_START "^Benchmark +Time +CPU +Iterations"
+#define GO_START "^goos: "
+#define JSON_START "^ {2,4}\"(?:[Bb]enchmarks|results)\": \\[$"
+
 static void read_json(struct reader *reader);
 
 /* A file has the format of its first line that matches a signature; those before it are noise. */
@@ -22,10 +28,11 @@ static const struct {
 			      HAS_COLUMN("Method") HAS_COLUMN("Job|(?:Mean|Median)(?: \\[\\S+\\])?") },
 	{ read_hyperfine_csv, "^" HAS_COLUMN("stddev") HAS_COLUMN("user") },
 	{ read_google_csv, "^" HAS_COLUMN("real_time") HAS_COLUMN("cpu_time") },
-	{ read_google_console, "^Benchmark +Time +CPU +Iterations" },
+	{ read_google_console, GOOGLE_START },
 	{ read_go_events, "^\\{\"(?:Time|ImportPath)\":\"[^\"]*\",\"Action\":" },
 	{ read_go_text, "^(?:goos: |goarch: |pkg: |--- FAIL: |ok  \\t|FAIL\\t)" },
 	{ read_go_text, "^Benchmark\\S*+(?: *\\t|\\s+\\d+\\s+[\\d.]+\\s+\\S+/)" },
+	{ read_go_text, "^Benchmark[A-Z_]\\S*+ \\d+ [\\d.]+ [^\\s\\d]" },
 };
 // clang-format on
 
@@ -63,10 +70,23 @@ static void read_json(struct reader *reader)
 		read_json_report(reader, parse_json(reader, &text));
 }
 
+/* The log readers skip what they do not know, which must not be another tool's results. */
+static const char *foreign_lines(void (*read)(struct reader *reader))
+{
+	if (read == read_dotnet_log)
+		return GOOGLE_START "|" GO_START "|" JSON_START;
+	if (read == read_google_console)
+		return DOTNET_START "|" GO_START "|" JSON_START;
+	if (read == read_go_text)
+		return DOTNET_START "|" GOOGLE_START "|" JSON_START;
+	return NULL;
+}
+
 static bool read_if_known(struct reader *reader)
 {
 	for (size_t i = 0; i < LENGTH_OF(FORMATS); i++) {
 		if (line_matches(reader, FORMATS[i].signature)) {
+			reader->foreign = foreign_lines(FORMATS[i].read);
 			FORMATS[i].read(reader);
 			return true;
 		}

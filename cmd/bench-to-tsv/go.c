@@ -18,6 +18,8 @@ static const char START[] =
 static const char RESULT[] = "(?|\\d\\s++(?<pairs>" NUMBER "\\s++ns/op\\b.*)"
 			     "|\\d\\t ++(?<pairs>" NUMBER " [^\\s\\d]\\S*+(?:\\t.*)?$)"
 			     "|^\\s*\\d++\\s++(?<pairs>" NUMBER "\\s++\\S+/(?:op|s)\\b.*))";
+/* Other tools that write Go's format use single blanks, and any unit. */
+static const char PLAIN_RESULT[] = "^" NAME " \\d++(?<pairs>(?: " NUMBER " [^\\s\\d]\\S*+)++)$";
 static const char DAMAGED_RESULT[] = "\\t[^\\t]*\\sns/op";
 
 static const char VERDICT[] = "--- (?:(?<failed>FAIL)|SKIP): (?<name>\\S+)";
@@ -179,6 +181,11 @@ static void read_go_line(struct session *go, struct view line)
 
 	if (text_matches(reader, line, LOGGED)) {
 		on_logged(go, captured(reader, "text"));
+		return;
+	}
+	if (text_matches(reader, line, PLAIN_RESULT)) {
+		on_start(go, captured(reader, "name"));
+		on_result(go, captured(reader, "pairs"));
 		return;
 	}
 	if (text_matches(reader, line, START)) {

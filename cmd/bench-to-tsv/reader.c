@@ -16,6 +16,7 @@ static const char TIME_STAMPS[] = "^(?<stamps>(?:\\[\\d[-\\d:./ TZ]*\\](?:\\[\\w
 void reader_start_file(struct reader *reader, struct input *in)
 {
 	reader->results->input = reader->input = in;
+	reader->foreign = NULL;
 	reader->lines = (struct log_lines){ .input = in, .clean = reader->lines.clean };
 }
 
@@ -35,6 +36,9 @@ bool next_line(struct reader *reader)
 		return false;
 	if (line_matches(reader, TIME_STAMPS))
 		reader->line = view_after(reader->line, captured(reader, "stamps").len);
+	if (reader->foreign && line_matches(reader, reader->foreign))
+		die_at_line(reader->input, "%s starts a second format; give each its own file",
+			    quoted(view_trim(reader->line)));
 	return true;
 }
 

@@ -16,6 +16,7 @@ struct reader {
 	struct results *results;
 	struct input *input;
 	struct view line;             /* good until next_line */
+	const char *foreign;          /* matches the lines that next_line refuses, or NULL */
 	struct json_object *document; /* the JSON being read */
 	struct intern reported_names; /* in BenchmarkDotNet's reports so far */
 

@@ -241,3 +241,22 @@ e.BenchmarkExit-2 exit status 3'
 	run --separate-stderr bench-to-tsv < <(echo '{"results":['; yes '{},' | head -n 1100000)
 	assert_trouble 'more than 1000000 objects'
 }
+
+@test "bench-to-tsv refuses a log with a second tool's results in it" {
+	{ cat "$LOG" && printf 'goos: linux\nBenchmarkA-2\t10\t5 ns/op\n'; } >joined.log
+	run -2 --separate-stderr bench-to-tsv joined.log
+	assert_stderr_has '"goos: linux" starts a second format'
+	run -2 --separate-stderr bench-to-tsv <(cat "$LOG" "$SAMPLES/hyperfine.json")
+	assert_stderr_has 'starts a second format'
+}
+
+@test "bench-to-tsv reads Go's format with single blanks and any unit" {
+	run -0 bench-to-tsv <<<$'BenchmarkSize 1 100 text-bytes\nBenchmarkA 10 5 ns/op'
+	assert_table 'name|job|sample|status|message|time_ns|text_bytes' \
+		'BenchmarkSize||1|pass|||100' 'BenchmarkA||1|pass||5|'
+}
+
+@test "bench-to-tsv names the benchmarks of the earliest BenchmarkDotNet JSON" {
+	run -0 bench-to-tsv <<<'{"Benchmarks":[{"ShortInfo":"Text_Join","Statistics":{"Mean":7}}]}'
+	assert_table 'name|job|sample|status|message|time_ns' 'Text_Join||1|pass||7'
+}
