@@ -29,7 +29,7 @@ static bool is_plain(struct view text)
 	for (size_t i = 0; i < text.len; i++)
 		if (!is_harmless_at(text, i))
 			return false;
-	return !view_find(text, "www.");
+	return !view_find(text, "www.") && !view_find(text, "GH-") && !view_find(text, "gh-");
 }
 
 static void add_fence(struct buf *to, struct view text)

@@ -103,7 +103,7 @@ static void add_measure(struct buf *to, const struct report *report, size_t row,
 
 void add_percent_change(struct buf *to, double pct)
 {
-	if (pct != 0 && fabs(pct) < 99.95)
+	if (fabs(pct) >= 0.01 && fabs(pct) < 99.95)
 		buf_printf(to, "%+.*f%%", fabs(pct) < 9.995 ? 2 : 1, pct);
 	else
 		add_readable_change(to, number_of_real(pct), UNIT_PCT);

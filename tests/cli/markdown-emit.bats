@@ -155,3 +155,13 @@ assert_error_comment() {
 	pipeline 'markdown-emit word.tsv'
 	assert_error_comment 'word.tsv:2: pct: "n/a"'
 }
+
+@test "markdown-emit sets GH-12 as code, since GitHub would link it" {
+	run -0 markdown-emit < <(table 'name|n' 'GH-12|1')
+	assert_line "| \`GH-12\` | 1 |"
+}
+
+@test "markdown-emit does not round a tiny regression to nothing" {
+	run -1 markdown-emit < <(tsv-diff --threshold 0.001% <(table n 1000000) <(table n 1000040))
+	assert_output --partial '**+0.004%**'
+}
