@@ -154,6 +154,38 @@ char *format_fixed(char *to, double value, int decimals)
 	return format_real(to, value, REAL_DIGITS);
 }
 
+/* Writes eight digits with a point after `whole` of them, from 1 to 7, and no trailing zeros. */
+static inline char *format_eight(char *to, uint64_t digits, int whole)
+{
+	uint64_t spread = spread_decimal(digits);
+	int count = 8 - __builtin_clzll(spread) / 8;
+
+	put_eight(to, spread);
+	to[whole] = '.';
+	put_eight(to + whole + 1, spread >> 8 * whole);
+	return to + (count > whole ? count + 1 : whole);
+}
+
+/* The quick way for a size from 1 to 10^7 that rounds to eight digits or fewer. NULL otherwise. */
+static inline char *format_short(char *to, double value, int digits)
+{
+	double size = fabs(value);
+	int whole = 1;
+
+	while (size >= powers_of_ten[whole]) /* a guessed branch is quicker than count_digits */
+		whole++;
+	if (whole > digits)
+		return NULL;
+
+	uint64_t rounded = scaled(size, digits - whole);
+	uint64_t eight = digits <= 8 ? rounded * tens[8 - digits] : scaled(size, 8 - whole);
+
+	if (eight >= tens[8] || (digits > 8 && eight * tens[digits - 8] != rounded))
+		return NULL;
+	*to = '-';
+	return format_eight(to + (value < 0), eight, whole);
+}
+
 char *format_real(char *to, double value, int digits)
 {
 	double size = fabs(value);
@@ -167,6 +199,12 @@ char *format_real(char *to, double value, int digits)
 	if (size == (double)(int64_t)size)
 		return format_int(to, (int64_t)value);
 
+	if (size >= 1 && size < 1e7) {
+		char *end = format_short(to, value, digits);
+
+		if (end)
+			return end;
+	}
 	if (size >= 1)
 		decimals = digits - count_digits((uint64_t)size);
 	else

@@ -1,6 +1,5 @@
 #include "common/stream/units.h"
 
-#include <ctype.h>
 #include <math.h>
 
 enum { SHOWN_DIGITS = 3 };
@@ -48,26 +47,28 @@ enum unit unit_of(struct view column)
 	}
 }
 
-static void add_grouped(struct buf *to, struct view number)
+/* Puts commas into a number, in place, and returns its new end. */
+static char *group_digits(char *start, char *end)
 {
-	size_t digits = 0;
+	start += *start == '-';
 
-	if (view_take(&number, "-"))
-		buf_add_char(to, '-');
-	while (digits < number.len && isdigit((unsigned char)number.at[digits]))
-		digits++;
-	for (size_t i = 0; i < number.len; i++) {
-		if (i > 0 && i < digits && (digits - i) % 3 == 0)
-			buf_add_char(to, ',');
-		buf_add_char(to, number.at[i]);
+	char *point = start;
+
+	while (point < end && *point >= '0' && *point <= '9')
+		point++;
+	for (; point - start > 3; end++) {
+		point -= 3;
+		memmove(point + 1, point, (size_t)(end - point));
+		*point = ',';
 	}
+	return end;
 }
 
 void add_readable(struct buf *to, struct number value, enum unit unit)
 {
 	const struct rung *ladder = units[unit].ladder, *rung = ladder + units[unit].own_rung;
 	double own_size = rung->size;
-	char text[NUMBER_ROOM], *end;
+	char *start, *end;
 
 	if (!isfinite(value.real))
 		return;
@@ -75,11 +76,12 @@ void add_readable(struct buf *to, struct number value, enum unit unit)
 		for (rung = ladder; rung[1].name; rung++)
 			if (fabs(value.real) * own_size < 999.5 * rung->size)
 				break;
+	start = buf_room(to, (size_t)2 * NUMBER_ROOM);
 	if (unit == UNIT_NONE && value.is_integer)
-		end = format_number(text, value);
+		end = format_number(start, value);
 	else
-		end = format_real(text, value.real * (own_size / rung->size), SHOWN_DIGITS);
-	add_grouped(to, view_between(text, end));
+		end = format_real(start, value.real * (own_size / rung->size), SHOWN_DIGITS);
+	buf_written(to, group_digits(start, end));
 	buf_add_str(to, rung->name);
 }
 
