@@ -109,6 +109,8 @@ const char *suite_set(struct suite *suite, struct layer *layer, struct view key,
 		add_setting(suite, layer, SLOT_RUNNER, value);
 		return NULL;
 	}
+	if (column == JOB_COLUMN_COUNT)
+		return "a variable has no name";
 	suite->has_column[column] = true;
 	add_setting(suite, layer, column, value);
 	return value.len > 0 ? check_value(column, value) : NULL;

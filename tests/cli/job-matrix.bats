@@ -155,3 +155,8 @@ refuses() {
 	done
 	refuses 'with its aliases expanded' "${bomb[@]}"
 }
+
+@test "job-matrix refuses a variable without a name" {
+	run --separate-stderr job-matrix <<<$'benchmarks:\n  a: {command: x, env: {"": 1}}'
+	assert_trouble 'stdin:2: a variable has no name'
+}
