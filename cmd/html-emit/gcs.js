@@ -170,7 +170,8 @@ function drawCharts() {
 	const run = allGcs.filter((gc) => gc.run === runChoice.selectedIndex);
 	const [low, high] = zoomRange ?? [run[0].start, run[run.length - 1].start];
 	const gcs = run.filter((gc) => gc.start >= low && gc.start <= high);
-	const tickCount = Math.max(Math.floor(pauseChart.figure.clientWidth / 80), 2);
+	// With fewer than five, rounding the step can leave a lone tick, which gives no scale.
+	const tickCount = Math.max(Math.floor(pauseChart.figure.clientWidth / 80), 5);
 	const time = linearAxis("Time in the trace", TIME_UNITS, low, high, tickCount);
 
 	drawPauses(gcs, time);

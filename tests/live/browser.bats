@@ -93,6 +93,12 @@ Base 25.00% (1), self 25.00%'
 	assert_equal "${lines[-1]}" 'gen 1|Not measured.|gen 1'
 }
 
+@test "the time axis keeps a scale on a phone" {
+	table 'gen|start_ms|pause_ms' '0|60|1' '0|390|2' | html-emit >gcs.html
+	browse gcs.html 'size 360 700' 'print 0' 'read #pauses text'
+	assert_output --partial '|100|200|300|'
+}
+
 @test "a page of 60,000 GCs draws few shapes and loses no outlier" {
 	awk 'BEGIN {
 		print "gc\tgen\tstart_ms\tpause_ms"
