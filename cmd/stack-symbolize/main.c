@@ -1,5 +1,6 @@
 /* stack-symbolize: turn a trace's events into samples, with a name for each frame. */
 #include <inttypes.h>
+#include <math.h>
 
 #include "cmd/stack-symbolize/spool.h"
 #include "cmd/stack-symbolize/symbols.h"
@@ -124,7 +125,12 @@ static void write_samples(struct spool *spool)
 
 static void explain_gaps(const char *source)
 {
-	if (sample_count == 0)
+	bool has_filter = event_pattern || choice.pid != ANY_PID || isfinite(choice.from_ms) ||
+			  isfinite(choice.to_ms);
+
+	if (sample_count == 0 && has_filter)
+		warning("%s: no samples match the options", source);
+	else if (sample_count == 0)
 		warning("%s: no samples; record them with Microsoft-DotNETCore-SampleProfiler, or "
 			"the runtime's allocation, exception or contention events",
 			source);

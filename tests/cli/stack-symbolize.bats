@@ -105,7 +105,12 @@ symbolize() {
 @test "stack-symbolize warns of a trace without samples" {
 	symbolize < <(code 1 1 143 0x1000 Main)
 	assert_success
-	assert_stderr_has 'no samples'
+	assert_stderr_has 'no samples; record them'
+}
+
+@test "stack-symbolize blames its options, not the trace, when they leave no samples" {
+	symbolize --event Absent < <(sample 1 1 0x1000)
+	assert_stderr_has 'no samples match the options'
 }
 
 @test "stack-symbolize asks for --stacks" {
