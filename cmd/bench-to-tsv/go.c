@@ -36,6 +36,7 @@ struct session {
 	struct buf package;
 	struct buf name;               /* the benchmark that started last */
 	bool running;                  /* and has given no result yet */
+	bool result_is_due;            /* its name ended in a tab, unlike the heading under -v */
 	bool package_has_failure;      /* among the results already */
 	struct buf logged, crash;      /* the latest of each since that start */
 	struct benchmark *unexplained; /* a failure whose message may follow */
@@ -163,6 +164,16 @@ static void record_crash(struct session *go, struct view package, struct view sy
 		fail_benchmark(go->results, get_benchmark(go->results, package, VIEW("")), message);
 }
 
+/* A run that was killed may have another appended to it. */
+static void on_package(struct session *go, struct view name)
+{
+	if (go->running && go->result_is_due) {
+		record_crash(go, name, VIEW("another run starts before its result"));
+		go->running = false;
+	}
+	replace(&go->package, name);
+}
+
 static void on_package_end(struct session *go)
 {
 	struct view note = captured(go->reader, "note");
@@ -190,10 +201,11 @@ static void read_go_line(struct session *go, struct view line)
 	}
 	if (text_matches(reader, line, START)) {
 		on_start(go, captured(reader, "name"));
+		go->result_is_due = view_find(line, "\t");
 		line = captured(reader, "rest");
 	}
 	if (view_take(&line, "pkg: "))
-		replace(&go->package, view_trim(line));
+		on_package(go, view_trim(line));
 	else if (view_is(view_trim(line), "PASS"))
 		go->running = false;
 	else if (text_matches(reader, line, VERDICT))

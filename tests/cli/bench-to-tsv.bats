@@ -260,3 +260,8 @@ e.BenchmarkExit-2 exit status 3'
 	run -0 bench-to-tsv <<<'{"Benchmarks":[{"ShortInfo":"Text_Join","Statistics":{"Mean":7}}]}'
 	assert_table 'name|job|sample|status|message|time_ns' 'Text_Join||1|pass||7'
 }
+
+@test "bench-to-tsv fails a Go benchmark that was killed before another run was appended" {
+	run -1 bench-to-tsv <<<$'pkg: a\nBenchmarkA-2 \tgoos: linux\npkg: b\nBenchmarkB-2 \t9\t5 ns/op'
+	assert_equal "$(cells name status | tr '\t|' '  ' | xargs)" 'a.BenchmarkA-2 fail b.BenchmarkB-2 pass'
+}
