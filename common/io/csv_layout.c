@@ -82,6 +82,15 @@ static bool heads_a_table(const struct trial *trial, size_t place)
 	return row->filled > 1 && 2 * count_of_width(trial, place + 1, row->width) > below;
 }
 
+/* "Results, March" can be as wide as the table, but its blank and an empty row give it away. */
+static bool starts_with_prose(const struct trial *trial)
+{
+	const struct row_shape *title = &trial->rows[0], *header = &trial->rows[1];
+
+	return trial->count > 2 && title->spaced && !header->spaced && header->after_gap &&
+	       header->numbers == 0 && trial->rows[2].numbers > 0 && heads_a_table(trial, 1);
+}
+
 /*
  * Rows above the table are a title if each is one cell or a comment, or if an empty row sets them
  * apart. Otherwise the first row is a header that does not fit, which the reader will report.
@@ -90,6 +99,8 @@ static size_t count_title_rows(const struct trial *trial)
 {
 	bool all_titles = true;
 
+	if (starts_with_prose(trial))
+		return 1;
 	for (size_t i = 0; i < trial->count; i++) {
 		const struct row_shape *row = &trial->rows[i];
 

@@ -99,8 +99,11 @@ bool csv_next(struct csv_reader *csv)
 		width--;
 	if (width < csv->least_width || width > csv->width)
 		die_at_line(csv->input,
-			    "the row that starts with %s has %zu cell%s, but the header has %zu",
-			    quoted(cells[0]), width, width == 1 ? "" : "s", csv->width);
+			    "the row that starts with %s has %zu cell%s, but the header has %zu%s",
+			    quoted(cells[0]), width, width == 1 ? "" : "s", csv->width,
+			    csv->has_rows ? ""
+					  : "; if that is a title, use csv-to-tsv --header-line");
+	csv->has_rows = true;
 	for (; width < csv->width; width++)
 		ARRAY_PUSH(csv->scanner.cells, VIEW(""));
 	return true;

@@ -17,6 +17,7 @@ struct csv_reader {
 	struct view *names; /* trimmed, and good until csv_close; they may be empty or repeat */
 	size_t width;
 	size_t least_width; /* of a row; if the caller lowers it, absent cells read as empty */
+	bool has_rows;      /* csv_next has given one */
 	struct csv_scanner scanner;
 	struct arena arena;
 };

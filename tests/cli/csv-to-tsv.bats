@@ -43,6 +43,16 @@ convert() {
 	done
 }
 
+@test "csv-to-tsv skips a title that a comma makes as wide as the table" {
+	convert 'Timings, March\n\nname,time\nx,1\n'
+	assert_table 'name|time' 'x|1'
+}
+
+@test "csv-to-tsv says how to skip a title that has a separator in it" {
+	convert 'Timings, March\nname,time,size\nx,1,2\n'
+	assert_trouble 'if that is a title, use csv-to-tsv --header-line'
+}
+
 @test "csv-to-tsv does not take a header that is too narrow for a title" {
 	convert 'time\n1,5\n2,5\n'
 	assert_trouble 'in.csv:2: the row that starts with "1" has 2 cells, but the header has 1'
