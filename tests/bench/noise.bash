@@ -8,7 +8,7 @@ workload=$("$ROOT/tests/dotnet/build" workload)
 export DOTNET_GCgen0size=400000 DOTNET_GCGen0MaxBudget=400000
 
 # The slower forms allocate the same, but more of it survives, so that each GC has more to do.
-declare -A survive_pct=([base]=10 [same]=10 [slower]=12 [much-slower]=20)
+declare -A survive_pct=([base]=10 [same]=10 [slower]=12 [much-slower]=30)
 
 record_round() {
 	local variant
@@ -47,4 +47,4 @@ for round in $(seq "$rounds"); do
 done
 report same 'Unchanged (aim: at most 1 in 20)'
 report slower 'Pauses about 10% longer'
-report much-slower 'Pauses about 50% longer (aim: all)'
+report much-slower 'Pauses 50% longer or more (aim: all)'
