@@ -126,14 +126,43 @@ static bool is_set(json_object *object, const char *key)
 	return json_object_get_boolean(json_object_object_get(object, key));
 }
 
+static struct view name_of_run(struct reader *reader, json_object *object)
+{
+	struct view name = member_text(reader, object, "run_name");
+
+	return name.len > 0 ? name : member_text(reader, object, "name");
+}
+
+static bool is_complexity(json_object *object)
+{
+	return json_object_object_get(object, "big_o") || json_object_object_get(object, "rms");
+}
+
 static bool is_sample(struct reader *reader, json_object *object, struct view name)
 {
-	if (json_object_object_get(object, "big_o") || json_object_object_get(object, "rms"))
+	if (is_complexity(object))
 		return false;
 	if (!view_is(member_text(reader, object, "run_type"), "aggregate"))
 		return true;
 	return view_is(member_text(reader, object, "aggregate_name"), "median") &&
 	       !find_suffixed(reader->results, name, "");
+}
+
+/* A benchmark with neither repetitions nor a median must not vanish. Its mean comes first. */
+static void add_means(struct reader *reader, json_object *runs)
+{
+	for (size_t i = 0; i < item_count(runs); i++) {
+		json_object *object = json_object_array_get_idx(runs, i);
+		struct view name = name_of_run(reader, object);
+		struct view aggregate = member_text(reader, object, "aggregate_name");
+
+		if (is_complexity(object) || find_suffixed(reader->results, name, ""))
+			continue;
+		if (aggregate.len > 0 && !view_is(aggregate, "mean"))
+			die("%s: %s has a %s, but no run, median or mean",
+			    reader->results->input->name, quoted(name), quoted(aggregate));
+		read_json_run(reader, object, name);
+	}
 }
 
 void read_google_json(struct reader *reader, json_object *runs)
@@ -142,10 +171,8 @@ void read_google_json(struct reader *reader, json_object *runs)
 
 	for (size_t i = 0; i < item_count(runs); i++) {
 		json_object *object = json_object_array_get_idx(runs, i);
-		struct view name = member_text(reader, object, "run_name");
+		struct view name = name_of_run(reader, object);
 
-		if (name.len == 0)
-			name = member_text(reader, object, "name");
 		aggregates_are_marked |= member_text(reader, object, "run_type").len > 0;
 		if (is_set(object, "error_occurred"))
 			add_stop(reader->results, name, true,
@@ -156,7 +183,9 @@ void read_google_json(struct reader *reader, json_object *runs)
 		else if (is_sample(reader, object, name))
 			read_json_run(reader, object, name);
 	}
-	if (!aggregates_are_marked)
+	if (aggregates_are_marked)
+		add_means(reader, runs);
+	else
 		drop_aggregates(reader->results);
 }
 

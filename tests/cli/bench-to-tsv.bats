@@ -265,3 +265,14 @@ e.BenchmarkExit-2 exit status 3'
 	run -1 bench-to-tsv <<<$'pkg: a\nBenchmarkA-2 \tgoos: linux\npkg: b\nBenchmarkB-2 \t9\t5 ns/op'
 	assert_equal "$(cells name status | tr '\t|' '  ' | xargs)" 'a.BenchmarkA-2 fail b.BenchmarkB-2 pass'
 }
+
+@test "bench-to-tsv does not lose a Google benchmark that has no median" {
+	aggregate() {
+		printf '{"context": {}, "benchmarks": [{"name": "a_%s", "run_name": "a", "run_type": "aggregate",
+			"aggregate_name": "%s", "real_time": 7, "cpu_time": 6, "time_unit": "us"}]}' "$1" "$1"
+	}
+	run -0 bench-to-tsv <(aggregate mean)
+	assert_cells 'name status time_ns' 'a|pass|7000'
+	run --separate-stderr bench-to-tsv <(aggregate stddev)
+	assert_trouble '"a" has a "stddev", but no run, median or mean'
+}
