@@ -1,6 +1,40 @@
 #include "common/base/alloc.h"
 
+#include <inttypes.h>
+#include <malloc.h>
+
 #include "common/base/fail.h"
+#include "common/base/number.h"
+
+#define LIMIT_VARIABLE "PERFPIPE_MEMORY_MIB"
+
+enum { DEFAULT_LIMIT_MIB = 4096, CHECK_EVERY = 16 << 20 };
+
+/* Endless input must end in a message, and not in the kernel killing us or a neighbour. */
+static void check_limit(void)
+{
+	struct view setting = view_of(getenv(LIMIT_VARIABLE));
+	struct mallinfo2 heap = mallinfo2();
+	uint64_t limit_mib = DEFAULT_LIMIT_MIB;
+
+	if (setting.len > 0 && !parse_uint(setting, &limit_mib))
+		die(LIMIT_VARIABLE ": \"%.40s\" is not a whole number", setting.at);
+	if ((heap.uordblks + heap.hblkhd) >> 20 >= limit_mib)
+		die("the input needs more memory than the limit of %" PRIu64
+		    " MiB, which " LIMIT_VARIABLE " sets",
+		    limit_mib);
+}
+
+static void count_towards_limit(size_t size)
+{
+	static size_t unchecked;
+
+	unchecked += size;
+	if (unchecked >= CHECK_EVERY) {
+		unchecked = 0;
+		check_limit();
+	}
+}
 
 static void *checked(void *memory)
 {
@@ -9,13 +43,16 @@ static void *checked(void *memory)
 	return memory;
 }
 
+/* The limit is checked first, so that an attempt that fails leaves no pointer dangling. */
 void *allocate(size_t count, size_t size)
 {
+	count_towards_limit(count * size);
 	return checked(calloc(MAX(count, 1), MAX(size, 1)));
 }
 
 void *reallocate(void *items, size_t count, size_t size)
 {
+	count_towards_limit(count * size);
 	return checked(reallocarray(items, MAX(count, 1), MAX(size, 1)));
 }
 

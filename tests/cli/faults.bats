@@ -182,11 +182,24 @@ each_case() {
 	each_case check
 }
 
-@test "endless rows end in a message in the programs that hold them" {
-	[[ -z ${SANITIZED:-} ]] || skip 'needs the memory cap'
-	for command in 'tsv-diff --by variant' 'tsv-stats --by name median:n' markdown-emit html-emit; do
-		MEMORY_KIB=150000 meet "$command" < <(table 'variant|name|status|message|n'; seq -f $'base\t%0200.0f\tfail\tbroke\t1' inf |
-			sed "$([[ $command == tsv-* ]] && echo s/fail/pass/)")
-		assert_told "$command" 'limit\|memory'
+# endless HEADER ROW_FORMAT writes rows without end, each with its own number.
+endless() {
+	table "$1"
+	seq -f "$(table "$2")" inf
+}
+
+@test "endless rows meet the memory limit in the programs that hold them" {
+	[[ -z ${SANITIZED:-} ]] || skip "the limit counts the C library's allocations"
+	export PERFPIPE_MEMORY_MIB=50
+	for command in 'tsv-diff --by variant' 'tsv-stats --by stack median:weight' markdown-emit html-emit \
+		stack-fold flame-emit; do
+		meet "$command" < <(endless 'variant|stack|weight' 'base|f%0200.0f|1')
+		assert_told "$command" 'more memory than the limit of 50 MiB'
 	done
+}
+
+@test "running out of memory is trouble" {
+	[[ -z ${SANITIZED:-} ]] || skip 'needs the memory cap'
+	MEMORY_KIB=100000 meet 'tsv-diff --by variant' < <(endless 'variant|name|n' 'base|f%0200.0f|1')
+	assert_told tsv-diff 'out of memory'
 }
