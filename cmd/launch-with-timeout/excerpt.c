@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "common/base/text.h"
+
 enum { LONGEST_CHARACTER = 4 };
 
 static struct view last_bytes(struct view bytes, size_t count)
@@ -24,11 +26,6 @@ void excerpt_add(struct excerpt *excerpt, struct view bytes)
 	}
 }
 
-static bool continues_character(char byte)
-{
-	return (byte & 0xC0) == 0x80;
-}
-
 void excerpt_write(struct buf *to, const struct excerpt *excerpt)
 {
 	struct view head = buf_view(&excerpt->head);
@@ -41,9 +38,9 @@ void excerpt_write(struct buf *to, const struct excerpt *excerpt)
 	}
 	/* Each cut moves to the start of a character, so that valid UTF-8 stays valid. */
 	head.len--;
-	for (int i = 1; i < LONGEST_CHARACTER && continues_character(head.at[head.len]); i++)
+	for (int i = 1; i < LONGEST_CHARACTER && utf8_continues(head.at[head.len]); i++)
 		head.len--;
-	for (int i = 1; i < LONGEST_CHARACTER && continues_character(tail.at[0]); i++)
+	for (int i = 1; i < LONGEST_CHARACTER && utf8_continues(tail.at[0]); i++)
 		tail = view_after(tail, 1);
 	buf_add(to, head);
 	buf_printf(to, "\n[... %" PRIu64 " bytes left out ...]\n",

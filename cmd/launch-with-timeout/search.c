@@ -16,7 +16,7 @@ static struct view line_around(struct view text, size_t offset)
 
 	while (start > 0 && offset - start < LINE_BEFORE && text.at[start - 1] != '\n')
 		start--;
-	while (start < offset && (text.at[start] & 0xC0) == 0x80)
+	while (start < offset && utf8_continues(text.at[start]))
 		start++;
 	rest = view_first(view_after(text, start), LINE + 1);
 	view_split(&rest, '\n', &line);

@@ -4,11 +4,6 @@
 
 enum { ESC = 0x1B, BEL = 0x07, DEL = 0x7F, CONTROL_PICTURES = 0x2400, DEL_PICTURE = 0x2421 };
 
-static bool is_continuation(char byte)
-{
-	return ((unsigned char)byte & 0xC0) == 0x80;
-}
-
 uint32_t utf8_take(struct view *text)
 {
 	static const uint32_t least[] = { 0, 0, 0x80, 0x800, 0x10000 };
@@ -23,7 +18,7 @@ uint32_t utf8_take(struct view *text)
 		return REPLACEMENT_CHARACTER;
 	character &= 0x7FU >> len;
 	for (size_t i = 1; i < len; i++) {
-		if (!is_continuation(bytes.at[i]))
+		if (!utf8_continues(bytes.at[i]))
 			return REPLACEMENT_CHARACTER;
 		character = character << 6 | ((unsigned char)bytes.at[i] & 0x3F);
 	}
@@ -46,7 +41,7 @@ char *utf8_put(char *to, uint32_t character)
 
 struct view utf8_first(struct view text, size_t size)
 {
-	for (int i = 0; i < 3 && size > 0 && size < text.len && is_continuation(text.at[size]); i++)
+	for (int i = 0; i < 3 && size > 0 && size < text.len && utf8_continues(text.at[size]); i++)
 		size--;
 	return view_first(text, size);
 }

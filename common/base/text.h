@@ -7,6 +7,12 @@
 
 enum { REPLACEMENT_CHARACTER = 0xFFFD };
 
+/* Whether the byte is inside a character, and not its first. */
+static inline bool utf8_continues(char byte)
+{
+	return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
 /* Removes and returns the first character of non-empty text. A bad byte gives U+FFFD. */
 uint32_t utf8_take(struct view *text);
 
