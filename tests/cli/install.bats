@@ -49,8 +49,8 @@ assert_main_job_runs() {
 @test "make dist holds all that a build needs" {
 	project_make dist
 	tar -xzf "$BUILD"/perfpipe-*.tar.gz
-	run -0 make --dry-run -C perfpipe-* install
-	run -0 make --silent -j 2 -C perfpipe-* CFLAGS=-O0 build/bin/tsv-top
+	run -0 make --dry-run -C perfpipe-* BUILD=build install
+	run -0 make --silent -j 2 -C perfpipe-* BUILD=build CFLAGS=-O0 build/bin/tsv-top
 	run -0 perfpipe-*/build/bin/tsv-top --version
 }
 
