@@ -4,7 +4,7 @@
 #include "cmd/bench-to-tsv/dotnet.h"
 #include "cmd/bench-to-tsv/formats.h"
 
-struct table {
+struct measurement_columns {
 	struct results *results;
 	struct csv_reader *csv;
 	size_t target, name_space, parameters, job, job_settings;
@@ -13,7 +13,7 @@ struct table {
 	ARRAY(struct benchmark *) benchmarks; /* by identity */
 };
 
-static void find_columns(struct table *table)
+static void find_columns(struct measurement_columns *table)
 {
 	const struct csv_reader *csv = table->csv;
 
@@ -33,7 +33,7 @@ static void find_columns(struct table *table)
 }
 
 /* Two benchmarks of one name and job id may yet differ in namespace or in the job's settings. */
-static struct benchmark *benchmark_of_row(struct table *table)
+static struct benchmark *benchmark_of_row(struct measurement_columns *table)
 {
 	const struct csv_reader *csv = table->csv;
 	struct view name = csv_text(csv, table->target);
@@ -57,7 +57,7 @@ static struct benchmark *benchmark_of_row(struct table *table)
 }
 
 /* The format is 0.## in the user's culture, or ? for unknown. */
-static double cell_real(const struct table *table, size_t column)
+static double cell_real(const struct measurement_columns *table, size_t column)
 {
 	struct view text = csv_text(table->csv, column);
 	double real = NAN;
@@ -67,7 +67,7 @@ static double cell_real(const struct table *table, size_t column)
 	return real;
 }
 
-static void add_row(struct table *table, struct benchmark *benchmark)
+static void add_row(struct measurement_columns *table, struct benchmark *benchmark)
 {
 	double operations = cell_real(table, table->operations);
 	struct sample *sample = add_timing(table->results, benchmark,
@@ -86,7 +86,8 @@ static void add_row(struct table *table, struct benchmark *benchmark)
 
 void read_dotnet_measurements(struct reader *reader)
 {
-	struct table table = { .results = reader->results, .csv = open_csv_here(reader) };
+	struct measurement_columns table = { .results = reader->results,
+					     .csv = open_csv_here(reader) };
 
 	find_columns(&table);
 	while (csv_next(table.csv)) {

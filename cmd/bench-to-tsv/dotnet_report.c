@@ -28,7 +28,7 @@ struct doubt {
 	uint64_t line;
 };
 
-struct table {
+struct summary_columns {
 	struct reader *reader;
 	struct csv_reader *csv;
 	struct column *columns;
@@ -39,7 +39,7 @@ struct table {
 	struct doubt *doubts;
 };
 
-static size_t find_title(const struct table *table, const char *title)
+static size_t find_title(const struct summary_columns *table, const char *title)
 {
 	for (size_t i = 0; i < table->csv->width; i++)
 		if (view_is_one_of(table->columns[i].title, title))
@@ -49,7 +49,7 @@ static size_t find_title(const struct table *table, const char *title)
 
 /* Parameters lie between the job's settings, of which WarmupCount is the last, and the statistics.
  */
-static void find_parameters(struct table *table)
+static void find_parameters(struct summary_columns *table)
 {
 	size_t before = csv_find(table->csv, "WarmupCount");
 	size_t end;
@@ -68,7 +68,7 @@ static void find_parameters(struct table *table)
 	table->parameters_end = end;
 }
 
-static void find_columns(struct table *table)
+static void find_columns(struct summary_columns *table)
 {
 	const struct csv_reader *csv = table->csv;
 	struct reader *reader = table->reader;
@@ -101,14 +101,15 @@ static void find_columns(struct table *table)
 }
 
 /* Reports do not name their class, so two of them may mean different methods by one name. */
-static void note_if_in_other_report(const struct table *table, const struct benchmark *benchmark)
+static void note_if_in_other_report(const struct summary_columns *table,
+				    const struct benchmark *benchmark)
 {
 	if (intern_add(&table->reader->reported_names, benchmark->name) < table->earlier_names)
 		warning("%s: %s is in an earlier report too; taking both as one benchmark",
 			table->csv->input->name, quoted(benchmark->name));
 }
 
-static struct benchmark *benchmark_of_row(const struct table *table)
+static struct benchmark *benchmark_of_row(const struct summary_columns *table)
 {
 	const struct csv_reader *csv = table->csv;
 	struct benchmark *benchmark;
@@ -147,7 +148,7 @@ struct quantity {
 	struct view unit;
 };
 
-static struct quantity read_quantity(struct table *table, size_t column)
+static struct quantity read_quantity(struct summary_columns *table, size_t column)
 {
 	struct quantity quantity = { NAN, NAN, table->columns[column].unit };
 	struct reader *reader = table->reader;
@@ -166,7 +167,7 @@ static struct quantity read_quantity(struct table *table, size_t column)
 	return quantity;
 }
 
-static void read_measure(struct table *table, struct sample *sample, size_t column)
+static void read_measure(struct summary_columns *table, struct sample *sample, size_t column)
 {
 	struct results *results = table->reader->results;
 	struct diagnostic meaning = table->columns[column].meaning;
@@ -191,7 +192,7 @@ static void read_measure(struct table *table, struct sample *sample, size_t colu
 	table->doubts = doubt;
 }
 
-static void read_row(struct table *table)
+static void read_row(struct summary_columns *table)
 {
 	struct results *results = table->reader->results;
 	struct benchmark *benchmark = benchmark_of_row(table);
@@ -210,7 +211,7 @@ static void read_row(struct table *table)
 	}
 }
 
-static void settle_doubts(struct table *table)
+static void settle_doubts(struct summary_columns *table)
 {
 	/* No culture has a comma both between cells and before decimals. */
 	if (!table->saw_comma && table->csv->scanner.separator == ',')
@@ -230,7 +231,7 @@ static void settle_doubts(struct table *table)
 
 void read_dotnet_report(struct reader *reader)
 {
-	struct table table = { .reader = reader, .csv = open_csv_here(reader) };
+	struct summary_columns table = { .reader = reader, .csv = open_csv_here(reader) };
 
 	table.earlier_names = reader->reported_names.count;
 	find_columns(&table);

@@ -155,7 +155,8 @@ size_t measure_named(struct results *results, struct view counter)
 
 	column_name_add(&name, counter);
 	/* Other programs would not take a column with one of these names for a measure. */
-	if (name.len == 0 || is_identifier(buf_view(&name)) || is_sample_label(buf_view(&name)) ||
+	if (name.len == 0 ||
+	    schema_role(buf_view(&name), AMONG_MEASURES, (struct survey){ 0 }) != ROLE_METRIC ||
 	    view_is_one_of(buf_view(&name), "name job status message verdict"))
 		column_name_add(&name, VIEW("counter"));
 	measure = header_find(&results->measures, buf_view(&name));

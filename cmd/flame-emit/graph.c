@@ -4,6 +4,8 @@
  */
 #include "cmd/flame-emit/graph.h"
 
+#include "common/base/heap.h"
+
 /* A binary heap of frames, with the widest on top. */
 typedef ARRAY(struct frame) frame_queue;
 
@@ -12,32 +14,11 @@ static bool goes_before(const struct frame *a, const struct frame *b)
 	return a->share != b->share ? a->share > b->share : a->depth < b->depth;
 }
 
-static void queue_push(frame_queue *queue, struct frame frame)
-{
-	size_t place = queue->len;
-
-	ARRAY_PUSH(*queue, frame);
-	while (place > 0 && goes_before(&frame, &queue->at[(place - 1) / 2])) {
-		queue->at[place] = queue->at[(place - 1) / 2];
-		place = (place - 1) / 2;
-	}
-	queue->at[place] = frame;
-}
-
 static struct frame queue_pop(frame_queue *queue)
 {
-	struct frame top = queue->at[0], last = queue->at[--queue->len];
-	size_t place = 0;
+	struct frame top = queue->at[0];
 
-	for (size_t child = 1; child < queue->len; child = 2 * place + 1) {
-		if (child + 1 < queue->len && goes_before(&queue->at[child + 1], &queue->at[child]))
-			child++;
-		if (!goes_before(&queue->at[child], &last))
-			break;
-		queue->at[place] = queue->at[child];
-		place = child;
-	}
-	queue->at[place] = last;
+	HEAP_DROP(*queue, goes_before);
 	return top;
 }
 
@@ -83,7 +64,7 @@ static void add_frame(struct graph *graph, frame_queue *queue, struct frame fram
 			child.on[side].start = start[side];
 			start[side] += child.on[side].weight;
 		}
-		queue_push(queue, child);
+		HEAP_PUSH(*queue, goes_before, child);
 		next = child.end;
 	}
 	if (next < frame.end)

@@ -89,7 +89,7 @@ static void read_folded(struct profile *profile, struct input *in, enum side sid
 static void read_rows(struct profile *profile, struct input *input, enum side side)
 {
 	struct tsv_reader *in = tsv_open_input(input);
-	size_t status = header_find_status(&in->header);
+	size_t status = result_find_status(in);
 	size_t names = tsv_require(in, "stack");
 
 	if (tsv_find(in, "weight") == NOT_FOUND && tsv_find(in, "period") != NOT_FOUND)

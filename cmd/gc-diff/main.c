@@ -4,7 +4,7 @@
 
 #include "cmd/gc-diff/script.h"
 #include "cmd/gc-diff/traces.h"
-#include "common/pipe/process.h"
+#include "common/proc/process.h"
 #include "common/stream/result.h"
 
 /* Few, since each one more makes a change harder to prove: five traces a side can prove six. */

@@ -1,10 +1,11 @@
 #include "cmd/gc-diff/script.h"
 
 #include <fcntl.h>
+#include <libgen.h>
 #include <unistd.h>
 
 #include "common/io/output.h"
-#include "common/pipe/process.h"
+#include "common/proc/process.h"
 
 /* Where the first gc-diff in PATH really is, or NULL. The caller frees it. */
 static char *find_in_path(void)
@@ -24,20 +25,14 @@ static char *find_in_path(void)
 
 void script_add_path(struct buf *script)
 {
-	char *self = realpath("/proc/self/exe", NULL);
-
-	if (!self)
-		die_errno("cannot find the other programs: /proc/self/exe");
-
 	char *in_path = find_in_path();
 
-	if (!in_path || strcmp(in_path, self) != 0) {
+	if (!in_path || strcmp(dirname(in_path), own_folder()) != 0) {
 		buf_add_str(script, "export PATH=");
-		shell_quote(script, view_between(self, strrchr(self, '/')));
+		shell_quote(script, view_of(own_folder()));
 		buf_add_str(script, ":\"$PATH\"\n");
 	}
 	free(in_path);
-	free(self);
 }
 
 void script_add_option(struct buf *script, const char *name, const char *value)

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "common/stream/quantile.h"
+#include "common/stats/quantile.h"
 
 enum formula { COUNT, SUM, MEAN, LARGEST, P50, P95, P99, SHARE_OF_SPAN, PER_PAUSED_SECOND, SPREAD };
 

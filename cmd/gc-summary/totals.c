@@ -36,7 +36,7 @@ struct row {
 
 static struct columns find_columns(const struct tsv_reader *in, bool all)
 {
-	struct columns columns = { .status = header_find_status(&in->header) };
+	struct columns columns = { .status = result_find_status(in) };
 
 	if (tsv_find(in, "payload") != NOT_FOUND)
 		die("%s: these are events, not GCs: pipe them through gc-filter", in->input->name);

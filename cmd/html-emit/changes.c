@@ -39,12 +39,12 @@ static double place_of(const struct chart *chart, double pct)
 
 static double value_of(const struct chart *chart, const struct entry *entry, size_t column)
 {
-	return table_number(&chart->report->table, entry->row, column).real;
+	return sheet_number(&chart->report->sheet, entry->row, column).real;
 }
 
 static void find_range(struct chart *chart)
 {
-	const struct change_columns *at = &chart->report->change;
+	const struct comparison_columns *at = &chart->report->change;
 	double low = -0.01, high = 0.01;
 
 	for (size_t i = 0; i < chart->shown; i++) {
@@ -135,7 +135,7 @@ static void add_name(struct chart *chart, const struct entry *entry)
 
 static void add_plot(struct chart *chart, const struct entry *entry)
 {
-	const struct change_columns *at = &chart->report->change;
+	const struct comparison_columns *at = &chart->report->change;
 	struct field message = { .kind = FIELD_TEXT, .column = chart->report->status + 1 };
 	struct field interval = { .kind = FIELD_INTERVAL };
 	double pct = value_of(chart, entry, at->pct);

@@ -5,7 +5,7 @@
 
 #include "cmd/html-emit/page.h"
 #include "common/report/markup.h"
-#include "common/stream/quantile.h"
+#include "common/stats/quantile.h"
 #include "common/stream/units.h"
 
 static const char chart_script[] = {

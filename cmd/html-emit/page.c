@@ -36,15 +36,15 @@ void page_start(struct buf *to, const char *title)
 
 static void add_common_labels(struct buf *to, const struct report *report)
 {
-	const struct table *table = &report->table;
+	const struct sheet *sheet = &report->sheet;
 
-	for (size_t column = 0; column < table->header->width; column++) {
+	for (size_t column = 0; column < sheet->header->width; column++) {
 		if (!is_common_label(report, column))
 			continue;
 		buf_add_str(to, " <span class=\"label\">");
-		markup_add_excerpt(to, header_name(table->header, column), MAX_NAME_BYTES);
+		markup_add_excerpt(to, header_name(sheet->header, column), MAX_NAME_BYTES);
 		buf_add_str(to, " = ");
-		markup_add_excerpt(to, table_cell(table, 0, column), MAX_NAME_BYTES);
+		markup_add_excerpt(to, sheet_cell(sheet, 0, column), MAX_NAME_BYTES);
 		buf_add_str(to, "</span>");
 	}
 }

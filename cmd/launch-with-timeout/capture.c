@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "common/io/output.h"
-#include "common/pipe/process.h"
+#include "common/proc/process.h"
 
 enum {
 	KEPT_AT_EACH_END = 16 << 10,

@@ -1,6 +1,6 @@
 #include "cmd/launch-with-timeout/command.h"
 
-#include "common/pipe/process.h"
+#include "common/proc/process.h"
 
 #define NAME_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 #define PLAIN_BYTES NAME_BYTES "@%+=:,./-"

@@ -1,7 +1,7 @@
 /* The JSON crash report of .NET's createdump, as stacks that people can read. */
 #pragma once
 
-#include "common/pipe/procfs.h"
+#include "common/proc/procfs.h"
 
 /*
  * Adds the managed stack of each thread, innermost first, with names from `threads`. False, with

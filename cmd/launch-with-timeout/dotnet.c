@@ -10,7 +10,7 @@
 #include "cmd/launch-with-timeout/folder.h"
 #include "cmd/launch-with-timeout/options.h"
 #include "common/base/text.h"
-#include "common/pipe/process.h"
+#include "common/proc/process.h"
 
 #define REPORT_ENDING ".crashreport.json"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cmd/launch-with-timeout/tree.h"
-#include "common/pipe/procfs.h"
+#include "common/proc/procfs.h"
 
 /*
  * Adds the stacks, or why there are none. `runtime` is the folder of libcoreclr.so. The crash

@@ -8,7 +8,7 @@
 
 #include "cmd/launch-with-timeout/folder.h"
 #include "common/io/lines.h"
-#include "common/pipe/process.h"
+#include "common/proc/process.h"
 
 #define LOG_NAME "perf.log"
 #define LONGEST_START_S 30.0

@@ -1,7 +1,7 @@
 /* Turning a prepared job into a process. */
 #pragma once
 
-#include "common/pipe/process.h"
+#include "common/proc/process.h"
 
 struct spawn_request {
 	char *const *words; /* a program and its arguments, to try first; or NULL */

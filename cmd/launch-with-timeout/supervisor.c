@@ -15,7 +15,7 @@
 #include "cmd/launch-with-timeout/options.h"
 #include "cmd/launch-with-timeout/progress.h"
 #include "common/io/failure.h"
-#include "common/pipe/procfs.h"
+#include "common/proc/procfs.h"
 
 /* On the channel, each of these is followed by the bytes that it counts. */
 struct request_head {

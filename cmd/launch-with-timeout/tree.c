@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "cmd/launch-with-timeout/lifeline.h"
-#include "common/pipe/procfs.h"
+#include "common/proc/procfs.h"
 
 /* The kernel may take seconds to free a very large process. */
 #define LONGEST_DEATH_S 30.0

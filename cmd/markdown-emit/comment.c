@@ -56,16 +56,16 @@ static void add_headline(struct buf *to, const struct report *report, const char
 /* What holds for every row of a comparison, and so is in no table. */
 static void add_context(struct buf *to, const struct report *report)
 {
-	const struct table *table = &report->table;
+	const struct sheet *sheet = &report->sheet;
 	struct buf line = { 0 };
 
-	for (size_t column = 0; column < table->header->width; column++) {
+	for (size_t column = 0; column < sheet->header->width; column++) {
 		if (!is_common_label(report, column) || line.len > MAX_CONTEXT_BYTES)
 			continue;
 		buf_separate(&line, ", ");
-		markdown_add(&line, header_name(table->header, column), MAX_TITLE_BYTES, IN_PROSE);
+		markdown_add(&line, header_name(sheet->header, column), MAX_TITLE_BYTES, IN_PROSE);
 		buf_add_str(&line, " = ");
-		markdown_add(&line, table_cell(table, 0, column), MAX_TITLE_BYTES, IN_PROSE);
+		markdown_add(&line, sheet_cell(sheet, 0, column), MAX_TITLE_BYTES, IN_PROSE);
 	}
 	if (line.len > 0)
 		buf_printf(to, "\nFor %s.\n", buf_str(&line));
@@ -82,10 +82,10 @@ static void add_group_heading(struct comment *comment, size_t number)
 	markdown_add(to, name.len > 0 ? name : VIEW("(empty)"), MAX_TITLE_BYTES, IN_PROSE);
 	if (!isnan(group->least_pct)) {
 		buf_add_str(to, " (");
-		add_percent_change(to, group->least_pct);
+		add_readable_change(to, number_of_real(group->least_pct), UNIT_PCT);
 		if (group->most_pct > group->least_pct) {
 			buf_add_str(to, " to ");
-			add_percent_change(to, group->most_pct);
+			add_readable_change(to, number_of_real(group->most_pct), UNIT_PCT);
 		}
 		buf_add_char(to, ')');
 	}
@@ -225,8 +225,8 @@ static bool fits(struct comment *comment, size_t rows)
 	add_context(&comment->text, report);
 	if (comment->shown.len > 0)
 		add_sections(comment);
-	if (report->kind == REPORT_TABLE && report->table.rows == 0)
-		add_empty_table(&comment->text, report->table.header);
+	if (report->kind == REPORT_TABLE && report->sheet.rows == 0)
+		add_empty_table(&comment->text, report->sheet.header);
 	add_omissions(comment);
 	return comment->text.len <= comment->options->max_bytes;
 }

@@ -4,12 +4,12 @@
 
 struct groups groups_find(const struct report *report, size_t column)
 {
-	const struct table *table = &report->table;
+	const struct sheet *sheet = &report->sheet;
 	struct groups groups = { .column = column,
-				 .of_row = allocate(table->rows, sizeof(size_t)) };
+				 .of_row = allocate(sheet->rows, sizeof(size_t)) };
 
-	for (size_t row = 0; row < table->rows; row++) {
-		size_t number = intern_add(&groups.names, table_cell(table, row, column));
+	for (size_t row = 0; row < sheet->rows; row++) {
+		size_t number = intern_add(&groups.names, sheet_cell(sheet, row, column));
 
 		if (number == groups.list.len)
 			ARRAY_PUSH(groups.list,
@@ -20,7 +20,7 @@ struct groups groups_find(const struct report *report, size_t column)
 		groups.of_row[row] = number;
 		group->count[report->entries.at[row].section]++;
 		if (report->kind == REPORT_COMPARISON) {
-			double pct = table_number(table, row, report->change.pct).real;
+			double pct = sheet_number(sheet, row, report->change.pct).real;
 
 			group->least_pct = fmin(group->least_pct, pct);
 			group->most_pct = fmax(group->most_pct, pct);

@@ -10,7 +10,7 @@ static const struct cli_option options[] = {
 	{ "by", 0, "COLUMN", "make a part for each value of this column", CLI_TEXT(&group_by) },
 	{ "title", 0, "TEXT", "put this before the verdict", CLI_TEXT(&comment.title) },
 	{ "max-bytes", 0, "N", "leave out rows past this size (default 65000)",
-	  CLI_COUNT(&comment.max_bytes, MIN_COMMENT_BYTES, MAX_TABLE_BYTES) },
+	  CLI_COUNT(&comment.max_bytes, MIN_COMMENT_BYTES, 1 << 30) },
 	NO_FAIL_OPTION(tally),
 	{ 0 },
 };

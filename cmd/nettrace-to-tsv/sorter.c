@@ -8,6 +8,7 @@
 #include <stdalign.h>
 #include <unistd.h>
 
+#include "common/base/heap.h"
 #include "common/io/output.h"
 
 enum { PAGE_SIZE = 32 << 10, FAN_IN = 16, IN_MEMORY = 0 };
@@ -143,34 +144,16 @@ static inline bool load_record(struct run *run)
 	return true;
 }
 
-static bool comes_before(const struct run *a, const struct run *b)
+static bool comes_before(struct run *const *left, struct run *const *right)
 {
+	const struct run *a = *left, *b = *right;
+
 	return a->time_ns != b->time_ns ? a->time_ns < b->time_ns : a->number < b->number;
 }
 
 static void heap_add(struct run_heap *heap, struct run *run)
 {
-	size_t place = heap->len;
-
-	ARRAY_PUSH(*heap, run);
-	for (; place > 0 && comes_before(run, heap->at[(place - 1) / 2]); place = (place - 1) / 2)
-		heap->at[place] = heap->at[(place - 1) / 2];
-	heap->at[place] = run;
-}
-
-static inline void heap_replace_top(struct run_heap *heap, struct run *run)
-{
-	size_t place = 0;
-
-	for (size_t child = 1; child < heap->len; child = 2 * place + 1) {
-		if (child + 1 < heap->len && comes_before(heap->at[child + 1], heap->at[child]))
-			child++;
-		if (!comes_before(heap->at[child], run))
-			break;
-		heap->at[place] = heap->at[child];
-		place = child;
-	}
-	heap->at[place] = run;
+	HEAP_PUSH(*heap, comes_before, run);
 }
 
 static void merge(struct sorter *sorter, struct run_heap *heap, int64_t until_ns,
@@ -185,9 +168,9 @@ static void merge(struct sorter *sorter, struct run_heap *heap, int64_t until_ns
 		deliver(context, event);
 		run->next += record_size(event);
 		if (load_record(run)) {
-			heap_replace_top(heap, run);
+			HEAP_SETTLE(*heap, comes_before);
 		} else {
-			heap_replace_top(heap, heap->at[--heap->len]);
+			HEAP_DROP(*heap, comes_before);
 			free_run(sorter, run);
 		}
 	}

@@ -11,7 +11,7 @@
 
 #include "common/io/failure.h"
 #include "common/io/output.h"
-#include "common/pipe/process.h"
+#include "common/proc/process.h"
 
 /* perf.data starts with a magic word and the size of its header, which is 16 in pipe mode. */
 enum { PIPE_HEADER_SIZE = 16, MAX_MESSAGE = 2000 };

@@ -52,7 +52,7 @@ static struct fold_options chosen_options(void)
 static void fold_samples(struct profile *profile, struct tsv_reader *in)
 {
 	size_t event = tsv_find(in, "event");
-	size_t status = header_find_status(&in->header);
+	size_t status = result_find_status(in);
 
 	while (tsv_next(in)) {
 		if (!result_is_sample(in, status))

@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "common/base/text.h"
-#include "common/pipe/process.h"
+#include "common/proc/process.h"
 #include "common/stream/jobs.h"
 
 void note(const struct node *node, const char *message)

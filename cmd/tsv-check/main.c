@@ -1,6 +1,7 @@
 /* tsv-check: make a result row for each row and condition. */
 #include "cmd/tsv-check/roll.h"
 #include "common/base/text.h"
+#include "common/stream/comparison.h"
 #include "common/stream/condition.h"
 
 static struct cli_words key_names;
@@ -29,7 +30,8 @@ static const struct cli_program program = {
 /* The output is LABELS [row] [check] status message MEASURES. */
 struct layout {
 	struct header header;
-	size_t status; /* in the input, or NOT_FOUND */
+	size_t status;     /* in result rows, or NOT_FOUND */
+	size_t any_status; /* also in a plain table */
 	ARRAY(size_t) labels, measures;
 	bool has_row, has_check;
 };
@@ -53,6 +55,7 @@ static void plan(struct layout *layout, const struct tsv_reader *in, bool has_co
 	bool *is_placed = allocate(in->header.width, sizeof *is_placed);
 
 	layout->status = header_find_status(&in->header);
+	layout->any_status = result_find_status(in);
 	layout->has_row = layout->status == NOT_FOUND && key_names.len == 0;
 	layout->has_check = has_conditions;
 	if (layout->status != NOT_FOUND) {
@@ -137,11 +140,13 @@ static void write_row(struct tsv_writer *out, const struct layout *layout,
 static void check_row(struct tsv_writer *out, const struct layout *layout,
 		      const struct tsv_reader *in, uint64_t row, struct conditions conditions)
 {
-	enum status status = result_status(in, layout->status);
+	enum status status = result_status(in, layout->any_status);
 
 	if (status != STATUS_PASS || conditions.len == 0) {
 		write_row(out, layout, in, row,
-			  (struct outcome){ "", status, tsv_cell(in, layout->status + 1) });
+			  (struct outcome){
+				  "", status,
+				  tsv_cell(in, result_find_message(in, layout->any_status)) });
 		return;
 	}
 	for (size_t i = 0; i < conditions.len; i++)

@@ -5,9 +5,10 @@
 #include "common/stream/key.h"
 
 struct column_options {
-	const char *by;         /* or NULL */
-	struct cli_words keys;  /* or none */
-	struct pattern *metric; /* or NULL */
+	const char *by;           /* or NULL */
+	struct cli_words keys;    /* or none */
+	struct pattern *metric;   /* or NULL */
+	struct cli_words metrics; /* or none */
 };
 
 /* Each column is a place in `header`. */
@@ -16,10 +17,17 @@ struct columns {
 	size_t by;            /* or NOT_FOUND */
 	column_list keys;     /* without `by` */
 	column_list metrics;
-	column_list numeric; /* all that --metric could have chosen */
-	column_list runs;    /* the labels that tell runs apart, when each run has `sample`s */
-	bool keys_inferred;  /* from the cells, as nothing else said which they are */
+	column_list named;    /* those metrics that --metrics gives */
+	column_list numeric;  /* all that --metric could have chosen */
+	column_list doubtful; /* numeric, but they could be keys */
+	column_list runs;     /* the labels that tell processes apart */
+	size_t sample;        /* the label that tells a process's rows apart, or NOT_FOUND */
+	size_t work;          /* see schema_find_work */
+	size_t traits;        /* or NOT_FOUND */
+	bool keys_inferred;   /* from the cells, as nothing else said which they are */
 };
+
+bool is_listed(const column_list *list, size_t column);
 
 /* Dies if an option names a column that a feed lacks. The result is never freed. */
 struct columns columns_choose(const struct column_options *options, const struct feed *feeds,

@@ -1,38 +1,72 @@
 #include "cmd/tsv-diff/compare.h"
 
+#include "cmd/tsv-diff/absence.h"
 #include "cmd/tsv-diff/message.h"
+#include "cmd/tsv-diff/pooling.h"
 
 static const char the_base[] = "the base";
 static const char the_candidate[] = "the candidate";
 
-struct comparison {
-	const struct table *table;
-	struct metric *metrics;
+/* How far two launches of one program commonly differ on a shared machine. */
+static const double launch_spread_pct = 10;
+
+/* What all the cases together show of a metric. */
+struct overview {
+	struct metric metric;
+	size_t cells; /* the cases in which both sides measured it */
+	bool is_measured, varies;
+};
+
+struct comparer {
+	const struct sample_table *table;
+	size_t base_variant;
+	struct request request;
+	struct overview *metrics;
 	size_t metric_count;
-	bool absent_is_zero;
-	size_t *cells;              /* for each metric, the cases in which both sides measured it */
+	struct absence absence;
 	struct proof proof;         /* among the cells that are tested */
 	struct proof proof_for_all; /* if the exact ones were tested too */
 	struct numbers base, cand;  /* the samples in hand */
-	struct buf message;
-	struct report *report;
+	struct remarks remarks;
+	struct comparison_writer writer;
 	struct outcome outcome;
 };
 
-static void match_with_zeros(struct numbers *absent, const struct numbers *present)
+static void add_zeros(struct numbers *samples, size_t count)
 {
-	while (absent->len < present->len)
-		numbers_add(absent, number_of_integer(0));
+	while (count-- > 0)
+		numbers_add(samples, number_of_integer(0));
 }
 
-static void take_samples(struct comparison *comparison, const struct pair *pair, size_t metric)
+/* Adds a zero for each run that lacks the case, and returns whether there are runs to go by. */
+static bool fill_absent_runs(struct comparer *comparer, size_t key, size_t variant,
+			     const struct side *side, struct numbers *samples)
 {
-	side_samples(comparison->table, pair->base, metric, &comparison->base);
-	side_samples(comparison->table, pair->cand, metric, &comparison->cand);
-	if (comparison->absent_is_zero && pair->base->len == 0)
-		match_with_zeros(&comparison->base, &comparison->cand);
-	if (comparison->absent_is_zero && pair->cand->len == 0)
-		match_with_zeros(&comparison->cand, &comparison->base);
+	size_t runs = absence_runs(&comparer->absence, key, variant);
+
+	if (runs > side->passed && (side->len == 0 || samples->len > 0))
+		add_zeros(samples, runs - side->passed);
+	return runs > 0;
+}
+
+static void take_samples(struct comparer *comparer, const struct pair *pair, size_t metric)
+{
+	struct numbers *base = &comparer->base, *cand = &comparer->cand;
+
+	side_samples(comparer->table, pair->base, metric, base);
+	side_samples(comparer->table, pair->cand, metric, cand);
+	if (!comparer->request.absent_is_zero || base->len + cand->len == 0)
+		return;
+
+	bool base_has_runs =
+		fill_absent_runs(comparer, pair->key, comparer->base_variant, pair->base, base);
+	bool cand_has_runs =
+		fill_absent_runs(comparer, pair->key, pair->candidate, pair->cand, cand);
+
+	if (!base_has_runs && pair->base->len == 0)
+		add_zeros(base, cand->len);
+	if (!cand_has_runs && pair->cand->len == 0)
+		add_zeros(cand, base->len);
 }
 
 static bool varies(const struct numbers *samples)
@@ -46,31 +80,32 @@ static bool varies(const struct numbers *samples)
 /* Which metrics are exact, and how many cells are tested, bear on every verdict. */
 static void survey_pair(const struct pair *pair, void *context)
 {
-	struct comparison *comparison = context;
+	struct comparer *comparer = context;
 
-	for (size_t i = 0; i < comparison->metric_count; i++) {
-		struct metric *metric = &comparison->metrics[i];
+	for (size_t i = 0; i < comparer->metric_count; i++) {
+		struct overview *metric = &comparer->metrics[i];
 
-		take_samples(comparison, pair, i);
-		if (comparison->base.len == 0 || comparison->cand.len == 0)
+		take_samples(comparer, pair, i);
+		metric->is_measured |= comparer->base.len + comparer->cand.len > 0;
+		if (comparer->base.len == 0 || comparer->cand.len == 0)
 			continue;
-		comparison->cells[i]++;
+		metric->cells++;
 		if (!metric->varies)
-			metric->varies = varies(&comparison->base) || varies(&comparison->cand);
+			metric->varies = varies(&comparer->base) || varies(&comparer->cand);
 	}
 }
 
-static void set_proofs(struct comparison *comparison)
+static void set_proofs(struct comparer *comparer)
 {
 	size_t tested = 0;
 
-	for (size_t i = 0; i < comparison->metric_count; i++) {
-		comparison->outcome.compared += comparison->cells[i];
-		if (comparison->metrics[i].varies)
-			tested += comparison->cells[i];
+	for (size_t i = 0; i < comparer->metric_count; i++) {
+		comparer->outcome.compared += comparer->metrics[i].cells;
+		if (comparer->metrics[i].varies)
+			tested += comparer->metrics[i].cells;
 	}
-	comparison->proof = proof_among(tested);
-	comparison->proof_for_all = proof_among(comparison->outcome.compared);
+	comparer->proof = proof_among(tested);
+	comparer->proof_for_all = proof_among(comparer->outcome.compared);
 }
 
 /*
@@ -84,7 +119,8 @@ static bool has_failed(const struct pair *pair)
 	return pair->cand->bad > 0 || (base && base->status == STATUS_ERROR);
 }
 
-static void describe_failure(struct buf *to, const struct table *table, const struct pair *pair)
+static void describe_failure(struct buf *to, const struct sample_table *table,
+			     const struct pair *pair)
 {
 	if (pair->cand->bad == 0) {
 		describe_side(to, table, pair->base, the_base);
@@ -98,7 +134,7 @@ static void describe_failure(struct buf *to, const struct table *table, const st
 }
 
 /* For any verdict that is not about a change. */
-static void describe_lack(struct buf *to, const struct table *table, const struct pair *pair,
+static void describe_lack(struct buf *to, const struct sample_table *table, const struct pair *pair,
 			  enum verdict verdict)
 {
 	bool base_to_blame =
@@ -115,46 +151,109 @@ static void describe_lack(struct buf *to, const struct table *table, const struc
 	}
 }
 
-static void write_row(struct comparison *comparison, const struct pair *pair, struct view metric,
-		      const struct judgement *judgement)
+static void write_row(struct comparer *comparer, const struct pair *pair,
+		      const struct metric *metric, const struct judgement *judgement)
 {
+	const struct sample_table *table = comparer->table;
+	struct tsv_writer *out = &comparer->writer.out;
 	bool shared = pair->base->len > 0 && pair->cand->len > 0;
 
-	if (comparison->report->fails[judgement->verdict] && (shared || has_failed(pair)))
-		comparison->outcome.failures++;
-	report_row(comparison->report, pair, metric, judgement, buf_view(&comparison->message));
-	comparison->message.len = 0;
+	if (comparer->request.failing.verdict[judgement->verdict] && (shared || has_failed(pair)))
+		comparer->outcome.failures++;
+	key_put(out, intern_key(&table->keys, pair->key), table->columns->keys.len);
+	if (table->columns->by != NOT_FOUND)
+		tsv_put(out, intern_key(&table->variants, pair->candidate));
+	comparison_put(&comparer->writer, metric, judgement, &comparer->remarks);
+	tsv_end_row(out);
 }
 
 /* A row about the case as a whole. */
-static void write_case(struct comparison *comparison, const struct pair *pair, enum verdict verdict)
+static void write_case(struct comparer *comparer, const struct pair *pair, enum verdict verdict)
 {
 	struct judgement judgement = judgement_without_samples(verdict);
 
-	describe_lack(&comparison->message, comparison->table, pair, verdict);
-	write_row(comparison, pair, VIEW(""), &judgement);
+	describe_lack(&comparer->remarks.note, comparer->table, pair, verdict);
+	write_row(comparer, pair, NULL, &judgement);
 }
 
-static void write_metric(struct comparison *comparison, const struct pair *pair,
-			 const struct metric *metric)
+/* The note says what was not checked. */
+static void write_unchecked(struct comparer *comparer, const struct pair *pair,
+			    const struct metric *metric)
 {
-	struct buf *message = &comparison->message;
-	struct proof proof = metric->varies ? comparison->proof : comparison->proof_for_all;
-	bool zero_ok = metric->zero == ZERO_OK || pair->cand->len == 0 ||
-		       (metric->zero == ZERO_OK_UNLESS_IDLE && !pair->cand->idle);
+	struct judgement judgement = judgement_without_samples(VERDICT_UNCHECKED);
+
+	write_row(comparer, pair, metric, &judgement);
+}
+
+static struct evidence evidence_of(const struct comparer *comparer, const struct pair *pair,
+				   const struct overview *overview)
+{
+	enum zero_policy zero = overview->metric.zero;
+	bool is_one_run = pair->base->is_one_run || pair->cand->is_one_run;
+
+	return (struct evidence){
+		.proof = overview->varies ? comparer->proof : comparer->proof_for_all,
+		.varies = overview->varies,
+		.zero_ok = zero == ZERO_OK || pair->cand->len == 0 ||
+			   (zero == ZERO_OK_UNLESS_IDLE && !pair->cand->idle),
+		.allowance_pct = is_one_run && overview->varies ? launch_spread_pct : 0,
+	};
+}
+
+/* A side that states nothing, as in a file of version 1, takes the other's word. */
+static bool agree_on_traits(struct buf *note, const struct pair *pair, struct metric *metric)
+{
+	struct view base = pair->base->traits, cand = pair->cand->traits;
+
+	if (base.len + cand.len == 0)
+		return true;
+
+	enum unit base_unit = schema_traits(metric->name, base).unit;
+
+	*metric = metric_as_stated(*metric, cand.len > 0 ? cand : base);
+	if (base.len == 0 || base_unit == metric->unit)
+		return true;
+	buf_printf(note, "the base is in %s, but the candidate in %s", unit_name(base_unit),
+		   unit_name(metric->unit));
+	return false;
+}
+
+static void write_metric(struct comparer *comparer, const struct pair *pair,
+			 const struct overview *overview)
+{
+	struct buf *note = &comparer->remarks.note;
+	struct metric metric = overview->metric;
+
+	if (!has_failed(pair) && !agree_on_traits(note, pair, &metric)) {
+		write_unchecked(comparer, pair, &metric);
+		return;
+	}
+
+	struct evidence evidence = evidence_of(comparer, pair, overview);
 	struct judgement judgement =
-		judge(metric, proof, zero_ok, &comparison->base, &comparison->cand);
+		judge(metric.terms, evidence, &comparer->base, &comparer->cand);
 
 	if (has_failed(pair))
 		judgement.verdict = VERDICT_FAILED;
 	if (judgement.verdict == VERDICT_FAILED || judgement.n_base == 0 || judgement.n_cand == 0) {
-		describe_lack(message, comparison->table, pair, judgement.verdict);
+		describe_lack(note, comparer->table, pair, judgement.verdict);
 	} else {
-		describe_change(message, &judgement, metric, proof);
-		describe_gaps(message, pair->base, judgement.n_base, the_base);
-		describe_gaps(message, pair->cand, judgement.n_cand, the_candidate);
+		describe_change(&comparer->remarks, &judgement, &metric);
+		describe_doubt(note, &judgement, evidence);
+		describe_allowance(note, evidence);
+		describe_gaps(note, pair->base, judgement.n_base, the_base);
+		describe_gaps(note, pair->cand, judgement.n_cand, the_candidate);
 	}
-	write_row(comparison, pair, metric->name, &judgement);
+	write_row(comparer, pair, &metric, &judgement);
+}
+
+/* A pattern may match what only some cases measure, but a name asks for it in each. */
+static bool is_owed(const struct comparer *comparer, size_t metric)
+{
+	const struct columns *columns = comparer->table->columns;
+
+	return is_listed(&columns->named, columns->metrics.at[metric]) ||
+	       (comparer->request.metrics_chosen && !comparer->metrics[metric].is_measured);
 }
 
 static enum verdict verdict_without_metrics(const struct pair *pair)
@@ -170,46 +269,78 @@ static enum verdict verdict_without_metrics(const struct pair *pair)
 
 static void write_pair(const struct pair *pair, void *context)
 {
-	struct comparison *comparison = context;
+	struct comparer *comparer = context;
+	bool both_ran = pair->base->passed > 0 && pair->cand->passed > 0 && !has_failed(pair);
 	bool written = false;
 
-	comparison->outcome.shared += pair->base->len > 0 && pair->cand->len > 0;
+	comparer->outcome.shared += pair->base->len > 0 && pair->cand->len > 0;
 	/* The base's other runs are compared, but its bad ones must not be lost among them. */
 	if (pair->base->bad > 0 && pair->base->passed > 0 && !has_failed(pair)) {
-		write_case(comparison, pair, VERDICT_INCONCLUSIVE);
+		write_case(comparer, pair, VERDICT_INCONCLUSIVE);
 		written = true;
 	}
-	for (size_t i = 0; i < comparison->metric_count; i++) {
-		take_samples(comparison, pair, i);
-		if (comparison->base.len + comparison->cand.len > 0) {
-			write_metric(comparison, pair, &comparison->metrics[i]);
+	for (size_t i = 0; i < comparer->metric_count; i++) {
+		take_samples(comparer, pair, i);
+		if (comparer->base.len + comparer->cand.len > 0) {
+			write_metric(comparer, pair, &comparer->metrics[i]);
+			written = true;
+		} else if (both_ran && is_owed(comparer, i)) {
+			buf_add_str(&comparer->remarks.note, "neither side measured this");
+			write_unchecked(comparer, pair, &comparer->metrics[i].metric);
 			written = true;
 		}
 	}
 	if (!written)
-		write_case(comparison, pair, verdict_without_metrics(pair));
+		write_case(comparer, pair, verdict_without_metrics(pair));
+	else if (describe_pooling(&comparer->remarks.note, comparer->table, pair))
+		write_unchecked(comparer, pair, NULL);
 }
 
-struct outcome compare(const struct pairs *pairs, struct metric *metrics, bool absent_is_zero,
-		       struct report *report)
+static void start_rows(struct comparer *comparer, struct tally *tally)
 {
-	size_t metric_count = pairs->table->columns->metrics.len;
-	struct comparison comparison = {
+	const struct columns *columns = comparer->table->columns;
+	column_list keys = { 0 };
+
+	for (size_t i = 0; i < columns->keys.len; i++)
+		ARRAY_PUSH(keys, columns->keys.at[i]);
+	if (columns->by != NOT_FOUND)
+		ARRAY_PUSH(keys, columns->by);
+	comparer->writer =
+		comparison_start(&columns->header, &keys, "", comparer->request.failing, tally);
+	if (describe_unused_higher(&comparer->remarks.note, comparer->request.terms,
+				   &columns->header)) {
+		struct judgement judgement = judgement_without_samples(VERDICT_UNCHECKED);
+
+		tsv_put_empty(&comparer->writer.out, keys.len);
+		comparison_put(&comparer->writer, NULL, &judgement, &comparer->remarks);
+		tsv_end_row(&comparer->writer.out);
+	}
+	free(keys.at);
+}
+
+struct outcome compare(const struct pairs *pairs, struct request request, struct tally *tally)
+{
+	const struct columns *columns = pairs->table->columns;
+	struct comparer comparer = {
 		.table = pairs->table,
-		.metrics = metrics,
-		.metric_count = metric_count,
-		.absent_is_zero = absent_is_zero,
-		.cells = allocate(metric_count, sizeof *comparison.cells),
-		.report = report,
+		.base_variant = pairs->base,
+		.request = request,
+		.metrics = allocate(columns->metrics.len, sizeof *comparer.metrics),
+		.metric_count = columns->metrics.len,
 	};
 
-	pairs_visit(pairs, survey_pair, &comparison);
-	set_proofs(&comparison);
-	pairs_visit(pairs, write_pair, &comparison);
+	for (size_t i = 0; i < columns->metrics.len; i++)
+		comparer.metrics[i].metric =
+			metric_for(request.terms, &columns->header, columns->metrics.at[i]);
+	if (request.absent_is_zero)
+		comparer.absence = absence_count(pairs->table);
+	pairs_visit(pairs, survey_pair, &comparer);
+	set_proofs(&comparer);
+	start_rows(&comparer, tally);
+	pairs_visit(pairs, write_pair, &comparer);
 
-	free(comparison.cells);
-	numbers_free(&comparison.base);
-	numbers_free(&comparison.cand);
-	buf_free(&comparison.message);
-	return comparison.outcome;
+	free(comparer.metrics);
+	numbers_free(&comparer.base);
+	numbers_free(&comparer.cand);
+	return comparer.outcome;
 }

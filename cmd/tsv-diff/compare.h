@@ -1,7 +1,15 @@
 /* Gives each pair its rows: one for each metric, or one that says why there is none. */
 #pragma once
 
-#include "cmd/tsv-diff/report.h"
+#include "cmd/tsv-diff/pairs.h"
+#include "common/stream/comparison.h"
+
+struct request {
+	const struct metric_options *terms;
+	bool metrics_chosen; /* by an option, so that each must be measured somewhere */
+	bool absent_is_zero;
+	struct failing failing;
+};
 
 struct outcome {
 	size_t compared; /* metrics of a case that both sides measured */
@@ -9,6 +17,5 @@ struct outcome {
 	size_t shared;   /* cases that both sides have */
 };
 
-/* `metrics` has an entry for each of the table's. With `absent_is_zero`, a lacking case is 0. */
-struct outcome compare(const struct pairs *pairs, struct metric *metrics, bool absent_is_zero,
-		       struct report *report);
+/* Writes the whole comparison, and counts its rows in the tally. */
+struct outcome compare(const struct pairs *pairs, struct request request, struct tally *tally);

@@ -8,10 +8,10 @@ enum { PREVIEW_ROWS = 10000, PREVIEW_BYTES = 16 << 20 };
  */
 static size_t find_stray_status(const struct tsv_reader *in)
 {
-	size_t column = tsv_find(in, "status");
-	bool is_status = view_is_one_of(tsv_cell(in, column), "pass skip fail timeout error");
+	size_t column = result_find_status(in);
+	enum status status;
 
-	return is_status ? column : NOT_FOUND;
+	return status_parse(tsv_cell(in, column), &status) ? column : NOT_FOUND;
 }
 
 static bool read_row(struct feed *feed, struct feed_row *row)
@@ -25,8 +25,9 @@ static bool read_row(struct feed *feed, struct feed_row *row)
 		feed->status_column = find_stray_status(in);
 	*row = (struct feed_row){
 		.cells = in->cells,
-		.status = result_status(in, feed->status_column),
+		.status = result_require_status(in, feed->status_column),
 		.file = in->input->name,
+		.file_number = (uint32_t)in->file_number,
 		.line = in->input->line,
 	};
 	return true;

@@ -7,6 +7,7 @@ struct feed_row {
 	const struct view *cells;
 	enum status status;
 	const char *file;
+	uint32_t file_number;
 	uint64_t line;
 };
 

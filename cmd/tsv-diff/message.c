@@ -1,115 +1,49 @@
 #include "cmd/tsv-diff/message.h"
 
-#include "cmd/tsv-diff/rank.h"
+#include "common/stats/rank.h"
 
 enum { P_DIGITS = 2 };
 
-static void add_real(struct buf *to, double value, int digits)
+void describe_doubt(struct buf *to, const struct judgement *judgement, struct evidence evidence)
 {
-	buf_written(to, format_real(buf_room(to, NUMBER_ROOM), value, digits));
-}
+	size_t n_base = judgement->n_base, n_cand = judgement->n_cand;
+	bool is_single = n_base == 1 && n_cand == 1;
+	bool is_unproven =
+		judgement->verdict == VERDICT_SUSPECT || judgement->verdict == VERDICT_INCONCLUSIVE;
 
-static void add_count(struct buf *to, size_t count)
-{
-	buf_written(to, format_uint(buf_room(to, NUMBER_ROOM), count));
-}
-
-static struct number size_of_change(const struct judgement *judgement)
-{
-	struct number delta = judgement->delta;
-
-	return delta.real < 0 ? number_subtract(number_of_integer(0), delta) : delta;
-}
-
-static void add_movement(struct buf *to, const struct judgement *judgement, enum unit unit)
-{
-	double percent = percent_of_base(judgement, fabs(judgement->delta.real));
-
-	if (judgement->delta.real == 0) {
-		buf_add_str(to, "unchanged at ");
-		add_readable(to, judgement->base, unit);
+	if (judgement->vanished || judgement->verdict == VERDICT_SAME ||
+	    !(is_single || is_unproven))
 		return;
-	}
-	buf_add_str(to, judgement->delta.real > 0 ? "up " : "down ");
-	if (percent < 1) { /* the two sides could look alike in three digits */
-		add_readable(to, size_of_change(judgement), unit);
-		buf_add_str(to, " (");
-		add_readable(to, number_of_real(percent), UNIT_PCT);
-		buf_add_str(to, ") from ");
-		add_readable(to, judgement->base, unit);
-		return;
-	}
-	if (isfinite(percent) && judgement->cand.real != 0) {
-		add_readable(to, number_of_real(percent), UNIT_PCT);
-		buf_add_char(to, ' ');
-	}
-	buf_add_str(to, "from ");
-	add_readable(to, judgement->base, unit);
-	buf_add_str(to, " to ");
-	add_readable(to, judgement->cand, unit);
-}
-
-static void add_margin(struct buf *to, const struct judgement *judgement,
-		       const struct metric *metric)
-{
-	buf_add_str(to, ", within the ");
-	if (judgement->margin == metric->floor && metric->floor > 0) {
-		add_readable(to, number_of_real(metric->floor), metric->unit);
-		buf_add_str(to, " floor");
-	} else {
-		add_real(to, metric->threshold_pct, REAL_DIGITS);
-		buf_add_str(to, "% margin");
-	}
-}
-
-/* A caveat follows a semicolon, where a report that shows the figures itself can find it. */
-static void add_doubt(struct buf *to, const struct judgement *judgement, struct proof proof)
-{
-	size_t n_base = judgement->n_base;
-	size_t n_cand = judgement->n_cand;
-
-	if (n_base == 1 && n_cand == 1) {
-		buf_add_str(to, "; one sample a side cannot rule out noise, and a proof needs ");
-		add_count(to, proof.samples);
+	if (is_single) {
+		buf_add_str(to, "one sample a side cannot rule out noise, and a proof needs ");
+		buf_add_uint(to, evidence.proof.samples);
 		return;
 	}
 	if (judgement->verdict == VERDICT_SUSPECT)
-		buf_add_str(to, "; too large to ignore, but ");
-	else if (judgement->verdict == VERDICT_INCONCLUSIVE)
-		buf_add_str(to, "; ");
-	else
-		return;
-
-	if (rank_test_p(n_base, n_cand, (uint64_t)n_base * n_cand) > proof.level) {
+		buf_add_str(to, "too large to ignore, but ");
+	if (rank_test_p(n_base, n_cand, (uint64_t)n_base * n_cand) > evidence.proof.level) {
 		buf_add_str(to, "a proof needs at least ");
-		add_count(to, proof.samples);
+		buf_add_uint(to, evidence.proof.samples);
 		buf_add_str(to, " samples a side");
 	} else {
 		buf_add_str(to, "a proof needs more samples or less noise (p = ");
-		add_real(to, judgement->p, P_DIGITS);
+		buf_add_real(to, judgement->p, P_DIGITS);
 		buf_add_char(to, ')');
 	}
 }
 
-void describe_change(struct buf *to, const struct judgement *judgement, const struct metric *metric,
-		     struct proof proof)
+void describe_allowance(struct buf *to, struct evidence evidence)
 {
-	add_movement(to, judgement, metric->unit);
-	if (judgement->vanished) {
-		buf_add_str(to, "; it probably did not run (if it did, use --zero-ok)");
+	if (evidence.allowance_pct == 0)
 		return;
-	}
-	if (judgement->verdict == VERDICT_SAME) {
-		if (judgement->delta.real != 0)
-			add_margin(to, judgement, metric);
-		return;
-	}
-	if (metric->higher_is_better)
-		buf_add_str(to, " (higher is better)");
-	add_doubt(to, judgement, proof);
+	buf_separate(to, "; ");
+	buf_printf(to,
+		   "a side with one launch does not show the spread between launches, so %g%% is "
+		   "allowed for it",
+		   evidence.allowance_pct);
 }
 
-void describe_side(struct buf *to, const struct table *table, const struct side *side,
+void describe_side(struct buf *to, const struct sample_table *table, const struct side *side,
 		   const char *who)
 {
 	static const char *const outcomes[STATUS_COUNT] = {
@@ -125,8 +59,10 @@ void describe_side(struct buf *to, const struct table *table, const struct side 
 		return;
 	}
 	if (side->bad == 0 && side->passed > 0) {
-		buf_add_str(to, side->idle ? " did no GC, so did not measure this"
-					   : " did not measure this");
+		if (side->idle)
+			buf_printf(to, " has a %s of 0, so",
+				   header_name(&table->columns->header, table->columns->work).at);
+		buf_add_str(to, " did not measure this");
 		return;
 	}
 
@@ -143,7 +79,8 @@ void describe_side(struct buf *to, const struct table *table, const struct side 
 
 void describe_gaps(struct buf *to, const struct side *side, size_t measured, const char *who)
 {
-	if (measured < side->passed)
-		buf_printf(to, "; %s measured it in only %zu of %zu runs", who, measured,
-			   side->passed);
+	if (measured >= side->passed)
+		return;
+	buf_separate(to, "; ");
+	buf_printf(to, "%s measured it in only %zu of %zu runs", who, measured, side->passed);
 }

@@ -1,15 +1,15 @@
-/* The sentence in a comparison's `message`. Each function adds to `to`. */
+/* The parts of a comparison's `note`. Each function adds to `to`. */
 #pragma once
 
 #include "cmd/tsv-diff/pairs.h"
-#include "cmd/tsv-diff/rule.h"
+#include "common/stats/rule.h"
 
-/* For a metric that both sides measured: how it changed, and how sure that is. */
-void describe_change(struct buf *to, const struct judgement *judgement, const struct metric *metric,
-		     struct proof proof);
+/* For a metric that both sides measured: what a proof of its change lacks, if anything. */
+void describe_doubt(struct buf *to, const struct judgement *judgement, struct evidence evidence);
+void describe_allowance(struct buf *to, struct evidence evidence);
 
 /* Why a side, called `who`, has no samples, or which of its runs went wrong. */
-void describe_side(struct buf *to, const struct table *table, const struct side *side,
+void describe_side(struct buf *to, const struct sample_table *table, const struct side *side,
 		   const char *who);
 
 /* Notes that a side measured a metric in only `measured` of its runs, if that is so. */

@@ -30,7 +30,7 @@ static void sort_by(struct pairs *pairs, enum row_field field, size_t limit)
 	pairs->order = sorted;
 }
 
-struct pairs pairs_make(const struct table *table, size_t base)
+struct pairs pairs_make(const struct sample_table *table, size_t base)
 {
 	struct pairs pairs = { table, base, allocate(table->rows.len, sizeof *pairs.order) };
 
@@ -48,7 +48,7 @@ struct pairs pairs_make(const struct table *table, size_t base)
 /* The rows of a case lie all over the table, so each is fetched before its turn. */
 static void fetch_ahead(const struct pairs *pairs, size_t next)
 {
-	const struct table *table = pairs->table;
+	const struct sample_table *table = pairs->table;
 	uint32_t place = pairs->order[MIN(next + FETCH_AHEAD, table->rows.len - 1)];
 
 	__builtin_prefetch(&table->rows.at[place]);
@@ -60,7 +60,7 @@ static void fetch_ahead(const struct pairs *pairs, size_t next)
 static void take_side(const struct pairs *pairs, size_t *next, size_t key, size_t variant,
 		      struct side *side)
 {
-	const struct table *table = pairs->table;
+	const struct sample_table *table = pairs->table;
 	const struct row *last_passed = NULL;
 	size_t runs = 0;
 
@@ -77,13 +77,18 @@ static void take_side(const struct pairs *pairs, size_t *next, size_t key, size_
 			side->idle |= row->idle;
 			runs += !last_passed || last_passed->run != row->run;
 			last_passed = row;
+			if (table->traits.len > 0 && side->traits.len == 0)
+				side->traits = intern_key(&table->statements,
+							  table->traits.at[pairs->order[*next]]);
 		} else {
 			side->bad += status_is_bad(row->status);
 			if (!side->worst || row->status > side->worst->status)
 				side->worst = row;
 		}
 	}
-	side->by_run = runs > 1;
+	side->by_run = runs > 1 && side->passed > runs;
+	side->is_one_run = runs == 1 && side->passed > 1 && table->columns->runs.len > 0;
+	side->has_like_rows = side->passed > runs && table->columns->sample == NOT_FOUND;
 	if (side->by_run)
 		side->passed = runs;
 }
@@ -91,7 +96,7 @@ static void take_side(const struct pairs *pairs, size_t *next, size_t key, size_
 void pairs_visit(const struct pairs *pairs, void (*visit)(const struct pair *pair, void *context),
 		 void *context)
 {
-	const struct table *table = pairs->table;
+	const struct sample_table *table = pairs->table;
 	size_t variants = table->variants.count;
 	struct side *sides = allocate(variants, sizeof *sides);
 	size_t unnamed = intern_find(&table->variants, VIEW(""));
@@ -120,7 +125,7 @@ static void end_run(struct numbers *run, struct numbers *samples)
 	numbers_clear(run);
 }
 
-void side_samples(const struct table *table, const struct side *side, size_t metric,
+void side_samples(const struct sample_table *table, const struct side *side, size_t metric,
 		  struct numbers *samples)
 {
 	static struct numbers run;

@@ -1,14 +1,17 @@
 /* Pairs the base's rows for each key with each candidate's. */
 #pragma once
 
-#include "cmd/tsv-diff/table.h"
+#include "cmd/tsv-diff/samples.h"
 
 /* The rows of one key and variant, which may be none. */
 struct side {
 	const uint32_t *rows; /* places in the table */
 	size_t len;
-	size_t passed, bad;      /* runs; the samples of one iteration count as one */
-	bool by_run;             /* several iterations, each with samples */
+	size_t passed, bad;      /* runs; the rows of one count as one, if there are several */
+	bool by_run;             /* several runs, and more rows than that */
+	bool is_one_run;         /* several rows, known to be of one process */
+	bool has_like_rows;      /* that no label tells apart */
+	struct view traits;      /* the first that a row states */
 	bool idle;               /* some row is */
 	const struct row *worst; /* the first with the worst status; NULL if all passed */
 };
@@ -19,18 +22,18 @@ struct pair {
 };
 
 struct pairs {
-	const struct table *table;
+	const struct sample_table *table;
 	size_t base; /* the variant */
 	uint32_t *order;
 };
 
 /* The table must outlive the pairs, which are never freed. */
-struct pairs pairs_make(const struct table *table, size_t base);
+struct pairs pairs_make(const struct sample_table *table, size_t base);
 
 /* Visits each pair that has rows, with keys and candidates in the order of the input. */
 void pairs_visit(const struct pairs *pairs, void (*visit)(const struct pair *pair, void *context),
 		 void *context);
 
 /* Replaces `samples` with what a side measured of a metric, unsorted. */
-void side_samples(const struct table *table, const struct side *side, size_t metric,
+void side_samples(const struct sample_table *table, const struct side *side, size_t metric,
 		  struct numbers *samples);

@@ -6,7 +6,7 @@
 enum { VARIANTS_SHOWN = 10 };
 
 /* Adds the worst row of all, if any did not pass, since it would otherwise be lost. */
-static _Noreturn void die_with_worst_row(const struct table *table, struct buf *message)
+static _Noreturn void die_with_worst_row(const struct sample_table *table, struct buf *message)
 {
 	const struct row *worst = table->rows.at;
 
@@ -21,7 +21,7 @@ static _Noreturn void die_with_worst_row(const struct table *table, struct buf *
 	die("%s", buf_str(message));
 }
 
-static _Noreturn void refuse_variants(const struct table *table, const char *problem)
+static _Noreturn void refuse_variants(const struct sample_table *table, const char *problem)
 {
 	struct view by = header_name(&table->columns->header, table->columns->by);
 	struct buf message = { 0 };
@@ -35,7 +35,7 @@ static _Noreturn void refuse_variants(const struct table *table, const char *pro
 	die_with_worst_row(table, &message);
 }
 
-static size_t find_usual_base(const struct table *table)
+static size_t find_usual_base(const struct sample_table *table)
 {
 	size_t base = NOT_FOUND;
 
@@ -51,7 +51,7 @@ static size_t find_usual_base(const struct table *table)
 	return base;
 }
 
-size_t find_base(const struct table *table, const char *wanted)
+size_t find_base(const struct sample_table *table, const char *wanted)
 {
 	size_t base =
 		wanted ? intern_find(&table->variants, view_of(wanted)) : find_usual_base(table);
@@ -74,7 +74,7 @@ static void add_names(struct buf *to, const struct columns *columns, const colum
 			   header_name(&columns->header, list->at[i]).at);
 }
 
-void die_of_nothing_compared(const struct table *table, const struct pattern *wanted,
+void die_of_nothing_compared(const struct sample_table *table, const struct pattern *wanted,
 			     bool any_case_shared)
 {
 	const struct columns *columns = table->columns;

@@ -1,11 +1,11 @@
 /* The ways in which a table can hold no comparison, each told with its likely cause. */
 #pragma once
 
-#include "cmd/tsv-diff/table.h"
+#include "cmd/tsv-diff/samples.h"
 
 /* The variant called `wanted`, or else base or baseline. Dies unless there is a candidate too. */
-size_t find_base(const struct table *table, const char *wanted);
+size_t find_base(const struct sample_table *table, const char *wanted);
 
 /* `wanted` is --metric, or NULL. */
-_Noreturn void die_of_nothing_compared(const struct table *table, const struct pattern *wanted,
-				       bool any_case_shared);
+_Noreturn void die_of_nothing_compared(const struct sample_table *table,
+				       const struct pattern *wanted, bool any_case_shared);

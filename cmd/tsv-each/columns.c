@@ -37,22 +37,6 @@ size_t columns_place(struct columns *columns, const struct header *output, size_
 	return columns->all.len - 1;
 }
 
-void column_survey(struct column *column, struct view cell)
-{
-	double value;
-
-	if (parse_real(cell, &value))
-		column->numbers++;
-	else if (cell.len > 0)
-		column->words++;
-}
-
-/* A stray word leaves a column of numbers a measure, for the next program to refuse. */
-static bool holds_text(const struct column *column)
-{
-	return column->words > column->numbers;
-}
-
 static struct view name_of(const struct columns *columns, size_t place)
 {
 	if (place < columns->input->width)
@@ -65,7 +49,7 @@ bool columns_is_input_text(const struct columns *columns, size_t place)
 	const struct column *column = &columns->all.at[place];
 
 	return !column->from_script && !column->is_label &&
-	       (holds_text(column) || is_job_text(name_of(columns, place)));
+	       schema_role(name_of(columns, place), AMONG_MEASURES, column->seen) == ROLE_TEXT;
 }
 
 static void choose_written(struct columns *columns)
@@ -78,7 +62,9 @@ static void choose_written(struct columns *columns)
 				       columns->all.at[column->namesake].is_label;
 
 			column->is_written = !is_echo;
-			column->is_label |= column->is_plain && holds_text(column);
+			column->is_label |= column->is_plain &&
+					    schema_role(name_of(columns, place), IN_PLAIN_TABLE,
+							column->seen) == ROLE_KEY;
 		} else if (!is_outcome_column(place, columns->input_status)) {
 			column->is_written =
 				column->is_needed || !columns_is_input_text(columns, place);

@@ -1,14 +1,13 @@
 /* What has been seen of each column, and from that its place and name in the output. */
 #pragma once
 
-#include "common/base/buf.h"
-#include "common/pipe/header.h"
+#include "common/stream/schema.h"
 
 struct column {
 	bool from_script;
 	bool is_label;
 	bool is_plain; /* it came from a table without `status`, so only its cells tell its role */
-	size_t numbers, words;
+	struct survey seen;
 	size_t namesake; /* of a script's column: the input's column of that name, or NOT_FOUND */
 	bool differs;    /* a cell was not the same as its namesake's */
 	bool is_needed;  /* of the input's text: a row that did not pass has some */
@@ -31,9 +30,6 @@ struct columns columns_of_input(const struct header *input);
 
 /* The place in `all` for a column of the script's output, which is added if it is new. */
 size_t columns_place(struct columns *columns, const struct header *output, size_t column);
-
-/* Counts the cell as a number or a word. */
-void column_survey(struct column *column, struct view cell);
 
 /* Once all cells are surveyed: fills in `written`, and the output's header, which starts zeroed. */
 void columns_lay_out(struct columns *columns, struct header *header);

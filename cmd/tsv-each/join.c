@@ -2,7 +2,8 @@
 
 #include "cmd/tsv-each/columns.h"
 #include "cmd/tsv-each/outcome.h"
-#include "cmd/tsv-each/spool.h"
+#include "common/pipe/spool.h"
+#include "common/stream/comparison.h"
 
 /*
  * The spool holds, for each input row, an INPUT_ROW record and then a RESULT_ROW record for each
@@ -27,7 +28,7 @@ struct join *join_start(const struct header *input)
 
 static void spool_cell(struct join *join, size_t place, struct view cell)
 {
-	column_survey(&join->columns.all.at[place], cell);
+	survey_add(&join->columns.all.at[place].seen, cell);
 	spool_put_number(&join->spool, place);
 	spool_put_cell(&join->spool, cell);
 }

@@ -42,7 +42,7 @@ static struct view list_files(struct buf *table, struct cli_words operands)
 static void run_rows(void *context)
 {
 	struct tsv_reader *in = context;
-	size_t status_column = header_find_status(&in->header);
+	size_t status_column = result_find_status(in);
 
 	while (tsv_next(in)) {
 		enum status status = result_status(in, status_column);

@@ -8,7 +8,7 @@
 
 #include "common/base/text.h"
 #include "common/io/output.h"
-#include "common/pipe/process.h"
+#include "common/proc/process.h"
 
 enum { MAX_OUTPUT_GIB = 2, READ_SIZE = 64 << 10, ERR_TAIL_SIZE = 1000 };
 

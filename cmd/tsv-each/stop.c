@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "common/base/fail.h"
-#include "common/pipe/procfs.h"
+#include "common/proc/procfs.h"
 
 enum { ROUND_MS = 20, GRACE_MS = 2000 };
 

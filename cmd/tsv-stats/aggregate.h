@@ -5,7 +5,7 @@
 #pragma once
 
 #include "common/pipe/tsv_reader.h"
-#include "common/stream/numbers.h"
+#include "common/stats/numbers.h"
 
 enum function { COUNT, SUM, MEAN, MINIMUM, MAXIMUM, PERCENTILE, DISTINCT };
 

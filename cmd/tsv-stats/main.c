@@ -3,8 +3,8 @@
 
 #include "cmd/tsv-stats/aggregate.h"
 #include "common/base/text.h"
+#include "common/stream/comparison.h"
 #include "common/stream/key.h"
-#include "common/stream/result.h"
 
 static struct cli_words by;
 
@@ -118,9 +118,11 @@ int main(int argc, char **argv)
 
 	struct tsv_reader *in = tsv_open(cli_files(operands, summary.aggregates.len));
 	struct header header = bind_columns(&summary, in);
-	/* Grouping by status keeps the bad rows in sight, so then every row counts. */
-	bool by_status = header_find(&header, VIEW("status")) != NOT_FOUND;
-	size_t status_column = by_status ? NOT_FOUND : header_find_status(&in->header);
+	/* Grouping by the outcome keeps the bad rows in sight, so then every row counts. */
+	bool by_status =
+		header_find(&header, VIEW("status")) != NOT_FOUND ||
+		(is_comparison(&in->header) && header_find(&header, VIEW("verdict")) != NOT_FOUND);
+	size_t status_column = by_status ? NOT_FOUND : result_find_status(in);
 
 	/* Without --by there is one group, even if it has no rows. */
 	if (by.len == 0) {

@@ -49,6 +49,11 @@ static uint32_t on_one_line(uint32_t character)
 	return character < ' ' ? ' ' : character;
 }
 
+static size_t width_of(uint32_t character)
+{
+	return (size_t)abs(wcwidth((wchar_t)on_one_line(character))); /* -1 if unknown */
+}
+
 /* Adds the text, and returns its width on a terminal. */
 static size_t add_text(struct grid *grid, struct view text, size_t widest)
 {
@@ -58,7 +63,7 @@ static size_t add_text(struct grid *grid, struct view text, size_t widest)
 	text_add_printable(&grid->printable, text);
 	for (text = buf_view(&grid->printable); text.len > 0;) {
 		uint32_t character = on_one_line(utf8_take(&text));
-		size_t cells = (size_t)abs(wcwidth((wchar_t)character)); /* -1 if unknown */
+		size_t cells = width_of(character);
 
 		if (width + cells + (text.len > 0) > widest) {
 			buf_add_str(&grid->text, "…");
@@ -70,14 +75,29 @@ static size_t add_text(struct grid *grid, struct view text, size_t widest)
 	return width;
 }
 
-void grid_put(struct grid *grid, struct view text, enum colour colour, bool is_word)
+static size_t add_end_of_text(struct grid *grid, struct view text)
+{
+	size_t width = 0;
+
+	for (struct view rest = text; rest.len > 0;)
+		width += width_of(utf8_take(&rest));
+	if (width <= grid->widest)
+		return add_text(grid, text, grid->widest);
+	while (width >= grid->widest)
+		width -= width_of(utf8_take(&text));
+	buf_add_str(&grid->text, "…");
+	return 1 + add_text(grid, text, grid->widest);
+}
+
+void grid_put(struct grid *grid, struct view text, enum colour colour, enum cell_kind kind)
 {
 	struct column *column = &grid->columns[grid->next_column];
-	size_t width = add_text(grid, text, grid->widest);
+	size_t width = kind == CELL_STACK ? add_end_of_text(grid, text)
+					  : add_text(grid, text, grid->widest);
 
 	ARRAY_PUSH(grid->cells, (struct cell){ grid->text.len, width, colour, false });
 	column->width = MAX(column->width, width);
-	column->has_words |= is_word;
+	column->has_words |= kind != CELL_FIGURE;
 	column->filled += text.len > 0;
 	grid->next_column = (grid->next_column + 1) % grid->column_count;
 	if (grid->next_column == 0 &&

@@ -3,9 +3,7 @@
 
 #include "cmd/tsv-table/grid.h"
 #include "common/base/text.h"
-#include "common/stream/result.h"
-#include "common/stream/units.h"
-#include "common/stream/verdict.h"
+#include "common/stream/comparison.h"
 
 enum { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
 enum { MAX_NOTES = 999, LONGEST_NOTE = 2000 };
@@ -45,13 +43,16 @@ static const struct cli_program program = {
 
 struct shown_column {
 	size_t place;
+	struct view name;
 	enum unit unit;
-	bool is_verbatim, is_in_metric_unit, is_change, is_coloured;
+	bool is_verbatim, is_in_metric_unit, is_change, is_coloured, is_stack;
 };
 
-struct table {
+struct display {
 	struct tsv_reader *in;
-	size_t status, metric, verdict, delta; /* each may be NOT_FOUND */
+	size_t status, traits; /* each may be NOT_FOUND */
+	struct comparison_columns change;
+	struct comparison row; /* the current one, of a comparison */
 	ARRAY(struct shown_column) columns;
 	struct grid *grid;
 	bool is_brief; /* a comparison, with footnotes in place of some columns */
@@ -59,143 +60,167 @@ struct table {
 	struct buf text;
 };
 
-static bool is_hidden(const struct table *table, size_t place)
+static bool is_hidden(const struct display *display, size_t place)
 {
-	return table->is_brief && place >= table->status &&
-	       view_is_one_of(header_name(&table->in->header, place),
-			      "status message n_base n_cand zero margin_pct");
+	if (place == display->traits)
+		return !show_all && !raw;
+	return display->is_brief && place >= display->status &&
+	       view_is_one_of(header_name(&display->in->header, place),
+			      "status message n_base n_cand zero margin_pct note pairs");
 }
 
-static void choose_columns(struct table *table)
+static void choose_columns(struct display *display)
 {
-	for (size_t i = 0; i < table->in->header.width; i++) {
-		struct view name = header_name(&table->in->header, i);
-		bool is_label = table->status != NOT_FOUND && i < table->status;
-		bool is_figure = tally.comparisons && !is_label;
+	const struct header *header = &display->in->header;
+	const struct comparison_columns *at = &display->change;
+
+	for (size_t i = 0; i < header->width; i++) {
+		struct view name = header_name(header, i);
+		enum role role =
+			schema_role(name, schema_position(header, i), (struct survey){ 0 });
 		struct shown_column column = {
 			.place = i,
-			.unit = is_figure && view_is(name, "pct") ? UNIT_PCT : unit_of(name),
-			.is_verbatim = raw || is_label || is_identifier(name),
-			.is_in_metric_unit = is_figure && view_is_one_of(name, "base cand delta"),
-			.is_change =
-				is_figure && view_is_one_of(name, "delta pct ci_lo_pct ci_hi_pct"),
-			.is_coloured = i == table->status ||
-				       (is_figure && view_is_one_of(name, "verdict pct")),
+			.name = name,
+			.unit = unit_of(name),
+			.is_verbatim = raw || role != ROLE_METRIC,
+			.is_coloured = i == display->status,
+			.is_stack = view_is_one_of(name, "stack modules"),
 		};
 
-		if (!is_hidden(table, i))
-			ARRAY_PUSH(table->columns, column);
+		if (tally.comparisons) {
+			column.is_in_metric_unit = i == at->base || i == at->cand || i == at->delta;
+			column.is_change =
+				i == at->delta || i == at->pct || i == at->ci_lo || i == at->ci_hi;
+			column.is_coloured |= i == at->verdict || i == at->pct;
+		}
+		if (!is_hidden(display, i))
+			ARRAY_PUSH(display->columns, column);
 	}
 }
 
-/* A short or zero-led number without a unit may be a version or a name, as 3.10 and 007 are. */
-static bool needs_no_help(struct view cell, struct number number)
+static enum unit unit_in_row(const struct display *display, const struct shown_column *column)
 {
-	return number.is_integer ? cell.len <= 4 || cell.at[0] == '0' : cell.len <= 5;
+	struct view stated = tsv_cell(display->in, display->traits);
+
+	if (column->is_in_metric_unit)
+		return display->row.traits.unit;
+	return stated.len > 0 ? schema_traits(column->name, stated).unit : column->unit;
 }
 
-static void put_cell(struct table *table, const struct shown_column *column, enum colour colour)
+/* A short number without a unit may be a version or a year, as 3.10 and 2024 are. */
+static bool needs_no_help(struct view cell, struct number number)
 {
-	struct view cell = tsv_cell(table->in, column->place);
-	enum unit unit = column->is_in_metric_unit ? unit_of(tsv_cell(table->in, table->metric))
-						   : column->unit;
+	return cell.len <= (number.is_integer ? 4 : 5);
+}
+
+static void put_cell(struct display *display, const struct shown_column *column, enum colour colour)
+{
+	struct view cell = tsv_cell(display->in, column->place);
+	enum unit unit = unit_in_row(display, column);
 	struct number number;
 	bool is_number = parse_number(cell, &number);
+	enum cell_kind kind = column->is_stack ? CELL_STACK : CELL_WORDS;
 
 	if (is_number && !column->is_verbatim &&
 	    (unit != UNIT_NONE || column->is_change || !needs_no_help(cell, number))) {
-		table->text.len = 0;
-		(column->is_change ? add_readable_change : add_readable)(&table->text, number,
-									 unit);
-		cell = buf_view(&table->text);
+		display->text.len = 0;
+		if (column->is_change)
+			add_readable_change(&display->text, number, unit);
+		else
+			add_readable_cell(&display->text, cell, unit);
+		cell = buf_view(&display->text);
 	}
-	grid_put(table->grid, cell, column->is_coloured ? colour : PLAIN,
-		 !is_number && cell.len > 0);
+	grid_put(display->grid, cell, column->is_coloured ? colour : PLAIN,
+		 is_number || cell.len == 0 ? CELL_FIGURE : kind);
 }
 
-static void put_footnotes(struct table *table)
+static void put_footnotes(struct display *display)
 {
-	for (size_t i = 0; i < table->notes.count; i++) {
-		table->text.len = 0;
-		buf_printf(&table->text, "[%zu] %.*s", i + 1,
-			   VIEW_ARGS(intern_key(&table->notes, i)));
-		grid_put_line(table->grid, buf_view(&table->text), DIM);
+	for (size_t i = 0; i < display->notes.count; i++) {
+		display->text.len = 0;
+		buf_printf(&display->text, "[%zu] %.*s", i + 1,
+			   VIEW_ARGS(intern_key(&display->notes, i)));
+		grid_put_line(display->grid, buf_view(&display->text), DIM);
 	}
-	intern_free(&table->notes);
+	intern_free(&display->notes);
 }
 
-/* What a comparison's message adds to its figures becomes a footnote, which rows share. */
-static void put_note(struct table *table, enum verdict verdict)
+/* A comparison's note becomes a footnote, which rows share. */
+static void put_note(struct display *display)
 {
-	struct view note = tsv_cell(table->in, table->status + 1);
+	struct view note = display->row.note;
 
-	if (verdict != VERDICT_FAILED && tsv_cell(table->in, table->delta).len > 0)
-		note = comparison_caveat(note);
-	table->text.len = 0;
+	display->text.len = 0;
 	if (note.len > 0)
-		buf_printf(&table->text, "[%zu]",
-			   intern_add(&table->notes, utf8_first(note, LONGEST_NOTE)) + 1);
-	grid_put(table->grid, buf_view(&table->text), DIM, true);
-	if (table->notes.count == MAX_NOTES)
-		put_footnotes(table);
+		buf_printf(&display->text, "[%zu]",
+			   intern_add(&display->notes, utf8_first(note, LONGEST_NOTE)) + 1);
+	grid_put(display->grid, buf_view(&display->text), DIM, CELL_WORDS);
+	if (display->notes.count == MAX_NOTES)
+		put_footnotes(display);
 }
 
-static void put_row(struct table *table)
+static void put_row(struct display *display)
 {
-	enum status status = result_status(table->in, table->status);
-	enum verdict verdict =
-		tally.comparisons ? verdict_read(table->in, table->verdict) : VERDICT_COUNT;
+	enum status status = result_status(display->in, display->status);
 	enum colour colour = status_is_bad(status) ? RED : status == STATUS_SKIP ? YELLOW : GREEN;
 
-	if (status == STATUS_PASS && tally.comparisons && verdict != VERDICT_IMPROVEMENT)
-		colour = verdict == VERDICT_SAME ? PLAIN : YELLOW;
+	if (tally.comparisons)
+		display->row = comparison_read(display->in, &display->change);
+	if (status == STATUS_PASS && tally.comparisons &&
+	    display->row.figures.verdict != VERDICT_IMPROVEMENT)
+		colour = display->row.figures.verdict == VERDICT_SAME ? PLAIN : YELLOW;
+	if (status == STATUS_PASS && result_find_message(display->in, display->status) == NOT_FOUND)
+		colour = PLAIN;
 	tally.count[status]++;
-	for (size_t i = 0; i < table->columns.len; i++)
-		put_cell(table, &table->columns.at[i], colour);
-	if (table->is_brief)
-		put_note(table, verdict);
+	for (size_t i = 0; i < display->columns.len; i++)
+		put_cell(display, &display->columns.at[i], colour);
+	if (display->is_brief)
+		put_note(display);
 }
 
 static void put_rows(void *context)
 {
-	struct table *table = context;
+	struct display *display = context;
 
-	for (size_t i = 0; i < table->columns.len; i++)
-		grid_put(table->grid, header_name(&table->in->header, table->columns.at[i].place),
-			 BOLD, false);
-	if (table->is_brief)
-		grid_put(table->grid, VIEW("note"), BOLD, true);
-	while (tsv_next(table->in))
-		put_row(table);
+	for (size_t i = 0; i < display->columns.len; i++)
+		grid_put(display->grid,
+			 header_name(&display->in->header, display->columns.at[i].place), BOLD,
+			 CELL_FIGURE);
+	if (display->is_brief)
+		grid_put(display->grid, VIEW("note"), BOLD, CELL_WORDS);
+	while (tsv_next(display->in))
+		put_row(display);
 }
 
 int main(int argc, char **argv)
 {
 	struct cli_words operands = cli_parse(&program, argc, argv);
-	static struct table table;
+	static struct display display;
 	const char *failure;
 
-	table.in = tsv_open(cli_files(operands, 0));
-	table.status = header_find_status(&table.in->header);
-	table.metric = tsv_find(table.in, "metric");
-	table.verdict = tsv_find(table.in, "verdict");
-	table.delta = tsv_find(table.in, "delta");
-	tally.comparisons = is_comparison(&table.in->header);
-	table.is_brief = tally.comparisons && !show_all;
-	choose_columns(&table);
-	table.grid = grid_new(table.columns.len + table.is_brief, widest,
-			      colouring == COLOUR_AUTO ? wants_colour(STDOUT_FILENO)
-						       : colouring == COLOUR_ALWAYS);
+	display.in = tsv_open(cli_files(operands, 0));
+	display.status = result_find_status(display.in);
+	display.traits = schema_find_traits(&display.in->header);
+	tally.comparisons = is_comparison(&display.in->header);
+	if (tally.comparisons)
+		display.change = comparison_find(&display.in->header);
+	display.is_brief = tally.comparisons && !show_all;
+	choose_columns(&display);
+	display.grid = grid_new(display.columns.len + display.is_brief, widest,
+				colouring == COLOUR_AUTO ? wants_colour(STDOUT_FILENO)
+							 : colouring == COLOUR_ALWAYS);
 
-	failure = attempt(put_rows, &table);
-	put_footnotes(&table);
-	if (table.is_brief)
-		grid_hide_empty_columns(table.grid);
-	grid_flush(table.grid);
+	failure = attempt(put_rows, &display);
+	put_footnotes(&display);
+	if (display.is_brief)
+		grid_hide_empty_columns(display.grid);
+	grid_flush(display.grid);
 	if (failure) {
 		emit_failure(failure);
 		output_commit(&standard_output);
 		die_again();
 	}
-	return table.status == NOT_FOUND ? cli_finish(EXIT_FINE) : tally_finish(&tally);
+	if (header_find_status(&display.in->header) == NOT_FOUND && tally_bad(&tally) == 0)
+		return cli_finish(EXIT_FINE);
+	return tally_finish(&tally);
 }

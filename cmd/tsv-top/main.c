@@ -80,7 +80,7 @@ int main(int argc, char **argv)
 	struct cli_words operands = cli_parse(&program, argc, argv);
 	struct tsv_reader *in = tsv_open(cli_files(operands, 1));
 	size_t column = tsv_require(in, operands.at[0]);
-	size_t status = header_find_status(&in->header);
+	size_t status = result_find_status(in);
 	struct ranking ranking = { 0 };
 
 	for (uint64_t arrival = 0; tsv_next(in); arrival++) {

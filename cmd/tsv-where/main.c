@@ -72,7 +72,7 @@ int main(int argc, char **argv)
 		cli_usage_error("give a condition, such as 'gen>=1' in quotes, or --columns");
 
 	struct tsv_reader *in = tsv_open(cli_files(operands, conditions.len));
-	size_t status = header_find_status(&in->header);
+	size_t status = result_find_status(in);
 	struct selection chosen = select_columns(in, status);
 
 	conditions_bind(conditions, in);

@@ -1,6 +1,5 @@
 #include "common/base/alloc.h"
 
-#include <inttypes.h>
 #include <malloc.h>
 
 #include "common/base/fail.h"
@@ -10,24 +9,30 @@
 
 enum { DEFAULT_LIMIT_MIB = 4096, CHECK_EVERY = 16 << 20 };
 
-/* Endless input must end in a message, and not in the kernel killing us or a neighbour. */
-static void check_limit(void)
+size_t memory_limit(void)
 {
 	struct view setting = view_of(getenv(LIMIT_VARIABLE));
-	struct mallinfo2 heap = mallinfo2();
 	uint64_t limit_mib = DEFAULT_LIMIT_MIB;
 
 	if (setting.len > 0 && !parse_uint(setting, &limit_mib))
 		die(LIMIT_VARIABLE ": \"%.40s\" is not a whole number", setting.at);
-	if ((heap.uordblks + heap.hblkhd) >> 20 >= limit_mib)
-		die("the input needs more memory than the limit of %" PRIu64
-		    " MiB, which " LIMIT_VARIABLE " sets",
-		    limit_mib);
+	return MIN(limit_mib, SIZE_MAX >> 20) << 20;
+}
+
+/* Endless input must end in a message, and not in the kernel killing us or a neighbour. */
+static void check_limit(void)
+{
+	struct mallinfo2 heap = mallinfo2();
+
+	if (heap.uordblks + heap.hblkhd >= memory_limit())
+		die("the input needs more memory than the limit of %zu MiB, which " LIMIT_VARIABLE
+		    " sets",
+		    memory_limit() >> 20);
 }
 
 static void count_towards_limit(size_t size)
 {
-	static size_t unchecked;
+	static _Thread_local size_t unchecked;
 
 	unchecked += size;
 	if (unchecked >= CHECK_EVERY) {

@@ -8,6 +8,9 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
+/* The one limit on what a program may hold, in bytes. Allocation dies past it. */
+size_t memory_limit(void);
+
 /* `count` zeroed items. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull, malloc));
 void *reallocate(void *items, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -3,6 +3,18 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "common/base/number.h"
+
+void buf_add_real(struct buf *buf, double value, int digits)
+{
+	buf_written(buf, format_real(buf_room(buf, NUMBER_ROOM), value, digits));
+}
+
+void buf_add_uint(struct buf *buf, uint64_t value)
+{
+	buf_written(buf, format_uint(buf_room(buf, NUMBER_ROOM), value));
+}
+
 void buf_printf(struct buf *buf, const char *format, ...)
 {
 	size_t room = 127;

@@ -1,6 +1,8 @@
 /* Owned bytes that grow. A buf starts zeroed and ends with buf_free; `len = 0` empties it. */
 #pragma once
 
+#include <stdint.h>
+
 #include "common/base/alloc.h"
 #include "common/base/fail.h"
 #include "common/base/view.h"
@@ -61,6 +63,10 @@ static inline char *buf_str(struct buf *buf)
 	*buf_room(buf, 0) = '\0';
 	return buf->at;
 }
+
+/* Adds a number as format_real and format_uint write it. */
+void buf_add_real(struct buf *buf, double value, int digits);
+void buf_add_uint(struct buf *buf, uint64_t value);
 
 void buf_printf(struct buf *buf, const char *format, ...) PRINTF_LIKE(2);
 void buf_free(struct buf *buf);

@@ -13,8 +13,8 @@ enum { REPORT_SIZE = MESSAGE_SIZE + 64 };
 const char *program_name = "perfpipe";
 int trouble_status = EXIT_TROUBLE;
 
-static struct failure caught;
-static jmp_buf *catcher;
+static _Thread_local struct failure caught;
+static _Thread_local jmp_buf *catcher;
 static void (*teller)(const char *report);
 
 /* A control character from a file name must not start a new line or command a terminal. */

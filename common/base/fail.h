@@ -29,7 +29,8 @@ _Noreturn void die_relaying(const char *source, const char *report);
 /*
  * Runs work(context). Returns NULL if it returned. If it died, nothing is printed, and the result
  * is the message, good until the next failure. What work allocated is not freed, so hang it on
- * context. Attempts nest.
+ * context. Attempts nest, and each thread has its own. They are for the edge of a program or a
+ * thread, not for control flow.
  */
 const char *attempt(void (*work)(void *context), void *context);
 

@@ -72,21 +72,6 @@ static size_t sequence_length(struct view text)
 	return skip_range(view_first(text, end + 1), end, '@', '~') > end ? end + 1 : 0;
 }
 
-void text_add_uncoloured(struct buf *to, struct view text)
-{
-	const char *escape;
-
-	while (text.len > 0 && (escape = memchr(text.at, ESC, text.len))) {
-		size_t before = (size_t)(escape - text.at);
-		size_t sequence = sequence_length(view_after(text, before));
-		size_t kept = sequence ? before : before + 1;
-
-		buf_add(to, view_first(text, kept));
-		text = view_after(text, kept + sequence);
-	}
-	buf_add(to, text);
-}
-
 static uint32_t printable(uint32_t character)
 {
 	if (character < ' ' && character != '\t' && character != '\n' && character != '\r')
@@ -116,8 +101,8 @@ void text_add_printable(struct buf *to, struct view text)
 const char *quoted(struct view text)
 {
 	enum { SHOWN = 100, SLOTS = 4 };
-	static char slots[SLOTS][SHOWN + 16];
-	static unsigned turn;
+	static _Thread_local char slots[SLOTS][SHOWN + 16];
+	static _Thread_local unsigned turn;
 	char *start = slots[turn++ % SLOTS], *to = start;
 
 	*to++ = '"';

@@ -22,9 +22,6 @@ char *utf8_put(char *to, uint32_t character);
 /* At most the first `size` bytes, not ending inside a character. */
 struct view utf8_first(struct view text, size_t size);
 
-/* Adds the text without terminal escape sequences, such as colour codes. */
-void text_add_uncoloured(struct buf *to, struct view text);
-
 /*
  * Adds the text as valid UTF-8 that XML allows: escape sequences go, controls other than tab, LF
  * and CR become their pictures (U+2400...), and bad bytes become U+FFFD. Markup is not escaped.

@@ -31,6 +31,7 @@ struct cli_option {
 		double *real;
 		int *choice;
 		struct pattern **pattern;
+		void *other;
 	} to;
 	uint64_t least, most; /* of a count */
 	const char *choices;  /* blank-separated; offered by completion for any kind of option */

@@ -1,13 +1,14 @@
 #include "common/io/failure.h"
 
-#include <poll.h>
+#include <errno.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "common/io/lines.h"
 #include "common/io/output.h"
 
 /* How long a dying program waits for room in a full pipe. */
-enum { PATIENCE_MS = 5000 };
+enum { PATIENCE_S = 5 };
 
 /* SIGPIPE is missing, as a closed pipe ends a program quietly. */
 static const int fatal_signals[] = { SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRAP,   SIGABRT,
@@ -15,7 +16,7 @@ static const int fatal_signals[] = { SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRAP
 				     SIGTERM, SIGXCPU, SIGSYS,  SIGPWR,  SIGVTALRM, SIGXFSZ };
 
 static void (*emit)(const char *report);
-static volatile sig_atomic_t stop_signal;
+static volatile sig_atomic_t stop_signal, fatal_signal;
 
 static bool wants_failure_line(void)
 {
@@ -23,13 +24,22 @@ static bool wants_failure_line(void)
 }
 
 /* One write, without allocation: this runs in signal handlers and when memory has run out. */
-static void write_line(int fd, const char *start, const char *text)
+static bool write_line(int fd, const char *start, const char *text)
 {
 	char line[5000];
 	char *end = mempcpy(stpcpy(line, start), text, strnlen(text, sizeof line - 16));
 
 	*end++ = '\n';
-	write_all(fd, view_between(line, end));
+	return write_all(fd, view_between(line, end));
+}
+
+/* A stream that ends in the line is finished, so that its reader gives the cause, not the cut. */
+static void write_failure_line(const char *report)
+{
+	struct output *out = &standard_output;
+
+	if (wants_failure_line() && write_line(out->fd, FAILURE_MARK, report))
+		seal_finish(&out->seal, out->fd);
 }
 
 static void tell_next_program(const char *report)
@@ -44,21 +54,55 @@ static void tell_next_program(const char *report)
 		output_commit(out);
 	}
 	output_flush(out);
-	if (wants_failure_line())
-		write_line(out->fd, FAILURE_MARK, report);
+	write_failure_line(report);
+	if (emit)
+		seal_finish(&out->seal, out->fd);
 }
 
-static void report_signal(int number)
+static void describe_death(char report[static 128])
 {
-	struct pollfd room = { .fd = standard_output.fd, .events = POLLOUT };
+	stpcpy(stpcpy(stpcpy(report, program_name), ": died of SIG"), sigabbrev_np(fatal_signal));
+}
+
+static void tell_and_die(void)
+{
 	char report[128];
 
-	stpcpy(stpcpy(stpcpy(report, program_name), ": died of SIG"), sigabbrev_np(number));
+	describe_death(report);
+	write_failure_line(report);
+	raise(fatal_signal);
+}
+
+static void repeat_later(int number)
+{
+	timer_t timer;
+
+	if (timer_create(CLOCK_MONOTONIC,
+			 &(struct sigevent){ .sigev_notify = SIGEV_SIGNAL, .sigev_signo = number },
+			 &timer) != 0 ||
+	    timer_settime(timer, 0, &(struct itimerspec){ .it_value.tv_sec = PATIENCE_S }, NULL) !=
+		    0)
+		raise(number);
+}
+
+/*
+ * The default action is back in place, so the signal's repetition ends any wait. A write that is
+ * under way goes on first: a line feed in mid-row would make a whole row of half a one.
+ */
+static void report_signal(int number)
+{
+	int saved_errno = errno;
+	char report[128];
+
+	fatal_signal = number;
+	repeat_later(number);
+	describe_death(report);
 	write_line(STDERR_FILENO, "", report);
-	if (wants_failure_line() && poll(&room, 1, PATIENCE_MS) > 0)
-		write_line(room.fd, standard_output.busy ? "\n" FAILURE_MARK : FAILURE_MARK,
-			   report);
-	raise(number); /* the default action is back in place */
+	if (standard_output.busy)
+		standard_output.after_write = tell_and_die;
+	else
+		tell_and_die();
+	errno = saved_errno;
 }
 
 static void note_signal(int number)
@@ -95,6 +139,7 @@ void failure_leave_to_parent(void)
 {
 	fail_set_teller(NULL);
 	standard_output.buf.len = standard_output.committed = 0;
+	standard_output.seal.kind = SEAL_NONE;
 	for (size_t i = 0; i < LENGTH_OF(fatal_signals); i++) {
 		struct sigaction now;
 

@@ -63,10 +63,14 @@ void output_flush(struct output *out)
 	}
 	out->started = true;
 	out->committed = 0;
+	if (out == &standard_output)
+		seal_before_write(&out->seal, out->fd, count);
 	out->busy = true;
 	if (!write_all(out->fd, view_first(buf_view(&out->buf), count)))
 		die_of_write(out);
 	out->busy = false;
+	if (out->after_write)
+		out->after_write();
 	out->buf.len -= count;
 	memmove(out->buf.at, out->buf.at + count, out->buf.len);
 }
@@ -75,6 +79,7 @@ void output_close(struct output *out)
 {
 	output_commit(out);
 	output_flush(out);
+	seal_finish(&out->seal, out->fd);
 	if (close(out->fd) != 0 && out->started) /* NFS reports a full disk only now */
 		die_of_write(out);
 	out->fd = -1;

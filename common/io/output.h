@@ -7,6 +7,7 @@
 #include <signal.h>
 
 #include "common/base/buf.h"
+#include "common/io/seal.h"
 
 enum { OUTPUT_BLOCK = 128 << 10 };
 
@@ -19,6 +20,8 @@ struct output {
 	bool started;               /* some bytes have been written */
 	bool widened;               /* a pipe has been asked for more room */
 	volatile sig_atomic_t busy; /* a write is under way, so a line may be half written */
+	void (*volatile after_write)(void); /* what a signal that came meanwhile left to do */
+	struct seal seal;                   /* only standard output has one */
 };
 
 /* The only way to standard output: stdio would pass rows and the failure line. */

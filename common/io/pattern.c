@@ -1,23 +1,21 @@
 #include "common/io/pattern.h"
 
-#include <setjmp.h>
-#include <signal.h>
 #include <stdio.h>
-#include <sys/time.h>
+#include <time.h>
 
 #include "common/base/text.h"
 #include "common/io/cli.h"
 
 /* A search that reaches these has gone wrong; it takes a fraction of a second to get there. */
 enum { MATCH_LIMIT = 50000000, FIRST_STACK = 32 << 10, LARGEST_STACK = 64 << 20 };
-enum { LONG_SUBJECT = 1024, LONGEST_SEARCH_S = 2 };
+enum { LONG_SUBJECT = 1024, LONGEST_SEARCH_S = 2, BYTES_BETWEEN_CLOCKS = 16 << 20 };
 
 /* Without UCP, the JIT of PCRE2 10.42 lets \S, \D and \W match no character beyond ASCII. */
 #define UNICODE (PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF)
 
 static const char *error_text(int error)
 {
-	static PCRE2_UCHAR text[160];
+	static _Thread_local PCRE2_UCHAR text[160];
 
 	pcre2_get_error_message(error, text, sizeof text);
 	return (const char *)text;
@@ -54,6 +52,8 @@ struct pattern *pattern_compile(struct view source, uint32_t options)
 
 	*pattern = (struct pattern){
 		.source = view_dup(source),
+		.source_len = source.len,
+		.options = options,
 		.code = code,
 		.match = pcre2_match_data_create_from_pattern(code, NULL),
 		.limits = pcre2_match_context_create(NULL),
@@ -75,60 +75,55 @@ void pattern_free(struct pattern *pattern)
 	pcre2_match_context_free(pattern->limits);
 	pcre2_match_data_free(pattern->match);
 	pcre2_code_free(pattern->code);
+	pcre2_code_free(pattern->watched);
 	free(pattern->source);
 	free(pattern);
 }
 
-static int search(struct pattern *pattern, struct view subject, size_t from, uint32_t options)
-{
-	return pcre2_match(pattern->code, bytes_of(subject), subject.len, from, options,
-			   pattern->match, pattern->limits);
-}
+/* Between two callouts a search can read the subject once, so the clock is read by that measure. */
+struct watch {
+	size_t unclocked_bytes;
+	double deadline_s; /* 0 until the clock is first read */
+};
 
-static sigjmp_buf overdue;
-
-static void give_up(int signal_number)
+/* The clock counts CPU time, so a busy machine does not set it off. */
+static int check_time(pcre2_callout_block *callout, void *context)
 {
-	(void)signal_number;
-	siglongjmp(overdue, 1);
+	struct watch *watch = context;
+	struct timespec now;
+	double now_s;
+
+	watch->unclocked_bytes += MIN(callout->subject_length, BYTES_BETWEEN_CLOCKS / 256);
+	if (watch->unclocked_bytes < BYTES_BETWEEN_CLOCKS)
+		return 0;
+	watch->unclocked_bytes = 0;
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	now_s = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+	if (watch->deadline_s == 0)
+		watch->deadline_s = now_s + LONGEST_SEARCH_S;
+	return now_s > watch->deadline_s ? PCRE2_ERROR_MATCHLIMIT : 0;
 }
 
 /*
  * PCRE2 limits the backtracking from each starting point, not their sum, so a search of a long
- * subject could take hours. The timer counts CPU time, so a busy machine does not set it off.
+ * subject could take hours. That one gets a form of the pattern which calls out at every step.
  */
-static int search_against_time(struct pattern *pattern, struct view subject, size_t from,
-			       uint32_t options)
-{
-	volatile int result = PCRE2_ERROR_MATCHLIMIT;
-	struct sigaction old_action;
-	sigset_t timer_signal, old_mask;
-
-	sigemptyset(&timer_signal);
-	sigaddset(&timer_signal, SIGVTALRM);
-	sigaction(SIGVTALRM, &(struct sigaction){ .sa_handler = give_up }, &old_action);
-	sigprocmask(SIG_UNBLOCK, &timer_signal, &old_mask);
-	if (sigsetjmp(overdue, 0) == 0) {
-		setitimer(ITIMER_VIRTUAL,
-			  &(struct itimerval){ .it_value.tv_sec = LONGEST_SEARCH_S }, NULL);
-		result = search(pattern, subject, from, options);
-		setitimer(ITIMER_VIRTUAL, &(struct itimerval){ 0 }, NULL);
-	}
-	sigprocmask(SIG_SETMASK, &old_mask, NULL);
-	sigaction(SIGVTALRM, &old_action, NULL);
-	return result;
-}
-
 int pattern_search(struct pattern *pattern, struct view subject, size_t from, uint32_t options)
 {
-	if (subject.len - from >= LONG_SUBJECT)
-		return search_against_time(pattern, subject, from, options);
-	return search(pattern, subject, from, options);
+	bool is_long = subject.len - from >= LONG_SUBJECT;
+	struct watch watch = { 0 };
+
+	if (is_long && !pattern->watched)
+		pattern->watched = compile((struct view){ pattern->source, pattern->source_len },
+					   pattern->options | PCRE2_AUTO_CALLOUT);
+	pcre2_set_callout(pattern->limits, check_time, &watch);
+	return pcre2_match(is_long ? pattern->watched : pattern->code, bytes_of(subject),
+			   subject.len, from, options, pattern->match, pattern->limits);
 }
 
 const char *pattern_trouble(const struct pattern *pattern, int error)
 {
-	static char text[400];
+	static _Thread_local char text[400];
 
 	snprintf(text, sizeof text, "the pattern %s backtracks too much (%s)",
 		 quoted(view_of(pattern->source)), error_text(error));

@@ -6,9 +6,13 @@
 
 #include "common/base/view.h"
 
+/* It holds its last match, so each thread needs its own. */
 struct pattern {
 	char *source;
+	size_t source_len;
+	uint32_t options;
 	pcre2_code *code;
+	pcre2_code *watched; /* with callouts, for long subjects; NULL until one is met */
 	pcre2_match_data *match;
 	pcre2_match_context *limits;
 	pcre2_jit_stack *stack;

@@ -108,6 +108,10 @@ static size_t read_raw(struct source *source, char *to, size_t room)
 			source->ended = true;
 			if (count < 0)
 				set_damage(source, "cannot read", strerror(errno));
+			else if (is_unfinished(source->fd))
+				set_damage(source, "the input is cut short",
+					   "the program that wrote it was killed, or has not "
+					   "finished");
 		}
 	}
 	return 0;

@@ -58,6 +58,7 @@ static void enter_file(struct tsv_reader *in, struct tsv_file *file)
 		open_file(file);
 	state->file = file;
 	in->input = file->input;
+	in->file_number = (size_t)(file - state->files);
 	for (size_t i = 0; i < in->header.width; i++)
 		in->raw[i] = VIEW("");
 

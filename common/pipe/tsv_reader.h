@@ -10,6 +10,7 @@
 struct tsv_reader {
 	struct header header; /* the union of all the files' headers */
 	struct input *input;  /* the current file, with its name and line number */
+	size_t file_number;   /* its place among the files, from 0 */
 	struct view *raw;     /* the current row's cells, still escaped */
 	struct view *cells;   /* the same, decoded */
 	bool keep_empty_rows; /* set this to get rows of nothing but tabs, which otherwise are blank

@@ -2,15 +2,13 @@
 
 #include <math.h>
 
-#include "common/stream/units.h"
-
 enum { MAX_LONE_ROW_FIELDS = 8 };
 
 static void add_field(struct fields *fields, const struct report *report, struct field field)
 {
-	const struct table *table = &report->table;
+	const struct sheet *sheet = &report->sheet;
 
-	if (field.column == NOT_FOUND || !table->facts[field.column].has_cells)
+	if (field.column == NOT_FOUND || !sheet->facts[field.column].has_cells)
 		return;
 	if (fields->len < MAX_FIELDS)
 		fields->at[fields->len++] = field;
@@ -20,19 +18,20 @@ static void add_field(struct fields *fields, const struct report *report, struct
 
 static struct field field_of_column(const struct report *report, size_t column)
 {
-	struct field field = { header_name(report->table.header, column), FIELD_TEXT, column };
-	bool is_label = report->status != NOT_FOUND && column < report->status;
+	struct field field = { header_name(report->sheet.header, column), FIELD_TEXT, column };
+	struct survey seen = report->sheet.facts[column].seen;
+	enum position position = schema_position(report->sheet.header, column);
 
 	if (column == report->status)
 		field.kind = FIELD_OUTCOME;
-	else if (!is_label && !is_identifier(field.title) && !report->table.facts[column].has_words)
+	else if (schema_role(field.title, position, seen) == ROLE_METRIC && seen.words == 0)
 		field.kind = FIELD_NUMBER;
 	return field;
 }
 
 bool is_common_label(const struct report *report, size_t column)
 {
-	const struct column_facts *facts = &report->table.facts[column];
+	const struct column_facts *facts = &report->sheet.facts[column];
 
 	return report->kind == REPORT_COMPARISON && column < report->status &&
 	       column != report->change.metric && facts->has_cells && !facts->varies;
@@ -40,7 +39,7 @@ bool is_common_label(const struct report *report, size_t column)
 
 static void add_change_fields(struct fields *fields, const struct report *report)
 {
-	const struct change_columns *at = &report->change;
+	const struct comparison_columns *at = &report->change;
 	const struct field change[] = {
 		{ VIEW("verdict"), FIELD_OUTCOME, at->verdict },
 		{ VIEW("base"), FIELD_MEASURE, at->base },
@@ -61,7 +60,7 @@ struct fields fields_of(const struct report *report)
 {
 	struct fields fields = { 0 };
 	bool compares = report->kind == REPORT_COMPARISON;
-	size_t end = compares ? report->status : report->table.header->width;
+	size_t end = compares ? report->status : report->sheet.header->width;
 
 	for (size_t column = 0; column < end; column++)
 		if (!is_common_label(report, column))
@@ -73,63 +72,48 @@ struct fields fields_of(const struct report *report)
 
 bool reads_downwards(const struct report *report, const struct fields *fields)
 {
-	return report->table.rows == 1 && report->kind != REPORT_COMPARISON &&
+	return report->sheet.rows == 1 && report->kind != REPORT_COMPARISON &&
 	       fields->len > MAX_LONE_ROW_FIELDS;
 }
 
 static bool has_both_sides(const struct report *report, size_t row)
 {
-	return table_cell(&report->table, row, report->change.base).len > 0 &&
-	       table_cell(&report->table, row, report->change.cand).len > 0;
+	return sheet_cell(&report->sheet, row, report->change.base).len > 0 &&
+	       sheet_cell(&report->sheet, row, report->change.cand).len > 0;
 }
 
-/* Beside both numbers, only a message's caveat is news. */
-static struct view note_of(const struct report *report, const struct entry *entry)
+static void add_measure(struct buf *to, const struct report *report, const struct entry *entry,
+			size_t column)
 {
-	struct view message = table_cell(&report->table, entry->row, report->status + 1);
-
-	if (entry->section != VERDICT_FAILED && has_both_sides(report, entry->row))
-		return comparison_caveat(message);
-	return message;
+	add_readable(to, sheet_number(&report->sheet, entry->row, column), entry->unit);
 }
 
-static void add_measure(struct buf *to, const struct report *report, size_t row, size_t column)
+static void add_percent(struct buf *to, const struct report *report, size_t row, size_t column)
 {
-	const struct table *table = &report->table;
-
-	add_readable(to, table_number(table, row, column),
-		     unit_of(table_cell(table, row, report->change.metric)));
+	add_readable_change(to, sheet_number(&report->sheet, row, column), UNIT_PCT);
 }
 
-void add_percent_change(struct buf *to, double pct)
+static void add_change(struct buf *to, const struct report *report, const struct entry *entry)
 {
-	if (fabs(pct) >= 0.01 && fabs(pct) < 99.95)
-		buf_printf(to, "%+.*f%%", fabs(pct) < 9.995 ? 2 : 1, pct);
-	else
-		add_readable_change(to, number_of_real(pct), UNIT_PCT);
-}
-
-static void add_change(struct buf *to, const struct report *report, size_t row)
-{
-	add_percent_change(to, table_number(&report->table, row, report->change.pct).real);
-	if (to->len > 0 || !has_both_sides(report, row))
+	add_percent(to, report, entry->row, report->change.pct);
+	if (to->len > 0 || !has_both_sides(report, entry->row))
 		return;
-	add_measure(to, report, row, report->change.base);
+	add_measure(to, report, entry, report->change.base);
 	buf_add_str(to, " → ");
-	add_measure(to, report, row, report->change.cand);
+	add_measure(to, report, entry, report->change.cand);
 }
 
 static void add_interval(struct buf *to, const struct report *report, size_t row)
 {
-	add_percent_change(to, table_number(&report->table, row, report->change.ci_lo).real);
+	add_percent(to, report, row, report->change.ci_lo);
 	buf_separate(to, " to ");
-	add_percent_change(to, table_number(&report->table, row, report->change.ci_hi).real);
+	add_percent(to, report, row, report->change.ci_hi);
 }
 
 static void add_samples(struct buf *to, const struct report *report, size_t row)
 {
-	struct view base = table_cell(&report->table, row, report->change.n_base);
-	struct view cand = table_cell(&report->table, row, report->change.n_cand);
+	struct view base = sheet_cell(&report->sheet, row, report->change.n_base);
+	struct view cand = sheet_cell(&report->sheet, row, report->change.n_cand);
 
 	buf_add(to, base);
 	if (cand.len > 0 && !view_equal(base, cand)) {
@@ -141,8 +125,8 @@ static void add_samples(struct buf *to, const struct report *report, size_t row)
 struct view field_text(struct buf *text, const struct report *report, struct field field,
 		       const struct entry *entry)
 {
-	const struct table *table = &report->table;
-	struct view cell = table_cell(table, entry->row, field.column);
+	const struct sheet *sheet = &report->sheet;
+	struct view cell = sheet_cell(sheet, entry->row, field.column);
 
 	text->len = 0;
 	switch (field.kind) {
@@ -151,25 +135,27 @@ struct view field_text(struct buf *text, const struct report *report, struct fie
 		buf_add(text, cell);
 		break;
 	case FIELD_NOTE:
-		buf_add(text, note_of(report, entry));
+		buf_add(text, intern_key(&report->notes, entry->note));
 		break;
 	case FIELD_NUMBER:
 	case FIELD_CHANCE:
-		add_readable(text, table_number(table, entry->row, field.column),
-			     unit_of(field.title));
+		add_readable_cell(
+			text, cell,
+			schema_traits(field.title, sheet_cell(sheet, entry->row, report->traits))
+				.unit);
 		break;
 	case FIELD_MEASURE:
-		add_measure(text, report, entry->row, field.column);
+		add_measure(text, report, entry, field.column);
 		break;
 	case FIELD_CHANGE:
-		add_change(text, report, entry->row);
+		add_change(text, report, entry);
 		break;
 	case FIELD_INTERVAL:
 		add_interval(text, report, entry->row);
 		break;
 	case FIELD_MARGIN:
 		buf_add_str(text, cell.len > 0 ? "±" : "");
-		add_readable(text, table_number(table, entry->row, field.column), UNIT_PCT);
+		add_readable(text, sheet_number(sheet, entry->row, field.column), UNIT_PCT);
 		break;
 	case FIELD_SAMPLES:
 		add_samples(text, report, entry->row);
@@ -191,12 +177,12 @@ bool field_is_used(const struct report *report, struct field field, struct entry
 
 double field_value(const struct report *report, struct field field, const struct entry *entry)
 {
-	const struct table *table = &report->table;
+	const struct sheet *sheet = &report->sheet;
 
 	if (field.kind != FIELD_CHANGE)
-		return table_number(table, entry->row, field.column).real;
+		return sheet_number(sheet, entry->row, field.column).real;
 	if (isinf(entry->size))
 		return copysign(INFINITY,
-				table_number(table, entry->row, report->change.cand).real);
-	return table_number(table, entry->row, report->change.pct).real;
+				sheet_number(sheet, entry->row, report->change.cand).real);
+	return sheet_number(sheet, entry->row, report->change.pct).real;
 }

@@ -53,6 +53,3 @@ struct view field_text(struct buf *text, const struct report *report, struct fie
 
 /* What a numeric field is sorted by, or NAN. */
 double field_value(const struct report *report, struct field field, const struct entry *entry);
-
-/* Adds +0.94%, -33.0% or +130%, which line up in a column. NAN adds nothing. */
-void add_percent_change(struct buf *to, double pct);

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "common/stream/units.h"
-
 static const struct section verdict_sections[MAX_SECTIONS] = {
 	[VERDICT_FAILED] = { "Failures", "failure", "failures", TONE_UNSURE },
 	[VERDICT_MISSING] = { "Missing", "missing", "missing", TONE_UNSURE },
@@ -11,6 +9,7 @@ static const struct section verdict_sections[MAX_SECTIONS] = {
 	[VERDICT_SUSPECT] = { "Suspect", "suspect", "suspect", TONE_UNSURE },
 	[VERDICT_IMPROVEMENT] = { "Improvements", "improvement", "improvements", TONE_GOOD },
 	[VERDICT_INCONCLUSIVE] = { "Inconclusive", "inconclusive", "inconclusive", TONE_UNSURE },
+	[VERDICT_UNCHECKED] = { "Unchecked", "unchecked", "unchecked", TONE_UNSURE },
 	[VERDICT_NEW] = { "New", "new", "new", TONE_PLAIN },
 	[VERDICT_SAME] = { "Unchanged", "unchanged", "unchanged", TONE_PLAIN },
 };
@@ -28,35 +27,20 @@ static const struct section table_sections[MAX_SECTIONS] = {
 	{ "Rows", "row", "rows", TONE_PLAIN },
 };
 
-static struct change_columns find_change_columns(const struct tsv_reader *in)
-{
-	return (struct change_columns){
-		.metric = tsv_find(in, "metric"),
-		.verdict = tsv_find(in, "verdict"),
-		.n_base = tsv_find(in, "n_base"),
-		.n_cand = tsv_find(in, "n_cand"),
-		.base = tsv_find(in, "base"),
-		.cand = tsv_find(in, "cand"),
-		.pct = tsv_find(in, "pct"),
-		.ci_lo = tsv_find(in, "ci_lo_pct"),
-		.ci_hi = tsv_find(in, "ci_hi_pct"),
-		.p = tsv_find(in, "p"),
-		.margin = tsv_find(in, "margin_pct"),
-	};
-}
-
 struct report report_start(const struct tsv_reader *in, struct tally *tally)
 {
 	struct report report = { .kind = REPORT_TABLE,
-				 .table = table_start(&in->header),
+				 .sheet = sheet_start(&in->header),
 				 .status = header_find_status(&in->header),
+				 .lone_status = result_find_status(in),
+				 .traits = schema_find_traits(&in->header),
 				 .sections = table_sections,
 				 .tally = tally };
 
 	if (is_comparison(&in->header)) {
 		report.kind = REPORT_COMPARISON;
 		report.sections = verdict_sections;
-		report.change = find_change_columns(in);
+		report.change = comparison_find(&in->header);
 		tally->comparisons = true;
 	} else if (report.status != NOT_FOUND) {
 		report.kind = REPORT_RESULTS;
@@ -65,34 +49,51 @@ struct report report_start(const struct tsv_reader *in, struct tally *tally)
 	return report;
 }
 
-/* Checks the row's numbers, and returns its change in percent. A rise from zero beats any. */
-static double read_change_size(const struct tsv_reader *in, const struct change_columns *at)
+/* A rise from zero beats any other change. */
+static double size_of_change(const struct judgement *figures)
 {
-	const size_t others[] = { at->n_base, at->n_cand, at->ci_lo, at->ci_hi, at->p, at->margin };
-	double base, cand, pct, unused;
-	bool has_base = tsv_real(in, at->base, &base);
-	bool has_cand = tsv_real(in, at->cand, &cand);
+	if (!isnan(figures->pct))
+		return fabs(figures->pct);
+	return islessgreater(figures->base.real, figures->cand.real) ? INFINITY : 0;
+}
 
-	for (size_t i = 0; i < LENGTH_OF(others); i++)
-		tsv_real(in, others[i], &unused);
-	if (tsv_real(in, at->pct, &pct))
-		return fabs(pct);
-	return has_base && has_cand && base != cand ? INFINITY : 0;
+/* A table whose `status` has no `message` is a plain one, until a row in it is bad. */
+static void become_results(struct report *report)
+{
+	report->kind = REPORT_RESULTS;
+	report->status = report->lone_status;
+	report->sections = status_sections;
+	report->count[0] = 0;
+	for (size_t i = 0; i < report->entries.len; i++) {
+		struct entry *entry = &report->entries.at[i];
+		enum status status = STATUS_PASS;
+
+		status_parse(sheet_cell(&report->sheet, entry->row, report->status), &status);
+		entry->section = STATUS_ERROR - status;
+		entry->tone = status_sections[entry->section].tone;
+		report->count[entry->section]++;
+	}
 }
 
 void report_add_row(struct report *report, const struct tsv_reader *in)
 {
-	struct entry entry = { .row = report->table.rows };
-	enum status status = result_status(in, report->status);
+	struct entry entry = { .row = report->sheet.rows };
+	enum status status = result_status(in, report->lone_status);
 
+	if (report->kind == REPORT_TABLE && status_is_bad(status))
+		become_results(report);
 	if (report->kind == REPORT_COMPARISON) {
-		entry.section = verdict_read(in, report->change.verdict);
-		entry.size = read_change_size(in, &report->change);
+		struct comparison row = comparison_read(in, &report->change);
+
+		entry.section = row.figures.verdict;
+		entry.size = size_of_change(&row.figures);
+		entry.unit = row.traits.unit;
+		entry.note = intern_add(&report->notes, row.note);
 	} else if (report->kind == REPORT_RESULTS) {
 		entry.section = STATUS_ERROR - status;
 	}
 	entry.tone = status_is_bad(status) ? TONE_BAD : report->sections[entry.section].tone;
-	table_add_row(&report->table, in);
+	sheet_add_row(&report->sheet, in);
 	ARRAY_PUSH(report->entries, entry);
 	report->count[entry.section]++;
 	report->tally->count[status]++;
@@ -161,7 +162,8 @@ void report_add_counts(struct buf *to, const struct report *report, const size_t
 
 int report_finish(struct report *report)
 {
-	table_free(&report->table);
+	sheet_free(&report->sheet);
+	intern_free(&report->notes);
 	free(report->entries.at);
 	return report->kind == REPORT_TABLE ? cli_finish(EXIT_FINE) : tally_finish(report->tally);
 }

@@ -1,9 +1,8 @@
 /* A table arranged for people: its rows in sections, the worst news first, under one verdict. */
 #pragma once
 
-#include "common/report/table.h"
-#include "common/stream/result.h"
-#include "common/stream/verdict.h"
+#include "common/report/sheet.h"
+#include "common/stream/comparison.h"
 
 enum report_kind { REPORT_TABLE, REPORT_RESULTS, REPORT_COMPARISON };
 
@@ -23,7 +22,9 @@ struct entry {
 	size_t row;
 	size_t section; /* in a comparison, the verdict */
 	enum tone tone;
-	double size; /* what orders a section, largest first: in a comparison, the change */
+	enum unit unit; /* of a comparison's metric */
+	size_t note;    /* its number among the report's notes */
+	double size;    /* what orders a section, largest first: in a comparison, the change */
 };
 
 /* Entries that follow each other in an array. */
@@ -32,16 +33,14 @@ struct entry_run {
 	size_t len;
 };
 
-/* The places of tsv-diff's columns, or NOT_FOUND. */
-struct change_columns {
-	size_t metric, verdict, n_base, n_cand, base, cand, pct, ci_lo, ci_hi, p, margin;
-};
-
 struct report {
 	enum report_kind kind;
-	struct table table;
-	size_t status; /* the column, or NOT_FOUND */
-	struct change_columns change;
+	struct sheet sheet;
+	size_t status;      /* the column, or NOT_FOUND */
+	size_t lone_status; /* the same, even without `message` */
+	struct comparison_columns change;
+	size_t traits;       /* the column, or NOT_FOUND */
+	struct intern notes; /* of a comparison */
 	const struct section *sections;
 	size_t count[MAX_SECTIONS];
 	ARRAY(struct entry) entries; /* one for each row */

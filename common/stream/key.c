@@ -27,6 +27,17 @@ void key_put(struct tsv_writer *out, struct view key, size_t count)
 	}
 }
 
+struct view key_without_last(struct view key, size_t count)
+{
+	size_t end = 0;
+
+	for (uint32_t len; count > 1; count--) {
+		memcpy(&len, key.at + end, sizeof len);
+		end += sizeof len + len;
+	}
+	return view_first(key, end);
+}
+
 bool key_batch_add(struct key_batch *batch, const struct view *cells, const column_list *columns)
 {
 	if (batch->len == 0)

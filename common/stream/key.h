@@ -11,6 +11,9 @@ void key_add(struct buf *to, const struct view *cells, const column_list *column
 /* Puts the `count` cells that a key was made of. */
 void key_put(struct tsv_writer *out, struct view key, size_t count);
 
+/* What is left of a key of `count` cells without the last. */
+struct view key_without_last(struct view key, size_t count);
+
 /* Keys that wait to be interned together, as that is much faster in a large set. Starts zeroed. */
 struct key_batch {
 	size_t len;

@@ -20,16 +20,52 @@ size_t result_require(const struct tsv_reader *in)
 	return status;
 }
 
+bool status_parse(struct view word, enum status *status)
+{
+	word = view_trim(word);
+	for (enum status each = 0; each < STATUS_COUNT; each++) {
+		if (view_equal_nocase(word, view_of(status_names[each]))) {
+			*status = each;
+			return true;
+		}
+	}
+	return false;
+}
+
+size_t result_find_status(const struct tsv_reader *in)
+{
+	return tsv_find(in, "status");
+}
+
+size_t result_find_message(const struct tsv_reader *in, size_t status_column)
+{
+	bool follows =
+		status_column < in->header.width - 1 &&
+		view_equal_nocase(header_name(&in->header, status_column + 1), VIEW("message"));
+
+	return follows ? status_column + 1 : NOT_FOUND;
+}
+
+enum status result_require_status(const struct tsv_reader *in, size_t status_column)
+{
+	struct view cell = tsv_cell(in, status_column);
+	enum status status = STATUS_PASS;
+
+	if (status_column != NOT_FOUND && !view_is(cell, "pass") && !status_parse(cell, &status))
+		tsv_die_at(in, status_column, "%s is not pass, skip, fail, timeout or error",
+			   quoted(cell));
+	return status;
+}
+
 enum status result_status(const struct tsv_reader *in, size_t status_column)
 {
 	struct view cell = tsv_cell(in, status_column);
+	enum status status = STATUS_PASS;
 
-	if (status_column == NOT_FOUND || view_is(cell, "pass"))
-		return STATUS_PASS;
-	for (enum status status = 0; status < STATUS_COUNT; status++)
-		if (view_equal_nocase(view_trim(cell), view_of(status_names[status])))
-			return status;
-	tsv_die_at(in, status_column, "%s is not pass, skip, fail, timeout or error", quoted(cell));
+	if (status_column == NOT_FOUND || view_is(cell, "pass") || status_parse(cell, &status) ||
+	    result_find_message(in, status_column) == NOT_FOUND)
+		return status;
+	return result_require_status(in, status_column);
 }
 
 void result_refuse_bad(const struct tsv_reader *in, size_t status_column)
@@ -40,38 +76,8 @@ void result_refuse_bad(const struct tsv_reader *in, size_t status_column)
 		die_at_line(in->input,
 			    "a row with the status %s (%s) would be lost here; to leave such rows "
 			    "out, use tsv-where status=pass",
-			    status_name(status), quoted(tsv_cell(in, status_column + 1)));
-}
-
-bool is_sample_label(struct view name)
-{
-	return view_is_one_of(name, "iteration sample seed file");
-}
-
-bool is_identifier(struct view name)
-{
-	return view_is_one_of(name, "exit_code signal pid tid cpu id version gc");
-}
-
-bool is_job_text(struct view name)
-{
-	return view_is_one_of(name, "command dir trace_file stdout stderr dump");
-}
-
-bool is_comparison(const struct header *header)
-{
-	size_t status = header_find_status(header);
-	size_t verdict = header_find(header, VIEW("verdict"));
-
-	return status != NOT_FOUND && verdict != NOT_FOUND && verdict > status;
-}
-
-struct view comparison_caveat(struct view message)
-{
-	struct view restatement;
-
-	view_split(&message, ';', &restatement);
-	return view_trim(message);
+			    status_name(status),
+			    quoted(tsv_cell(in, result_find_message(in, status_column))));
 }
 
 void result_put(struct tsv_writer *out, struct tally *tally, enum status status,

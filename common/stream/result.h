@@ -3,6 +3,7 @@
 
 #include "common/pipe/tsv_reader.h"
 #include "common/pipe/tsv_writer.h"
+#include "common/stream/schema.h"
 
 enum status { STATUS_PASS, STATUS_SKIP, STATUS_FAIL, STATUS_TIMEOUT, STATUS_ERROR, STATUS_COUNT };
 
@@ -16,8 +17,26 @@ static inline bool status_is_bad(enum status status)
 /* The place of `status`, as header_find_status gives it, but dies if these are not result rows. */
 size_t result_require(const struct tsv_reader *in);
 
-/* The current row's status; pass if status_column is NOT_FOUND. Dies on an unknown word. */
+/* Takes any letter case. False for another word. */
+bool status_parse(struct view word, enum status *status);
+
+/*
+ * The place of `status`, or NOT_FOUND. Unlike header_find_status it needs no `message`: a timeout
+ * stays bad in a table from which that was cut.
+ */
+size_t result_find_status(const struct tsv_reader *in);
+
+/* The place of the `message` that follows that column, or NOT_FOUND. */
+size_t result_find_message(const struct tsv_reader *in, size_t status_column);
+
+/*
+ * The current row's status; pass if status_column is NOT_FOUND. An unknown word dies in result
+ * rows. Without `message` it passes, as the column may be a plain one, such as a status of HTTP.
+ */
 enum status result_status(const struct tsv_reader *in, size_t status_column);
+
+/* The same, but an unknown word always dies. */
+enum status result_require_status(const struct tsv_reader *in, size_t status_column);
 
 /* For a program whose output has no status: dies on a bad row, which would be lost. */
 void result_refuse_bad(const struct tsv_reader *in, size_t status_column);
@@ -30,21 +49,6 @@ static inline bool result_is_sample(const struct tsv_reader *in, size_t status_c
 	result_refuse_bad(in, status_column);
 	return false;
 }
-
-/* Whether a label only tells samples of one case apart: iteration, sample, seed or file. */
-bool is_sample_label(struct view name);
-
-/* Whether a numeric column names something and measures nothing: pid, exit_code and the like. */
-bool is_identifier(struct view name);
-
-/* Whether a column of launch-with-timeout is text even when it looks like a number. */
-bool is_job_text(struct view name);
-
-/* Whether result rows are tsv-diff's, which have a `verdict`. */
-bool is_comparison(const struct header *header);
-
-/* What a comparison's message adds to its figures: tsv-diff puts that after a semicolon. */
-struct view comparison_caveat(struct view message);
 
 /* What a program has made or reported, from which its exit status follows. Starts zeroed. */
 struct tally {

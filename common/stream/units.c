@@ -24,27 +24,19 @@ static const struct rung percent[] = { { "%", 1 }, { 0 } };
 static const struct rung plain[] = { { "", 1 }, { 0 } };
 
 static const struct {
-	const char *suffix;
+	const char *name;
 	const struct rung *ladder;
 	size_t own_rung;
 } units[] = {
-	[UNIT_NONE] = { "", plain, 0 },        [UNIT_NS] = { "_ns", times, 0 },
-	[UNIT_MS] = { "_ms", times, 2 },       [UNIT_S] = { "_s", times, 3 },
-	[UNIT_BYTES] = { "_bytes", sizes, 0 }, [UNIT_PCT] = { "_pct", percent, 0 },
-	[UNIT_PER_S] = { "_per_s", rates, 0 },
+	[UNIT_NONE] = { "count", plain, 0 },  [UNIT_NS] = { "ns", times, 0 },
+	[UNIT_MS] = { "ms", times, 2 },       [UNIT_S] = { "s", times, 3 },
+	[UNIT_BYTES] = { "bytes", sizes, 0 }, [UNIT_PCT] = { "pct", percent, 0 },
+	[UNIT_PER_S] = { "per_s", rates, 0 },
 };
 
-enum unit unit_of(struct view column)
+const char *unit_name(enum unit unit)
 {
-	enum unit unit = UNIT_PER_S; /* downwards, as _per_s also ends in _s */
-
-	for (;; unit--) {
-		struct view suffix = view_of(units[unit].suffix);
-
-		if (suffix.len <= column.len &&
-		    view_equal_nocase(view_after(column, column.len - suffix.len), suffix))
-			return unit;
-	}
+	return units[unit].name;
 }
 
 /* Puts commas into a number, in place, and returns its new end. */
@@ -90,4 +82,15 @@ void add_readable_change(struct buf *to, struct number value, enum unit unit)
 	if (value.real > 0 && isfinite(value.real))
 		buf_add_char(to, '+');
 	add_readable(to, value, unit);
+}
+
+void add_readable_cell(struct buf *to, struct view cell, enum unit unit)
+{
+	struct number value;
+
+	if (!parse_number(cell, &value) ||
+	    (unit == UNIT_NONE && value.is_integer && cell.at[0] == '0'))
+		buf_add(to, cell);
+	else
+		add_readable(to, value, unit);
 }

@@ -1,4 +1,4 @@
-/* Numbers for people, by the unit that ends a column's name: 12.3 ms, 1.2 GiB, 4.5%, 12,345. */
+/* Numbers for people, by their unit: 12.3 ms, 1.2 GiB, 4.5%, 12,345. */
 #pragma once
 
 #include "common/base/buf.h"
@@ -6,10 +6,14 @@
 
 enum unit { UNIT_NONE, UNIT_NS, UNIT_MS, UNIT_S, UNIT_BYTES, UNIT_PCT, UNIT_PER_S };
 
-enum unit unit_of(struct view column);
+/* As it ends a column's name: "ms", "bytes". Without a unit, "count". */
+const char *unit_name(enum unit unit);
 
 /* Adds three significant digits in a fitting unit. A plain integer is given whole. */
 void add_readable(struct buf *to, struct number value, enum unit unit);
 
-/* The same, with + before a positive value. */
+/* The same, with + before a positive value. Every percentage of change is printed by this. */
 void add_readable_change(struct buf *to, struct number value, enum unit unit);
+
+/* A cell for people. It stays as it is if it is no number, or is a name such as 007. */
+void add_readable_cell(struct buf *to, struct view cell, enum unit unit);

@@ -29,8 +29,8 @@ assert_error_page() {
 		'b|time_ms|fail||regression|10|15|50|40|60|5' 'c|n|fail||regression|0|24||||')
 	assert_equal "$(words '^<p id="verdict"')" 'Failed:| 2 regressions, 1 unchanged'
 	assert_equal "$(words '^<tr class')" 'c|n|regression|0|24|0 → 24
-b|time_ms|regression|10 ms|15 ms|+50.0%|+40.0% to +60.0%|±5%
-a|time_ms|same|10 ms|10.1 ms|+1.00%|-1.00% to +3.00%|±5%'
+b|time_ms|regression|10 ms|15 ms|+50%|+40% to +60%|±5%
+a|time_ms|same|10 ms|10.1 ms|+1%|-1% to +3%|±5%'
 }
 
 @test "html-emit places a change and its interval against the threshold" {

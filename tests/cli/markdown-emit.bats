@@ -30,19 +30,19 @@ assert_error_comment() {
 		| name | metric | base | candidate | change | 95% interval | samples |
 		|:--|:--|--:|--:|--:|--:|--:|
 		| gcs | gen2_count | 0 | 24 | **0 → 24** |  | 10 |
-		| fat | peak_bytes | 1 GiB | 1.2 GiB | **+20.0%** | +18.0% to +22.0% | 10 |
+		| fat | peak_bytes | 1 GiB | 1.2 GiB | **+20%** | +18% to +22% | 10 |
 
 		**Improvements** (1)
 
 		| name | metric | base | candidate | change | 95% interval | samples |
 		|:--|:--|--:|--:|--:|--:|--:|
-		| fast | time_ms | 24.6 ms | 12.3 ms | **-50.0%** | -52.0% to -48.0% | 10 vs 9 |
+		| fast | time_ms | 24.6 ms | 12.3 ms | **-50%** | -52% to -48% | 10 vs 9 |
 
 		<details><summary>Unchanged (1)</summary>
 
 		| name | metric | base | candidate | change | 95% interval | samples |
 		|:--|:--|--:|--:|--:|--:|--:|
-		| flat | time_ns | 1 µs | 1.01 µs | +1.00% | -0.50% to +2.25% | 10 |
+		| flat | time_ns | 1 µs | 1.01 µs | +1% | -0.5% to +2.25% | 10 |
 
 		</details>
 	EOF
@@ -71,7 +71,7 @@ assert_error_comment() {
 	run -1 markdown-emit --by name <(changes 'Overall|a|pass||same|1|1|100|100|0||' \
 		'MinOpts|a|fail||regression|1|1|1000|1001|0.1||' \
 		'MinOpts|b|pass||improvement|1|1|1000|975|-2.5||')
-	assert_equal "$(grep '^####' <<<"$output")" $'#### Overall (0%)\n#### MinOpts (-2.50% to +0.10%)'
+	assert_equal "$(grep '^####' <<<"$output")" $'#### Overall (0%)\n#### MinOpts (-2.5% to +0.1%)'
 	refute_output --partial '| name'
 }
 
@@ -123,7 +123,7 @@ assert_error_comment() {
 @test "markdown-emit writes any table in its own order, and leaves names made of digits alone" {
 	run -0 markdown-emit <(table 'pid|code|count|size_bytes|blank' '12345|007|9007199254740993|2048|' '1|12|1||')
 	assert_output '| pid | code | count | size_bytes |
-|:--|:--|--:|--:|
+|:--|--:|--:|--:|
 | 12345 | 007 | 9,007,199,254,740,993 | 2 KiB |
 | 1 | 12 | 1 |  |'
 	run -0 markdown-emit <(table 'a|b')

@@ -30,8 +30,8 @@ tables() {
 	compare '100 101 99 102 98' '120 121 119 122 118'
 	assert_failure 1
 	assert_table \
-		'name|metric|status|message|verdict|n_base|n_cand|base|cand|delta|pct|zero|ci_lo_pct|ci_hi_pct|p|margin_pct' \
-		'x|time_ms|fail|up 20% from 100 ms to 120 ms|regression|5|5|100|120|20|20||17|23|0.007936507937|5'
+		'name|metric|status|message|verdict|n_base|n_cand|base|cand|delta|pct|zero|ci_lo_pct|ci_hi_pct|p|margin_pct|note|traits' \
+		'x|time_ms|fail|up 20% from 100 ms to 120 ms|regression|5|5|100|120|20|20||17|23|0.007936507937|5||'
 }
 
 @test "tsv-diff passes an improvement and a change within the margin" {
@@ -134,7 +134,7 @@ tables() {
 	local header='status|message|gc_count|gen0_count|pause_total_ms'
 	tables "$header;pass||52|50|31.5" "$header;pass||0|0|"
 	assert_cells 'metric verdict' 'gc_count|suspect' 'gen0_count|suspect' 'pause_total_ms|missing'
-	assert_output --partial 'the candidate did no GC'
+	assert_output --partial 'the candidate has a gc_count of 0'
 	for metric in gc_count gen0_count pause_total_ms; do
 		run -1 tsv-diff --metric "$metric" base.tsv cand.tsv
 	done

@@ -21,7 +21,7 @@ static void check_cell(struct view cell)
 			abort();
 	}
 	text_add_printable(&text, cell);
-	text_add_uncoloured(&text, view_of(quoted(cell)));
+	text_add_printable(&text, view_of(quoted(cell)));
 	buf_free(&escaped);
 	buf_free(&text);
 }

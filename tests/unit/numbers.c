@@ -1,5 +1,5 @@
 /* A list of numbers against qsort, with and without integers too large for a double. */
-#include "common/stream/numbers.h"
+#include "common/stats/numbers.h"
 #include "common/base/alloc.h"
 #include "tests/unit/unit.h"
 

@@ -1,8 +1,8 @@
 /* The rank statistics of tsv-diff, against their definitions worked out the slow way. */
 #include <math.h>
 
-#include "cmd/tsv-diff/rank.h"
 #include "common/base/alloc.h"
+#include "common/stats/rank.h"
 #include "tests/unit/unit.h"
 
 enum { ROUNDS = 300, MOST_SAMPLES = 24, MOST_PAIRS = MOST_SAMPLES * MOST_SAMPLES };

@@ -1,6 +1,6 @@
 #include "common/base/text.h"
-#include "common/pipe/process.h"
-#include "common/stream/units.h"
+#include "common/proc/process.h"
+#include "common/stream/schema.h"
 #include "tests/unit/unit.h"
 
 static void assert_added(void (*add)(struct buf *, struct view), struct view text,
@@ -36,11 +36,10 @@ static void printable_text_suits_xml(void **state)
 	assert_added(text_add_printable, VIEW("\xC0\x80\xEF\xBF\xBE\xE2\x82"), "�����");
 }
 
-static void only_escape_sequences_go_from_uncoloured_text(void **state)
+static void links_go_from_printable_text(void **state)
 {
 	(void)state;
-	assert_added(text_add_uncoloured, VIEW("\033]8;;x\033\\link\033]8;;\a \xFF\033z"),
-		     "link \xFF\033z");
+	assert_added(text_add_printable, VIEW("\033]8;;x\033\\link\033]8;;\a \033z"), "link ␛z");
 }
 
 static void quoted_values_stay_on_one_line(void **state)
@@ -89,7 +88,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_character_survives_utf8),
 		cmocka_unit_test(printable_text_suits_xml),
-		cmocka_unit_test(only_escape_sequences_go_from_uncoloured_text),
+		cmocka_unit_test(links_go_from_printable_text),
 		cmocka_unit_test(quoted_values_stay_on_one_line),
 		cmocka_unit_test(shell_words_stay_words),
 		cmocka_unit_test(numbers_take_the_unit_of_their_column),

@@ -2,7 +2,7 @@
 
 #include "common/pipe/tsv_reader.h"
 #include "common/pipe/tsv_writer.h"
-#include "common/stream/quantile.h"
+#include "common/stats/quantile.h"
 #include "tests/unit/unit.h"
 
 enum { ROWS = 5000, WIDTH = 4 };

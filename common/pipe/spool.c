@@ -1,29 +1,30 @@
-#include "cmd/tsv-each/spool.h"
+#include "common/pipe/spool.h"
 
 #include <unistd.h>
 
-#include "common/base/intern.h"
-
 #define SPOOL_NAME "temporary file"
 
-/* Wide enough for any count or length, as a line is at most INPUT_MAX_LINE. */
-typedef uint32_t spooled_number;
+/* A number is written seven bits at a time, lowest first. */
+enum { MORE = 0x80, LONGEST_NUMBER = 10 };
 
 struct spool spool_open(void)
 {
 	struct spool spool = { .writer = { .fd = open_temporary(), .name = SPOOL_NAME } };
 
-	/* An input tells compressed files by their first bytes, which must not be left to chance.
-	 */
+	/* An input knows compressed files by their first bytes, so those are not left to chance. */
 	spool_put_number(&spool, 0);
 	return spool;
 }
 
-void spool_put_number(struct spool *spool, size_t number)
+void spool_put_number(struct spool *spool, uint64_t number)
 {
-	spooled_number narrow = (spooled_number)number;
+	char *to = buf_room(&spool->writer.buf, LONGEST_NUMBER);
 
-	buf_add(&spool->writer.buf, KEY_OF(narrow));
+	for (; number >= MORE; number >>= 7)
+		*to++ = (char)(number | MORE);
+	*to++ = (char)number;
+	buf_written(&spool->writer.buf, to);
+	output_commit(&spool->writer);
 }
 
 void spool_put_cell(struct spool *spool, struct view cell)
@@ -35,7 +36,6 @@ void spool_put_cell(struct spool *spool, struct view cell)
 
 void spool_rewind(struct spool *spool)
 {
-	output_commit(&spool->writer);
 	output_flush(&spool->writer);
 	buf_free(&spool->writer.buf);
 	if (lseek(spool->writer.fd, 0, SEEK_SET) < 0)
@@ -54,11 +54,19 @@ static struct view take(struct spool *spool, size_t size)
 	return bytes;
 }
 
-size_t spool_take_number(struct spool *spool)
+bool spool_has_more(struct spool *spool)
 {
-	spooled_number number;
+	return input_peek(spool->reader, 1).len > 0;
+}
 
-	memcpy(&number, take(spool, sizeof number).at, sizeof number);
+uint64_t spool_take_number(struct spool *spool)
+{
+	uint64_t number = 0, byte = MORE;
+
+	for (unsigned shift = 0; byte & MORE; shift += 7) {
+		byte = (unsigned char)take(spool, 1).at[0];
+		number |= (byte & ~(uint64_t)MORE) << shift;
+	}
 	return number;
 }
 

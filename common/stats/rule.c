@@ -1,8 +1,9 @@
-#include "cmd/tsv-diff/rule.h"
+#include "common/stats/rule.h"
 
 #include <float.h>
 
-#include "cmd/tsv-diff/rank.h"
+#include "common/base/alloc.h"
+#include "common/stats/rank.h"
 
 /* The chance of any false proof in one comparison. */
 static const double false_proof_rate = 0.05;
@@ -47,25 +48,37 @@ static struct sorted as_doubles(struct numbers *samples, const struct number *or
 	return (struct sorted){ samples->reals, samples->len };
 }
 
-/* Sets p and the interval, and returns the verdict that a change beyond the margin deserves. */
-static enum verdict test(struct judgement *judgement, const struct metric *metric,
-			 struct proof proof, struct sorted x, struct sorted y)
+static void set_interval(struct judgement *judgement, struct sorted x, struct sorted y,
+			 double unseen)
 {
-	double margin = (double)widened(judgement->margin, judgement->base);
+	double low, high;
+
+	if (!shift_interval(x, y, &low, &high))
+		return;
+	judgement->low_pct = percent_of_base(judgement, low - unseen);
+	judgement->high_pct = percent_of_base(judgement, high + unseen);
+}
+
+/* Sets p and the interval, and returns the verdict that a change beyond the margin deserves. */
+static enum verdict test(struct judgement *judgement, struct terms terms, struct evidence evidence,
+			 struct sorted x, struct sorted y)
+{
+	double size = fabs(judgement->base.real);
+	double unseen = size * evidence.allowance_pct / 100;
+	double margin = (double)widened(judgement->margin + unseen, judgement->base);
 	uint64_t up = pairs_above(x, y, margin);
 	uint64_t down = pairs_above(y, x, margin);
 	bool rose = judgement->delta.real > 0;
-	bool worse = rose != metric->higher_is_better;
+	bool worse = rose != terms.higher_is_better;
 
 	judgement->p = rank_test_p(x.len, y.len, MAX(up, down));
-	shift_interval(x, y, &judgement->low, &judgement->high);
-	if (judgement->p <= proof.level && rose == (up > down))
+	set_interval(judgement, x, y, unseen);
+	if (judgement->p <= evidence.proof.level && rose == (up > down))
 		return worse ? VERDICT_REGRESSION : VERDICT_IMPROVEMENT;
 
-	double far = (double)widened(judgement->margin + suspect_share * fabs(judgement->base.real),
-				     judgement->base);
+	double far = (double)widened(judgement->margin + suspect_share * size, judgement->base);
 	double best_worse_by =
-		metric->higher_is_better ? x.at[x.len - 1] - y.at[y.len - 1] : y.at[0] - x.at[0];
+		terms.higher_is_better ? x.at[x.len - 1] - y.at[y.len - 1] : y.at[0] - x.at[0];
 
 	if (worse && fabs(judgement->delta.real) > far && best_worse_by > far)
 		return VERDICT_SUSPECT;
@@ -82,24 +95,24 @@ static struct number sort_for_median(struct numbers *samples)
 	return numbers_sorted_percentile(samples, 50);
 }
 
-static void judge_both_sides(struct judgement *judgement, const struct metric *metric,
-			     struct proof proof, struct numbers *base, struct numbers *cand)
+static void judge_both_sides(struct judgement *judgement, struct terms terms,
+			     struct evidence evidence, struct numbers *base, struct numbers *cand)
 {
-	long double relative = fabsl(exactly(judgement->base)) * metric->threshold_pct / 100;
-	long double margin = MAX(relative, metric->floor);
+	long double relative = fabsl(exactly(judgement->base)) * terms.threshold_pct / 100;
+	long double margin = MAX(relative, terms.floor);
 
 	judgement->margin = (double)margin;
-	judgement->margin_pct = relative > metric->floor
-					? metric->threshold_pct
-					: percent_of_base(judgement, metric->floor);
+	judgement->margin_pct = relative > terms.floor ? terms.threshold_pct
+						       : percent_of_base(judgement, terms.floor);
 	judgement->delta = number_subtract(judgement->cand, judgement->base);
-	if (metric->varies) {
+	judgement->pct = percent_of_base(judgement, judgement->delta.real);
+	if (evidence.varies) {
 		const struct number *origin = base->exact || cand->exact ? &judgement->base : NULL;
 
-		judgement->verdict = test(judgement, metric, proof, as_doubles(base, origin),
+		judgement->verdict = test(judgement, terms, evidence, as_doubles(base, origin),
 					  as_doubles(cand, origin));
 	} else {
-		bool worse = (judgement->delta.real > 0) != metric->higher_is_better;
+		bool worse = (judgement->delta.real > 0) != terms.higher_is_better;
 
 		judgement->verdict = worse ? VERDICT_REGRESSION : VERDICT_IMPROVEMENT;
 	}
@@ -107,23 +120,8 @@ static void judge_both_sides(struct judgement *judgement, const struct metric *m
 		judgement->verdict = VERDICT_SAME;
 }
 
-struct judgement judgement_without_samples(enum verdict verdict)
-{
-	return (struct judgement){
-		.verdict = verdict,
-		.base = number_of_real(NAN),
-		.cand = number_of_real(NAN),
-		.delta = number_of_real(NAN),
-		.margin = NAN,
-		.margin_pct = NAN,
-		.low = NAN,
-		.high = NAN,
-		.p = NAN,
-	};
-}
-
-struct judgement judge(const struct metric *metric, struct proof proof, bool zero_ok,
-		       struct numbers *base, struct numbers *cand)
+struct judgement judge(struct terms terms, struct evidence evidence, struct numbers *base,
+		       struct numbers *cand)
 {
 	struct judgement judgement =
 		judgement_without_samples(base->len == 0 ? VERDICT_NEW : VERDICT_MISSING);
@@ -134,9 +132,9 @@ struct judgement judge(const struct metric *metric, struct proof proof, bool zer
 	judgement.cand = sort_for_median(cand);
 	if (base->len == 0 || cand->len == 0)
 		return judgement;
-	judge_both_sides(&judgement, metric, proof, base, cand);
+	judge_both_sides(&judgement, terms, evidence, base, cand);
 	judgement.vanished =
-		!zero_ok && judgement.cand.real == 0 && judgement.base.real > metric->floor;
+		!evidence.zero_ok && judgement.cand.real == 0 && judgement.base.real > terms.floor;
 	if (judgement.vanished)
 		judgement.verdict = VERDICT_SUSPECT;
 	return judgement;

@@ -18,6 +18,12 @@ struct process_streams {
  */
 pid_t process_start(char *const argv[], char *const env[], struct process_streams streams);
 
+/* The folder of this program, where the rest of perfpipe is too. Call it before any chdir. */
+const char *own_folder(void);
+
+/* Puts that folder first in PATH, so that the programs and scripts we start find ours. */
+void put_siblings_on_path(void);
+
 /* A pipe whose ends close on exec. */
 void process_pipe(int ends[2]);
 

@@ -10,12 +10,13 @@ struct spool {
 };
 
 struct spool spool_open(void);
-void spool_put_number(struct spool *spool, size_t number);
+void spool_put_number(struct spool *spool, uint64_t number);
 void spool_put_cell(struct spool *spool, struct view cell);
 
 /* Turns from writing to reading. */
 void spool_rewind(struct spool *spool);
-size_t spool_take_number(struct spool *spool);
+bool spool_has_more(struct spool *spool);
+uint64_t spool_take_number(struct spool *spool);
 
 /* Good until the next take. */
 struct view spool_take_cell(struct spool *spool);

@@ -1,7 +1,7 @@
-#include "common/stream/numbers.h"
+#include "common/stats/numbers.h"
 
 #include "common/base/alloc.h"
-#include "common/stream/quantile.h"
+#include "common/stats/quantile.h"
 
 enum { INSERTION_SORT_MOST = 16 };
 

@@ -1,4 +1,4 @@
-#include "cmd/tsv-diff/metric.h"
+#include "common/stream/metric.h"
 
 #include "common/base/text.h"
 #include "common/io/pattern.h"
@@ -16,9 +16,9 @@ static struct view take_metrics(struct view *text)
 	return metrics;
 }
 
-void add_threshold(struct metric_options *options, const struct cli_option *option,
-		   const char *text)
+void set_threshold(const struct cli_option *option, const char *text)
 {
+	struct metric_options *options = option->to.other;
 	struct view value = view_of(text);
 	struct limit limit = { .metrics = take_metrics(&value) };
 	bool has_sign = view_ends_with(value, "%");
@@ -30,8 +30,9 @@ void add_threshold(struct metric_options *options, const struct cli_option *opti
 	ARRAY_PUSH(options->thresholds, limit);
 }
 
-void add_floor(struct metric_options *options, const struct cli_option *option, const char *text)
+void set_floor(const struct cli_option *option, const char *text)
 {
+	struct metric_options *options = option->to.other;
 	struct view value = view_of(text);
 	struct limit limit = { .metrics = take_metrics(&value) };
 
@@ -70,16 +71,14 @@ static double limit_for(const limit_list *limits, const struct header *header, s
 	return own ? own->value : otherwise;
 }
 
-/* Code can really stop allocating, or stop causing some event. It cannot take no time. */
-static bool may_reach_zero(struct view name)
+struct metric metric_as_stated(struct metric metric, struct view stated)
 {
-	static struct pattern *pattern;
+	struct traits traits = schema_traits(metric.name, stated);
 
-	if (!pattern)
-		pattern = pattern_compile(
-			VIEW("_count$|(^|_)alloc(s|ated|ations?)?(_bytes|_per_op|_[kmg]i?b)*$"),
-			PCRE2_CASELESS);
-	return pattern_matches(pattern, name);
+	metric.has_traits = stated.len > 0 || metric.is_named_higher;
+	metric.unit = traits.unit;
+	metric.terms.higher_is_better = traits.higher_is_better || metric.is_named_higher;
+	return metric;
 }
 
 struct metric metric_for(const struct metric_options *options, const struct header *header,
@@ -88,20 +87,18 @@ struct metric metric_for(const struct metric_options *options, const struct head
 	struct view name = header_name(header, column);
 	struct metric metric = {
 		.name = name,
-		.unit = unit_of(name),
-		.threshold_pct =
+		.terms.threshold_pct =
 			limit_for(&options->thresholds, header, column, default_threshold_pct),
-		.floor = limit_for(&options->floors, header, column, 0),
+		.terms.floor = limit_for(&options->floors, header, column, 0),
 		.zero = ZERO_SUSPECT,
+		.is_named_higher = options->higher && pattern_matches(options->higher, name),
 	};
 
-	metric.higher_is_better = metric.unit == UNIT_PER_S || view_is_one_of(name, "contexts") ||
-				  (options->higher && pattern_matches(options->higher, name));
 	if (options->zero_ok && pattern_matches(options->zero_ok, name))
 		metric.zero = ZERO_OK;
 	else if (!options->zero_ok && may_reach_zero(name))
 		metric.zero = ZERO_OK_UNLESS_IDLE;
-	return metric;
+	return metric_as_stated(metric, VIEW(""));
 }
 
 static void require_used(const char *option, const limit_list *limits, const struct header *header)
@@ -121,4 +118,18 @@ void require_limits_used(const struct metric_options *options, const struct head
 {
 	require_used("--threshold", &options->thresholds, header);
 	require_used("--floor", &options->floors, header);
+}
+
+bool describe_unused_higher(struct buf *to, const struct metric_options *options,
+			    const struct header *header)
+{
+	if (!options->higher)
+		return false;
+	for (size_t column = 0; column < header->width; column++)
+		if (pattern_matches(options->higher, header_name(header, column)))
+			return false;
+	buf_printf(to,
+		   "--higher %s matches no column, so a metric may be judged the wrong way round",
+		   quoted(view_of(options->higher->source)));
+	return true;
 }

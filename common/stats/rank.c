@@ -1,4 +1,4 @@
-#include "cmd/tsv-diff/rank.h"
+#include "common/stats/rank.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "common/stream/quantile.h"
+#include "common/stats/quantile.h"
 
 #include <math.h>
 #include <stdint.h>

@@ -1,19 +1,18 @@
-#include "cmd/tsv-diff/table.h"
+#include "cmd/tsv-diff/samples.h"
 
 #include <inttypes.h>
 
 #include "common/base/text.h"
-#include "common/stream/units.h"
 
 /* Leaves room for sums and differences. */
 static const double largest_value = 1e300;
 
 /* One feed being read. Columns are places in that feed's own header, or NOT_FOUND. */
 struct reading {
-	struct table *table;
+	struct sample_table *table;
 	struct feed_row row;
-	column_list keys, metrics, runs;
-	size_t by, message, dir, gc_count;
+	column_list keys, metrics, doubtful, runs;
+	size_t by, message, dir, work, traits;
 	struct buf scratch;
 	struct key_batch batch; /* of the newest rows */
 };
@@ -58,9 +57,11 @@ static _Noreturn void refuse_word(const struct reading *reading, size_t column, 
 	refuse_cell(reading, column, cell, "is not a number");
 }
 
+/* Two files are two sets of processes, even if both count their iterations from 1. */
 static uint32_t number_run(struct reading *reading)
 {
 	reading->scratch.len = 0;
+	buf_add(&reading->scratch, KEY_OF(reading->row.file_number));
 	key_add(&reading->scratch, reading->row.cells, &reading->runs);
 	return (uint32_t)intern_add(&reading->table->runs, buf_view(&reading->scratch));
 }
@@ -83,7 +84,7 @@ static uint32_t number_message(struct reading *reading)
 
 static void number_keys(struct reading *reading)
 {
-	struct table *table = reading->table;
+	struct sample_table *table = reading->table;
 	size_t numbers[INTERN_BATCH];
 	size_t count = key_batch_intern(&reading->batch, &table->keys, numbers);
 
@@ -122,7 +123,18 @@ static struct number read_value(const struct reading *reading, size_t metric)
 	return number_of_real(NAN);
 }
 
-static struct row *new_row(struct table *table)
+static void keep_doubtful(const struct reading *reading)
+{
+	for (size_t i = 0; i < reading->doubtful.len; i++) {
+		struct number value;
+
+		if (!parse_number(feed_cell(&reading->row, reading->doubtful.at[i]), &value))
+			value = number_of_real(NAN);
+		numbers_add(&reading->table->doubtful[i], value);
+	}
+}
+
+static struct row *new_row(struct sample_table *table)
 {
 	if (table->rows.len == UINT32_MAX)
 		die("more than %" PRIu32 " rows", UINT32_MAX);
@@ -132,12 +144,12 @@ static struct row *new_row(struct table *table)
 
 static void add_row(struct reading *reading, uint16_t variant)
 {
-	struct table *table = reading->table;
+	struct sample_table *table = reading->table;
 	struct row *row = new_row(table);
 
 	row->variant = variant;
 	row->status = (uint8_t)reading->row.status;
-	row->idle = view_is(feed_cell(&reading->row, reading->gc_count), "0");
+	row->idle = view_is(feed_cell(&reading->row, reading->work), "0");
 	if (row->status != STATUS_PASS)
 		row->message = number_message(reading);
 	else if (reading->runs.len > 0)
@@ -147,6 +159,11 @@ static void add_row(struct reading *reading, uint16_t variant)
 		number_keys(reading);
 	for (size_t metric = 0; metric < reading->metrics.len; metric++)
 		numbers_add(&table->values[metric], read_value(reading, metric));
+	keep_doubtful(reading);
+	if (table->columns->traits != NOT_FOUND)
+		ARRAY_PUSH(table->traits,
+			   (uint32_t)intern_add(&table->statements,
+						feed_cell(&reading->row, reading->traits)));
 }
 
 /* Before the status, a column of that name is a label. */
@@ -157,24 +174,27 @@ static size_t find_job_dir(const struct feed *feed)
 	return dir > feed->status_column ? dir : NOT_FOUND;
 }
 
-void table_read(struct table *table, struct feed *feed, const char *side)
+void sample_table_read(struct sample_table *table, struct feed *feed, const char *side)
 {
 	const struct columns *columns = table->columns;
-	bool is_gc_summary = tsv_find(feed->in, "pause_total_ms") != NOT_FOUND;
 	struct reading reading = {
 		.table = table,
 		.keys = places_in(feed, columns, &columns->keys),
 		.metrics = places_in(feed, columns, &columns->metrics),
+		.doubtful = places_in(feed, columns, &columns->doubtful),
 		.runs = places_in(feed, columns, &columns->runs),
 		.by = place_in(feed, columns, columns->by),
 		.message = tsv_find(feed->in, "message"),
 		.dir = find_job_dir(feed),
-		.gc_count = is_gc_summary ? tsv_find(feed->in, "gc_count") : NOT_FOUND,
+		.work = place_in(feed, columns, columns->work),
+		.traits = place_in(feed, columns, columns->traits),
 	};
 	uint16_t variant = 0;
 
-	if (!table->values)
+	if (!table->values) {
 		table->values = allocate(columns->metrics.len, sizeof *table->values);
+		table->doubtful = allocate(columns->doubtful.len, sizeof *table->doubtful);
+	}
 	if (reading.by == NOT_FOUND)
 		variant = (uint16_t)intern_add(&table->variants, view_of(side));
 	while (feed_next(feed, &reading.row))
@@ -183,6 +203,7 @@ void table_read(struct table *table, struct feed *feed, const char *side)
 
 	free(reading.keys.at);
 	free(reading.metrics.at);
+	free(reading.doubtful.at);
 	free(reading.runs.at);
 	buf_free(&reading.scratch);
 	buf_free(&reading.batch.text);

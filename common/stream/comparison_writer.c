@@ -1,16 +1,39 @@
-#include "cmd/tsv-diff/report.h"
+#include "common/base/text.h"
+#include "common/stream/comparison.h"
 
 static const char own_columns[] = "metric status message verdict n_base n_cand base cand delta "
 				  "pct zero ci_lo_pct ci_hi_pct p margin_pct";
 
 enum { FIGURE_COUNT = 11, RATIO_DIGITS = 10 };
 
+static void add_failing(struct failing *failing, struct view word)
+{
+	enum verdict verdict;
+
+	if (!verdict_parse(word, &verdict))
+		cli_usage_error("--fail-on: %s is not a verdict", quoted(word));
+	failing->verdict[verdict] = true;
+}
+
+struct failing verdicts_that_fail(struct cli_words fail_on, const char *by_default)
+{
+	struct failing failing = { .verdict[VERDICT_FAILED] = true };
+	struct view rest = view_of(by_default), word;
+
+	while (fail_on.len == 0 && view_split(&rest, ',', &word))
+		add_failing(&failing, word);
+	for (size_t i = 0; i < fail_on.len; i++)
+		add_failing(&failing, view_of(fail_on.at[i]));
+	return failing;
+}
+
 /* Adds a key column. If its name is one of ours, `metric` say, it becomes `key_metric`. */
-static void add_key_column(struct header *header, const struct header *input, size_t column)
+static void add_key_column(struct header *header, const struct header *input, size_t column,
+			   const char *more)
 {
 	struct view name = header_name(input, column);
 	struct buf renamed = { 0 };
-	bool taken = view_is_one_of(name, own_columns);
+	bool taken = view_is_one_of(name, own_columns) || view_is_one_of(name, more);
 
 	buf_add(&renamed, name);
 	for (size_t prefixes = 1; taken; prefixes++) {
@@ -24,26 +47,38 @@ static void add_key_column(struct header *header, const struct header *input, si
 	buf_free(&renamed);
 }
 
-struct report report_start(const struct table *table, const bool *fails, struct tally *tally)
+/* Version 1 wrote keys of these names as they are, so ours gives way. */
+static bool add_unless_taken(struct header *header, struct view name)
 {
-	const struct columns *columns = table->columns;
-	struct header header = { 0 };
+	bool is_free = header_find(header, name) == NOT_FOUND;
 
-	for (size_t i = 0; i < columns->keys.len; i++)
-		add_key_column(&header, &columns->header, columns->keys.at[i]);
-	if (columns->by != NOT_FOUND)
-		add_key_column(&header, &columns->header, columns->by);
-	header_add_words(&header, own_columns);
-
-	struct report report = { table, fails, tally, tsv_stdout(&header) };
-
-	header_free(&header);
-	return report;
+	if (is_free)
+		header_add(header, name);
+	return is_free;
 }
 
-static enum status status_of(const struct report *report, enum verdict verdict)
+struct comparison_writer comparison_start(const struct header *input, const column_list *keys,
+					  const char *more, struct failing failing,
+					  struct tally *tally)
 {
-	if (report->fails[verdict])
+	struct comparison_writer writer = { .failing = failing, .tally = tally };
+	struct header header = { 0 };
+
+	for (size_t i = 0; i < keys->len; i++)
+		add_key_column(&header, input, keys->at[i], more);
+	header_add_words(&header, own_columns);
+	writer.has_note = add_unless_taken(&header, VIEW("note"));
+	writer.has_traits = add_unless_taken(&header, VIEW(TRAITS_COLUMN));
+	header_add_words(&header, more);
+	writer.out = tsv_stdout(&header);
+	tally->comparisons = true;
+	header_free(&header);
+	return writer;
+}
+
+static enum status status_of(const struct failing *failing, enum verdict verdict)
+{
+	if (failing->verdict[verdict])
 		return STATUS_FAIL;
 	return verdict == VERDICT_SAME || verdict == VERDICT_IMPROVEMENT ? STATUS_PASS
 									 : STATUS_SKIP;
@@ -107,27 +142,42 @@ static void put_figures(struct tsv_writer *out, const struct judgement *judgemen
 	to = end_cell(format_number(to, judgement->base));
 	to = end_cell(format_number(to, judgement->cand));
 	to = write_delta(to, judgement);
-	to = write_ratio(to, percent_of_base(judgement, judgement->delta.real));
+	to = write_ratio(to, judgement->pct);
 	to = end_cell(mempcpy(to, zero.at, zero.len));
-	to = write_ratio(to, percent_of_base(judgement, judgement->low));
-	to = write_ratio(to, percent_of_base(judgement, judgement->high));
+	to = write_ratio(to, judgement->low_pct);
+	to = write_ratio(to, judgement->high_pct);
 	to = write_ratio(to, judgement->p);
 	to = write_ratio(to, judgement->margin_pct);
 	tsv_put_raw(out, view_between(text, to - 1), FIGURE_COUNT);
 }
 
-void report_row(struct report *report, const struct pair *pair, struct view metric,
-		const struct judgement *judgement, struct view message)
+static void put_traits(struct comparison_writer *writer, const struct metric *metric)
 {
-	const struct table *table = report->table;
-	struct tsv_writer *out = &report->out;
+	writer->text.len = 0;
+	if (metric && metric->has_traits)
+		schema_state_traits(
+			&writer->text, metric->name,
+			(struct traits){ metric->unit, metric->terms.higher_is_better });
+	tsv_put(&writer->out, buf_view(&writer->text));
+}
 
-	key_put(out, intern_key(&table->keys, pair->key), table->columns->keys.len);
-	if (table->columns->by != NOT_FOUND)
-		tsv_put(out, intern_key(&table->variants, pair->candidate));
-	tsv_put(out, metric);
-	result_put(out, report->tally, status_of(report, judgement->verdict), message);
+void comparison_put(struct comparison_writer *writer, const struct metric *metric,
+		    const struct judgement *judgement, struct remarks *remarks)
+{
+	struct tsv_writer *out = &writer->out;
+	struct buf *message = &remarks->summary;
+
+	if (remarks->note.len > 0)
+		buf_separate(message, "; ");
+	buf_add(message, buf_view(&remarks->note));
+	tsv_put(out, metric ? metric->name : VIEW(""));
+	result_put(out, writer->tally, status_of(&writer->failing, judgement->verdict),
+		   buf_view(message));
 	tsv_put_raw(out, view_of(verdict_name(judgement->verdict)), 1);
 	put_figures(out, judgement);
-	tsv_end_row(out);
+	if (writer->has_note)
+		tsv_put(out, buf_view(&remarks->note));
+	if (writer->has_traits)
+		put_traits(writer, metric);
+	remarks->summary.len = remarks->note.len = 0;
 }

@@ -1,10 +1,12 @@
-#include "common/pipe/process.h"
+#include "common/proc/process.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/auxv.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -43,6 +45,34 @@ pid_t process_start(char *const argv[], char *const env[], struct process_stream
 	posix_spawnattr_destroy(&attributes);
 	posix_spawn_file_actions_destroy(&actions);
 	return pid;
+}
+
+/* Unlike /proc/self/exe, the name that exec was given is there in a root without /proc. */
+const char *own_folder(void)
+{
+	static char *folder;
+
+	if (folder)
+		return folder;
+
+	const char *self = (const char *)getauxval(AT_EXECFN); // NOLINT(performance-no-int-to-ptr)
+
+	folder = realpath(self, NULL);
+	if (!folder)
+		die_errno("cannot find the other programs: %s", self);
+	folder = dirname(folder);
+	return folder;
+}
+
+void put_siblings_on_path(void)
+{
+	const char *old = getenv("PATH");
+	struct buf path = { 0 };
+
+	buf_printf(&path, "%s:%s", own_folder(), old ? old : "/usr/local/bin:/usr/bin:/bin");
+	if (setenv("PATH", buf_str(&path), true) != 0)
+		die_errno("cannot set PATH");
+	buf_free(&path);
 }
 
 void process_pipe(int ends[2])

@@ -1,4 +1,4 @@
-#include "common/pipe/procfs.h"
+#include "common/proc/procfs.h"
 
 #include <dirent.h>
 #include <fcntl.h>

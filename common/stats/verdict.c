@@ -1,6 +1,4 @@
-#include "common/stream/verdict.h"
-
-#include "common/base/text.h"
+#include "common/stats/verdict.h"
 
 static const char *const names[VERDICT_COUNT] = {
 	[VERDICT_FAILED] = "failed",
@@ -9,6 +7,7 @@ static const char *const names[VERDICT_COUNT] = {
 	[VERDICT_SUSPECT] = "suspect",
 	[VERDICT_IMPROVEMENT] = "improvement",
 	[VERDICT_INCONCLUSIVE] = "inconclusive",
+	[VERDICT_UNCHECKED] = "unchecked",
 	[VERDICT_NEW] = "new",
 	[VERDICT_SAME] = "same",
 };
@@ -27,13 +26,4 @@ bool verdict_parse(struct view word, enum verdict *verdict)
 		}
 	}
 	return false;
-}
-
-enum verdict verdict_read(const struct tsv_reader *in, size_t column)
-{
-	enum verdict verdict;
-
-	if (!verdict_parse(tsv_cell(in, column), &verdict))
-		tsv_die_at(in, column, "%s is not a verdict", quoted(tsv_cell(in, column)));
-	return verdict;
 }

@@ -1,0 +1,46 @@
+/* What a rule is told, and what it concludes, about one metric of one case. */
+#pragma once
+
+#include <math.h>
+
+#include "common/base/number.h"
+#include "common/stats/verdict.h"
+
+struct terms {
+	double threshold_pct;
+	double floor; /* the least margin, in the metric's unit */
+	bool higher_is_better;
+};
+
+/* A real that does not apply is NAN. */
+struct judgement {
+	enum verdict verdict;
+	size_t n_base, n_cand;
+	struct number base, cand, delta; /* medians, and cand - base */
+	double pct, low_pct, high_pct;   /* the change and its interval */
+	double margin, margin_pct;
+	double p;
+	bool vanished; /* fell to zero, and that is not believed */
+};
+
+static inline struct judgement judgement_without_samples(enum verdict verdict)
+{
+	return (struct judgement){
+		.verdict = verdict,
+		.base = number_of_real(NAN),
+		.cand = number_of_real(NAN),
+		.delta = number_of_real(NAN),
+		.pct = NAN,
+		.low_pct = NAN,
+		.high_pct = NAN,
+		.margin = NAN,
+		.margin_pct = NAN,
+		.p = NAN,
+	};
+}
+
+/* An amount as a percentage of the base; NAN if that is zero. */
+static inline double percent_of_base(const struct judgement *judgement, double amount)
+{
+	return judgement->base.real == 0 ? NAN : amount / fabs(judgement->base.real) * 100;
+}

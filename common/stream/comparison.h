@@ -1,0 +1,78 @@
+/* The comparison stream: result rows with a `metric` and a `verdict`. See tsv-diff(1). */
+#pragma once
+
+#include "common/stream/key.h"
+#include "common/stream/metric.h"
+#include "common/stream/result.h"
+
+/* Writing */
+
+/* The entry of an option table that fills a struct cli_words for verdicts_that_fail. */
+#define FAIL_ON_OPTION(words, by_default)                                         \
+	{                                                                         \
+		"fail-on", 0, "VERDICTS", "what fails (default: " by_default ")", \
+			CLI_NAMES(&(words)), .choices = VERDICT_WORDS             \
+	}
+
+struct failing {
+	bool verdict[VERDICT_COUNT];
+};
+
+/* `by_default` is comma-separated. `failed` is always among them: nothing makes a crash green. */
+struct failing verdicts_that_fail(struct cli_words fail_on, const char *by_default);
+
+struct comparison_writer {
+	struct tsv_writer out;
+	struct failing failing;
+	struct tally *tally;
+	bool has_note, has_traits; /* unless a key has the name */
+	struct buf text;
+};
+
+/* Writes the header: the `keys` of `input`, the comparison's columns, and then the words of `more`.
+ */
+struct comparison_writer comparison_start(const struct header *input, const column_list *keys,
+					  const char *more, struct failing failing,
+					  struct tally *tally);
+
+/* A row's `message` is its summary and then its note. Either may be empty. */
+struct remarks {
+	struct buf summary; /* the figures in words */
+	struct buf note;    /* what the figures do not show */
+};
+
+/*
+ * Puts the cells that follow the keys, and empties the remarks. The caller puts the keys before,
+ * and any more cells after, and ends the row. `metric` is NULL for a row about a whole case.
+ */
+void comparison_put(struct comparison_writer *writer, const struct metric *metric,
+		    const struct judgement *judgement, struct remarks *remarks);
+
+/* For a metric that both sides measured: "up 25% from 1.5 s to 1.9 s", and any drop to zero. */
+void describe_change(struct remarks *remarks, const struct judgement *judgement,
+		     const struct metric *metric);
+
+/* Reading */
+
+/* Places in a header. Any but `status` and `verdict` may be NOT_FOUND. */
+struct comparison_columns {
+	size_t metric, status, verdict, n_base, n_cand, base, cand, delta, pct, ci_lo, ci_hi, p,
+		margin, note, traits;
+	size_t rounds,
+		pairs; /* of job-gate; the second holds "BASE:CAND" for each round, with blanks */
+};
+
+/* Good until the next row is read. */
+struct comparison {
+	struct view metric, note;
+	struct traits traits;
+	struct judgement figures;
+};
+
+bool is_comparison(const struct header *header);
+
+/* For a header of which is_comparison holds. */
+struct comparison_columns comparison_find(const struct header *header);
+
+/* The current row. Dies on an unknown verdict, or on a word among the figures. */
+struct comparison comparison_read(const struct tsv_reader *in, const struct comparison_columns *at);

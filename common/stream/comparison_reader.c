@@ -1,0 +1,104 @@
+#include "common/base/text.h"
+#include "common/stats/numbers.h"
+#include "common/stream/comparison.h"
+
+/* Left of the status, a column of that name is one of the keys. */
+static size_t find_figure(const struct header *header, size_t status, const char *name)
+{
+	size_t column = header_find(header, view_of(name));
+
+	return column > status ? column : NOT_FOUND;
+}
+
+bool is_comparison(const struct header *header)
+{
+	return find_figure(header, header_find_status(header), "verdict") != NOT_FOUND;
+}
+
+struct comparison_columns comparison_find(const struct header *header)
+{
+	size_t status = header_find_status(header);
+	size_t base = find_figure(header, status, "base");
+	size_t cand = find_figure(header, status, "cand");
+
+	return (struct comparison_columns){
+		.metric = header_find(header, VIEW("metric")),
+		.status = status,
+		.verdict = find_figure(header, status, "verdict"),
+		.n_base = find_figure(header, status, "n_base"),
+		.n_cand = find_figure(header, status, "n_cand"),
+		/* The two sides of a change in a history are the levels before and after it. */
+		.base = base != NOT_FOUND ? base : find_figure(header, status, "before"),
+		.cand = cand != NOT_FOUND ? cand : find_figure(header, status, "after"),
+		.delta = find_figure(header, status, "delta"),
+		.pct = find_figure(header, status, "pct"),
+		.ci_lo = find_figure(header, status, "ci_lo_pct"),
+		.ci_hi = find_figure(header, status, "ci_hi_pct"),
+		.p = find_figure(header, status, "p"),
+		.margin = find_figure(header, status, "margin_pct"),
+		.note = find_figure(header, status, "note"),
+		.rounds = find_figure(header, status, "rounds"),
+		.pairs = find_figure(header, status, "pairs"),
+		.traits = schema_find_traits(header),
+	};
+}
+
+static struct number read_number(const struct tsv_reader *in, size_t column)
+{
+	struct number value;
+
+	return tsv_number(in, column, &value) ? value : number_of_real(NAN);
+}
+
+static size_t read_count(const struct tsv_reader *in, size_t column)
+{
+	double count = read_number(in, column).real;
+
+	return count > 0 && count < EXACT_IN_DOUBLE ? (size_t)count : 0;
+}
+
+static struct judgement read_figures(const struct tsv_reader *in,
+				     const struct comparison_columns *at)
+{
+	struct view word = tsv_cell(in, at->verdict);
+	enum verdict verdict;
+
+	if (!verdict_parse(word, &verdict))
+		tsv_die_at(in, at->verdict, "%s is not a verdict", quoted(word));
+
+	struct judgement figures = judgement_without_samples(verdict);
+
+	figures.n_base = read_count(in, at->n_base);
+	figures.n_cand = read_count(in, at->n_cand);
+	figures.base = read_number(in, at->base);
+	figures.cand = read_number(in, at->cand);
+	figures.delta = read_number(in, at->delta);
+	figures.pct = read_number(in, at->pct).real;
+	figures.low_pct = read_number(in, at->ci_lo).real;
+	figures.high_pct = read_number(in, at->ci_hi).real;
+	figures.p = read_number(in, at->p).real;
+	figures.margin_pct = read_number(in, at->margin).real;
+	return figures;
+}
+
+/* Version 1 has no `note`. There, a summary of both sides ends at the message's first semicolon. */
+static struct view note_in_message(struct view message, const struct judgement *figures)
+{
+	struct view summary;
+
+	if (figures->verdict != VERDICT_FAILED && !isnan(figures->base.real + figures->cand.real))
+		view_split(&message, ';', &summary);
+	return view_trim(message);
+}
+
+struct comparison comparison_read(const struct tsv_reader *in, const struct comparison_columns *at)
+{
+	struct comparison row = { .metric = tsv_cell(in, at->metric),
+				  .note = tsv_cell(in, at->note),
+				  .figures = read_figures(in, at) };
+
+	row.traits = schema_traits(row.metric, tsv_cell(in, at->traits));
+	if (row.note.len == 0)
+		row.note = note_in_message(tsv_cell(in, at->status + 1), &row.figures);
+	return row;
+}
