@@ -11,6 +11,7 @@ struct allowed {
 
 static struct allowed gens, types, reasons;
 static struct event_choice choice = { EVERY_EVENT };
+static struct event_request request = { .subset = "gc" };
 static double min_pause_ms = NAN;
 
 /* Takes a list of numbers, or of the option's choices, which stand for their places. */
@@ -58,6 +59,7 @@ static const struct cli_option options[] = {
 	{ "from", 0, "MS", "keep GCs from this time on", CLI_REAL(&choice.from_ms) },
 	{ "to", 0, "MS", "keep GCs up to this time", CLI_REAL(&choice.to_ms) },
 	{ "pid", 0, "PID", "keep only this process", CLI_COUNT(&choice.pid, 0, UINT32_MAX) },
+	PARTIAL_OPTION(request),
 	{ 0 },
 };
 
@@ -66,7 +68,7 @@ static const struct cli_program program = {
 	.summary = "turn a trace's events into one row for each garbage collection",
 	.operands = "[FILE]",
 	.max_operands = 1,
-	.example = "nettrace-to-tsv --only gc app.nettrace | gc-filter --gen 2 | tsv-table",
+	.example = "gc-filter --gen 2 app.nettrace | tsv-table",
 	.options = options,
 };
 
@@ -95,12 +97,10 @@ int main(int argc, char **argv)
 	if (choice.from_ms > choice.to_ms)
 		cli_usage_error("--from is later than --to");
 
-	struct input *input = input_open(files.at[0]);
-	struct events in = events_open(input, "gc");
+	struct events in = events_open(files.at[0], request);
 
 	out = start_gc_table();
 	read_gcs(&in, &choice, write_if_chosen);
 	events_close(&in);
-	input_close(input);
 	return cli_finish(EXIT_FINE);
 }

@@ -5,11 +5,13 @@
 #include "common/pipe/tsv_writer.h"
 
 static struct event_choice choice = { EVERY_EVENT };
+static struct event_request request = { .subset = "jit" };
 
 static const struct cli_option options[] = {
 	{ "from", 0, "MS", "keep methods from this time on", CLI_REAL(&choice.from_ms) },
 	{ "to", 0, "MS", "keep methods up to this time", CLI_REAL(&choice.to_ms) },
 	{ "pid", 0, "PID", "keep only this process", CLI_COUNT(&choice.pid, 0, UINT32_MAX) },
+	PARTIAL_OPTION(request),
 	{ 0 },
 };
 
@@ -18,7 +20,7 @@ static const struct cli_program program = {
 	.summary = "turn a trace's events into one row for each compiled method",
 	.operands = "[FILE]",
 	.max_operands = 1,
-	.example = "nettrace-to-tsv --only jit app.nettrace | jit-filter | tsv-top jit_ms",
+	.example = "jit-filter app.nettrace | tsv-top jit_ms",
 	.options = options,
 };
 
@@ -78,8 +80,7 @@ static void write_method(struct tsv_writer *out, struct events *in)
 int main(int argc, char **argv)
 {
 	struct cli_words files = cli_files(cli_parse(&program, argc, argv), 0);
-	struct input *input = input_open(files.at[0]);
-	struct events in = events_open(input, "jit");
+	struct events in = events_open(files.at[0], request);
 	struct tsv_writer out = tsv_stdout_words(
 		"time_ms namespace method signature tier il_bytes native_bytes jit_ms");
 	bool has_loads = false;
@@ -96,8 +97,7 @@ int main(int argc, char **argv)
 	}
 	if (!has_loads)
 		die("%s: no JIT events%s; record them with Microsoft-Windows-DotNETRuntime:0x10:5",
-		    input->name, choice.pid == ANY_PID ? "" : " from that process");
+		    events_source(&in), choice.pid == ANY_PID ? "" : " from that process");
 	events_close(&in);
-	input_close(input);
 	return cli_finish(EXIT_FINE);
 }

@@ -144,8 +144,8 @@ static void explain_gaps(const char *source)
 int main(int argc, char **argv)
 {
 	struct cli_words files = cli_files(cli_parse(&program, argc, argv), 0);
-	struct input *input = input_open(files.at[0]);
-	struct events in = events_open(input, "cpu");
+	struct events in = events_open(
+		files.at[0], (struct event_request){ "cpu", event_pattern != NULL, false });
 	struct spool spool;
 
 	spool_open(&spool);
@@ -153,11 +153,10 @@ int main(int argc, char **argv)
 	symbols_seal(&symbols);
 	spool_rewind(&spool);
 	write_samples(&spool);
-	explain_gaps(input->name);
+	explain_gaps(events_source(&in));
 
 	spool_close(&spool);
 	symbols_free(&symbols);
 	events_close(&in);
-	input_close(input);
 	return cli_finish(EXIT_FINE);
 }

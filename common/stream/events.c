@@ -38,23 +38,11 @@ static bool read_event(struct events *in)
 	return true;
 }
 
-/* Known by the first bytes of NetTrace, or of NetPerf. */
-static void refuse_raw_trace(struct input *input)
-{
-	struct view start = input_peek(input, 24);
-
-	if (view_starts_with(start, "Nettrace") ||
-	    view_starts_with(view_after(start, 4), "!FastSerialization"))
-		die("%s: this is a trace, not its events: pipe it through nettrace-to-tsv",
-		    input->name);
-}
-
-struct events events_open(struct input *input, const char *subset)
+struct events events_open_input(struct input *input, const char *subset)
 {
 	struct events in = { 0 };
 	struct view only;
 
-	refuse_raw_trace(input);
 	in.table = tsv_open_input(input);
 	in.column.time_ms = tsv_require(in.table, "time_ms");
 	in.column.pid = tsv_require(in.table, "pid");
@@ -78,9 +66,21 @@ struct events events_open(struct input *input, const char *subset)
 	return in;
 }
 
+struct events events_open(const char *path, struct event_request request)
+{
+	struct conversion conversion;
+	struct input *input = conversion_open(&conversion, path, request);
+	struct events in = events_open_input(input, request.subset);
+
+	in.conversion = conversion;
+	in.own_input = input;
+	return in;
+}
+
 void events_close(struct events *in)
 {
 	tsv_close(in->table);
+	input_close(in->own_input);
 }
 
 bool events_next(struct events *in)
@@ -96,6 +96,7 @@ bool events_next(struct events *in)
 		return true;
 	if (tsv_next(in->table))
 		die_at_line(in->table->input, "rows follow TraceEnd; give one trace at a time");
+	conversion_finish(&in->conversion, events_source(in));
 	return false;
 }
 

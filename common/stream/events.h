@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "common/pipe/tsv_reader.h"
+#include "common/stream/conversion.h"
 #include "common/stream/payload.h"
 
 enum provider {
@@ -26,6 +27,8 @@ struct events {
 	enum provider provider;
 	uint64_t id; /* 0 for perfpipe's own events */
 	struct payload payload;
+	struct conversion conversion;
+	struct input *own_input;
 };
 
 /* What --from, --to and --pid ask for. It starts as { EVERY_EVENT }. */
@@ -47,12 +50,29 @@ static inline bool choice_has_pid(const struct event_choice *choice, uint64_t pi
 	return choice->pid == ANY_PID || pid == choice->pid;
 }
 
+/* The entry for --partial in the options of a program that reads events. */
+#define PARTIAL_OPTION(request)                                                                \
+	{                                                                                      \
+		"partial", 0, NULL, "only warn if a trace is cut, damaged or has lost events", \
+			CLI_FLAG(&(request).partial)                                           \
+	}
+
 /*
- * Reads up to TraceStart. `subset` is the value of nettrace-to-tsv's --only that keeps what the
- * caller needs; any other is refused. The input stays the caller's, to close after events_close.
+ * Reads up to TraceStart. The file, or "-", holds events or a trace, for which nettrace-to-tsv is
+ * run. Events that were written for another subset are refused.
  */
-struct events events_open(struct input *input, const char *subset);
+struct events events_open(const char *path, struct event_request request);
+
+/* Takes only events. The input stays the caller's, to close after events_close. */
+struct events events_open_input(struct input *input, const char *subset);
+
 void events_close(struct events *in);
+
+/* The file's name, for messages. */
+static inline const char *events_source(const struct events *in)
+{
+	return in->table->input->name;
+}
 
 /* Moves to the next event. False after TraceEnd; dies if the input ends without one. */
 bool events_next(struct events *in);

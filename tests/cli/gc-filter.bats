@@ -201,9 +201,7 @@ filter() {
 	assert_trouble 'one trace at a time'
 }
 
-@test "gc-filter names the cause when given a raw trace, the wrong subset or quoted cells" {
-	run --separate-stderr gc-filter "$SAMPLES/base/1.nettrace.zst"
-	assert_trouble 'pipe it through nettrace-to-tsv'
+@test "gc-filter names the cause when given the wrong subset or quoted cells" {
 	pipeline "nettrace-to-tsv --only cpu '$SAMPLES/profile.nettrace.zst' | gc-filter"
 	assert_trouble 'use --only gc'
 	run --separate-stderr gc-filter <(events | sed 's/"/""/g; s/{.*}/"&"/')

@@ -25,7 +25,7 @@ static void look_up_bounds(struct symbols *symbols, const struct address_map *ma
 
 void fuzz_one(struct input *input)
 {
-	struct events in = events_open(input, "gc");
+	struct events in = events_open_input(input, "gc");
 	struct tracker tracker = { .report = write_row };
 	struct symbols symbols = { .signatures = true };
 	struct buf detail = { 0 };

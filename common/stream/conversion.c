@@ -1,0 +1,127 @@
+#include "common/stream/conversion.h"
+
+#include <unistd.h>
+
+#include "common/io/failure.h"
+#include "common/io/output.h"
+#include "common/proc/process.h"
+
+enum { MAGIC_SIZE = 24 };
+
+bool starts_as_trace(struct view start)
+{
+	return view_starts_with(start, "Nettrace") ||
+	       view_starts_with(view_after(start, 4), "!FastSerialization");
+}
+
+/* The bytes arrive unpacked, so damage to their packing or their pipe is reported here. */
+static _Noreturn void feed(struct input *trace, int to, bool partial)
+{
+	failure_leave_to_parent();
+	close(STDOUT_FILENO);
+	trace->keep_damage = true;
+	do {
+		if (!write_all(to, trace->window))
+			_exit(EXIT_FINE); /* the reader has stopped, and says why */
+		input_skip(trace, trace->window.len);
+	} while (input_fill(trace));
+	if (trace->damage)
+		warning("%s: %s", trace->name, trace->damage);
+	_exit(trace->damage && !partial ? EXIT_TROUBLE : EXIT_FINE);
+}
+
+/* Returns the descriptor on which the trace arrives. */
+static int start_feeder(struct conversion *conversion, struct input *trace, bool partial)
+{
+	int ends[2];
+
+	process_pipe(ends);
+	conversion->feeder = fork();
+	if (conversion->feeder < 0)
+		die_errno("cannot start a process");
+	if (conversion->feeder == 0) {
+		signal(SIGPIPE, SIG_IGN);
+		close(ends[0]);
+		feed(trace, ends[1], partial);
+	}
+	close(ends[1]);
+	return ends[0];
+}
+
+/* Returns the descriptor on which the events arrive. */
+static int start_reader(struct conversion *conversion, const char *path, int from,
+			struct event_request request)
+{
+	struct buf program = { 0 };
+	const char *argv[8], **word = argv;
+	int ends[2];
+
+	buf_printf(&program, "%s/nettrace-to-tsv", own_folder());
+	*word++ = buf_str(&program);
+	*word++ = request.every_event ? "--stacks" : "--only";
+	if (!request.every_event)
+		*word++ = request.subset;
+	if (request.partial)
+		*word++ = "--partial";
+	*word++ = "--";
+	*word++ = path;
+	*word = NULL;
+
+	process_pipe(ends);
+	conversion->reader = process_start((char *const *)argv, NULL,
+					   (struct process_streams){ from, ends[1], INHERIT });
+	if (conversion->reader < 0)
+		die_errno("cannot run %s", argv[0]);
+	close(ends[1]);
+	buf_free(&program);
+	return ends[0];
+}
+
+struct input *conversion_open(struct conversion *conversion, const char *path,
+			      struct event_request request)
+{
+	bool is_stdin = strcmp(path, "-") == 0;
+	off_t stdin_start = is_stdin ? lseek(STDIN_FILENO, 0, SEEK_CUR) : 0;
+	struct input *given = input_open(path);
+	int events;
+
+	*conversion = (struct conversion){ 0 };
+	given->keep_damage = true; /* --partial may accept it, and the next read meets it again */
+	if (!starts_as_trace(input_peek(given, MAGIC_SIZE))) {
+		given->keep_damage = false;
+		return given;
+	}
+	if (input_progress(given) >= 0) { /* a regular file, which can be read again */
+		if (is_stdin)
+			lseek(STDIN_FILENO, stdin_start, SEEK_SET);
+		events = start_reader(conversion, path, INHERIT, request);
+	} else {
+		int trace = start_feeder(conversion, given, request.partial);
+
+		events = start_reader(conversion, "-", trace, request);
+		close(trace);
+	}
+
+	struct input *converted = input_from_fd(events, given->name);
+
+	input_close(given);
+	return converted;
+}
+
+static void await_success(pid_t pid, const char *name)
+{
+	int status = pid > 0 ? process_wait(pid) : 0;
+	struct buf how = { 0 };
+
+	if (status == 0)
+		return;
+	process_describe(&how, status);
+	die("%s: the process that read the trace %s", name, buf_str(&how));
+}
+
+void conversion_finish(struct conversion *conversion, const char *name)
+{
+	await_success(conversion->reader, name);
+	await_success(conversion->feeder, name);
+	*conversion = (struct conversion){ 0 };
+}

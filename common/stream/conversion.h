@@ -1,0 +1,29 @@
+/* Running nettrace-to-tsv for a program that was given a trace in place of its events. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "common/io/input.h"
+
+/* What a program needs of a trace. */
+struct event_request {
+	const char *subset; /* the value of nettrace-to-tsv's --only that keeps what it reads */
+	bool every_event;   /* the subset is too little this time: take all events, with stacks */
+	bool partial;       /* as nettrace-to-tsv's --partial */
+};
+
+/* The processes at work. Each is 0 if it is not needed. */
+struct conversion {
+	pid_t reader; /* nettrace-to-tsv */
+	pid_t feeder; /* passes on a pipe, whose first bytes cannot be read again */
+};
+
+/* Whether these first bytes, 24 or all there are, are those of NetTrace or NetPerf. */
+bool starts_as_trace(struct view start);
+
+/* Opens a file of events, or a pipe that brings the events of a trace. "-" is standard input. */
+struct input *conversion_open(struct conversion *conversion, const char *path,
+			      struct event_request request);
+
+/* Call at the end of the events. Dies unless the processes ended well. */
+void conversion_finish(struct conversion *conversion, const char *name);
