@@ -16,7 +16,7 @@ LIBRARIES := libpcre2-8 libzstd zlib json-c yaml-0.1 libxml-2.0 libarchive
 library_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
 SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -I. -I$(BUILD)/embed $(library_flags) $(WARNINGS)
 # --as-needed leaves each program with only the libraries that it calls.
-LINK_LIBRARIES = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lcsv -lm $(LDLIBS)
+LINK_LIBRARIES = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lcsv -lm -pthread $(LDLIBS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK_LIBRARIES)
 
 # A build names each file that it makes; V=1 shows the commands, and -s nothing.

@@ -98,9 +98,8 @@ static void report_signal(int number)
 	repeat_later(number);
 	describe_death(report);
 	write_line(STDERR_FILENO, "", report);
-	if (standard_output.busy)
-		standard_output.after_write = tell_and_die;
-	else
+	standard_output.after_write = tell_and_die;
+	if (atomic_exchange(&standard_output.state, OUTPUT_DYING) == OUTPUT_IDLE)
 		tell_and_die();
 	errno = saved_errno;
 }

@@ -1,6 +1,7 @@
 #include "common/io/input.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/io/source.h"
@@ -28,7 +29,12 @@ static struct input *input_of(struct source *source, const char *name)
 
 struct input *input_from_fd(int fd, const char *name)
 {
-	return input_of(source_open(fd, VIEW("")), name);
+	struct input *in = input_of(source_open(fd, VIEW("")), name);
+	struct stat status;
+
+	if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode))
+		in->file_size = (uint64_t)status.st_size;
+	return in;
 }
 
 struct input *input_from_memory(struct view bytes, const char *name)
@@ -77,6 +83,21 @@ bool input_fill(struct input *in)
 	if (in->damage && !in->keep_damage)
 		die("%s: %s", in->name, in->damage);
 	return false;
+}
+
+void input_hand_over(struct input *in, size_t count, struct input *piece)
+{
+	struct view taken = view_first(in->window, count);
+	struct buf spare = piece->store;
+
+	spare.len = 0;
+	buf_add(&spare, view_after(in->window, count));
+	piece->store = in->store;
+	in->store = spare;
+	end_window(in);
+	buf_written(&piece->store, taken.at + taken.len);
+	end_window(piece);
+	piece->window = taken;
 }
 
 double input_progress(const struct input *in)

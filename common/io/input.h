@@ -15,6 +15,7 @@ struct input {
 	uint64_t line;         /* the number of the line last read */
 	struct view window;    /* bytes read and not yet skipped */
 	uint64_t delivered;    /* bytes that have entered the window, after decompression */
+	uint64_t file_size;    /* of a regular file as it is stored; otherwise 0 */
 	bool keep_damage;      /* end the input at damage, and leave the caller to report it */
 	const char *damage;    /* why the input ended early (a read error, cut zstd), or NULL */
 	void (*await)(int fd); /* if set, called before each read(2), to return once fd is ready */
@@ -53,6 +54,12 @@ static inline void input_skip(struct input *in, size_t count)
 	in->window.at += count;
 	in->window.len -= count;
 }
+
+/*
+ * Moves the first `count` bytes of the window to `piece`, an input from empty memory, in place of
+ * what it had. They are not copied, and another thread may then read them.
+ */
+void input_hand_over(struct input *in, size_t count, struct input *piece);
 
 /* How many bytes have been skipped. */
 static inline uint64_t input_offset(const struct input *in)

@@ -73,6 +73,57 @@ bool read_line(struct input *in, struct view *line)
 	return true;
 }
 
+static size_t count_line_feeds(struct view text)
+{
+	enum { RUN = 224 }; /* so that a byte holds the count, and the compiler can use vectors */
+	size_t count = 0;
+
+	for (; text.len >= RUN; text = view_after(text, RUN)) {
+		unsigned char in_run = 0;
+
+		for (size_t i = 0; i < RUN; i++)
+			in_run = (unsigned char)(in_run + (text.at[i] == '\n'));
+		count += in_run;
+	}
+	for (size_t i = 0; i < text.len; i++)
+		count += text.at[i] == '\n';
+	return count;
+}
+
+static size_t whole_records(struct view window, size_t (*cut)(struct view lines))
+{
+	const char *last = memrchr(window.at, '\n', window.len);
+	struct view lines = view_between(window.at, last ? last + 1 : window.at);
+
+	return cut && lines.len > 0 ? cut(lines) : lines.len;
+}
+
+bool take_lines(struct input *in, struct input *piece, size_t (*cut)(struct view lines))
+{
+	size_t len;
+
+	if (in->line == 0)
+		start_text(in);
+	peek_line(in);
+	/* In a file each try doubles the window, so that a long record is not searched too often.
+	 */
+	while ((len = whole_records(in->window, cut)) == 0) {
+		size_t before = in->window.len;
+
+		if (before > INPUT_MAX_LINE)
+			die_at_line(in, "the record is longer than the limit of %d MiB",
+				    INPUT_MAX_LINE >> 20);
+		if (input_peek(in, in->file_size > 0 ? 2 * before : before + 1).len == before) {
+			len = before;
+			break;
+		}
+	}
+	piece->line = in->line;
+	input_hand_over(in, len, piece);
+	in->line += count_line_feeds(piece->window);
+	return len > 0;
+}
+
 struct view read_text(struct input *in, size_t limit)
 {
 	struct view text;

@@ -18,6 +18,12 @@ bool read_line(struct input *in, struct view *line);
 /* All that remains. Dies above `limit` bytes, and passes on a failure line. */
 struct view read_text(struct input *in, size_t limit);
 
+/*
+ * Hands a block of whole lines over to `piece`, which then counts lines as `in` would have; false
+ * at the end. If records span lines, `cut` gives how many bytes of the lines are whole records.
+ */
+bool take_lines(struct input *in, struct input *piece, size_t (*cut)(struct view lines));
+
 /* Passes `line` on and exits if it is a failure line. For readers that find lines themselves. */
 void relay_failure(const struct input *in, struct view line);
 

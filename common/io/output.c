@@ -65,14 +65,22 @@ void output_flush(struct output *out)
 	out->committed = 0;
 	if (out == &standard_output)
 		seal_before_write(&out->seal, out->fd, count);
-	out->busy = true;
+	if (atomic_exchange(&out->state, OUTPUT_WRITING) == OUTPUT_DYING)
+		for (;;) /* another thread is writing the failure line, and then ends us all */
+			pause();
 	if (!write_all(out->fd, view_first(buf_view(&out->buf), count)))
 		die_of_write(out);
-	out->busy = false;
-	if (out->after_write)
+	if (atomic_exchange(&out->state, OUTPUT_IDLE) == OUTPUT_DYING)
 		out->after_write();
 	out->buf.len -= count;
 	memmove(out->buf.at, out->buf.at + count, out->buf.len);
+}
+
+void output_pass_on(struct output *held, struct output *to)
+{
+	buf_add(&to->buf, view_first(buf_view(&held->buf), held->committed));
+	held->buf.len = held->committed = 0;
+	output_commit(to);
 }
 
 void output_close(struct output *out)

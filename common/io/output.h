@@ -5,11 +5,14 @@
 #pragma once
 
 #include <signal.h>
+#include <stdatomic.h>
 
 #include "common/base/buf.h"
 #include "common/io/seal.h"
 
 enum { OUTPUT_BLOCK = 128 << 10 };
+
+enum { OUTPUT_IDLE, OUTPUT_WRITING, OUTPUT_DYING };
 
 struct output {
 	struct buf buf;
@@ -17,10 +20,11 @@ struct output {
 	int fd;    /* negative once closed, or after a failed write */
 	int error; /* of that write */
 	const char *name;
-	bool started;               /* some bytes have been written */
-	bool widened;               /* a pipe has been asked for more room */
-	volatile sig_atomic_t busy; /* a write is under way, so a line may be half written */
-	void (*volatile after_write)(void); /* what a signal that came meanwhile left to do */
+	bool started;     /* some bytes have been written */
+	bool widened;     /* a pipe has been asked for more room */
+	bool is_held;     /* see output_held */
+	atomic_int state; /* shared with signal handlers, which may run on any thread */
+	void (*volatile after_write)(void); /* what one left to do, as a write was under way */
 	struct seal seal;                   /* only standard output has one */
 };
 
@@ -30,13 +34,22 @@ extern struct output standard_output;
 /* Creates or empties a file. The path must outlive the output. */
 struct output *output_create(const char *path);
 
+/* An output that only gathers, for a thread that must wait its turn. It ends with buf_free. */
+static inline struct output output_held(void)
+{
+	return (struct output){ .fd = -1, .is_held = true };
+}
+
+/* Commits to `to` what a held output has committed, and empties that. */
+void output_pass_on(struct output *held, struct output *to);
+
 /* Writes what is committed. */
 void output_flush(struct output *out);
 
 static inline void output_commit(struct output *out)
 {
 	out->committed = out->buf.len;
-	if (out->committed >= OUTPUT_BLOCK)
+	if (out->committed >= OUTPUT_BLOCK && !out->is_held)
 		output_flush(out);
 }
 

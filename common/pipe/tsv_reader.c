@@ -12,7 +12,8 @@ struct tsv_file {
 	struct input *input; /* NULL while a regular file awaits its turn */
 	struct header header;
 	struct buf head_line;
-	bool warned_of_empty_row;
+	uint64_t first_empty_row; /* its line, or 0 */
+	bool is_piece;
 };
 
 struct tsv_state {
@@ -77,6 +78,16 @@ static void enter_file(struct tsv_reader *in, struct tsv_file *file)
 		forget_places(in);
 }
 
+static void start_rows(struct tsv_reader *in, struct tsv_file *files, size_t count)
+{
+	in->raw = in->cells = allocate(in->header.width + SCAN_WIDTH, sizeof *in->raw);
+	in->state = allocate(1, sizeof *in->state);
+	in->state->files = files;
+	in->state->end = files + count;
+	in->state->decoded = allocate(in->header.width, sizeof *in->cells);
+	enter_file(in, files);
+}
+
 /* Takes over `files`. Later regular files are closed again, so that any number can be read. */
 static struct tsv_reader *open_reader(struct tsv_file *files, size_t count)
 {
@@ -90,12 +101,7 @@ static struct tsv_reader *open_reader(struct tsv_file *files, size_t count)
 		    input_progress(file->input) >= 0)
 			close_file(file);
 	}
-	in->raw = in->cells = allocate(in->header.width + SCAN_WIDTH, sizeof *in->raw);
-	in->state = allocate(1, sizeof *in->state);
-	in->state->files = files;
-	in->state->end = files + count;
-	in->state->decoded = allocate(in->header.width, sizeof *in->cells);
-	enter_file(in, files);
+	start_rows(in, files, count);
 	return in;
 }
 
@@ -119,6 +125,48 @@ struct tsv_reader *tsv_open_input(struct input *input)
 
 	file->input = input;
 	return open_reader(file, 1);
+}
+
+struct tsv_reader *tsv_open_piece(const struct tsv_reader *in)
+{
+	const struct tsv_file *whole = in->state->file;
+	struct tsv_reader *piece = allocate(1, sizeof *piece);
+	struct tsv_file *file = allocate(1, sizeof *file);
+
+	*file = (struct tsv_file){ .path = in->input->name,
+				   .input = input_from_memory(VIEW(""), in->input->name),
+				   .is_piece = true };
+	header_merge(&file->header, &whole->header);
+	buf_add(&file->head_line, buf_view(&whole->head_line));
+	header_merge(&piece->header, &in->header);
+	start_rows(piece, file, 1);
+	piece->keep_empty_rows = in->keep_empty_rows;
+	piece->file_number = in->file_number;
+	return piece;
+}
+
+static void note_empty_row(struct tsv_file *file, uint64_t line)
+{
+	if (file->first_empty_row != 0 || line == 0)
+		return;
+	file->first_empty_row = line;
+	if (!file->is_piece)
+		warning("%s:%" PRIu64 ": ignoring rows in which every cell is empty",
+			file->input->name, line);
+}
+
+void tsv_finish_piece(struct tsv_reader *in, const struct tsv_reader *piece)
+{
+	note_empty_row(in->state->file, piece->state->file->first_empty_row);
+}
+
+bool tsv_next_file(struct tsv_reader *in)
+{
+	if (in->state->file + 1 == in->state->end)
+		return false;
+	close_file(in->state->file);
+	enter_file(in, in->state->file + 1);
+	return true;
 }
 
 void tsv_close(struct tsv_reader *in)
@@ -186,11 +234,8 @@ static bool skips_blank_line(struct tsv_reader *in, struct view line, size_t cel
 		return false;
 	if (view_trim(line).len > 0)
 		return false;
-	if (is_row && !file->warned_of_empty_row) {
-		warning("%s:%" PRIu64 ": ignoring rows in which every cell is empty",
-			in->input->name, in->input->line);
-		file->warned_of_empty_row = true;
-	}
+	if (is_row)
+		note_empty_row(file, in->input->line);
 	return true;
 }
 
@@ -280,12 +325,8 @@ bool tsv_next(struct tsv_reader *in)
 		}
 		peek_line(input);
 		is_whole = input->window.len > 0;
-		if (is_whole)
-			continue;
-		if (state->file + 1 == state->end)
+		if (!is_whole && !tsv_next_file(in))
 			return false;
-		close_file(state->file);
-		enter_file(in, state->file + 1);
 	}
 }
 

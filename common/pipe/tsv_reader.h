@@ -53,3 +53,14 @@ bool tsv_uint(const struct tsv_reader *in, size_t column, uint64_t *value);
 /* Dies with "FILE:LINE: COLUMN: message". For the row as a whole, use die_at_line(in->input). */
 _Noreturn void tsv_die_at(const struct tsv_reader *in, size_t column, const char *format, ...)
 	PRINTF_LIKE(3);
+
+/* For tsv_parallel.c. */
+
+/* A reader like `in`, of the lines that are handed over to its input from the current file. */
+struct tsv_reader *tsv_open_piece(const struct tsv_reader *in);
+
+/* Gives the warning that reading the piece has earned, if `in` has not given it yet. */
+void tsv_finish_piece(struct tsv_reader *in, const struct tsv_reader *piece);
+
+/* Leaves the current file. False if it is the last. */
+bool tsv_next_file(struct tsv_reader *in);

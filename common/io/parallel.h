@@ -1,0 +1,29 @@
+/*
+ * Work in pieces on several threads, with results and failures in the order of the pieces. What
+ * comes out is the same on any number of threads.
+ */
+#pragma once
+
+#include "common/io/input.h"
+
+/* Each thread has a worker, and takes it through these steps for one piece after another. */
+struct ordered_work {
+	void *context;
+	void *(*start)(void *context); /* makes a worker; called before any thread runs */
+	bool (*take)(void *worker);    /* one at a time: gets the next piece, or returns false */
+	void (*work)(void *worker);    /* side by side */
+	void (*finish)(void *worker);  /* one at a time, in order; also after `work` has died */
+	void (*stop)(void *worker);    /* frees it; may be NULL */
+};
+
+/*
+ * Only `finish` may write to standard output; see output_held. If a step dies, the pieces before
+ * it are finished, and then this dies of the same failure.
+ */
+void work_in_order(struct ordered_work work, size_t threads);
+
+/* How many threads can run: PERFPIPE_THREADS, or what affinity and the cgroup's quota allow. */
+size_t thread_count(void);
+
+/* The same for reading an input, but 1 unless it is a large regular file: a pipe must stay live. */
+size_t threads_for(const struct input *in);
