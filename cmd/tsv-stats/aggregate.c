@@ -2,20 +2,13 @@
 
 #include "common/base/text.h"
 
-/* Integers are summed exactly, and the rest with what rounding took from them (Neumaier). */
-struct total {
-	int128 integers;
-	double reals, lost;
-	uint64_t count;
-	bool has_reals;
-};
-
 static const struct {
 	const char *name;
 	enum function function;
 } functions[] = {
-	{ "count", COUNT }, { "sum", SUM },           { "mean", MEAN },         { "min", MINIMUM },
-	{ "max", MAXIMUM }, { "median", PERCENTILE }, { "distinct", DISTINCT },
+	{ "count", COUNT },       { "sum", SUM },       { "mean", MEAN },
+	{ "min", MINIMUM },       { "max", MAXIMUM },   { "median", PERCENTILE },
+	{ "distinct", DISTINCT }, { "stddev", STDDEV }, { "geomean", GEOMEAN },
 };
 
 static bool parse_function(struct view name, struct aggregate *aggregate)
@@ -50,7 +43,7 @@ bool aggregate_parse(const char *word, struct aggregate *aggregate)
 
 static bool needs_number(const struct aggregate *aggregate)
 {
-	return aggregate->function != COUNT && aggregate->function != DISTINCT;
+	return aggregate->function != COUNT && aggregate->function < DISTINCT;
 }
 
 static bool read_alike(const struct aggregate *a, const struct aggregate *b)
@@ -72,12 +65,12 @@ void aggregates_bind(struct aggregate *aggregates, size_t count, const struct ts
 {
 	for (struct aggregate *each = aggregates; each < aggregates + count; each++) {
 		each->column = each->column_name ? tsv_require(in, each->column_name) : NOT_FOUND;
-		each->reader = aggregates;
-		while (!read_alike(each->reader, each))
+		while (!read_alike(&aggregates[each->reader], each))
 			each->reader++;
-		each->gatherer = aggregates;
-		while (!gather_alike(each->gatherer, each))
+		while (!gather_alike(&aggregates[each->gatherer], each))
 			each->gatherer++;
+		if (each->column == NOT_FOUND)
+			each->reader = NOT_FOUND;
 	}
 }
 
@@ -86,18 +79,17 @@ void aggregate_add_name(struct buf *to, const struct aggregate *aggregate,
 {
 	buf_add(to, aggregate->function_name);
 	if (aggregate->column != NOT_FOUND) {
-		buf_add_char(to, '_');
+		buf_separate(to, "_");
 		buf_add(to, header_name(&in->header, aggregate->column));
 	}
 }
 
 void aggregate_start_group(struct aggregate *aggregate)
 {
-	if (aggregate->gatherer != aggregate)
-		return;
 	switch (aggregate->function) {
 	case COUNT:
 	case DISTINCT:
+	case FIRST_TEXT:
 		ARRAY_PUSH(aggregate->counts, 0);
 		break;
 	case SUM:
@@ -108,47 +100,41 @@ void aggregate_start_group(struct aggregate *aggregate)
 	case MAXIMUM:
 		ARRAY_PUSH(aggregate->extremes, number_of_real(NAN));
 		break;
+	case STDDEV:
+		ARRAY_PUSH(aggregate->spreads, (struct spread){ 0 });
+		break;
+	case GEOMEAN:
+		ARRAY_PUSH(aggregate->logs, (struct logs){ 0 });
+		break;
 	case PERCENTILE:
 		ARRAY_PUSH(aggregate->lists, (struct numbers){ 0 });
 		break;
 	}
 }
 
-void aggregate_read(struct aggregate *aggregate, size_t place, const struct tsv_reader *in)
+void aggregate_read(const struct aggregate *aggregate, const struct tsv_reader *in,
+		    struct parsed_cells *cells)
 {
 	struct view cell = tsv_cell(in, aggregate->column);
-	struct number *value = &aggregate->batch[place];
 
-	if (aggregate->reader != aggregate)
+	if (!needs_number(aggregate)) {
+		if (aggregate->function != COUNT)
+			cell = arena_copy(&cells->arena, cell);
+		ARRAY_PUSH(cells->texts, cell);
 		return;
-	if (needs_number(aggregate)) {
-		if (!tsv_number(in, aggregate->column, value))
-			value->real = NAN;
-	} else if (cell.len == 0 && aggregate->column != NOT_FOUND) {
-		value->real = NAN;
-	} else if (aggregate->function == DISTINCT) {
-		*value = number_of_integer(intern_add(&aggregate->texts, cell));
-	} else {
-		value->real = 1;
 	}
+	ARRAY_RESERVE(cells->numbers, cells->numbers.len + 1);
+
+	struct number *value = &cells->numbers.at[cells->numbers.len++];
+
+	if (!parse_number(cell, value) && !tsv_number(in, aggregate->column, value))
+		value->real = NAN;
 }
 
-/* False if the total no longer fits. */
-static bool add_to_total(struct total *total, const struct number *value)
+void parsed_cells_clear(struct parsed_cells *cells)
 {
-	total->count++;
-	if (value->is_integer)
-		return !__builtin_add_overflow(total->integers, value->integer, &total->integers);
-
-	double sum = total->reals + value->real;
-
-	if (fabs(total->reals) >= fabs(value->real))
-		total->lost += (total->reals - sum) + value->real;
-	else
-		total->lost += (value->real - sum) + total->reals;
-	total->reals = sum;
-	total->has_reals = true;
-	return isfinite(sum);
+	cells->numbers.len = cells->texts.len = 0;
+	arena_free(&cells->arena);
 }
 
 /* `direction` is 1 to keep the largest, -1 the smallest. */
@@ -160,79 +146,78 @@ static void keep_extreme(struct number *extreme, const struct number *value, int
 		*extreme = *value;
 }
 
-static bool is_first_sighting(struct intern *sightings, size_t group, const struct number *text)
+static void take_text(struct aggregate *aggregate, size_t group, struct view text)
 {
-	uint32_t sighting[2] = { (uint32_t)group, (uint32_t)text->integer };
-	size_t count = sightings->count;
+	uint64_t *count = &aggregate->counts.at[group];
 
-	return intern_add(sightings, KEY_OF(sighting)) == count;
-}
+	if (aggregate->function == COUNT) {
+		++*count;
+	} else if (aggregate->function == DISTINCT) {
+		uint32_t sighting[2] = { (uint32_t)group,
+					 (uint32_t)intern_add(&aggregate->texts, text) };
+		size_t known = aggregate->sightings.count;
 
-static void take(struct aggregate *aggregate, size_t group, const struct number *value)
-{
-	switch (aggregate->function) {
-	case COUNT:
-		aggregate->counts.at[group]++;
-		break;
-	case DISTINCT:
-		aggregate->counts.at[group] +=
-			is_first_sighting(&aggregate->sightings, group, value);
-		break;
-	case SUM:
-	case MEAN:
-		if (!add_to_total(&aggregate->totals.at[group], value))
-			die("the sum of %s is too large to hold", aggregate->column_name);
-		break;
-	case MINIMUM:
-		keep_extreme(&aggregate->extremes.at[group], value, -1);
-		break;
-	case MAXIMUM:
-		keep_extreme(&aggregate->extremes.at[group], value, 1);
-		break;
-	case PERCENTILE:
-		numbers_add(&aggregate->lists.at[group], *value);
-		break;
+		*count += intern_add(&aggregate->sightings, KEY_OF(sighting)) == known;
+	} else if (*count == 0) {
+		*count = intern_add(&aggregate->texts, text) + 1;
 	}
 }
 
-void aggregate_take(struct aggregate *aggregate, const size_t *groups, size_t count)
+static inline void take_number(struct aggregate *aggregate, enum function function, size_t group,
+			       const struct number *value)
 {
-	const struct number *batch = aggregate->reader->batch;
-
-	if (aggregate->gatherer != aggregate)
-		return;
-	for (size_t i = 0; i < count; i++)
-		if (!isnan(batch[i].real))
-			take(aggregate, groups[i], &batch[i]);
+	if (function == SUM || function == MEAN) {
+		if (!total_add(&aggregate->totals.at[group], value))
+			die("the sum of %s is too large to hold", aggregate->column_name);
+	} else if (function == MINIMUM || function == MAXIMUM) {
+		keep_extreme(&aggregate->extremes.at[group], value, function == MAXIMUM ? 1 : -1);
+	} else if (function == PERCENTILE) {
+		numbers_add(&aggregate->lists.at[group], *value);
+	} else if (function == STDDEV) {
+		spread_add(&aggregate->spreads.at[group], value);
+	} else {
+		logs_add(&aggregate->logs.at[group], value);
+	}
 }
 
-static struct number sum_of(const struct total *total)
+void aggregate_take(struct aggregate *aggregate, const struct parsed_cells *all,
+		    const size_t *groups, size_t count)
 {
-	if (total->count == 0)
-		return number_of_real(NAN);
-	if (!total->has_reals)
-		return number_of_integer(total->integers);
-	return number_of_real((double)total->integers + total->reals + total->lost);
+	enum function function = aggregate->function;
+
+	if (aggregate->reader == NOT_FOUND) {
+		for (size_t i = 0; i < count; i++)
+			aggregate->counts.at[groups[i]]++;
+	} else if (needs_number(aggregate)) {
+		const struct number *values = all[aggregate->reader].numbers.at;
+
+		for (size_t i = 0; i < count; i++)
+			if (!isnan(values[i].real))
+				take_number(aggregate, function, groups[i], &values[i]);
+	} else {
+		const struct view *texts = all[aggregate->reader].texts.at;
+
+		for (size_t i = 0; i < count; i++)
+			if (texts[i].len > 0)
+				take_text(aggregate, groups[i], texts[i]);
+	}
 }
 
-/* Where a double has no room for a fraction, an integer's digits are the more exact. */
-static struct number mean_of(const struct total *total)
+struct view aggregate_first_text(const struct aggregate *aggregate, size_t group)
 {
-	struct number sum = sum_of(total);
-	double mean = sum.real / (double)total->count;
+	uint64_t number = aggregate->counts.at[group];
 
-	if (sum.is_integer && fabs(mean) >= EXACT_IN_DOUBLE)
-		return number_of_integer(sum.integer / total->count);
-	return number_of_real(mean);
+	return number > 0 ? intern_key(&aggregate->texts, number - 1) : VIEW("");
 }
 
-struct number aggregate_result(const struct aggregate *aggregate, size_t group)
+struct number aggregate_result(const struct aggregate *all, size_t place, size_t group)
 {
-	const struct aggregate *facts = aggregate->gatherer;
+	const struct aggregate *aggregate = &all[place], *facts = &all[aggregate->gatherer];
 
 	switch (aggregate->function) {
 	case COUNT:
 	case DISTINCT:
+	case FIRST_TEXT:
 		return number_of_integer(facts->counts.at[group]);
 	case SUM:
 		return sum_of(&facts->totals.at[group]);
@@ -241,6 +226,10 @@ struct number aggregate_result(const struct aggregate *aggregate, size_t group)
 	case MINIMUM:
 	case MAXIMUM:
 		return facts->extremes.at[group];
+	case STDDEV:
+		return stddev_of(&facts->spreads.at[group]);
+	case GEOMEAN:
+		return geomean_of(&facts->logs.at[group]);
 	case PERCENTILE:
 		break;
 	}

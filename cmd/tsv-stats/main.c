@@ -1,10 +1,9 @@
 /* tsv-stats: count, sum and otherwise summarize the rows of a table, by group. */
 #include <unistd.h>
 
-#include "cmd/tsv-stats/aggregate.h"
+#include "cmd/tsv-stats/summary.h"
 #include "common/base/text.h"
 #include "common/stream/comparison.h"
-#include "common/stream/key.h"
 
 static struct cli_words by;
 
@@ -21,16 +20,10 @@ static const struct cli_program program = {
 	.max_operands = CLI_ANY,
 	.details =
 		"An AGGREGATE is count, or FUNCTION:COLUMN, where FUNCTION is count, sum, mean,\n"
-		"min, max, median, distinct, or a percentile such as p95 or p99.9.",
+		"min, max, median, stddev, geomean, distinct, or a percentile such as p95 or "
+		"p99.9.",
 	.example = "tsv-stats --by gen count sum:pause_ms p95:pause_ms gcs.tsv",
 	.options = options,
-};
-
-struct summary {
-	column_list key_columns;
-	ARRAY(struct aggregate) aggregates;
-	struct intern groups;
-	struct key_batch batch;
 };
 
 static void parse_aggregates(struct summary *summary, struct cli_words operands)
@@ -61,6 +54,10 @@ static struct header bind_columns(struct summary *summary, const struct tsv_read
 		ARRAY_PUSH(summary->key_columns, tsv_require(in, by.at[i]));
 		header_add(&header, header_name(&in->header, summary->key_columns.at[i]));
 	}
+	if (schema_find_traits(&in->header) != NOT_FOUND &&
+	    header_find(&header, VIEW(TRAITS_COLUMN)) == NOT_FOUND)
+		ARRAY_PUSH(summary->aggregates, (struct aggregate){ .function = FIRST_TEXT,
+								    .column_name = TRAITS_COLUMN });
 	aggregates_bind(summary->aggregates.at, summary->aggregates.len, in);
 	for (size_t i = 0; i < summary->aggregates.len; i++) {
 		name.len = 0;
@@ -71,40 +68,38 @@ static struct header bind_columns(struct summary *summary, const struct tsv_read
 	return header;
 }
 
-static void start_group(struct summary *summary)
+/* What a row states of a column holds for its figures too, but not for a count or a spread. */
+static void put_traits(struct tsv_writer *out, const struct summary *summary,
+		       const struct header *header, struct view stated)
 {
-	for (size_t i = 0; i < summary->aggregates.len; i++)
-		aggregate_start_group(&summary->aggregates.at[i]);
-}
+	struct buf cell = { 0 };
 
-static void take_batch(struct summary *summary)
-{
-	size_t known = summary->groups.count;
-	size_t groups[INTERN_BATCH];
-	size_t count = key_batch_intern(&summary->batch, &summary->groups, groups);
+	for (size_t i = 0; i + 1 < summary->aggregates.len; i++) {
+		const struct aggregate *each = &summary->aggregates.at[i];
+		struct traits traits = schema_traits(view_of(each->column_name), stated);
 
-	for (; known < summary->groups.count; known++)
-		start_group(summary);
-	for (size_t i = 0; i < summary->aggregates.len; i++)
-		aggregate_take(&summary->aggregates.at[i], groups, count);
-}
-
-static void read_row(struct summary *summary, const struct tsv_reader *in)
-{
-	for (size_t i = 0; i < summary->aggregates.len; i++)
-		aggregate_read(&summary->aggregates.at[i], summary->batch.len, in);
-	if (key_batch_add(&summary->batch, in->cells, &summary->key_columns))
-		take_batch(summary);
+		traits.higher_is_better &= each->function != STDDEV;
+		if (each->function != COUNT && each->function != DISTINCT)
+			schema_state_traits(&cell, header_name(header, by.len + i), traits);
+	}
+	tsv_put(out, buf_view(&cell));
+	buf_free(&cell);
 }
 
 static void write_groups(const struct summary *summary, const struct header *header)
 {
+	const struct aggregate *all = summary->aggregates.at;
 	struct tsv_writer out = tsv_stdout(header);
 
 	for (size_t group = 0; group < summary->groups.count; group++) {
 		key_put(&out, intern_key(&summary->groups, group), summary->key_columns.len);
-		for (size_t i = 0; i < summary->aggregates.len; i++)
-			tsv_put_number(&out, aggregate_result(&summary->aggregates.at[i], group));
+		for (size_t i = 0; i < summary->aggregates.len; i++) {
+			if (all[i].function == FIRST_TEXT)
+				put_traits(&out, summary, header,
+					   aggregate_first_text(&all[i], group));
+			else
+				tsv_put_number(&out, aggregate_result(all, i, group));
+		}
 		tsv_end_row(&out);
 	}
 }
@@ -122,17 +117,9 @@ int main(int argc, char **argv)
 	bool by_status =
 		header_find(&header, VIEW("status")) != NOT_FOUND ||
 		(is_comparison(&in->header) && header_find(&header, VIEW("verdict")) != NOT_FOUND);
-	size_t status_column = by_status ? NOT_FOUND : result_find_status(in);
 
-	/* Without --by there is one group, even if it has no rows. */
-	if (by.len == 0) {
-		intern_add(&summary.groups, VIEW(""));
-		start_group(&summary);
-	}
-	while (tsv_next(in))
-		if (result_is_sample(in, status_column))
-			read_row(&summary, in);
-	take_batch(&summary);
+	summary.status = by_status ? NOT_FOUND : result_find_status(in);
+	summary_read(&summary, in);
 	tsv_close(in);
 
 	write_groups(&summary, &header);

@@ -1,4 +1,5 @@
 /* tsv-where: keep the rows that meet every condition. */
+#include "common/pipe/tsv_parallel.h"
 #include "common/stream/condition.h"
 #include "common/stream/result.h"
 
@@ -42,7 +43,7 @@ static struct selection select_columns(const struct tsv_reader *in, size_t statu
 /* A bad row answers only to conditions on its labels and status, so that it is not lost. */
 static bool is_kept(const struct tsv_reader *in, struct conditions conditions, size_t status)
 {
-	bool is_bad = status_is_bad(result_status(in, status));
+	bool is_bad = status != NOT_FOUND && status_is_bad(result_status(in, status));
 
 	for (size_t i = 0; i < conditions.len; i++) {
 		const struct condition *condition = &conditions.at[i];
@@ -53,40 +54,80 @@ static bool is_kept(const struct tsv_reader *in, struct conditions conditions, s
 	return true;
 }
 
-static void write_selection(struct tsv_writer *out, const struct tsv_reader *in,
-			    const struct selection *chosen, size_t status)
+/* Each thread has a copy, with an output of its own. */
+struct filter {
+	struct conditions conditions;
+	size_t status;
+	struct selection chosen;
+	struct tsv_writer out;
+	struct output held;
+};
+
+static void *copy_filter(void *context)
 {
-	if (!chosen->has_status)
-		result_refuse_bad(in, status);
-	for (size_t i = 0; i < out->width; i++)
-		tsv_put_raw(out, in->raw[chosen->columns[i]], 1);
-	tsv_end_row(out);
+	const struct filter *model = context;
+	struct filter *filter = allocate(1, sizeof *filter);
+
+	*filter = (struct filter){ conditions_copy(model->conditions), model->status, model->chosen,
+				   model->out, output_held() };
+	filter->out.output = &filter->held;
+	return filter;
+}
+
+static void write_selection(struct filter *filter, const struct tsv_reader *in)
+{
+	if (!filter->chosen.has_status)
+		result_refuse_bad(in, filter->status);
+	for (size_t i = 0; i < filter->out.width; i++)
+		tsv_put_raw(&filter->out, in->raw[filter->chosen.columns[i]], 1);
+	tsv_end_row(&filter->out);
+}
+
+static void filter_rows(void *worker, struct tsv_reader *in)
+{
+	struct filter *filter = worker;
+
+	while (tsv_next(in)) {
+		if (!is_kept(in, filter->conditions, filter->status))
+			continue;
+		if (wanted_columns.len)
+			write_selection(filter, in);
+		else
+			tsv_write_line(&filter->out, tsv_line(in));
+	}
+}
+
+static void write_rows(void *worker)
+{
+	output_pass_on(&((struct filter *)worker)->held, &standard_output);
+}
+
+static void free_filter(void *worker)
+{
+	struct filter *filter = worker;
+
+	conditions_free(filter->conditions);
+	buf_free(&filter->held.buf);
+	free(filter);
 }
 
 int main(int argc, char **argv)
 {
 	struct cli_words operands = cli_parse(&program, argc, argv);
-	struct conditions conditions = conditions_parse(operands);
+	struct filter filter = { .conditions = conditions_parse(operands) };
 
-	if (conditions.len == 0 && wanted_columns.len == 0)
+	if (filter.conditions.len == 0 && wanted_columns.len == 0)
 		cli_usage_error("give a condition, such as 'gen>=1' in quotes, or --columns");
 
-	struct tsv_reader *in = tsv_open(cli_files(operands, conditions.len));
-	size_t status = result_find_status(in);
-	struct selection chosen = select_columns(in, status);
+	struct tsv_reader *in = tsv_open(cli_files(operands, filter.conditions.len));
 
-	conditions_bind(conditions, in);
-	struct tsv_writer out = tsv_stdout(wanted_columns.len ? &chosen.header : &in->header);
-
-	while (tsv_next(in)) {
-		if (!is_kept(in, conditions, status))
-			continue;
-		if (wanted_columns.len)
-			write_selection(&out, in, &chosen, status);
-		else
-			tsv_write_line(&out, tsv_line(in));
-	}
-	free(chosen.columns);
+	filter.status = result_find_status(in);
+	filter.chosen = select_columns(in, filter.status);
+	conditions_bind(filter.conditions, in);
+	filter.out = tsv_stdout(wanted_columns.len ? &filter.chosen.header : &in->header);
+	tsv_read_in_pieces(in, (struct row_work){ &filter, copy_filter, filter_rows, write_rows,
+						  free_filter });
+	free(filter.chosen.columns);
 	tsv_close(in);
 	return cli_finish(EXIT_FINE);
 }

@@ -11,6 +11,7 @@ struct condition {
 	struct view name, value;
 	enum relation relation;
 	bool is_numeric;
+	size_t traits; /* the column that gives each row's unit, or NOT_FOUND */
 	struct number number;
 	struct pattern *pattern;
 	size_t column, other_column; /* set by conditions_bind; the second may be NOT_FOUND */
@@ -24,8 +25,12 @@ struct conditions {
 /* Parses the leading operands that are conditions; the rest are files. */
 struct conditions conditions_parse(struct cli_words operands);
 
-/* Finds each condition's columns, or dies. */
+/* Finds each condition's columns, or dies. Warns of one that can hardly mean what it says. */
 void conditions_bind(struct conditions conditions, const struct tsv_reader *in);
+
+/* A copy of bound conditions for another thread, as a pattern holds its last match. */
+struct conditions conditions_copy(struct conditions conditions);
+void conditions_free(struct conditions conditions);
 
 /* Whether the current row meets it. An empty cell is neither less nor greater than anything. */
 bool condition_holds(const struct condition *condition, const struct tsv_reader *in);

@@ -1,5 +1,6 @@
 #include "common/stream/units.h"
 
+#include <ctype.h>
 #include <math.h>
 
 enum { SHOWN_DIGITS = 3 };
@@ -93,4 +94,56 @@ void add_readable_cell(struct buf *to, struct view cell, enum unit unit)
 		buf_add(to, cell);
 	else
 		add_readable(to, value, unit);
+}
+
+/* What people type after a number. Times are in ns, so that every size is a whole number. */
+static const struct suffix {
+	const char *spellings;
+	enum unit kind;
+	double size;
+} suffixes[] = {
+	{ "ns", UNIT_NS, 1 },          { "us µs μs", UNIT_NS, 1e3 },  { "ms", UNIT_NS, 1e6 },
+	{ "s", UNIT_NS, 1e9 },         { "m min", UNIT_NS, 60e9 },    { "h", UNIT_NS, 3600e9 },
+	{ "d", UNIT_NS, 86400e9 },     { "B", UNIT_BYTES, 1 },        { "kB", UNIT_BYTES, 1e3 },
+	{ "MB", UNIT_BYTES, 1e6 },     { "GB", UNIT_BYTES, 1e9 },     { "TB", UNIT_BYTES, 1e12 },
+	{ "KiB", UNIT_BYTES, 0x1p10 }, { "MiB", UNIT_BYTES, 0x1p20 }, { "GiB", UNIT_BYTES, 0x1p30 },
+	{ "TiB", UNIT_BYTES, 0x1p40 }, { "%", UNIT_PCT, 1 },          { "/s", UNIT_PER_S, 1 },
+	{ "k/s", UNIT_PER_S, 1e3 },    { "M/s", UNIT_PER_S, 1e6 },    { "G/s", UNIT_PER_S, 1e9 },
+};
+
+static const struct suffix *split_amount(struct view text, double *count)
+{
+	size_t len = text.len;
+
+	while (len > 0 && text.at[len - 1] != '.' && !isdigit((unsigned char)text.at[len - 1]))
+		len--;
+	if (!parse_real(view_first(text, len), count))
+		return NULL;
+	for (size_t i = 0; i < LENGTH_OF(suffixes); i++)
+		if (view_is_one_of(view_trim(view_after(text, len)), suffixes[i].spellings))
+			return &suffixes[i];
+	return NULL;
+}
+
+bool is_amount(struct view text)
+{
+	double count;
+
+	return split_amount(text, &count) != NULL;
+}
+
+bool amount_in(enum unit unit, struct view text, struct number *value)
+{
+	bool is_time = unit == UNIT_MS || unit == UNIT_S;
+	double own_size = !is_time ? 1 : unit == UNIT_MS ? 1e6 : 1e9, count;
+	const struct suffix *suffix = split_amount(text, &count);
+	char digits[NUMBER_ROOM];
+
+	if (!suffix || suffix->kind != (is_time ? UNIT_NS : unit))
+		return false;
+	/* Through its digits, 1.1s is the 1100 that a cell in ms holds, and not a hair more. */
+	return parse_number(
+		view_between(digits,
+			     format_real(digits, count * suffix->size / own_size, REAL_DIGITS)),
+		value);
 }

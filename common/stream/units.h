@@ -17,3 +17,9 @@ void add_readable_change(struct buf *to, struct number value, enum unit unit);
 
 /* A cell for people. It stays as it is if it is no number, or is a name such as 007. */
 void add_readable_cell(struct buf *to, struct view cell, enum unit unit);
+
+/* Whether the text is a number with a unit, such as 250ms, 2GiB or 5%. */
+bool is_amount(struct view text);
+
+/* Gives such an amount in `unit`. False if it is of another kind, as a time is to bytes. */
+bool amount_in(enum unit unit, struct view text, struct number *value);

@@ -88,3 +88,23 @@ results() {
 	run --separate-stderr tsv-stats sum gcs.tsv
 	assert_trouble 'sum needs a column'
 }
+
+@test "tsv-stats gives the sample standard deviation and the geometric mean" {
+	run -0 tsv-stats --by g stddev:x geomean:x < <(table 'g|x' 'a|1' 'a|4' 'a|' 'a|16' 'one|1e9' 'zero|0' 'zero|2' 'minus|-1' 'minus|1')
+	assert_table 'g|stddev_x|geomean_x' 'a|7.93725393319377|4' 'one||1000000000' 'zero|1.4142135623731|0' 'minus|1.4142135623731|'
+}
+
+@test "tsv-stats keeps a small spread among 64-bit integers" {
+	run -0 tsv-stats stddev:x < <(table x 9007199254740993001 9007199254740993002 9007199254740993003)
+	assert_table stddev_x 1
+}
+
+@test "tsv-stats counts a comparison by verdict, failures included" {
+	run -0 tsv-stats --by verdict count < <(table 'metric|status|message|verdict' 'a|fail||regression' 'b|pass||same')
+	assert_table 'verdict|count' 'regression|1' 'same|1'
+}
+
+@test "tsv-stats passes a column's traits on to its figures" {
+	run -0 tsv-stats count:w mean:w stddev:w < <(table 'w|traits' '1|' '3|w=ns w=higher')
+	assert_cells traits 'mean_w=ns mean_w=higher stddev_w=ns'
+}

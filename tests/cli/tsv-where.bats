@@ -94,3 +94,39 @@ gcs() {
 	run --separate-stderr tsv-where 'a~(?:0|1)+=\d' < <(printf 'a\n%01000000d=\n' 0)
 	assert_trouble 'backtracks too much'
 }
+
+@test "tsv-where converts a unit to the column's" {
+	table 'name|pause_ms|heap_bytes|ops_per_s' 'a|1100|2147483648|1500' 'b|1100.5|2000000001|999' >in.tsv
+	for test in 'pause_ms>1.1s b' 'pause_ms=1.1s a' 'pause_ms<=1100000us a' 'heap_bytes<2GiB b' \
+		'heap_bytes>=2gib a' 'heap_bytes>2GB a,b' 'ops_per_s>1k/s a'; do
+		run -0 tsv-where "${test% *}" in.tsv
+		assert_equal "$test: $(cells name | paste -sd ,)" "$test: ${test#* }"
+	done
+}
+
+@test "tsv-where takes a row's unit from its traits" {
+	run -0 tsv-where 'weight>1ms' < <(table 'weight|traits' '2|weight=ms' '2|weight=ns')
+	assert_table 'weight|traits' '2|weight=ms'
+}
+
+@test "tsv-where refuses a unit of another kind, and compares a name such as 5s as text" {
+	table 'name|wall_s|n' '5s|1|1' >in.tsv
+	run --separate-stderr tsv-where 'wall_s>2MiB' in.tsv
+	assert_trouble 'the unit of "2MiB" does not fit the column'"'"'s, which is s'
+	run --separate-stderr tsv-where 'n>2s' in.tsv
+	assert_trouble 'which is none'
+	run -0 tsv-where name=5s in.tsv
+	assert_cells name 5s
+}
+
+@test "tsv-where warns of a condition that can hardly mean what it says" {
+	table 'name|status|message|verdict|n' 'a=b|pass||same|1' >in.tsv
+	for condition in status=failed status!=FAIL verdict=regressed 'name="a"' "name~'a'" \
+		'name=a && n=1' 'name=a and n>1' 'name=a,n=1' 'name!==a'; do
+		run -0 --separate-stderr tsv-where "$condition" in.tsv
+		assert_stderr_has "tsv-where: $condition: "
+	done
+	run -0 --separate-stderr tsv-where name=a=b status=pass verdict=same 'status~^pa' in.tsv
+	assert_equal "$stderr" ''
+	assert_cells n 1
+}
