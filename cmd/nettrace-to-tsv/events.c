@@ -25,6 +25,7 @@ struct event_header {
 	uint64_t ticks, payload_size;
 	uint32_t sequence, cpu;
 	bool is_oldest;
+	struct activity activity;
 	struct view payload;
 };
 
@@ -62,7 +63,7 @@ static void take_compressed_event(struct cursor *from, struct event_header *head
 	if (is_v6 && flags & HAS_LABELS)
 		header->labels = take_varuint(from);
 	if (!is_v6 && flags & HAS_ACTIVITY)
-		take_bytes(from, GUID_SIZE);
+		header->activity = take_activity(from);
 	if (!is_v6 && flags & HAS_RELATED_ACTIVITY)
 		take_bytes(from, GUID_SIZE);
 	header->is_oldest = flags & IS_OLDEST;
@@ -87,10 +88,12 @@ static void take_plain_event(struct cursor *from, struct event_header *header, b
 	header->cpu = take_u32(from);
 	header->stack = take_u32(from);
 	header->ticks = take_uint(from, 8);
-	if (is_v6)
+	if (is_v6) {
 		header->labels = take_u32(from);
-	else
-		take_bytes(from, 2 * GUID_SIZE);
+	} else {
+		header->activity = take_activity(from);
+		take_bytes(from, GUID_SIZE);
+	}
 	header->payload = take_bytes(from, take_u32(from));
 
 	size_t taken = (size_t)(from->at - start);
@@ -119,8 +122,8 @@ static void apply_labels(struct trace *trace, struct event *event, uint64_t id, 
 	if (!labels)
 		damaged_at(trace, at,
 			   "an event refers to labels %" PRIu64 ", which are not defined", id);
-	if (labels->version != ABSENT && labels->version != event->kind->version)
-		event->kind = kind_of_version(trace, event->kind, (uint32_t)labels->version, at);
+	event->activity = labels->activity;
+	event->kind = labelled_kind(trace, event->kind, labels, at);
 }
 
 static void apply_thread(struct trace *trace, struct event *event, uint64_t index, const char *at)
@@ -170,6 +173,7 @@ static void resolve_event(struct trace *trace, const struct event_header *header
 		.tid = header->thread,
 		.cpu = has_cpu ? header->cpu : ABSENT,
 		.payload = header->payload,
+		.activity = header->activity,
 	};
 
 	if (is_v6)
@@ -221,7 +225,8 @@ static void read_netperf_event(struct trace *trace, struct cursor *block)
 	struct event event = { .pid = trace->info.pid, .tid = take_u32(&from), .cpu = ABSENT };
 	uint64_t ticks = take_uint(&from, 8);
 
-	take_bytes(&from, 2 * GUID_SIZE);
+	event.activity = take_activity(&from);
+	take_bytes(&from, GUID_SIZE);
 	event.payload = take_bytes(&from, take_u32(&from));
 
 	struct view stack = take_bytes(&from, take_u32(&from));

@@ -8,7 +8,7 @@ enum encoding {
 	V6_FIELDS,     /* size, name, type, in narrower numbers and UTF-8 */
 };
 
-enum { TAG_FIELDS = 2 };
+enum { TAG_OPCODE = 1, TAG_FIELDS };
 
 /* System.TypeCode, and EventPipe's additions from 17 on. */
 enum type_code {
@@ -177,21 +177,20 @@ static struct layout take_layout(struct parser parser, struct cursor *from)
 				parser.dialects };
 }
 
-struct layout read_fields_before_v6(struct trace *trace, struct cursor from)
+void read_fields_before_v6(struct trace *trace, struct cursor from, struct event_kind *kind)
 {
-	struct layout layout =
-		take_layout((struct parser){ trace, .encoding = PLAIN_FIELDS }, &from);
-
+	kind->layout = take_layout((struct parser){ trace, .encoding = PLAIN_FIELDS }, &from);
 	while (cursor_left(&from) > 0) {
 		uint32_t size = take_u32(&from);
 		uint64_t tag = take_uint(&from, 1);
 		struct cursor value = cursor_over(take_bytes(&from, size));
 
+		if (tag == TAG_OPCODE)
+			kind->opcode = (uint8_t)take_uint(&value, 1);
 		if (tag == TAG_FIELDS)
-			return take_layout((struct parser){ trace, .encoding = TAGGED_FIELDS },
-					   &value);
+			kind->layout = take_layout(
+				(struct parser){ trace, .encoding = TAGGED_FIELDS }, &value);
 	}
-	return layout;
 }
 
 struct layout take_fields_v6(struct trace *trace, struct cursor *from, struct view provider)

@@ -47,20 +47,26 @@ static const struct event_kind *add_kind(struct trace *trace, struct view descri
 	return kind;
 }
 
-const struct event_kind *kind_of_version(struct trace *trace, const struct event_kind *kind,
-					 uint32_t version, const char *at)
+const struct event_kind *labelled_kind(struct trace *trace, const struct event_kind *kind,
+				       const struct labels *labels, const char *at)
 {
+	struct event_kind variant = *kind;
+
+	if (labels->version != ABSENT)
+		variant.version = (uint32_t)labels->version;
+	if (labels->opcode != ABSENT)
+		variant.opcode = (uint8_t)labels->opcode;
+	if (variant.version == kind->version && variant.opcode == kind->opcode)
+		return kind;
+
 	/* No metadata can equal this key, as no provider's name has such a length. */
-	uint32_t key[] = { UINT32_MAX, UINT32_MAX, UINT32_MAX, (uint32_t)kind->number, version };
+	uint32_t key[] = { UINT32_MAX,      UINT32_MAX,    UINT32_MAX, (uint32_t)kind->number,
+			   variant.version, variant.opcode };
 	const struct event_kind *known = find_described(trace, KEY_OF(key));
 
 	if (known)
 		return known;
-
-	struct event_kind variant = *kind;
-
 	charge_for_kind(trace, kind->provider.len + kind->name.len, at);
-	variant.version = version;
 	return add_kind(trace, KEY_OF(key), variant);
 }
 
@@ -81,18 +87,21 @@ static struct event_kind take_kind_before_v6(struct trace *trace, struct cursor 
 	take_bytes(from, 8); /* keywords */
 	kind.version = take_u32(from);
 	take_bytes(from, 4); /* level */
-	kind.layout = read_fields_before_v6(trace, *from);
+	read_fields_before_v6(trace, *from, &kind);
 	return kind;
 }
 
 /* An option of an unknown kind has no known size, so it hides those after it. */
-static uint32_t find_version(struct cursor options)
+static void read_options(struct event_kind *kind, struct cursor options)
 {
 	while (cursor_left(&options) > 0) {
 		switch (take_uint(&options, 1)) {
 		case OPTION_VERSION:
-			return (uint32_t)take_uint(&options, 1);
+			kind->version = (uint32_t)take_uint(&options, 1);
+			break;
 		case OPTION_OPCODE:
+			kind->opcode = (uint8_t)take_uint(&options, 1);
+			break;
 		case OPTION_LEVEL:
 			take_bytes(&options, 1);
 			break;
@@ -111,10 +120,9 @@ static uint32_t find_version(struct cursor options)
 			take_string(&options);
 			break;
 		default:
-			return 0;
+			return;
 		}
 	}
-	return 0;
 }
 
 static struct event_kind take_kind_v6(struct trace *trace, struct cursor *from)
@@ -125,7 +133,7 @@ static struct event_kind take_kind_v6(struct trace *trace, struct cursor *from)
 	kind.id = (uint32_t)take_varuint(from);
 	kind.name = arena_copy(&trace->kind_memory, take_string(from));
 	kind.layout = take_fields_v6(trace, from, kind.provider);
-	kind.version = find_version(cursor_over(take_bytes(from, take_uint(from, 2))));
+	read_options(&kind, cursor_over(take_bytes(from, take_uint(from, 2))));
 	return kind;
 }
 

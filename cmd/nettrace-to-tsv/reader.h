@@ -55,7 +55,8 @@ struct thread {
 };
 
 struct labels {
-	uint64_t version; /* overrides the metadata's, unless ABSENT */
+	uint64_t version, opcode; /* each overrides the metadata's, unless ABSENT */
+	struct activity activity;
 };
 
 struct trace {
@@ -98,6 +99,15 @@ static inline void check_record(struct trace *trace, const struct cursor *from, 
 		damaged_record(trace, at, what);
 }
 
+static inline struct activity take_activity(struct cursor *from)
+{
+	struct activity activity;
+
+	activity.halves[0] = take_uint(from, 8);
+	activity.halves[1] = take_uint(from, 8);
+	return activity;
+}
+
 /* framing.c */
 void read_trace_header(struct trace *trace);
 void read_next_block(struct trace *trace);
@@ -121,9 +131,9 @@ void report_loss(struct trace *trace, const struct thread *thread, int64_t time_
 /* kinds.c */
 void read_metadata(struct trace *trace, struct view row);
 void read_metadata_rows(struct trace *trace, struct cursor from);
-const struct event_kind *kind_of_version(struct trace *trace, const struct event_kind *kind,
-					 uint32_t version, const char *at);
+const struct event_kind *labelled_kind(struct trace *trace, const struct event_kind *kind,
+				       const struct labels *labels, const char *at);
 
 /* field_lists.c. Fields that cannot be understood give a layout without an object. */
-struct layout read_fields_before_v6(struct trace *trace, struct cursor from);
+void read_fields_before_v6(struct trace *trace, struct cursor from, struct event_kind *kind);
 struct layout take_fields_v6(struct trace *trace, struct cursor *from, struct view provider);

@@ -5,12 +5,25 @@
 #include "common/pipe/tsv_writer.h"
 
 enum {
+	FIRST_COLUMNS = 9, /* up to the payload */
 	NS_PER_MS = 1000000,
 	THREAD_CELLS_SIZE = 64, /* three numbers of 20 digits, and their tabs */
 	FRAME_ROOM = sizeof ";0x0123456789abcdef",
 };
 
 static struct buf *const out = &standard_output.buf;
+
+/* A column that --field has made keeps its name. */
+static void add_last_column(struct header *header, const char *name)
+{
+	struct buf free_name = { 0 };
+
+	buf_add_str(&free_name, name);
+	while (intern_find(&header->names, buf_view(&free_name)) != NOT_FOUND)
+		buf_add_char(&free_name, '_');
+	header_add(header, buf_view(&free_name));
+	buf_free(&free_name);
+}
 
 void rows_prepare(struct rows *rows, const struct settings *settings)
 {
@@ -20,6 +33,8 @@ void rows_prepare(struct rows *rows, const struct settings *settings)
 		header_add(&rows->header, VIEW("stack"));
 	for (size_t i = 0; i < settings->fields.len; i++)
 		field_columns_add(&rows->fields, &rows->header, settings->fields.at[i]);
+	add_last_column(&rows->header, "activity");
+	add_last_column(&rows->header, "opcode");
 }
 
 void rows_start(struct rows *rows, unsigned pointer_size)
@@ -111,6 +126,23 @@ static void add_stack(const struct rows *rows, struct view stack)
 	buf_written(out, to);
 }
 
+static inline void add_activity_and_end(const struct event *event)
+{
+	const struct activity *activity = &event->activity;
+	char *to = buf_room(out, 2 * sizeof *activity + sizeof "\t\tstart\n");
+
+	*to++ = '\t';
+	if (activity->halves[0] | activity->halves[1])
+		to = put_hex_bytes(to, (struct view){ (const char *)activity, sizeof *activity });
+	*to++ = '\t';
+	if (event->kind->opcode == OPCODE_START)
+		to = put_text(to, VIEW("start"));
+	else if (event->kind->opcode == OPCODE_STOP)
+		to = put_text(to, VIEW("stop"));
+	*to++ = '\n';
+	buf_written(out, to);
+}
+
 /* Returns where the payload is to start. */
 static inline size_t start_row(struct rows *rows, const struct event *event)
 {
@@ -129,7 +161,7 @@ static inline void end_row(struct rows *rows, const struct event *event, size_t 
 	if (rows->has_stacks)
 		add_stack(rows, event->stack);
 	buf_add(out, fields);
-	buf_add_char(out, '\n');
+	add_activity_and_end(event);
 	output_commit(&standard_output);
 }
 
@@ -154,7 +186,7 @@ void rows_write_own(struct rows *rows, const struct event *where, const char *na
 {
 	add_time_and_thread(rows, where);
 	buf_printf(out, "perfpipe\t%s\t\t\t%.*s", name, VIEW_ARGS(json));
-	for (size_t i = 0; i < rows->has_stacks + rows->fields.list.len; i++)
+	for (size_t i = FIRST_COLUMNS; i < rows->header.width; i++)
 		buf_add_char(out, '\t');
 	buf_add_char(out, '\n');
 	output_commit(&standard_output);

@@ -180,10 +180,24 @@ void read_stacks(struct trace *trace, struct cursor from)
 	}
 }
 
+/* Early versions of one-collect name these labels, which now have kinds of their own. */
+static void take_named_number(struct labels *labels, struct cursor *from)
+{
+	struct view name = take_string(from);
+	uint64_t value = take_varuint(from) >> 1; /* the lowest bit is the sign */
+
+	if (view_is(name, "Version"))
+		labels->version = value;
+	if (view_is(name, "OpCode"))
+		labels->opcode = value;
+}
+
 static void take_label(struct labels *labels, struct cursor *from, uint64_t kind)
 {
 	switch (kind) {
 	case LABEL_ACTIVITY:
+		labels->activity = take_activity(from);
+		break;
 	case LABEL_RELATED_ACTIVITY:
 	case LABEL_TRACE:
 		take_bytes(from, GUID_SIZE);
@@ -197,10 +211,11 @@ static void take_label(struct labels *labels, struct cursor *from, uint64_t kind
 		take_string(from);
 		break;
 	case LABEL_NUMBER:
-		take_string(from);
-		take_varuint(from);
+		take_named_number(labels, from);
 		break;
 	case LABEL_OPCODE:
+		labels->opcode = take_uint(from, 1);
+		break;
 	case LABEL_LEVEL:
 		take_bytes(from, 1);
 		break;
@@ -224,7 +239,7 @@ void read_labels(struct trace *trace, struct cursor from)
 		uint64_t kind;
 
 		charge_for_row(trace, 0, from.at);
-		labels->version = ABSENT;
+		*labels = (struct labels){ .version = ABSENT, .opcode = ABSENT };
 		do {
 			start = from.at;
 			kind = take_uint(&from, 1);

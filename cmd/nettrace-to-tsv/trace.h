@@ -18,11 +18,20 @@ struct trace_info {
 	uint64_t start_filetime, pid, processors, sample_period_ns; /* each may be ABSENT */
 };
 
+/* The opcodes that begin and end an activity. */
+enum { OPCODE_START = 1, OPCODE_STOP };
+
+/* A GUID as it is stored. Zeros mean none. */
+struct activity {
+	uint64_t halves[2];
+};
+
 /* What events of one type have in common. A kind lasts until trace_close. */
 struct event_kind {
 	size_t number; /* 0, 1, 2... in the order of definition */
 	struct view provider, name;
 	uint32_t id, version;
+	uint8_t opcode;
 	struct layout layout;
 };
 
@@ -33,6 +42,7 @@ struct event {
 	const struct event_kind *kind;
 	struct view payload;
 	struct view stack; /* pointers, leaf first; empty unless stacks are wanted */
+	struct activity activity;
 };
 
 struct trace_totals {

@@ -151,7 +151,7 @@ char *json_take_utf16_string(char *to, struct cursor *from)
 	return to;
 }
 
-static char *put_hex_bytes(char *to, struct view bytes)
+char *put_hex_bytes(char *to, struct view bytes)
 {
 	for (size_t i = 0; i < bytes.len; i++)
 		to = put_hex_digits(to, (uint8_t)bytes.at[i], 2);

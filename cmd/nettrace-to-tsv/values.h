@@ -30,6 +30,9 @@ char *json_from_utf16(char *to, struct view text);
 /* Takes UTF-16 up to a zero. Needs room for all that `from` has left. */
 char *json_take_utf16_string(char *to, struct cursor *from);
 
+/* Two digits a byte, without quotes. */
+char *put_hex_bytes(char *to, struct view bytes);
+
 char *json_from_bytes(char *to, struct view bytes);
 char *json_take_guid(char *to, struct cursor *from);
 

@@ -14,7 +14,7 @@ events() {
 	nettrace-to-tsv "$PROFILE" >events.tsv
 	tail -n +2 events.tsv | cut -f 1 | LC_ALL=C sort --check --general-numeric-sort --stable
 	run sed -n '1,2p;$p' events.tsv
-	assert_line --index 0 "$(table 'time_ms|pid|tid|cpu|provider|event|id|version|payload')"
+	assert_line --index 0 "$(table 'time_ms|pid|tid|cpu|provider|event|id|version|payload|activity|opcode')"
 	assert_line --index 1 --partial $'TraceStart\t\t\t{"format":"nettrace","version":4,"pointer_size":8,'
 	assert_line --index 2 --partial \
 		$'TraceEnd\t\t\t{"events":'"$(($(wc -l <events.tsv) - 3))"',"lost":0,"complete":true}'
@@ -80,6 +80,11 @@ events() {
 	assert_stderr_has 'no event has a field "ExceptionTyp"'
 	run --separate-stderr nettrace-to-tsv --field id "$PROFILE"
 	assert_trouble 'there is already a column "id"; choose another with COLUMN=id'
+}
+
+@test "--field keeps the name of a column that comes after it" {
+	events --field opcode=Count --event ^GCStart "$PROFILE"
+	assert_line --index 0 --partial "$(table 'payload|opcode|activity|opcode_')"
 }
 
 @test "--stacks lists addresses from the root" {

@@ -251,7 +251,20 @@ static inline const char *convert_trace(void)
 	return convert_bytes(SIZE_MAX, default_settings());
 }
 
-enum { TIME, PID, TID, CPU, PROVIDER, EVENT, ID, VERSION, PAYLOAD, STACK };
+enum {
+	TIME,
+	PID,
+	TID,
+	CPU,
+	PROVIDER,
+	EVENT,
+	ID,
+	VERSION,
+	PAYLOAD,
+	STACK,
+	ACTIVITY = STACK,
+	OPCODE
+};
 
 /* One column of the rows, joined by blanks, without the header, TraceStart and TraceEnd. */
 static inline const char *column(int wanted)

@@ -52,7 +52,7 @@ static void netperf_has_metadata_and_stacks_among_its_events(void **state)
 	add_block(EVENTS, "(4 4:0 4:9 8:0 z:32 (4 4:1 w:P 4:5 w:E 8:0 4:0 4:4 4:1 4:8 w:n ) 4:0 ) "
 			  "(4 4:1 4:9 8:3 z:32 (4 2:42 ) (4 4:0xB 4:0xA ) z:2 )");
 	assert_string_equal(finish_with_stacks(), "");
-	assert_contains(buf_str(&rows), "3.000000\t7\t9\t\tP\tE\t5\t0\t{\"n\":42}\t0xa;0xb\n");
+	assert_contains(buf_str(&rows), "3.000000\t7\t9\t\tP\tE\t5\t0\t{\"n\":42}\t0xa;0xb\t\t\n");
 }
 
 static void plain_headers_are_read_whether_or_not_the_size_counts_padding(void **state)
@@ -131,6 +131,41 @@ static void a_label_overrides_the_version(void **state)
 	assert_string_equal(column(VERSION), "0 1 0");
 	assert_string_equal(column(PAYLOAD),
 			    "{\"Count\":5} {\"Count\":5,\"ClrInstanceID\":6} {\"Count\":5}");
+}
+
+static void a_named_label_overrides_the_version_too(void **state)
+{
+	(void)state;
+	start_trace(6, 8);
+	define_event(RUNTIME, 13, 0, "2:0");
+	add_block(LABELS, "4:1 4:1 1:0x86 s:Version v:2");
+	add_event((struct test_event){ 1, 1, .labels = 1, .payload = "4:5 2:6" });
+	assert_string_equal(finish(), "");
+	assert_string_equal(column(VERSION), "1");
+}
+
+static void an_activity_lasts_until_a_header_gives_another(void **state)
+{
+	(void)state;
+	start_trace(4, 8);
+	define_event("P", 1, 0, "4:0 4:1 1:1 1:2");
+	add_block(EVENTS, COMPRESSED "1:0x11 v:1 v:1 8:0xAB 8:1 1:0 v:1 1:0x10 v:1 z:16");
+	assert_string_equal(finish(), "");
+	assert_string_equal(column(ACTIVITY), "ab000000000000000100000000000000 "
+					      "ab000000000000000100000000000000 ");
+	assert_string_equal(column(OPCODE), "stop stop stop");
+}
+
+static void labels_give_the_activity_and_the_opcode(void **state)
+{
+	(void)state;
+	start_plain_trace(6);
+	add_block(LABELS, "4:1 4:1 1:1 8:0 8:0xC 1:0x87 1:1");
+	add_event((struct test_event){ 1, 1, .labels = 1 });
+	add_event((struct test_event){ 1, 2, .labels = 0 });
+	assert_string_equal(finish(), "");
+	assert_string_equal(column(ACTIVITY), "00000000000000000c00000000000000 ");
+	assert_string_equal(column(OPCODE), "start ");
 }
 
 static void forgotten_metadata_may_be_defined_anew(void **state)
@@ -276,6 +311,9 @@ int main(void)
 		cmocka_unit_test(a_reused_thread_id_or_a_low_bound_is_no_loss),
 		cmocka_unit_test(version_6_has_processes_and_removes_threads),
 		cmocka_unit_test(a_label_overrides_the_version),
+		cmocka_unit_test(a_named_label_overrides_the_version_too),
+		cmocka_unit_test(an_activity_lasts_until_a_header_gives_another),
+		cmocka_unit_test(labels_give_the_activity_and_the_opcode),
 		cmocka_unit_test(forgotten_metadata_may_be_defined_anew),
 		cmocka_unit_test(unknown_blocks_are_skipped),
 		cmocka_unit_test(a_newer_major_version_is_refused_by_name),
