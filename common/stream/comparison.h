@@ -29,6 +29,11 @@ struct comparison_writer {
 	struct buf text;
 };
 
+/* Adds a key column. One named as ours or as a word of `more`, `metric` say, becomes `key_metric`.
+ */
+void comparison_add_key(struct header *header, const struct header *input, size_t column,
+			const char *more);
+
 /* Writes the header: the `keys` of `input`, the comparison's columns, and then the words of `more`.
  */
 struct comparison_writer comparison_start(const struct header *input, const column_list *keys,

@@ -27,9 +27,8 @@ struct failing verdicts_that_fail(struct cli_words fail_on, const char *by_defau
 	return failing;
 }
 
-/* Adds a key column. If its name is one of ours, `metric` say, it becomes `key_metric`. */
-static void add_key_column(struct header *header, const struct header *input, size_t column,
-			   const char *more)
+void comparison_add_key(struct header *header, const struct header *input, size_t column,
+			const char *more)
 {
 	struct view name = header_name(input, column);
 	struct buf renamed = { 0 };
@@ -65,7 +64,7 @@ struct comparison_writer comparison_start(const struct header *input, const colu
 	struct header header = { 0 };
 
 	for (size_t i = 0; i < keys->len; i++)
-		add_key_column(&header, input, keys->at[i], more);
+		comparison_add_key(&header, input, keys->at[i], more);
 	header_add_words(&header, own_columns);
 	writer.has_note = add_unless_taken(&header, VIEW("note"));
 	writer.has_traits = add_unless_taken(&header, VIEW(TRAITS_COLUMN));

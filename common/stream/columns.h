@@ -1,7 +1,7 @@
 /* Which columns name a case, and which are compared. */
 #pragma once
 
-#include "cmd/tsv-diff/feed.h"
+#include "common/stream/feed.h"
 #include "common/stream/key.h"
 
 struct column_options {

@@ -1,4 +1,4 @@
-#include "cmd/tsv-diff/columns.h"
+#include "common/stream/columns.h"
 
 #include "common/base/text.h"
 #include "common/io/pattern.h"

@@ -1,4 +1,4 @@
-#include "cmd/tsv-diff/feed.h"
+#include "common/stream/feed.h"
 
 enum { PREVIEW_ROWS = 10000, PREVIEW_BYTES = 16 << 20 };
 
