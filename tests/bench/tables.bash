@@ -1,4 +1,4 @@
-# tsv-stats and tsv-diff against DuckDB on one thread. DuckDB is given the easier comparison: it
+# The table tools against DuckDB and qsv, on all cores. DuckDB is given the easier comparison: it
 # joins medians and subtracts them, with no test, interval or message.
 
 # rows COUNT NAMES SEED: the names come in a scattered order, each with noise around its own time.
@@ -14,7 +14,7 @@ rows() {
 }
 
 sql() {
-	duckdb -c "SET threads = 1; COPY ($1) TO '/dev/stdout' (DELIMITER '\t', HEADER)"
+	duckdb -c "COPY ($1) TO '/dev/stdout' (DELIMITER '\t', HEADER)"
 }
 
 # Both print doubles, to different lengths.
@@ -29,7 +29,7 @@ race_stats() {
 	local ours="tsv-stats --by name $2 stats.tsv"
 	local theirs="sql \"SELECT name, $3 FROM 'stats.tsv' GROUP BY name\""
 	same_answer "$1" "$ours | rounded" "$theirs | rounded"
-	race "$1" DuckDB 1 "$ours" "$theirs"
+	race "$1" DuckDB 2 "$ours" "$theirs"
 }
 
 # race_diff WORK NAMES BASE CAND, where the last two are what DuckDB joins.
@@ -40,7 +40,7 @@ race_diff() {
 	local theirs="sql \"SELECT name, b.time_ns, c.time_ns, c.time_ns - b.time_ns,
 		100 * (c.time_ns - b.time_ns) / b.time_ns FROM $3 b FULL JOIN $4 c USING (name)\""
 	same_answer "$1" "$ours | cut -f 1,8-11 | rounded" "$theirs | rounded"
-	race "$1" DuckDB 1 "$ours" "$theirs"
+	race "$1" DuckDB 1.5 "$ours" "$theirs"
 }
 
 medians() {
@@ -53,6 +53,11 @@ race_stats 'tsv-stats, 5 M rows: count, sum, mean, max' 'count sum:time_ns mean:
 	'count(*), sum(time_ns), avg(time_ns), max(time_ns)'
 race_stats 'tsv-stats, 5 M rows: median, p95' 'median:time_ns p95:time_ns' \
 	'median(time_ns), quantile_cont(time_ns, 0.95)'
+ours="tsv-where 'name~Case[1-3]\d7\$' stats.tsv"
+theirs="qsv search --quiet --select name 'Case[1-3]\d7\$' stats.tsv | tr , '\t'"
+same_answer 'tsv-where' "$ours" "$theirs"
+race 'tsv-where, 5 M rows: a pattern' 'qsv search' 2 "$ours" "${theirs% | tr*}"
+limit 'reading the 5 M rows' 'cat stats.tsv >/dev/null'
 scaling 'tsv-stats, 5 M rows: sum' 'tsv-stats --by name sum:time_ns stats-tenth.tsv' \
 	'tsv-stats --by name sum:time_ns stats.tsv'
 
