@@ -34,7 +34,7 @@ COMPLETIONS := $(foreach kind,bash zsh fish,$(PROGRAMS:%=$(BUILD)/completions/$(
 # With `deps` among the goals, nothing is built before it, even under -j.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: all man deps demo install uninstall dist deb clean
+.PHONY: all man deps demo install uninstall dist deb static clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
@@ -85,7 +85,7 @@ $(BUILD)/completions/%: $(BUILD)/bin/$$(notdir $$*) completions/generate
 
 deps:
 	@.ci/deps build $(if $(filter test%,$(MAKECMDGOALS)),test) \
-		$(filter live lint fuzz bench deb,$(subst -, ,$(MAKECMDGOALS)))
+		$(filter live lint fuzz bench deb static,$(subst -, ,$(MAKECMDGOALS)))
 
 # The candidate is meant to regress, so --no-fail lets the recipe pass; trouble would still fail it.
 demo: all
@@ -126,6 +126,7 @@ uninstall:
 dist:
 	@mkdir -p $(BUILD)
 	tar --create --gzip --file $(BUILD)/perfpipe-$(VERSION).tar.gz --sort=name --owner=0 --group=0 \
+		--numeric-owner --mode=u=rwX,go=rX --mtime=@$${SOURCE_DATE_EPOCH:-0} \
 		--transform 's|^|perfpipe-$(VERSION)/|S' \
 		.ci .clang-* .shellcheckrc LICENSE Makefile README.md cmd common completions man tests
 
@@ -135,8 +136,35 @@ deb: all $(PAGES) $(COMPLETIONS)
 		ZSH_COMPLETIONS=/usr/share/zsh/vendor-completions
 	.ci/deb $(BUILD)/deb/perfpipe $(VERSION) $(BUILD)
 
+# Forty static programs would each hold the C library, so the archive has one file and links to it.
+# There each program is one object, in which all but its renamed main is private.
+$(BUILD)/static/%.o: $$(call objects_of,cmd/$$*/*.c)
+	@mkdir -p $(@D)
+	$(SHOW)$(CC) -r -o $@ $^
+	@objcopy --redefine-sym main=$(subst -,_,$*)_main --keep-global-symbol $(subst -,_,$*)_main $@
+
+# libxml2 can convert encodings through ICU, which is 30 MB. We write only UTF-8, and never get there.
+WITHOUT_ICU = $$(nm --undefined-only $$($(CC) -print-file-name=libxml2.a) 2>/dev/null | \
+	sed -En 's/.* ((ucnv|UCNV)_.*)/-Wl,--defsym=\1=abort/p')
+
+$(BUILD)/static/perfpipe: $(BUILD)/obj/.ci/static-main.o $(PROGRAMS:%=$(BUILD)/static/%.o) $(COMMON)
+	$(SHOW)$(CC) $(CFLAGS) $(LDFLAGS) -static -s -Wl,--gc-sections,--build-id=none,-Map=$@.map \
+		-o $@ $^ $(WITHOUT_ICU) -lcsv $(shell $(PKG_CONFIG) --static --libs $(LIBRARIES)) -lm
+
+STATIC_TREE := $(BUILD)/static/perfpipe-$(VERSION)-$(shell uname -m)
+
+static: $(BUILD)/static/perfpipe all $(PAGES) $(COMPLETIONS) dist
+	$(RM) -r $(STATIC_TREE)
+	$(MAKE) install PREFIX=$(abspath $(STATIC_TREE)) DESTDIR=
+	for program in $(filter-out perfpipe,$(PROGRAMS)); do \
+		ln -sf perfpipe $(STATIC_TREE)/bin/$$program || exit; \
+	done
+	cp $< $(STATIC_TREE)/bin/perfpipe
+	cp $(BUILD)/perfpipe-$(VERSION).tar.gz $(STATIC_TREE)/share/doc/perfpipe/source.tar.gz
+	.ci/static $(STATIC_TREE) $<.map
+
 clean:
 	$(RM) -r $(BUILD)
 
 include tests/tests.mk
--include $(wildcard $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*/*.d $(BUILD)/obj/.ci/*.d)

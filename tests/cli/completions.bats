@@ -63,6 +63,9 @@ assert_completes_values() {
 	assert_output --partial some-file-2
 	run "offered_by_$1" 'tsv-top n some-fi'
 	assert_output --partial some-file-2
+	run "offered_by_$1" 'perfpipe tsv-t' 'perfpipe tsv-table --c'
+	assert_output --partial tsv-top
+	assert_output --partial cell-width
 }
 
 @test "bash completes options, choices and files" {
