@@ -42,6 +42,7 @@ static const char *check_value(enum job_column column, struct view value)
 {
 	double seconds;
 	bool is_on;
+	cpu_set_t cpus;
 
 	switch (column) {
 	case JOB_TIMEOUT:
@@ -49,7 +50,10 @@ static const char *check_value(enum job_column column, struct view value)
 		return parse_duration(value, &seconds)
 			       ? NULL
 			       : is_not(value, "a duration, such as 90, 500ms or 5m");
+	case JOB_CPUS:
+		return parse_cpus(value, &cpus) ? NULL : is_not(value, CPU_LIST);
 	case JOB_CLEAN_ENV:
+	case JOB_PIPEFAIL:
 		return parse_switch(value, &is_on) ? NULL : is_not(value, "true or false");
 	case JOB_EXPECT:
 	case JOB_FORBID:

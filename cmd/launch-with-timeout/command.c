@@ -1,5 +1,7 @@
 #include "cmd/launch-with-timeout/command.h"
 
+#include <unistd.h>
+
 #include "common/proc/process.h"
 
 #define NAME_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
@@ -78,7 +80,16 @@ static const char *find_only_program(const char *text)
 	return program;
 }
 
-void command_prepare(struct command *command, const char *text)
+static void use_shell(struct command *command, char *shell)
+{
+	char *const words[] = { shell, "-c", buf_str(&command->script), NULL };
+
+	command->shell = shell;
+	for (size_t i = 0; i < LENGTH_OF(words); i++)
+		ARRAY_PUSH(command->words, words[i]);
+}
+
+void command_prepare(struct command *command, const char *text, bool pipefail)
 {
 	char *trimmed = view_dup(view_trim(view_of(text)));
 	const char *program = find_only_program(trimmed);
@@ -86,13 +97,18 @@ void command_prepare(struct command *command, const char *text)
 
 	command->storage = trimmed;
 	if (!program) {
-		buf_add_str(&command->script, text);
+		buf_printf(&command->script, "%s%s", pipefail ? "set -o pipefail; " : "", text);
+		/* Debian's sh has no pipefail. Alpine's has, and there bash is missing. */
+		use_shell(command,
+			  pipefail && access("/bin/bash", X_OK) == 0 ? "/bin/bash" : "/bin/sh");
 		return;
 	}
 	buf_add(&command->script, view_between(trimmed, program));
 	buf_printf(&command->script, "exec %s", program);
-	if (program != trimmed || trimmed[strspn(trimmed, PLAIN_BYTES BLANKS)] != '\0')
+	if (program != trimmed || trimmed[strspn(trimmed, PLAIN_BYTES BLANKS)] != '\0') {
+		use_shell(command, "/bin/sh");
 		return;
+	}
 	ARRAY_PUSH(command->words, strtok_r(trimmed, BLANKS, &rest));
 	while (command->words.at[command->words.len - 1])
 		ARRAY_PUSH(command->words, strtok_r(NULL, BLANKS, &rest));

@@ -6,14 +6,18 @@
 
 #include "common/base/buf.h"
 
+typedef ARRAY(char *) word_list;
+
 /* A command starts zeroed and owns its text. */
 struct command {
-	ARRAY(char *) words; /* ends with NULL; empty unless the text needs no shell at all */
-	struct buf script;   /* for sh -c; it execs its program where that changes nothing */
+	word_list words;   /* what to run, and NULL */
+	const char *shell; /* the first word, or NULL if the text needs none */
+	struct buf script; /* for sh -c, should the words fail; it execs its program where that
+			      changes nothing */
 	char *storage;
 };
 
-void command_prepare(struct command *command, const char *text);
+void command_prepare(struct command *command, const char *text, bool pipefail);
 void command_free(struct command *command);
 
 /* As shell_quote, for a word after the first, where = needs no quotes. */

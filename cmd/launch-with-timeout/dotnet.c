@@ -134,13 +134,6 @@ static void run_createdump(struct tree *tree, pid_t target, struct view runtime,
 	buf_free(&id);
 }
 
-/* createdump reads % in a name as the start of a pattern. */
-static void add_literal(struct buf *to, const char *path)
-{
-	for (; *path; path++)
-		buf_add(to, *path == '%' ? VIEW("%%") : (struct view){ path, 1 });
-}
-
 static void dump_into(struct buf *to, struct tree *tree, const struct task *process,
 		      struct view runtime, const char *folder, bool keep)
 {
@@ -148,7 +141,7 @@ static void dump_into(struct buf *to, struct tree *tree, const struct task *proc
 	task_list threads = list_threads(process->id);
 	char *absolute = absolute_path(folder);
 
-	add_literal(&stem, absolute);
+	add_doubling_percent(&stem, absolute);
 	buf_printf(&stem, "/%d", process->id);
 	buf_printf(&report, "%s/%d" REPORT_ENDING, absolute, process->id);
 	ask_runtime(tree, process, buf_str(&stem));

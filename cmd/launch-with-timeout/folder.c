@@ -91,3 +91,9 @@ char *absolute_path(const char *path)
 		die_errno("%s", path);
 	return absolute;
 }
+
+void add_doubling_percent(struct buf *to, const char *path)
+{
+	for (; *path; path++)
+		buf_add(to, *path == '%' ? VIEW("%%") : (struct view){ path, 1 });
+}

@@ -63,6 +63,16 @@ static struct pattern *pattern_of(const struct job *job, enum job_column column)
 	return source ? pattern_compile(view_of(source), PCRE2_MULTILINE) : NULL;
 }
 
+static bool switch_of(const struct job *job, enum job_column column)
+{
+	const char *text = job->settings[column];
+	bool is_on = false;
+
+	if (text && !parse_switch(view_of(text), &is_on))
+		die("%s: %s is not true or false", job_column_name(column), quoted(view_of(text)));
+	return is_on;
+}
+
 static const char *reason_to_skip(const char *cell)
 {
 	bool skip;
@@ -74,8 +84,6 @@ static const char *reason_to_skip(const char *cell)
 
 void job_interpret(struct job *job)
 {
-	const char *clean_env;
-
 	for (size_t column = 0; column < JOB_COLUMN_COUNT; column++)
 		if (!job->settings[column] && options.settings[column])
 			job->settings[column] = view_dup(view_of(options.settings[column]));
@@ -83,9 +91,10 @@ void job_interpret(struct job *job)
 	job->skip = reason_to_skip(job->settings[JOB_SKIP]);
 	job->timeout = duration_of(job, JOB_TIMEOUT);
 	job->min_time = duration_of(job, JOB_MIN_TIME);
-	clean_env = job->settings[JOB_CLEAN_ENV];
-	if (clean_env && !parse_switch(view_of(clean_env), &job->clean_env))
-		die("clean_env: %s is not true or false", quoted(view_of(clean_env)));
+	job->clean_env = switch_of(job, JOB_CLEAN_ENV);
+	job->pipefail = switch_of(job, JOB_PIPEFAIL);
+	if (job->settings[JOB_CPUS] && !parse_cpus(view_of(job->settings[JOB_CPUS]), &job->cpus))
+		die("cpus: %s is not " CPU_LIST, quoted(view_of(job->settings[JOB_CPUS])));
 	job->patterns[CHECK_EXPECT] = pattern_of(job, JOB_EXPECT);
 	job->patterns[CHECK_FORBID] = pattern_of(job, JOB_FORBID);
 	job->patterns[CHECK_TOLERATE] = pattern_of(job, JOB_TOLERATE);

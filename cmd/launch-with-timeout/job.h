@@ -17,7 +17,8 @@ struct job {
 
 	/* What the settings mean. */
 	double timeout, min_time; /* 0 for none */
-	bool clean_env;
+	bool clean_env, pipefail;
+	cpu_set_t cpus;   /* if that setting is there */
 	const char *skip; /* the reason, or NULL */
 	struct pattern *patterns[CHECK_COUNT];
 	struct trace_plan trace;

@@ -18,7 +18,8 @@ enum { MOST_PARALLEL = 1000 };
 
 static struct tally tally;
 static const char *name, *results, *signal_name, *kill_after, *dump_timeout;
-static bool clean_env;
+static struct cli_words counts;
+static bool clean_env, pipefail;
 
 #define SETTING(column) CLI_TEXT(&options.settings[column])
 
@@ -29,10 +30,16 @@ static const struct cli_option option_table[] = {
 	  CLI_TEXT(&options.dir) },
 	{ "trace", 0, "LIST", "record EventPipe presets or providers, or perf", SETTING(JOB_TRACE),
 	  .choices = TRACE_WORDS },
+	{ "count", 0, "LIST", "also measure cpu, counters such as cycles, or valgrind",
+	  CLI_NAMES(&counts), .choices = COUNT_WORDS },
 	{ "expect", 0, "RE", "fail a job whose output does not match", SETTING(JOB_EXPECT) },
 	{ "forbid", 0, "RE", "fail a job whose output matches", SETTING(JOB_FORBID) },
 	{ "min-time", 0, "DURATION", "fail a job that ends sooner", SETTING(JOB_MIN_TIME) },
 	{ "tolerate", 0, "RE", "skip a failed job whose output matches", SETTING(JOB_TOLERATE) },
+	{ "pipefail", 0, NULL, "fail a job if any stage of its pipeline fails",
+	  CLI_FLAG(&pipefail) },
+	{ "setup", 0, "SCRIPT", "run this before each job, untimed", SETTING(JOB_SETUP) },
+	{ "cpus", 0, "LIST", "keep jobs on these CPUs, such as 2 or 0-3,8", SETTING(JOB_CPUS) },
 	{ "cwd", 0, "DIR", "run jobs in DIR", SETTING(JOB_CWD) },
 	{ "env", 0, "NAME=VALUE", "set a variable for the jobs; may be repeated",
 	  CLI_LIST(&options.env) },
@@ -100,6 +107,8 @@ static void check_options(void)
 	if (grace > 0) /* as in timeout(1), -k 0 is the same as no -k */
 		options.kill_after = grace;
 	options.settings[JOB_CLEAN_ENV] = clean_env ? "true" : NULL;
+	options.settings[JOB_PIPEFAIL] = pipefail ? "true" : NULL;
+	options.counts = count_plan(counts);
 	for (size_t i = 0; i < options.env.len; i++)
 		if (options.env.at[i][0] == '=' || !strchr(options.env.at[i], '='))
 			cli_usage_error("--env: %s is not NAME=VALUE",
@@ -153,12 +162,14 @@ static int run_jobs(void)
 {
 	struct tsv_reader *in = tsv_open_path("-");
 	size_t labels = jobs_require(in);
+	struct header measures = result_header(&in->header, 0);
 	bool failed;
 
 	for (size_t label = 0; label < labels; label++)
-		if (view_is_one_of(header_name(&in->header, label), RESULT_COLUMNS))
+		if (header_find(&measures, header_name(&in->header, label)) != NOT_FOUND)
 			die_at_line(in->input, "the label %s is also a column of the results",
 				    quoted(header_name(&in->header, label)));
+	header_free(&measures);
 	pool_start(&in->header, labels, &tally);
 	in->input->await = pool_await;
 	/* The jobs before a bad row or a failure line still run, unless no row can be written. */

@@ -1,7 +1,7 @@
 /* What the command line asks of every job. main.c fills it in before the first job. */
 #pragma once
 
-#include "common/io/cli.h"
+#include "cmd/launch-with-timeout/count.h"
 #include "common/stream/jobs.h"
 
 struct launch_options {
@@ -9,6 +9,7 @@ struct launch_options {
 	struct cli_words env;                   /* NAME=VALUE */
 	char **lone_command;                    /* or NULL, when the jobs come from stdin */
 	bool lends_streams;                     /* the lone command gets our stdin and stdout */
+	struct count_plan counts;
 	const char *dir;
 	uint64_t parallel;
 	int timeout_signal;

@@ -27,12 +27,21 @@ static struct buf *conclude(struct outcome *outcome, enum status status, int exi
 static void judge_start_failure(struct outcome *outcome, const struct run *run)
 {
 	struct spawn_failure failure = run->start_failure;
-	const char *program = options.lone_command ? options.lone_command[0] : "/bin/sh";
+	const char *program =
+		options.lone_command && !run->in_setup ? options.lone_command[0] : "/bin/sh";
 	int exit_status = failure.error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 
-	if (failure.of_cwd)
+	if (failure.step == SPAWN_CWD)
 		buf_printf(conclude(outcome, STATUS_ERROR, EXIT_LAUNCHER_FAILED), "cwd: %s: %s",
 			   run->job->settings[JOB_CWD], strerror(failure.error));
+	else if (failure.step == SPAWN_CPUS)
+		buf_printf(conclude(outcome, STATUS_ERROR, EXIT_LAUNCHER_FAILED),
+			   "cpus: %s names a CPU that cannot be used here",
+			   run->job->settings[JOB_CPUS]);
+	else if (options.counts.has_valgrind && !run->in_setup)
+		buf_printf(conclude(outcome, STATUS_ERROR, EXIT_LAUNCHER_FAILED),
+			   "cannot run valgrind: %s; install it, or use --count cpu",
+			   strerror(failure.error));
 	else
 		buf_printf(conclude(outcome, STATUS_ERROR, exit_status), "cannot run %s: %s",
 			   quoted(view_of(program)), strerror(failure.error));
@@ -46,6 +55,17 @@ static void judge_timeout(struct outcome *outcome, const struct run *run)
 	buf_printf(
 		conclude(outcome, STATUS_TIMEOUT, killed ? shell_status(status) : EXIT_TIMED_OUT),
 		"timed out after %.9g s", run->job->timeout);
+}
+
+static void judge_setup(struct outcome *outcome, const struct run *run)
+{
+	struct buf *message = conclude(outcome, STATUS_ERROR, EXIT_LAUNCHER_FAILED);
+
+	buf_add_str(message, "setup ");
+	if (run->ending == TIMED_OUT)
+		buf_printf(message, "timed out after %.9g s", run->job->timeout);
+	else
+		process_describe(message, run->tree.wait_status);
 }
 
 static void add_match(struct buf *to, const struct run *run, enum check check)
@@ -111,7 +131,7 @@ struct outcome outcome_of(const struct run *run, const char *trouble)
 	struct outcome outcome = { .status = STATUS_PASS };
 	int stop_signal = run->tree.stop_signal;
 
-	if (run->ending == TIMED_OUT)
+	if (run->ending == TIMED_OUT && !run->in_setup)
 		judge_timeout(&outcome, run);
 	if (trouble)
 		buf_add_str(conclude(&outcome, STATUS_ERROR, EXIT_LAUNCHER_FAILED), trouble);
@@ -122,10 +142,24 @@ struct outcome outcome_of(const struct run *run, const char *trouble)
 	else if (run->ending == INTERRUPTED)
 		buf_printf(conclude(&outcome, STATUS_ERROR, EXIT_SIGNAL_BASE + stop_signal),
 			   "interrupted by SIG%s", sigabbrev_np(stop_signal));
+	else if (run->in_setup)
+		judge_setup(&outcome, run);
 	else if (run->ending == ENDED_BY_ITSELF)
 		judge_work(&outcome, run);
 	add_remarks(&outcome, run);
 	return outcome;
+}
+
+struct header result_header(const struct header *jobs, size_t labels)
+{
+	struct header header = { 0 };
+
+	for (size_t label = 0; label < labels; label++)
+		header_add(&header, header_name(jobs, label));
+	header_add_words(&header, "status message exit_code signal wall_s user_s sys_s "
+				  "max_rss_bytes command dir trace_file stdout stderr dump");
+	count_add_columns(&options.counts, &header);
+	return header;
 }
 
 static void add_cell(struct buf *to, struct view text)
@@ -138,11 +172,6 @@ static void add_seconds(struct buf *to, double seconds)
 {
 	buf_add_char(to, '\t');
 	buf_written(to, format_fixed(buf_room(to, NUMBER_ROOM), seconds, 6));
-}
-
-static double seconds_of(struct timeval time)
-{
-	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
 static void add_measures(struct buf *to, const struct run *run)
@@ -158,9 +187,9 @@ static void add_measures(struct buf *to, const struct run *run)
 	else
 		buf_printf(to, "\t%d\t", WEXITSTATUS(tree->wait_status));
 	add_seconds(to, run_seconds(run));
-	add_seconds(to, seconds_of(tree->usage.ru_utime));
-	add_seconds(to, seconds_of(tree->usage.ru_stime));
-	buf_printf(to, "\t%ld", tree->usage.ru_maxrss * 1024);
+	add_seconds(to, tree->user_s);
+	add_seconds(to, tree->sys_s);
+	buf_printf(to, "\t%ld", tree->max_rss_bytes);
 }
 
 static void add_excerpt(struct buf *to, const struct excerpt *excerpt)
@@ -188,4 +217,7 @@ void outcome_write_row(struct buf *to, const struct run *run, const struct outco
 	excerpt_add(&dump, buf_view(&run->dump));
 	add_excerpt(to, &dump);
 	excerpt_free(&dump);
+	buf_add(to, buf_view(&run->counts.cells));
+	for (size_t i = 0; run->counts.cells.len == 0 && i < options.counts.len; i++)
+		buf_add_char(to, '\t');
 }

@@ -4,11 +4,6 @@
 #include "cmd/launch-with-timeout/run.h"
 #include "common/stream/result.h"
 
-/* What follows the labels. */
-#define RESULT_COLUMNS                                                                   \
-	"status message exit_code signal wall_s user_s sys_s max_rss_bytes command dir " \
-	"trace_file stdout stderr dump"
-
 /* The exit statuses of timeout(1). */
 enum {
 	EXIT_TIMED_OUT = 124,
@@ -27,6 +22,9 @@ struct outcome {
 
 /* `trouble` is why we could not run or watch the job, or NULL. */
 struct outcome outcome_of(const struct run *run, const char *trouble);
+
+/* The header of the results of jobs with that many labels. The caller frees it. */
+struct header result_header(const struct header *jobs, size_t labels);
 
 /* Adds the escaped row, without a line end. */
 void outcome_write_row(struct buf *to, const struct run *run, const struct outcome *outcome);

@@ -143,16 +143,6 @@ static bool step(int input)
 	return more->revents != 0;
 }
 
-static struct header result_header(const struct header *jobs, size_t labels)
-{
-	struct header header = { 0 };
-
-	for (size_t label = 0; label < labels; label++)
-		header_add(&header, header_name(jobs, label));
-	header_add_words(&header, RESULT_COLUMNS);
-	return header;
-}
-
 /* Also runs at exit, so that no job outlives a launcher that gives up, even for a moment. */
 static void stop_supervisors(void)
 {

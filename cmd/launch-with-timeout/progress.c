@@ -114,8 +114,10 @@ static void add_option(struct buf *to, const char *name, const char *value)
 static void add_replay(struct buf *to, const struct run *run)
 {
 	const struct job *job = run->job;
+	struct command command = { 0 };
 	struct buf line = { 0 };
 
+	command_prepare(&command, job->settings[JOB_COMMAND], job->pipefail);
 	buf_printf(&line, "%s --results /dev/null ", program_name);
 	add_option(&line, "--cwd", job->settings[JOB_CWD]);
 	if (job->clean_env)
@@ -124,22 +126,27 @@ static void add_replay(struct buf *to, const struct run *run)
 		add_option(&line, "--env", options.env.at[i]);
 	for (size_t i = 0; i < job->env.len; i++)
 		add_option(&line, "--env", job->env.at[i]);
+	if (job->pipefail)
+		buf_add_str(&line, "--pipefail ");
+	add_option(&line, "--setup", job->settings[JOB_SETUP]);
+	add_option(&line, "--cpus", job->settings[JOB_CPUS]);
 	add_option(&line, "--expect", job->settings[JOB_EXPECT]);
 	add_option(&line, "--forbid", job->settings[JOB_FORBID]);
 	add_option(&line, "--tolerate", job->settings[JOB_TOLERATE]);
 	add_option(&line, "--min-time", job->settings[JOB_MIN_TIME]);
 	add_option(&line, "--trace", job->settings[JOB_TRACE]);
 	buf_printf(&line, "%.*s ", VIEW_ARGS(view_trim(view_of(job->settings[JOB_TIMEOUT]))));
-	if (run->command.words.len > 0) {
+	if (!command.shell) {
 		buf_add(&line, view_trim(view_of(job->settings[JOB_COMMAND])));
 	} else {
-		buf_add_str(&line, "sh -c ");
-		shell_quote(&line, buf_view(&run->command.script));
+		buf_printf(&line, "%s -c ", command.shell);
+		shell_quote(&line, buf_view(&command.script));
 	}
 	buf_add_str(to, INDENT "replay: ");
 	text_add_printable(to, buf_view(&line));
 	buf_add_char(to, '\n');
 	buf_free(&line);
+	command_free(&command);
 }
 
 void progress_describe(struct buf *to, const struct run *run, const struct outcome *outcome)

@@ -18,6 +18,7 @@ void run_init(struct run *run, const struct job *job, int child_events, int life
 {
 	*run = (struct run){
 		.job = job,
+		.counts = { .plan = &options.counts },
 		.findings = { .patterns = job->patterns },
 		.tree = { .child_events = child_events,
 			  .lifeline = lifeline,
@@ -27,25 +28,25 @@ void run_init(struct run *run, const struct job *job, int child_events, int life
 	};
 }
 
-static void prepare_folder(struct run *run)
+static void prepare_folder(struct run *run, enum tracer tracer)
 {
 	if (options.dir) {
-		make_job_folder(&run->folder, run->job);
+		if (run->folder.len == 0)
+			make_job_folder(&run->folder, run->job);
 		run->tree.out.log = create_in_folder(buf_str(&run->folder), "stdout.log");
 		run->tree.err.log = create_in_folder(buf_str(&run->folder), "stderr.log");
-	} else if (run->job->trace.tracer != TRACER_NONE) {
+	} else if (tracer != TRACER_NONE) {
 		make_temporary_folder(&run->folder);
 	}
 }
 
-static char **prepare_environment(struct run *run)
+static char **prepare_environment(struct run *run, enum tracer tracer)
 {
 	const struct job *job = run->job;
 	const char *cwd = job->settings[JOB_CWD];
 	char *path;
 
-	if (!job->clean_env && !cwd && job->trace.tracer == TRACER_NONE &&
-	    options.env.len + job->env.len == 0)
+	if (!job->clean_env && !cwd && tracer == TRACER_NONE && options.env.len + job->env.len == 0)
 		return environ;
 	for (char **entry = environ; *entry; entry++)
 		if (!job->clean_env || view_starts_with(view_of(*entry), "PATH="))
@@ -58,7 +59,7 @@ static char **prepare_environment(struct run *run)
 		environment_put(&run->env, view_of(options.env.at[i]));
 	for (size_t i = 0; i < job->env.len; i++)
 		environment_put(&run->env, view_of(job->env.at[i]));
-	if (job->trace.tracer != TRACER_NONE) {
+	if (tracer != TRACER_NONE) {
 		path = absolute_path(buf_str(&run->folder));
 		trace_set_variables(&job->trace, path, &run->env);
 		free(path);
@@ -73,7 +74,7 @@ static int prepare_stream(const struct run *run, struct capture *capture, int ou
 
 	for (size_t check = 0; check < CHECK_COUNT; check++)
 		is_needed |= run->job->patterns[check] != NULL;
-	if (options.lends_streams) {
+	if (options.lends_streams && !run->in_setup) {
 		/* Through a pipe, a program would lose its colours and hold back its prompts. */
 		if (!is_needed && isatty(ours))
 			return INHERIT;
@@ -83,30 +84,51 @@ static int prepare_stream(const struct run *run, struct capture *capture, int ou
 	return capture->job_end;
 }
 
+static void prepare_command(struct run *run, struct spawn_request *request)
+{
+	const struct job *job = run->job;
+	struct command *command = &run->command;
+
+	if (options.lone_command && !run->in_setup) {
+		for (char **word = options.lone_command; *word; word++)
+			ARRAY_PUSH(command->words, *word);
+		ARRAY_PUSH(command->words, NULL);
+	} else {
+		command_prepare(command, job->settings[run->in_setup ? JOB_SETUP : JOB_COMMAND],
+				job->pipefail);
+	}
+	if (options.counts.has_valgrind && !run->in_setup)
+		counts_wrap(&run->counts, &command->words);
+	else if (command->script.len > 0)
+		request->script = buf_str(&command->script);
+	request->words = command->words.at;
+}
+
 static void start(struct run *run)
 {
 	const struct job *job = run->job;
 	struct tree *tree = &run->tree;
+	enum tracer tracer = run->in_setup ? TRACER_NONE : job->trace.tracer;
+	bool is_counted = options.counts.has_counters && !run->in_setup;
 	struct spawn_request request = {
-		.words = options.lone_command,
 		.cwd = job->settings[JOB_CWD],
-		.stopped = job->trace.tracer == TRACER_PERF,
+		.cpus = job->settings[JOB_CPUS] && !run->in_setup ? &job->cpus : NULL,
+		.stopped = tracer == TRACER_PERF || is_counted,
 	};
 
-	prepare_folder(run);
-	request.env = prepare_environment(run);
+	prepare_folder(run, tracer);
+	prepare_command(run, &request);
+	request.env = prepare_environment(run, tracer);
 	request.streams.in = INHERIT;
 	request.streams.out = prepare_stream(run, &tree->out, STDOUT_FILENO);
 	request.streams.err = prepare_stream(run, &tree->err, STDERR_FILENO);
-	if (!options.lone_command) {
-		command_prepare(&run->command, job->settings[JOB_COMMAND]);
-		request.words = run->command.words.at;
-		request.script = buf_str(&run->command.script);
-	}
 	tree->started = now();
 	tree->leader = spawn(&request);
-	if (request.stopped) {
+	if (is_counted)
+		counts_attach(&run->counts, tree->leader);
+	if (tracer == TRACER_PERF)
 		perf_attach(tree, buf_str(&run->folder));
+	if (request.stopped) {
 		tree->started = now();
 		kill(tree->leader, SIGCONT);
 	}
@@ -160,22 +182,51 @@ static void stop(struct run *run)
 		tree_kill(tree);
 }
 
+/* Runs the setup or the command, until none of its processes is left. */
+static void run_processes(struct run *run)
+{
+	start(run);
+	run->ending = await_leader(&run->tree, run->job->timeout);
+	stop(run);
+	run->start_failure = spawn_failure();
+	tree_drain(&run->tree, run->ending == ENDED_BY_ITSELF);
+}
+
+/* A setup that passes leaves nothing in the run but its folder. */
+static bool run_setup(struct run *run)
+{
+	static struct pattern *const no_patterns[CHECK_COUNT];
+	struct buf folder;
+
+	run->in_setup = true;
+	run->findings.patterns = no_patterns;
+	run_processes(run);
+	if (run->ending != ENDED_BY_ITSELF || run->tree.wait_status != 0 || run->tree.has_survivors)
+		return false;
+	folder = run->folder;
+	run->folder = (struct buf){ 0 };
+	run_free(run);
+	run_init(run, run->job, run->tree.child_events, run->tree.lifeline);
+	run->folder = folder;
+	return true;
+}
+
 void run_job(struct run *run)
 {
 	const struct job *job = run->job;
 	struct tree *tree = &run->tree;
 
-	start(run);
-	run->ending = await_leader(tree, job->timeout);
-	stop(run);
-	run->start_failure = spawn_failure();
-	tree_drain(tree, run->ending == ENDED_BY_ITSELF);
+	if (job->settings[JOB_SETUP] && !run_setup(run))
+		return;
+	run_processes(run);
 	search_finish(&tree->out.search);
 	search_finish(&tree->err.search);
 	if (job->trace.tracer == TRACER_PERF)
 		perf_finish(tree, buf_str(&run->folder));
 	if (job->trace.tracer != TRACER_NONE)
 		run->trace_count = trace_find(&job->trace, buf_str(&run->folder), &run->trace_file);
+	if (run->ending == ENDED_BY_ITSELF && tree->wait_status == 0)
+		counts_read(&run->counts, tree->user_s + tree->sys_s);
 }
 
 void run_kill_all(struct run *run)
@@ -187,7 +238,8 @@ void run_kill_all(struct run *run)
 
 double run_seconds(const struct run *run)
 {
-	if (!run->has_started || run->start_failure.error || !run->tree.leader_ended)
+	if (!run->has_started || run->in_setup || run->start_failure.error ||
+	    !run->tree.leader_ended)
 		return NAN;
 	return run->tree.ended - run->tree.started;
 }
@@ -195,6 +247,7 @@ double run_seconds(const struct run *run)
 void run_free(struct run *run)
 {
 	command_free(&run->command);
+	counts_free(&run->counts);
 	environment_free(&run->env);
 	capture_free(&run->tree.out);
 	capture_free(&run->tree.err);

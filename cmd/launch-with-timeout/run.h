@@ -1,7 +1,7 @@
 /* Running one job from start to end, and the facts that this leaves. */
 #pragma once
 
-#include "cmd/launch-with-timeout/command.h"
+#include "cmd/launch-with-timeout/count.h"
 #include "cmd/launch-with-timeout/spawn.h"
 #include "cmd/launch-with-timeout/tree.h"
 
@@ -14,11 +14,13 @@ struct run {
 	struct environment env;
 	struct tree tree;
 
+	bool in_setup; /* the facts below are those of the job's setup */
 	bool has_started;
 	enum ending ending;
 	struct spawn_failure start_failure;
 	size_t leftovers; /* processes that outlived the first one, and had to be stopped */
 	struct findings findings;
+	struct counts counts;
 	struct buf folder, trace_file, dump;
 	size_t trace_count;
 };

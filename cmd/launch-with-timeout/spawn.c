@@ -30,6 +30,15 @@ static void redirect(int from, int to)
 		dup2(from, to);
 }
 
+/* The kernel leaves out, without a word, the CPUs that are missing or forbidden. */
+static bool keep_to(const cpu_set_t *cpus)
+{
+	cpu_set_t given;
+
+	return sched_setaffinity(0, sizeof *cpus, cpus) == 0 &&
+	       sched_getaffinity(0, sizeof given, &given) == 0 && CPU_EQUAL(&given, cpus);
+}
+
 static int become_job(void *argument)
 {
 	const struct spawn_request *request = argument;
@@ -45,14 +54,18 @@ static int become_job(void *argument)
 	if (request->stopped)
 		kill(getpid(), SIGSTOP);
 	if (request->cwd && chdir(request->cwd) != 0) {
-		*failure = (struct spawn_failure){ errno, true };
+		*failure = (struct spawn_failure){ errno, SPAWN_CWD };
+		return NOT_STARTED;
+	}
+	if (request->cpus && !keep_to(request->cpus)) {
+		*failure = (struct spawn_failure){ EINVAL, SPAWN_CPUS };
 		return NOT_STARTED;
 	}
 	if (request->words)
 		execvp(request->words[0], request->words);
 	if (request->script)
 		execv("/bin/sh", (char *[]){ "sh", "-c", request->script, NULL });
-	*failure = (struct spawn_failure){ errno, false };
+	*failure = (struct spawn_failure){ errno, SPAWN_EXEC };
 	return NOT_STARTED;
 }
 

@@ -1,13 +1,16 @@
 /* Turning a prepared job into a process. */
 #pragma once
 
+#include <sched.h>
+
 #include "common/proc/process.h"
 
 struct spawn_request {
 	char *const *words; /* a program and its arguments, to try first; or NULL */
 	char *script;       /* for sh -c, if there are no words or they cannot be run; or NULL */
 	char **env;
-	const char *cwd; /* or NULL */
+	const char *cwd;       /* or NULL */
+	const cpu_set_t *cpus; /* or NULL */
 	struct process_streams streams;
 	bool stopped; /* the process stops just before exec, and goes on at SIGCONT */
 };
@@ -15,7 +18,7 @@ struct spawn_request {
 /* Why the latest process never became the job. */
 struct spawn_failure {
 	int error; /* 0 if it did */
-	bool of_cwd;
+	enum { SPAWN_CWD, SPAWN_CPUS, SPAWN_EXEC } step;
 };
 
 /* Starts the process as the leader of a new group. Dies if there can be no new process. */

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <math.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
-#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -35,6 +35,11 @@ static int poll_until(struct pollfd *events, size_t count, double deadline)
 	return ppoll(events, count, &limit, NULL);
 }
 
+static double seconds_of(struct timeval time)
+{
+	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
 static void account(struct tree *tree, pid_t pid, int status, const struct rusage *usage)
 {
 	if (pid == tree->recorder) {
@@ -47,9 +52,9 @@ static void account(struct tree *tree, pid_t pid, int status, const struct rusag
 		tree->leader_ended = true;
 		tree->wait_status = status;
 	}
-	timeradd(&tree->usage.ru_utime, &usage->ru_utime, &tree->usage.ru_utime);
-	timeradd(&tree->usage.ru_stime, &usage->ru_stime, &tree->usage.ru_stime);
-	tree->usage.ru_maxrss = MAX(tree->usage.ru_maxrss, usage->ru_maxrss);
+	tree->user_s += seconds_of(usage->ru_utime);
+	tree->sys_s += seconds_of(usage->ru_stime);
+	tree->max_rss_bytes = MAX(tree->max_rss_bytes, usage->ru_maxrss * 1024);
 }
 
 /* Returns whether we still have any child. */

@@ -4,8 +4,6 @@
  */
 #pragma once
 
-#include <sys/resource.h>
-
 #include "cmd/launch-with-timeout/capture.h"
 
 /* It starts zeroed but for the descriptors and captures. */
@@ -21,9 +19,10 @@ struct tree {
 	bool leader_ended;
 	int wait_status;
 	double started, ended;
-	struct rusage usage; /* of those that have ended: summed times, largest size */
-	bool has_survivors;  /* that cannot be killed: another user's, or stuck in the kernel */
-	int stop_signal;     /* what the launcher has been told to stop with, or 0 */
+	double user_s, sys_s; /* summed over those that have ended */
+	long max_rss_bytes;   /* of the largest */
+	bool has_survivors;   /* that cannot be killed: another user's, or stuck in the kernel */
+	int stop_signal;      /* what the launcher has been told to stop with, or 0 */
 };
 
 /* Seconds on a clock that never jumps. */

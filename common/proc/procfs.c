@@ -51,27 +51,36 @@ static bool parse_stat(struct view text, struct task *task)
 	return true;
 }
 
+bool read_task(pid_t id, struct task *task)
+{
+	struct buf text = { 0 };
+	bool found;
+
+	*task = (struct task){ .id = id };
+	found = parse_stat(read_proc(&text, id, "stat"), task);
+	buf_free(&text);
+	return found;
+}
+
 static task_list list_tasks(const char *folder)
 {
 	DIR *listing = opendir(folder);
 	task_list tasks = { 0 };
-	struct buf text = { 0 };
+	struct task task;
 	uint64_t id;
 
 	if (!listing)
 		return tasks;
-	for (const struct dirent *entry; (entry = readdir(listing));) {
-		struct task task = { 0 };
-
-		if (!parse_uint(view_of(entry->d_name), &id))
-			continue;
-		task.id = (pid_t)id;
-		if (parse_stat(read_proc(&text, task.id, "stat"), &task))
+	for (const struct dirent *entry; (entry = readdir(listing));)
+		if (parse_uint(view_of(entry->d_name), &id) && read_task((pid_t)id, &task))
 			ARRAY_PUSH(tasks, task);
-	}
 	closedir(listing);
-	buf_free(&text);
 	return tasks;
+}
+
+task_list list_processes(void)
+{
+	return list_tasks("/proc");
 }
 
 task_list list_threads(pid_t process)
@@ -124,7 +133,7 @@ task_list list_descendants(pid_t spared)
 
 	if (!proc_is_ours())
 		return found;
-	all = list_tasks("/proc");
+	all = list_processes();
 	if (all.len > 0)
 		qsort(all.at, all.len, sizeof *all.at, by_parent);
 	add_children(&found, &all, getpid(), spared);

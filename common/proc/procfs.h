@@ -21,7 +21,11 @@ typedef ARRAY(struct task) task_list;
 /* Our own descendants, parents first, without `spared` and those below it. */
 task_list list_descendants(pid_t spared);
 
+task_list list_processes(void);
 task_list list_threads(pid_t process);
+
+/* False if there is no such process or thread. */
+bool read_task(pid_t id, struct task *task);
 
 /* Replaces the contents of `to` with the file /proc/ID/NAME; empty if it cannot be read. */
 struct view read_proc(struct buf *to, pid_t id, const char *name);

@@ -7,7 +7,8 @@ static const char *const names[JOB_COLUMN_COUNT] = {
 	[JOB_COMMAND] = "command",     [JOB_CWD] = "cwd",           [JOB_TIMEOUT] = "timeout",
 	[JOB_CLEAN_ENV] = "clean_env", [JOB_EXPECT] = "expect",     [JOB_FORBID] = "forbid",
 	[JOB_TOLERATE] = "tolerate",   [JOB_MIN_TIME] = "min_time", [JOB_TRACE] = "trace",
-	[JOB_SKIP] = "skip",
+	[JOB_SKIP] = "skip",           [JOB_PIPEFAIL] = "pipefail", [JOB_SETUP] = "setup",
+	[JOB_CPUS] = "cpus",
 };
 
 const char *job_column_name(enum job_column column)
@@ -45,6 +46,8 @@ size_t jobs_require(const struct tsv_reader *in)
 		bool is_named = column < JOB_COLUMN_COUNT;
 		bool is_setting = is_named || job_env_name(name).len > 0;
 
+		if (place < labels && is_named && column >= JOB_PIPEFAIL)
+			continue;
 		if (place < labels && is_setting)
 			die_at_line(in->input,
 				    "column %s would only be a label here; move it after command",
@@ -67,4 +70,22 @@ bool parse_switch(struct view text, bool *value)
 	text = view_trim(text);
 	*value = view_is_one_of(text, "true yes on 1");
 	return *value || view_is_one_of(text, "false no off 0");
+}
+
+bool parse_cpus(struct view text, cpu_set_t *cpus)
+{
+	struct view range, start;
+	uint64_t first, last;
+
+	CPU_ZERO(cpus);
+	while (view_split(&text, ',', &range)) {
+		view_split(&range, '-', &start);
+		if (!parse_uint(view_trim(start), &first) ||
+		    !parse_uint(view_trim(range.at ? range : start), &last) || first > last ||
+		    last >= CPU_SETSIZE)
+			return false;
+		while (first <= last)
+			CPU_SET(first++, cpus);
+	}
+	return true;
 }

@@ -2,6 +2,8 @@
  */
 #pragma once
 
+#include <sched.h>
+
 #include "common/pipe/tsv_reader.h"
 
 /* Besides these, a column env.NAME sets the variable NAME. */
@@ -16,13 +18,18 @@ enum job_column {
 	JOB_MIN_TIME,
 	JOB_TRACE,
 	JOB_SKIP,
+	JOB_PIPEFAIL, /* saved tables may have labels of this and later names */
+	JOB_SETUP,
+	JOB_CPUS,
 	JOB_COLUMN_COUNT,
 };
 
 #define JOB_ENV_PREFIX "env."
 
 /* For messages. */
-#define JOB_SETTINGS "cwd timeout env.NAME clean_env expect forbid tolerate min_time trace skip"
+#define JOB_SETTINGS                                                                          \
+	"cwd timeout env.NAME clean_env expect forbid tolerate min_time trace skip pipefail " \
+	"setup cpus"
 
 const char *job_column_name(enum job_column column);
 
@@ -40,3 +47,7 @@ size_t jobs_require(const struct tsv_reader *in);
 
 /* Reads true, yes, on or 1, and false, no, off or 0, in any letter case. False on anything else. */
 bool parse_switch(struct view text, bool *value);
+
+#define CPU_LIST "a list of CPUs, such as 2 or 0-3,8"
+
+bool parse_cpus(struct view text, cpu_set_t *cpus);

@@ -20,7 +20,7 @@ void fuzz_one(struct input *in)
 		job_read(&job, &reader->header, tsv_line(reader));
 		/* The harness would not free what PCRE2 has allocated. */
 		if (!attempt(interpret, &job) && job.settings[JOB_COMMAND])
-			command_prepare(&command, job.settings[JOB_COMMAND]);
+			command_prepare(&command, job.settings[JOB_COMMAND], job.pipefail);
 		command_free(&command);
 		job_free(&job);
 	}

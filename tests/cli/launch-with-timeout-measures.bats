@@ -1,0 +1,82 @@
+# What a job is given before it is timed, and what is measured of it.
+# shellcheck disable=SC2016,SC2154  # the commands are for the jobs' shells; bats sets stderr
+load ../helpers
+
+launch() {
+	run "-$1" --separate-stderr launch-with-timeout -q "${@:2}"
+}
+
+# holds 'COLUMN...' CONDITION checks every row with awk, where $1 is the first of those columns.
+holds() {
+	cells "$1" | awk -F '|' "!($2) { bad = 1 } END { exit bad || !NR }" || fail "not $2: $(cells "$1")"
+}
+
+@test "pipefail makes a broken middle stage a failure" {
+	printf 'command\tpipefail\n' >jobs.tsv
+	printf 'echo a | (exit 3) | cat\t%s\n' true false '' maybe >>jobs.tsv
+	launch 1 10 <jobs.tsv
+	assert_cells 'status exit_code' 'fail|3' 'pass|0' 'pass|0' 'error|'
+	launch 1 --pipefail 10 <jobs.tsv
+	assert_cells status fail pass fail error
+}
+
+@test "the sample suite fails when its gzip does" {
+	launch 1 30 < <(job-matrix --iterations 1 --set env.LEVEL=--no-such-level "$SAMPLES/suite.yaml")
+	assert_cells status fail fail fail fail
+}
+
+@test "setup runs first, in the job's folder, and leaves no trace in the row" {
+	mkdir here
+	launch 0 --dir out --forbid noise --count cpu 60 < <(table 'command|cwd|env.A|setup' \
+		'cat made|here|1|echo noise; echo $A >made; head -c 30000000 /dev/zero >big; sort big >big2')
+	assert_cells 'status stdout dir' 'pass|1\n|out/1'
+	holds max_rss_bytes '$1 < 30000000'
+	assert_equal "$(<out/1/stdout.log)" 1
+}
+
+@test "a setup that fails or hangs is an error, and the job does not run" {
+	launch 1 --tolerate . 10 < <(table 'command|setup|timeout' 'touch ran|echo why >&2; exit 3|' \
+		'touch ran|sleep 60|0.1')
+	assert_cells 'status message wall_s stderr' 'error|setup exited with status 3||why\n' \
+		'error|setup timed out after 0.1 s||'
+	launch 125 --setup false 10 touch ran
+	[[ ! -e ran ]]
+}
+
+@test "cpus keeps a job and its children on those CPUs" {
+	local cpu
+	cpu=$(awk -F '[\t,-]' '/^Cpus_allowed_list/ { print $NF }' /proc/self/status)
+	launch 1 10 < <(table 'command|cpus' "grep Cpus_allowed_list /proc/self/status; true|$cpu" \
+		"true|$cpu,1023" 'true|3-1' 'true|1-')
+	assert_cells 'status stdout' "pass|Cpus_allowed_list:\\t$cpu\\n" 'error|' 'error|' 'error|'
+	assert_line -n 2 --partial 'names a CPU that cannot be used here'
+	assert_line -n 3 --partial '"3-1" is not a list of CPUs'
+	pipeline 'job-matrix --variant a=true --set cpus=all'
+	assert_trouble '"all" is not a list of CPUs'
+}
+
+@test "pipefail, setup and cpus may still be labels" {
+	launch 0 10 < <(table 'setup|cpus|pipefail|command' 'exit 1|many|maybe|true')
+	assert_cells 'setup cpus pipefail status' 'exit 1|many|maybe|pass'
+	launch 0 10 < <(printf 'benchmarks: {setup: "true"}\nconfigs: {cpus: {}}\n' | job-matrix --iterations 1)
+	assert_cells 'benchmark config status' 'setup|cpus|pass'
+}
+
+@test "user_s is the job's own work, sys_s the kernel's, and cpu_s their sum" {
+	launch 0 --count cpu 60 awk 'BEGIN { for (i = 0; i < 5e6; i++); }'
+	holds 'user_s sys_s cpu_s' '$1 > 2 * $2 && ($1 + $2 - $3) ^ 2 < 1e-11'
+	launch 0 --count cpu 60 dd if=/dev/urandom of=/dev/null bs=1M count=40
+	holds 'user_s sys_s cpu_s' '$2 > 2 * $1 && ($1 + $2 - $3) ^ 2 < 1e-11'
+}
+
+@test "--count refuses what it cannot measure" {
+	table 'cpu_s|command' '1|touch ran' >jobs.tsv
+	for case in 'cylces:is not one of cpu valgrind' 'cpu,cpu:given twice' \
+		'valgrind,cycles:cannot go with valgrind' 'cpu:also a column of the results'; do
+		pipeline "launch-with-timeout --count ${case%%:*} 10 <jobs.tsv"
+		assert_trouble "${case#*:}"
+	done
+	launch 125 --count valgrind --env PATH=/nowhere 10 /bin/touch ran
+	assert_cells 'message instructions' 'cannot run valgrind: No such file or directory; install it, or use --count cpu|'
+	[[ ! -e ran ]]
+}
