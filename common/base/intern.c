@@ -5,13 +5,15 @@
 
 #include "common/base/fail.h"
 
+enum { FEW_ENOUGH_FOR_CACHE = 8192 };
+
 /* Open addressing. The hash is kept, so that probing and growing seldom touch a key. */
 struct intern_slot {
 	uint32_t hash;
 	uint32_t number; /* plus one; 0 is a free slot */
 };
 
-static uint32_t hash_of(struct view key)
+static inline uint32_t hash_of(struct view key)
 {
 	return key.len ? (uint32_t)XXH3_64bits(key.at, key.len) : 0;
 }
@@ -42,7 +44,7 @@ static void store_key(struct intern *set, struct view key)
 }
 
 /* The key's slot, or the free one where it belongs. */
-static struct intern_slot *probe(const struct intern *set, struct view key, uint32_t hash)
+static inline struct intern_slot *probe(const struct intern *set, struct view key, uint32_t hash)
 {
 	for (size_t i = hash;; i++) {
 		struct intern_slot *slot = &set->slots[i & (set->slot_count - 1)];
@@ -72,11 +74,11 @@ static void double_slots(struct intern *set)
 	set->slot_count = count;
 }
 
-static size_t add_hashed(struct intern *set, struct view key, uint32_t hash)
+static inline size_t add_hashed(struct intern *set, struct view key, uint32_t hash)
 {
 	struct intern_slot *slot;
 
-	if (set->count >= set->slot_count / 8 * 5)
+	if (set->count >= set->slot_count / 8 * (set->count > FEW_ENOUGH_FOR_CACHE ? 5 : 2))
 		double_slots(set);
 	slot = probe(set, key, hash);
 	if (slot->number == 0) {
@@ -106,6 +108,7 @@ static uint32_t likely_number(const struct intern *set, uint32_t hash)
 void intern_add_batch(struct intern *set, const struct view *keys, size_t count, size_t *numbers)
 {
 	uint32_t hashes[INTERN_BATCH], likely[INTERN_BATCH];
+	size_t fetched = set->count > FEW_ENOUGH_FOR_CACHE ? count : 0;
 
 	if (set->slot_count == 0)
 		double_slots(set);
@@ -113,12 +116,12 @@ void intern_add_batch(struct intern *set, const struct view *keys, size_t count,
 		hashes[i] = hash_of(keys[i]);
 		__builtin_prefetch(&set->slots[hashes[i] & (set->slot_count - 1)]);
 	}
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < fetched; i++) {
 		likely[i] = likely_number(set, hashes[i]);
 		if (likely[i] != 0)
 			__builtin_prefetch(&set->keys.at[likely[i] - 1]);
 	}
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < fetched; i++)
 		if (likely[i] != 0)
 			__builtin_prefetch(set->keys.at[likely[i] - 1]);
 	for (size_t i = 0; i < count; i++)

@@ -49,6 +49,7 @@ struct pattern *pattern_compile(struct view source, uint32_t options)
 {
 	pcre2_code *code = compile(source, options);
 	struct pattern *pattern = allocate(1, sizeof *pattern);
+	size_t jit_size = 0;
 
 	*pattern = (struct pattern){
 		.source = view_dup(source),
@@ -59,6 +60,8 @@ struct pattern *pattern_compile(struct view source, uint32_t options)
 		.limits = pcre2_match_context_create(NULL),
 		.stack = pcre2_jit_stack_create(FIRST_STACK, LARGEST_STACK, NULL),
 	};
+	pcre2_pattern_info(code, PCRE2_INFO_JITSIZE, &jit_size);
+	pattern->has_jit = jit_size > 0;
 	if (!pattern->match || !pattern->limits)
 		die("out of memory");
 	pcre2_set_match_limit(pattern->limits, MATCH_LIMIT);
@@ -108,17 +111,30 @@ static int check_time(pcre2_callout_block *callout, void *context)
  * PCRE2 limits the backtracking from each starting point, not their sum, so a search of a long
  * subject could take hours. That one gets a form of the pattern which calls out at every step.
  */
+static int search_watched(struct pattern *pattern, struct view subject, size_t from,
+			  uint32_t options)
+{
+	struct view source = { pattern->source, pattern->source_len };
+	struct watch watch = { 0 };
+	int result;
+
+	if (!pattern->watched)
+		pattern->watched = compile(source, pattern->options | PCRE2_AUTO_CALLOUT);
+	pcre2_set_callout(pattern->limits, check_time, &watch);
+	result = pcre2_match(pattern->watched, bytes_of(subject), subject.len, from, options,
+			     pattern->match, pattern->limits);
+	pcre2_set_callout(pattern->limits, NULL, NULL);
+	return result;
+}
+
 int pattern_search(struct pattern *pattern, struct view subject, size_t from, uint32_t options)
 {
-	bool is_long = subject.len - from >= LONG_SUBJECT;
-	struct watch watch = { 0 };
-
-	if (is_long && !pattern->watched)
-		pattern->watched = compile((struct view){ pattern->source, pattern->source_len },
-					   pattern->options | PCRE2_AUTO_CALLOUT);
-	pcre2_set_callout(pattern->limits, check_time, &watch);
-	return pcre2_match(is_long ? pattern->watched : pattern->code, bytes_of(subject),
-			   subject.len, from, options, pattern->match, pattern->limits);
+	if (subject.len - from >= LONG_SUBJECT)
+		return search_watched(pattern, subject, from, options);
+	/* The direct way to the JIT skips checks that cost as much as a short search. */
+	return (pattern->has_jit && options == 0 ? pcre2_jit_match : pcre2_match)(
+		pattern->code, bytes_of(subject), subject.len, from, options, pattern->match,
+		pattern->limits);
 }
 
 const char *pattern_trouble(const struct pattern *pattern, int error)

@@ -12,6 +12,7 @@ struct pattern {
 	size_t source_len;
 	uint32_t options;
 	pcre2_code *code;
+	bool has_jit;
 	pcre2_code *watched; /* with callouts, for long subjects; NULL until one is met */
 	pcre2_match_data *match;
 	pcre2_match_context *limits;
