@@ -1,6 +1,7 @@
 #include "common/base/alloc.h"
 
 #include <malloc.h>
+#include <sys/resource.h>
 
 #include "common/base/fail.h"
 #include "common/base/number.h"
@@ -19,12 +20,24 @@ size_t memory_limit(void)
 	return MIN(limit_mib, SIZE_MAX >> 20) << 20;
 }
 
+static size_t memory_held(void)
+{
+#ifdef __GLIBC__
+	struct mallinfo2 heap = mallinfo2();
+
+	return heap.uordblks + heap.hblkhd;
+#else /* musl keeps no such count, so the peak of resident memory stands in */
+	struct rusage usage;
+
+	getrusage(RUSAGE_SELF, &usage);
+	return (size_t)usage.ru_maxrss << 10;
+#endif
+}
+
 /* Endless input must end in a message, and not in the kernel killing us or a neighbour. */
 static void check_limit(void)
 {
-	struct mallinfo2 heap = mallinfo2();
-
-	if (heap.uordblks + heap.hblkhd >= memory_limit())
+	if (memory_held() >= memory_limit())
 		die("the input needs more memory than the limit of %zu MiB, which " LIMIT_VARIABLE
 		    " sets",
 		    memory_limit() >> 20);

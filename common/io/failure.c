@@ -4,6 +4,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "common/base/signal_name.h"
 #include "common/io/lines.h"
 #include "common/io/output.h"
 
@@ -61,7 +62,7 @@ static void tell_next_program(const char *report)
 
 static void describe_death(char report[static 128])
 {
-	stpcpy(stpcpy(stpcpy(report, program_name), ": died of SIG"), sigabbrev_np(fatal_signal));
+	stpcpy(stpcpy(stpcpy(report, program_name), ": died of SIG"), signal_name(fatal_signal));
 }
 
 static void tell_and_die(void)
@@ -112,7 +113,7 @@ static void note_signal(int number)
 void failure_check_signal(void)
 {
 	if (stop_signal)
-		die("stopped by SIG%s", sigabbrev_np(stop_signal));
+		die("stopped by SIG%s", signal_name(stop_signal));
 }
 
 void failure_install(void (*emit_failure)(const char *report))

@@ -45,7 +45,8 @@ size_t peek_line(struct input *in)
 	size_t len = 0;
 
 	for (;;) {
-		const char *end = rawmemchr(in->window.at + len, '\n'); /* the padding stops it */
+		const char *end = memchr(in->window.at + len, '\n',
+					 in->window.len - len + 1); /* or padding */
 
 		len = (size_t)(end - in->window.at);
 		if (len > INPUT_MAX_LINE) {
