@@ -9,6 +9,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "common/io/failure.h"
 #include "common/io/output.h"
@@ -122,20 +123,40 @@ static enum packing packing_of(struct view start)
 {
 	static const struct {
 		const char *magic;
+		unsigned char first_mask;
 		enum packing packing;
 	} kinds[] = {
-		{ "\x28\xB5\x2F\xFD", ZSTD },
-		{ "\x50\x2A\x4D\x18", ZSTD }, /* the skippable frame with which pzstd starts */
-		{ "\x1F\x8B", GZIP },
+		{ "\x28\xB5\x2F\xFD", 0xFF, ZSTD },
+		{ "\x50\x2A\x4D\x18", 0xF0, ZSTD }, /* a skippable frame, such as pzstd's first */
+		{ "\x1F\x8B", 0xFF, GZIP },
 	};
+	struct view rest = view_after(start, 1);
 
 	for (size_t i = 0; i < LENGTH_OF(kinds); i++) {
-		if (view_starts_with(start, kinds[i].magic))
+		const char *magic = kinds[i].magic;
+
+		if ((start.at[0] & kinds[i].first_mask) != magic[0])
+			continue;
+		if (view_starts_with(rest, magic + 1))
 			return kinds[i].packing;
-		if (view_equal(start, view_first(view_of(kinds[i].magic), start.len)))
+		if (view_equal(rest, view_first(view_of(magic + 1), rest.len)))
 			return UNKNOWN;
 	}
 	return PLAIN;
+}
+
+/* The window may take half the memory limit. By itself zstd refuses what --long=28 and up write. */
+static void start_zstd(struct source *source)
+{
+	ZSTD_bounds logs = ZSTD_dParam_getBounds(ZSTD_d_windowLogMax);
+	size_t most = memory_limit() / 2;
+
+	while (logs.upperBound > logs.lowerBound && (size_t)1 << logs.upperBound > most)
+		logs.upperBound--;
+	source->zstd = ZSTD_createDStream();
+	if (!source->zstd)
+		die("out of memory");
+	ZSTD_DCtx_setParameter(source->zstd, ZSTD_d_windowLogMax, logs.upperBound);
 }
 
 static void find_packing(struct source *source)
@@ -150,8 +171,8 @@ static void find_packing(struct source *source)
 		start->len += count;
 		source->packing = count ? packing_of(*start) : PLAIN;
 	}
-	if (source->packing == ZSTD && !(source->zstd = ZSTD_createDStream()))
-		die("out of memory");
+	if (source->packing == ZSTD)
+		start_zstd(source);
 	if (source->packing == GZIP && inflateInit2(&source->gzip, GZIP_WINDOW_BITS) != Z_OK)
 		die("out of memory");
 }
@@ -162,7 +183,10 @@ static size_t unpack_zstd(struct source *source, char *to, size_t room)
 	ZSTD_outBuffer out = { to, room, 0 };
 	size_t result = ZSTD_decompressStream(source->zstd, &out, &in);
 
-	if (ZSTD_isError(result))
+	if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
+		set_damage(source, "the zstd window is too large",
+			   "it may take half the memory that PERFPIPE_MEMORY_MIB allows");
+	else if (ZSTD_isError(result))
 		set_damage(source, "bad zstd data", ZSTD_getErrorName(result));
 	source->inside_frame = result != 0;
 	source->packed = view_after(source->packed, in.pos);
@@ -174,6 +198,12 @@ static size_t unpack_gzip(struct source *source, char *to, size_t room)
 	z_stream *gzip = &source->gzip;
 	int result;
 
+	/* Tapes and some archivers fill the last block with zeros. */
+	while (!source->inside_frame && source->packed.at[0] == '\0') {
+		source->packed = view_after(source->packed, 1);
+		if (source->packed.len == 0)
+			return 0;
+	}
 	gzip->next_in = (const Bytef *)source->packed.at;
 	gzip->avail_in = (uInt)source->packed.len;
 	gzip->next_out = (Bytef *)to;
@@ -224,4 +254,13 @@ size_t source_read(struct source *source, char *to, size_t room, void (*await)(i
 	if (source->packed.len > 0)
 		return move_bytes(&source->packed, to, room);
 	return read_raw(source, to, room);
+}
+
+bool source_is_idle(struct source *source, int ms)
+{
+	if (source->fd < 0 || source->is_file || source->ended || source->packed.len > 0 ||
+	    source->inside_frame)
+		return false;
+	output_flush(&standard_output);
+	return poll(&(struct pollfd){ .fd = source->fd, .events = POLLIN }, 1, ms) == 0;
 }

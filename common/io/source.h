@@ -10,6 +10,10 @@ void source_close(struct source *source);
 /* At least one byte, or 0 at the end or at damage. For `await`, see struct input. */
 size_t source_read(struct source *source, char *to, size_t room, void (*await)(int fd));
 
+/* Whether a pipe brings nothing for `ms` milliseconds. Standard output is flushed before the wait.
+ */
+bool source_is_idle(struct source *source, int ms);
+
 /* Why the bytes ended early, or NULL. */
 const char *source_damage(const struct source *source);
 
