@@ -37,6 +37,12 @@ struct course {
 	double blind_pct; /* a smaller step, even in the middle, would be lost in the noise */
 };
 
+/* How far a level may move from `value` unreported. */
+static inline double margin_at(struct terms terms, double value)
+{
+	return MAX(terms.floor, fabs(value) * terms.threshold_pct / 100);
+}
+
 /* Takes linear time. A series that is too short has no levels. */
 void course_find(struct course *course, const struct point *points, size_t count,
 		 struct terms terms);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/stats/changes.h"
+#include "common/stats/numbers.h"
 #include "common/stream/columns.h"
 #include "common/stream/metric.h"
 
@@ -42,14 +43,16 @@ struct series {
 	struct metric metric; /* its name is empty if the case never measured anything */
 
 	ARRAY(struct point)
-	points;                /* one for each commit that was measured; a sample is a process */
-	ARRAY(size_t) commits; /* of those points, ascending */
-	struct course course;  /* the levels and changes, as places among the points */
+	points;                 /* one for each commit that was measured; a sample is a process */
+	ARRAY(size_t) commits;  /* of those points, ascending */
+	ARRAY(size_t) failures; /* the commits in which a run of the case failed, ascending */
+	struct course course;   /* the levels and changes, as places among the points */
 
 	struct buf doubt; /* why the series cannot be called unchanged, such as being too short */
 	struct buf note;  /* what else its points do not show, such as failed runs */
 
-	size_t next; /* private, as is the rest */
+	size_t next_case, next_track; /* private, as is the rest */
+	struct numbers scratch;
 	ARRAY(double) samples;
 };
 

@@ -1,0 +1,25 @@
+/* The one order of commits that agrees with every case, each of which may lack some of them. */
+#pragma once
+
+#include "common/base/intern.h"
+
+/* It starts zeroed. A commit's number is that of its name. */
+struct commit_order {
+	struct intern names;
+	struct intern pairs; /* of commits that follow one another in some case */
+	ARRAY(struct succession) successions;
+	uint32_t *places, *commits; /* set by commit_order_settle; each undoes the other */
+};
+
+/* Notes that a case goes from one commit to the next at this line. `file` must outlive the order.
+ */
+void commit_order_add(struct commit_order *order, uint32_t earlier, uint32_t later,
+		      const char *file, uint64_t line);
+
+/*
+ * Commits keep the order in which they were first seen, as far as the cases allow. Dies if one is
+ * in two places; the message calls it a `column`.
+ */
+void commit_order_settle(struct commit_order *order, const char *column);
+
+void commit_order_free(struct commit_order *order);

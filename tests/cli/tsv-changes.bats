@@ -1,0 +1,204 @@
+load ../helpers
+
+# series VALUE... writes one case with a commit for each value, from c1. 4x10 is four times 10.
+series() {
+	printf '%s\n' "$@" | awk -F x -v metric="${METRIC:-wall_s}" '
+		BEGIN { print "name\tcommit\tstatus\tmessage\t" metric }
+		{
+			for (i = 0; i < (NF > 1 ? $1 : 1); i++)
+				print "a\tc" ++commit "\t" ($NF == "crash" ? "fail\tit crashed\t999" : "pass\t\t" $NF)
+		}'
+}
+
+changes() {
+	run --separate-stderr tsv-changes --along commit "$@"
+}
+
+@test "tsv-changes fails a recent step, and names the commits around it" {
+	changes <(series 20x10 4x12)
+	assert_failure 1
+	assert_table 'name|metric|commit|status|message|verdict|before|after|pct|last_before|first_after|note|traits' \
+		'a|wall_s|c21|fail|up 20% from 10 s to 12 s|regression|10|12|20|c20|c21||'
+}
+
+@test "tsv-changes takes a spike, or a step within the threshold, for no change" {
+	for values in '10x10 50 10x10' '50 20x10' '50 50 20x10' '20x10 50' '10x10 50 50 10x10' '10x10 10x10.5'; do
+		# shellcheck disable=SC2086
+		changes <(series $values)
+		assert_success
+		assert_cells 'commit status verdict' '|pass|same'
+	done
+	changes <(series 20x10 50)
+	assert_cells note 'the last commit, at 50 s, is off the level, but a step takes 3'
+}
+
+@test "tsv-changes needs three commits at a level, however long the history" {
+	for length in 3 3000; do
+		changes <(series ${length}x10 3x12)
+		assert_cells 'commit status' "c$((length + 1))|fail"
+	done
+}
+
+@test "tsv-changes passes a step that is old or undone" {
+	changes <(series 20x10 10x12)
+	assert_cells status fail
+	changes <(series 20x10 11x12)
+	assert_success
+	assert_cells 'status verdict note' 'pass|regression|not recent'
+	changes --recent 11 <(series 20x10 11x12)
+	assert_cells status fail
+	changes <(series 20x10 6x12 3x10)
+	assert_cells 'commit status verdict note' 'c21|pass|regression|since undone' 'c27|pass|improvement|'
+	changes <(series 20x10 7x12 2x10)
+	assert_success
+	changes <(series 20x10 7x12 10)
+	assert_failure 1
+	changes <(series 20x10 6x15 3x12)
+	assert_cells 'commit status' 'c21|fail' 'c27|pass'
+}
+
+@test "tsv-changes reports a drift, and small steps that add up" {
+	# shellcheck disable=SC2046
+	changes <(series 30x100 $(seq 100.2 0.2 108))
+	assert_failure 1
+	assert_cells 'commit last_before note' 'c70|c30|a drift, not a step'
+	assert_regex "$(cells pct)" '^(7\.9|8)'
+	changes <(series 20x100 20x103 20x106)
+	assert_cells 'commit before after last_before' 'c41|100|106|c20'
+	# shellcheck disable=SC2046
+	changes <(series $(seq 100 0.05 104))
+	assert_cells verdict same
+}
+
+@test "tsv-changes goes on through zeros and values below zero" {
+	changes <(METRIC=allocated_bytes series 10x0 5x24 10x0)
+	assert_cells 'commit verdict pct' 'c11|regression|' 'c16|improvement|-100'
+	changes <(series 10x3 5x0)
+	assert_cells 'status verdict' 'skip|suspect'
+	changes <(series 10x0)
+	assert_cells verdict same
+	changes <(series 10x-4 5x-2)
+	assert_cells 'verdict pct' 'regression|50'
+}
+
+@test "tsv-changes follows the direction, threshold and floor of a metric" {
+	changes <(METRIC=requests_per_s series 10x100 5x80)
+	assert_cells verdict regression
+	changes --higher wall <(series 10x100 5x120)
+	assert_cells 'verdict traits' 'improvement|wall_s=higher'
+	changes --threshold 25% <(series 10x100 5x120)
+	assert_cells verdict same
+	changes --threshold 1% <(series 10x100 5x102)
+	assert_cells verdict regression
+	changes --floor 30 <(series 10x100 5x120)
+	assert_cells verdict same
+}
+
+@test "tsv-changes takes no measurement from a failed run" {
+	changes <(series 10x10 4xcrash 10x10)
+	assert_cells 'verdict note' 'same|runs failed in 4 commits, last in c14 (it crashed)'
+	changes <(series 10x10 2xcrash 4x12)
+	assert_cells 'commit last_before' 'c13|c10'
+	changes --fail-on unchecked <(series 10x10 3xcrash)
+	assert_cells 'status verdict note' 'fail|unchecked|no run passed in its last 3 commits, up to c13 (it crashed)'
+}
+
+@test "tsv-changes counts the rows of one process as one sample" {
+	awk 'BEGIN {
+		print "commit\titeration\tsample\twall_s"
+		for (commit = 0; commit < 8; commit++)
+			for (row = 0; row < 9; row++)
+				print commit "\t" (row % 4 == 1 ? row : 0) "\t" row "\t" (row % 4 == 1 ? 10 : 50)
+	}' >runs.tsv
+	changes runs.tsv
+	assert_cells 'verdict before' 'same|10'
+}
+
+@test "tsv-changes orders commits by all cases, which may come, go and skip" {
+	{
+		series 30x10 4x12 | sed '2,21d; s/^a/new/'
+		series 14x10 4x12 | sed '1d; s/^a/gone/'
+		series 34x10 | sed '1d; 5~3d'
+	} >cases.tsv
+	changes cases.tsv
+	assert_cells 'name commit status note' 'new|c31|fail|' 'gone|c15|pass|not recent; last measured in c18' 'a||pass|'
+}
+
+@test "tsv-changes reads comparisons as ratios to their base" {
+	for commit in {1..9}; do
+		speed=$((commit > 3 ? 300 : 100))
+		tsv-diff --no-fail <(table 'name|wall_s' "a|$speed") <(table 'name|wall_s' "a|$((speed * (commit > 6 ? 12 : 10) / 10))") |
+			sed "1s/^/commit\t/; 1!s/^/c$commit\t/" >"$commit.tsv"
+	done
+	changes ./?.tsv
+	assert_failure 1
+	assert_cells 'name metric commit before after traits' 'a|wall_s|c7|1|1.2|wall_s=count'
+	changes --metrics cpu_s ./?.tsv
+	assert_trouble '--metrics: "cpu_s" was never measured'
+}
+
+@test "tsv-changes leaves a short history unchecked" {
+	changes <(series 5x10)
+	assert_cells 'status verdict note' 'skip|unchecked|too short a history: 5 commits, and it takes 6'
+	changes <(series 12x10 | sed '1s/^/date\t/; 1!s/^a\t\(c[0-9]*\)/day-\1\t&/')
+	assert_output --partial 'if a label changes with each commit, use --key'
+}
+
+@test "tsv-changes compares nothing across a change of unit" {
+	changes <(series 8x1) <(METRIC=wall_ms series 16x1000 | sed 2,9d)
+	assert_cells 'metric verdict' 'wall_s|unchecked' 'wall_ms|same'
+	changes <(METRIC=weight series 8x1 8x1000 | sed '1s/$/\ttraits/; 2,9s/$/\tweight=ms/; 10,$s/$/\tweight=ns/')
+	assert_cells 'verdict note' 'unchecked|the unit changes, so nothing is compared with what came before c9'
+	changes <(METRIC=weight series 8x1 8x1000 | sed '1s/^/unit\t/; 2,9s/^/ms\t/; 10,$s/^/us\t/')
+	assert_cells verdict unchecked
+	changes <(METRIC=weight series 16x1 | sed '1s/$/\ttraits/; 2,9s/$/\t/; 10,$s/$/\tweight=ns/')
+	assert_cells 'verdict traits' 'same|weight=ns'
+}
+
+@test "tsv-changes names the cause of bad input" {
+	series 9x10 >good.tsv
+	run --separate-stderr tsv-changes good.tsv
+	assert_trouble 'give --along COLUMN'
+	run --separate-stderr tsv-changes --along sha good.tsv
+	assert_trouble 'no column "sha"'
+	sed 's/c8/c3/' good.tsv >twice.tsv
+	changes twice.tsv
+	assert_trouble 'twice.tsv:9: commit "c3" appears in two places: here after "c7"'
+	changes <(sed 's/c8//' good.tsv)
+	assert_trouble ':9: commit: "" gives the row no place in history'
+	changes <(series 9x10 1,5)
+	assert_trouble ':11: wall_s: "1,5" is not a number'
+	changes <(head -n 1 good.tsv)
+	assert_trouble 'has no rows'
+	changes <(series 9xcrash)
+	assert_trouble 'nothing to follow'
+	changes --higher speed good.tsv
+	assert_trouble 'matches no column'
+	changes <(zstd -c good.tsv | head -c -5)
+	assert_trouble 'cut short'
+	changes <(head -c -6 good.tsv)
+	assert_trouble 'the row has 3 cells'
+	changes <(head -c -2 good.tsv)
+	assert_stderr_has ':10: the last row has no line end, so the file may be cut short'
+}
+
+@test "tsv-changes writes rows that the emitters report" {
+	series 20x10 4x12 | tsv-changes --no-fail --along commit >changes.tsv
+	run -1 junit-emit changes.tsv
+	assert_output --partial 'up 20% from 10 s to 12 s'
+	run -1 markdown-emit changes.tsv
+	assert_output --partial '+20%'
+}
+
+@test "tsv-changes places steps in recorded noise, and finds few false ones" {
+	zstd -dc "$DATA/noise/alt.tsv.zst" >noise.tsv
+	for bar in '0 0' '0.1 85' '0.2 95'; do
+		read -r step least <<<"$bar"
+		read -r found false_steps < <(
+			awk -v cases=300 -v commits=100 -v step="$step" -v seed=1 -f "$ROOT/tests/bench/histories.awk" noise.tsv |
+				tsv-changes --no-fail --along commit | cut -f 1,3 |
+				awk -v cases=300 -v step="$step" -f "$ROOT/tests/bench/score-changes.awk"
+		)
+		((${found%.*} >= least && ${false_steps%.*} < 3)) || fail "step $step: $found% found, $false_steps% false"
+	done
+}
