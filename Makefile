@@ -51,10 +51,11 @@ $(BUILD)/bin/%: $$(call objects_of,cmd/$$*/*.c) $(COMMON)
 	@mkdir -p $(@D)
 	$(SHOW)$(LINK)
 
-# Loading shared libraries would double the cost of launching a short command. Static linking
+# Loading shared libraries would double the cost of these programs' everyday work. Static linking
 # needs the libraries' archives and no sanitizer, so the usual way stands in; STATIC= forces it.
+QUICK_TO_START := launch-with-timeout nettrace-to-tsv gc-filter gc-summary
 STATIC ?= $(if $(findstring sanitize,$(CFLAGS)),,-static-pie)
-$(BUILD)/bin/launch-with-timeout: $(call objects_of,cmd/launch-with-timeout/*.c) $(COMMON)
+$(QUICK_TO_START:%=$(BUILD)/bin/%): $(BUILD)/bin/%: $$(call objects_of,cmd/$$*/*.c) $(COMMON)
 	@mkdir -p $(@D)
 	$(SHOW)$(LINK) $(STATIC) 2>/dev/null || $(LINK)
 

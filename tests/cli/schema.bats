@@ -3,8 +3,8 @@ load ../helpers
 
 @test "a timeout stays bad in every program once message is cut away" {
 	table 'name|status|wall_s' 'quick|pass|1' 'hung|timeout|2' >in.tsv
-	for step in tsv-table markdown-emit html-emit junit-emit 'tsv-check wall_s<5'; do
-		run $step in.tsv
+	for step in tsv-table markdown-emit html-emit junit-emit 'tsv-check "wall_s<5"'; do
+		run sh -c "$step in.tsv"
 		((status == 1)) || fail "$step: $status"
 	done
 	run --separate-stderr tsv-stats count in.tsv
@@ -17,8 +17,8 @@ load ../helpers
 
 @test "a status of other words is a plain column" {
 	table 'url|status|n' '/a|200|1' '/b|404|2' >in.tsv
-	for step in tsv-table markdown-emit html-emit 'tsv-check n<5' 'tsv-stats count' 'tsv-top n'; do
-		run -0 $step in.tsv
+	for step in tsv-table markdown-emit html-emit 'tsv-check "n<5"' 'tsv-stats count' 'tsv-top n'; do
+		run -0 sh -c "$step in.tsv"
 	done
 }
 
