@@ -76,7 +76,8 @@ man: $(PAGES)
 
 $(BUILD)/man/%: man/%.md man/roff.sed | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	$(SHOW)lowdown -s -Tman --out-no-smarty -M title=$(basename $*) \
+	$(SHOW)lowdown -s -Tman --out-no-smarty --parse-no-intraemph --parse-no-super \
+		-M title=$(basename $*) \
 		-M section=$(subst .,,$(suffix $*)) -M source=perfpipe -o $@ $<
 	@sed -z -E -i -f man/roff.sed $@
 

@@ -8,3 +8,6 @@ s/\n\.TH [^\n]*/&\n.nr HY 0\n.nh\n.ad l/
 s/ expand allbox;/;/g
 s/(\nlb[^\n]*\n[^\n]*)l\.\n/\1lx.\n/g
 s/T\{\n([^ |\n]+)\nT\}/\\\&\1/g
+
+# A terminal has no font for code, so it is bold; otherwise `.` would run into a sentence's end.
+s/\\fC/\\fB/g

@@ -37,3 +37,18 @@ load ../helpers
 	run -1 "$ROOT/tests/examples" page.md
 	assert_line +two
 }
+
+# Markdown's own marks are left out on both sides.
+characters() {
+	tr -cd "[:alnum:]_.,;<>\\\\\$\"'~^&=@%{}" | fold -w 60
+}
+
+@test "man(1) shows every character of every page" {
+	make --silent --no-print-directory -C "$ROOT" BUILD="$BUILD" man
+	for source in "$ROOT"/man/*.md; do
+		page=$BUILD/man/$(basename "$source" .md)
+		diff <(sed '/^```/d; s/\\|/|/g' "$source" | characters) \
+			<(LC_ALL=C.UTF-8 MANWIDTH=2000 man -l "$page" | sed '1d; $d' | characters) >differences ||
+			fail "$page: $(head -n 6 differences)"
+	done
+}
