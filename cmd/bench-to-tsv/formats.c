@@ -29,6 +29,7 @@ static const struct {
 	{ read_hyperfine_csv, "^" HAS_COLUMN("stddev") HAS_COLUMN("user") },
 	{ read_google_csv, "^" HAS_COLUMN("real_time") HAS_COLUMN("cpu_time") },
 	{ read_google_console, GOOGLE_START },
+	{ read_wrk, "^(?:Running \\d+[smh] test @ |unable to connect to \\S+:\\S+ [A-Z])" },
 	{ read_go_events, "^\\{\"(?:Time|ImportPath)\":\"[^\"]*\",\"Action\":" },
 	{ read_go_text, "^(?:goos: |goarch: |pkg: |--- FAIL: |ok  \\t|FAIL\\t)" },
 	{ read_go_text, "^Benchmark\\S*+(?: *\\t|\\s+\\d+\\s+[\\d.]+\\s+\\S+/)" },

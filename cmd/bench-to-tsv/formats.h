@@ -19,6 +19,7 @@ void read_google_csv(struct reader *reader);
 void read_go_text(struct reader *reader);
 void read_go_events(struct reader *reader);
 void read_perf_stat(struct reader *reader);
+void read_wrk(struct reader *reader);
 
 /* These read the array of benchmarks in a JSON report. */
 void read_dotnet_json(struct reader *reader, json_object *benchmarks);
