@@ -2,6 +2,7 @@
 
 #include "cmd/junit-emit/shorten.h"
 #include "common/base/text.h"
+#include "common/stream/comparison.h"
 
 /* These get a section each in a failure's text, in this order. */
 static const char *const section_names[] = { "dump", "stderr", "stdout" };
@@ -10,21 +11,27 @@ enum { MAX_CELL = 66000 }; /* all that the launcher keeps of a log */
 
 struct describer {
 	const struct tsv_reader *in;
-	size_t status_column, seed_column, wall_column, verdict_column;
+	size_t status_column, message_column, seed_column, wall_column, traits_column;
+	bool compares;
+	struct comparison_columns change; /* if it compares */
 	size_t sections[LENGTH_OF(section_names)];
 	struct buf name, message, text, cell;
 };
 
 struct describer *describer_for(const struct tsv_reader *in)
 {
-	size_t status_column = result_require(in);
+	size_t status_column = tsv_require(in, "status");
 	struct describer *describer = allocate(1, sizeof *describer);
 
 	describer->in = in;
 	describer->status_column = status_column;
 	describer->seed_column = tsv_find(in, "seed");
 	describer->wall_column = tsv_find(in, "wall_s");
-	describer->verdict_column = tsv_find(in, "verdict");
+	describer->message_column = result_find_message(in, status_column);
+	describer->traits_column = schema_find_traits(&in->header);
+	describer->compares = is_comparison(&in->header);
+	if (describer->compares)
+		describer->change = comparison_find(&in->header);
 	for (size_t i = 0; i < LENGTH_OF(section_names); i++)
 		describer->sections[i] = tsv_find(in, section_names[i]);
 	return describer;
@@ -50,9 +57,13 @@ static void add_name(const struct describer *describer, struct buf *to)
 /* A comparison's message says its figures in words; the verdict goes before them. */
 static void add_message(const struct describer *describer, enum status status, struct buf *to)
 {
-	struct view message = tsv_cell(describer->in, describer->status_column + 1);
+	struct view message = tsv_cell(describer->in, describer->message_column);
 
-	buf_add(to, tsv_cell(describer->in, describer->verdict_column));
+	if (describer->compares) {
+		struct comparison row = comparison_read(describer->in, &describer->change);
+
+		buf_add_str(to, verdict_name(row.figures.verdict));
+	}
 	if (message.len > 0)
 		buf_separate(to, ": ");
 	buf_add(to, message);
@@ -74,15 +85,19 @@ static bool is_listed(const struct describer *describer, size_t column)
 	for (size_t i = 0; i < LENGTH_OF(section_names); i++)
 		if (column == describer->sections[i])
 			return false;
-	return column > describer->status_column + 1 || column == describer->seed_column;
+	/* The message ends in the note, and only a page has room for the pairs. */
+	if (describer->compares &&
+	    (column == describer->change.note || column == describer->change.pairs))
+		return false;
+	if (column == describer->message_column || column == describer->traits_column)
+		return false;
+	return column > describer->status_column || column == describer->seed_column;
 }
 
-/* It starts with the message again, since GitLab shows nothing but this text. */
-static void add_text(struct describer *describer, struct buf *to)
+static void add_details(struct describer *describer, struct buf *to)
 {
 	const struct tsv_reader *in = describer->in;
 
-	buf_add(to, buf_view(&describer->message));
 	buf_add_str(to, "\n\n");
 	for (size_t column = 0; column < in->header.width; column++) {
 		if (is_listed(describer, column) && tsv_cell(in, column).len > 0) {
@@ -103,15 +118,18 @@ static void add_text(struct describer *describer, struct buf *to)
 
 struct description describe_row(struct describer *describer)
 {
-	enum status status = result_status(describer->in, describer->status_column);
+	enum status status = result_require_status(describer->in, describer->status_column);
 	struct description row = { .status = status };
 
 	describer->name.len = describer->message.len = describer->text.len = 0;
 	add_name(describer, &describer->name);
-	if (status != STATUS_PASS)
-		add_message(describer, status, &describer->message);
+	add_message(describer, status, &describer->message);
+	if (status == STATUS_PASS)
+		describer->message.len = 0;
+	/* The text starts with the message again, since GitLab shows nothing but the text. */
+	buf_add(&describer->text, buf_view(&describer->message));
 	if (status_is_bad(status))
-		add_text(describer, &describer->text);
+		add_details(describer, &describer->text);
 	tsv_real(describer->in, describer->wall_column, &row.seconds);
 	row.name = buf_view(&describer->name);
 	row.message = buf_view(&describer->message);

@@ -1,9 +1,9 @@
 /* Putting a result row into words: a test case's name, its message and its failure text. */
 #pragma once
 
-#include "cmd/junit-emit/report.h"
+#include "cmd/junit-emit/suite.h"
 
-/* Dies if these are not result rows. The reader must outlive the describer. */
+/* Dies if the rows have no `status`. The reader must outlive the describer. */
 struct describer *describer_for(const struct tsv_reader *in);
 
 /* The reader's current row. Good until the next call. */

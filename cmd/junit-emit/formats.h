@@ -1,7 +1,7 @@
 /* Each adds a finished report to standard output, as a whole document. */
 #pragma once
 
-#include "cmd/junit-emit/report.h"
+#include "cmd/junit-emit/suite.h"
 
-void write_junit(const struct report *report);
-void write_nunit2(const struct report *report);
+void write_junit(const struct test_suite *suite);
+void write_nunit2(const struct test_suite *suite);

@@ -5,16 +5,17 @@
 #include "cmd/junit-emit/formats.h"
 #include "cmd/junit-emit/xml.h"
 
-static void write_case(xmlTextWriter *xml, const struct report *report,
+static void write_case(xmlTextWriter *xml, const struct test_suite *suite,
 		       const struct test_case *test)
 {
 	xml_open(xml, "testcase");
 	xml_attribute(xml, "name", test->name);
-	xml_attribute(xml, "classname", report->title.at);
+	xml_attribute(xml, "classname", suite->title.at);
 	xml_seconds_attribute(xml, "time", test->seconds);
 	if (test->status == STATUS_SKIP) {
 		xml_open(xml, "skipped");
 		xml_attribute(xml, "message", test->message);
+		xml_text(xml, test->text);
 		xml_close(xml);
 	} else if (status_is_bad(test->status)) {
 		xml_open(xml, test->status == STATUS_ERROR ? "error" : "failure");
@@ -26,28 +27,28 @@ static void write_case(xmlTextWriter *xml, const struct report *report,
 	xml_close(xml);
 }
 
-void write_junit(const struct report *report)
+void write_junit(const struct test_suite *suite)
 {
 	xmlTextWriter *xml = xml_start();
-	const size_t *count = report->count;
+	const size_t *count = suite->count;
 	char timestamp[32];
 
-	strftime(timestamp, sizeof timestamp, "%FT%T", &report->time);
+	strftime(timestamp, sizeof timestamp, "%FT%T", &suite->time);
 	xml_open(xml, "testsuites");
 	xml_open(xml, "testsuite");
-	xml_attribute(xml, "name", report->title.at);
-	xml_attribute(xml, "package", report->title.at);
+	xml_attribute(xml, "name", suite->title.at);
+	xml_attribute(xml, "package", suite->title.at);
 	xml_count_attribute(xml, "id", 0);
-	xml_count_attribute(xml, "tests", report->cases.len);
+	xml_count_attribute(xml, "tests", suite->cases.len);
 	xml_count_attribute(xml, "failures", count[STATUS_FAIL] + count[STATUS_TIMEOUT]);
 	xml_count_attribute(xml, "errors", count[STATUS_ERROR]);
 	xml_count_attribute(xml, "skipped", count[STATUS_SKIP]);
-	xml_seconds_attribute(xml, "time", report->seconds);
-	xml_attribute(xml, "hostname", report->host.at);
+	xml_seconds_attribute(xml, "time", suite->seconds);
+	xml_attribute(xml, "hostname", suite->host.at);
 	xml_attribute(xml, "timestamp", timestamp);
 	xml_element(xml, "properties", NULL);
-	for (size_t i = 0; i < report->cases.len; i++)
-		write_case(xml, report, &report->cases.at[i]);
+	for (size_t i = 0; i < suite->cases.len; i++)
+		write_case(xml, suite, &suite->cases.at[i]);
 	xml_element(xml, "system-out", NULL);
 	xml_element(xml, "system-err", NULL);
 	xml_finish(xml);

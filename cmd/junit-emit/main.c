@@ -8,22 +8,22 @@ enum { FORMAT_JUNIT, FORMAT_NUNIT2 };
 static int format = FORMAT_JUNIT;
 static const char *title = "perfpipe";
 static struct tally tally;
-static struct report report;
+static struct test_suite suite;
 
 static void write_report(void)
 {
-	report_finish(&report);
+	suite_finish(&suite);
 	if (format == FORMAT_NUNIT2)
-		write_nunit2(&report);
+		write_nunit2(&suite);
 	else
-		write_junit(&report);
+		write_junit(&suite);
 }
 
 /* The rows before the failure stay in the report. */
 static void emit_failure(const char *failure)
 {
-	report_set_title(&report, title);
-	report_add_note(&report, STATUS_ERROR, "pipeline", failure);
+	suite_set_title(&suite, title);
+	suite_add_note(&suite, STATUS_ERROR, "pipeline", failure);
 	write_report();
 }
 
@@ -62,22 +62,21 @@ int main(int argc, char **argv)
 	struct tsv_reader *in = tsv_open(cli_files(operands, 0));
 	struct describer *describer = describer_for(in);
 
-	report_set_title(&report, title);
+	suite_set_title(&suite, title);
 	tally.comparisons = is_comparison(&in->header);
 	while (tsv_next(in)) {
 		struct description row = describe_row(describer);
 
 		tally.count[row.status]++;
-		report_add(&report, &row);
+		suite_add(&suite, &row);
 	}
 	describer_free(describer);
 	tsv_close(in);
 
 	if (tally_nothing_ran(&tally))
-		report_add_note(&report, STATUS_ERROR, "pipeline",
-				tally.count[STATUS_SKIP] > 0
-					? "nothing ran: every row was skipped"
-					: "nothing ran: the input has no rows");
+		suite_add_note(&suite, STATUS_ERROR, "pipeline",
+			       tally.count[STATUS_SKIP] > 0 ? "nothing ran: every row was skipped"
+							    : "nothing ran: the input has no rows");
 	write_report();
 	return tally_finish(&tally);
 }

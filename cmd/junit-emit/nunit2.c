@@ -33,12 +33,12 @@ static void write_case(xmlTextWriter *xml, const char *full_name, const struct t
 	xml_close(xml);
 }
 
-static void write_totals(xmlTextWriter *xml, const struct report *report)
+static void write_totals(xmlTextWriter *xml, const struct test_suite *suite)
 {
-	const size_t *count = report->count;
+	const size_t *count = suite->count;
 
 	/* As in NUnit's own files, the total leaves out the cases that did not run. */
-	xml_count_attribute(xml, "total", report->cases.len - count[STATUS_SKIP]);
+	xml_count_attribute(xml, "total", suite->cases.len - count[STATUS_SKIP]);
 	xml_count_attribute(xml, "errors", count[STATUS_ERROR]);
 	xml_count_attribute(xml, "failures", count[STATUS_FAIL] + count[STATUS_TIMEOUT]);
 	xml_count_attribute(xml, "not-run", count[STATUS_SKIP]);
@@ -59,7 +59,7 @@ static void write_date(xmlTextWriter *xml, const struct tm *time)
 }
 
 /* The schema requires every one of these, though most mean nothing outside NUnit. */
-static void write_environment(xmlTextWriter *xml, const struct report *report)
+static void write_environment(xmlTextWriter *xml, const struct test_suite *suite)
 {
 	xml_open(xml, "environment");
 	xml_attribute(xml, "nunit-version", "2.6.4.0"); /* readers choose a dialect by this */
@@ -67,7 +67,7 @@ static void write_environment(xmlTextWriter *xml, const struct report *report)
 	xml_attribute(xml, "os-version", "Linux");
 	xml_attribute(xml, "platform", "Unix");
 	xml_attribute(xml, "cwd", "");
-	xml_attribute(xml, "machine-name", report->host.at);
+	xml_attribute(xml, "machine-name", suite->host.at);
 	xml_attribute(xml, "user", "");
 	xml_attribute(xml, "user-domain", "");
 	xml_close(xml);
@@ -77,33 +77,33 @@ static void write_environment(xmlTextWriter *xml, const struct report *report)
 	xml_close(xml);
 }
 
-static void open_suite(xmlTextWriter *xml, const struct report *report, const char *type)
+static void open_suite(xmlTextWriter *xml, const struct test_suite *suite, const char *type)
 {
-	bool is_good = report->count[STATUS_PASS] + report->count[STATUS_SKIP] == report->cases.len;
+	bool is_good = suite->count[STATUS_PASS] + suite->count[STATUS_SKIP] == suite->cases.len;
 
 	xml_open(xml, "test-suite");
 	xml_attribute(xml, "type", type);
-	xml_attribute(xml, "name", report->title.at);
-	write_outcome(xml, is_good ? STATUS_PASS : STATUS_FAIL, report->seconds);
+	xml_attribute(xml, "name", suite->title.at);
+	write_outcome(xml, is_good ? STATUS_PASS : STATUS_FAIL, suite->seconds);
 	xml_open(xml, "results");
 }
 
-void write_nunit2(const struct report *report)
+void write_nunit2(const struct test_suite *suite)
 {
 	xmlTextWriter *xml = xml_start();
 	struct buf full_name = { 0 };
 
 	xml_open(xml, "test-results");
-	xml_attribute(xml, "name", report->title.at);
-	write_totals(xml, report);
-	write_date(xml, &report->time);
-	write_environment(xml, report);
-	open_suite(xml, report, "Assembly");
-	open_suite(xml, report, "TestFixture");
-	for (size_t i = 0; i < report->cases.len; i++) {
+	xml_attribute(xml, "name", suite->title.at);
+	write_totals(xml, suite);
+	write_date(xml, &suite->time);
+	write_environment(xml, suite);
+	open_suite(xml, suite, "Assembly");
+	open_suite(xml, suite, "TestFixture");
+	for (size_t i = 0; i < suite->cases.len; i++) {
 		full_name.len = 0;
-		buf_printf(&full_name, "%s.%s", report->title.at, report->cases.at[i].name);
-		write_case(xml, buf_str(&full_name), &report->cases.at[i]);
+		buf_printf(&full_name, "%s.%s", suite->title.at, suite->cases.at[i].name);
+		write_case(xml, buf_str(&full_name), &suite->cases.at[i]);
 	}
 	buf_free(&full_name);
 	xml_finish(xml);

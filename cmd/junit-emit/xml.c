@@ -22,6 +22,8 @@ xmlTextWriter *xml_start(void)
 
 	check(xmlTextWriterSetIndent(xml, 1));
 	check(xmlTextWriterSetIndentString(xml, BAD_CAST "  "));
+	/* Without the encoding, characters in attributes would become references of up to 10 bytes.
+	 */
 	check(xmlTextWriterStartDocument(xml, "1.0", "UTF-8", NULL));
 	return xml;
 }

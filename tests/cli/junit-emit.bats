@@ -28,6 +28,7 @@ every_status() {
 	assert_xpath '//testsuite[@name="nightly"]/@time' 6.235
 	assert_xpath 'count(//testcase[@name="a"][@time="1.235"][not(*)])' 1
 	assert_xpath '//testcase[@name="b"]/skipped/@message' 'not here'
+	assert_xpath '//testcase[@name="b"]/skipped' 'not here'
 	assert_xpath '//testcase[@name="c"]/failure/@message' wrong
 	assert_xpath '//testcase[@name="d"]/failure/@type' timeout
 	assert_xpath '//testcase[@name="e"]/error/@message' lost
@@ -150,6 +151,31 @@ every_status() {
 	emit 1 < <(table 'status|message' 'skip|later')
 	assert_xpath //error/@message 'nothing ran: every row was skipped'
 	emit 0 < <(table 'status|message|verdict' 'skip|noisy|inconclusive')
+}
+
+@test "junit-emit takes a status without a message, if its words are ours" {
+	emit 1 < <(table 'name|status|wall_s' 'a|pass|1' 'b|timeout|9')
+	assert_xpath '//testcase[@name="b"]/failure' $'timeout\n\nwall_s: 9'
+	emit 2 < <(table 'url|status' '/a|404')
+	assert_xpath_has //error/@message '"404" is not pass'
+}
+
+@test "junit-emit gives a gate's rounds, but not its pairs or traits" {
+	emit 1 < <(table 'metric|status|message|verdict|note|traits|rounds|pairs' \
+		'n|fail|up; proven|regression|proven|n=higher|2|1:2 1:3')
+	assert_xpath //failure $'regression: up; proven\n\nverdict: regression\nrounds: 2'
+}
+
+@test "junit-emit names a change in a history by its commit, and refuses a damaged comparison" {
+	emit 1 < <(table 'name|metric|commit|status|message|verdict|before|after' 'a|n|c7|fail|up|regression|1|2')
+	assert_xpath //testcase/@name 'a / n / c7'
+	emit 2 < <(table 'metric|status|message|verdict' 'n|pass||fine')
+	assert_xpath_has //error/@message '"fine" is not a verdict'
+}
+
+@test "junit-emit does not let characters beyond ASCII swell past the size that it counts" {
+	emit 1 < <(table 'name|status|message' 'é😀|fail|é😀')
+	run -1 grep '&#x' report.xml
 }
 
 @test "junit-emit fails on a full disk" {

@@ -20,7 +20,7 @@ struct test_case {
 };
 
 /* Starts zeroed, and lasts until the program ends. */
-struct report {
+struct test_suite {
 	ARRAY(struct test_case) cases;
 	size_t count[STATUS_COUNT]; /* of `cases` */
 	double seconds;
@@ -36,14 +36,14 @@ struct report {
 };
 
 /* Call this first: the title is in every case, and so counts towards the size. */
-void report_set_title(struct report *report, const char *title);
+void suite_set_title(struct test_suite *suite, const char *title);
 
 /* Adds a case, or only counts it if the report is full. */
-void report_add(struct report *report, const struct description *description);
+void suite_add(struct test_suite *suite, const struct description *description);
 
 /* Adds a case that speaks of the run as a whole, even to a full report. */
-void report_add_note(struct report *report, enum status status, const char *name,
-		     const char *message);
+void suite_add_note(struct test_suite *suite, enum status status, const char *name,
+		    const char *message);
 
 /* Sets `host` and `time`, and adds a note if rows were left out. */
-void report_finish(struct report *report);
+void suite_finish(struct test_suite *suite);

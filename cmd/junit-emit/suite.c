@@ -1,4 +1,4 @@
-#include "cmd/junit-emit/report.h"
+#include "cmd/junit-emit/suite.h"
 
 #include <stdio.h>
 #include <sys/utsname.h>
@@ -61,42 +61,42 @@ static void make_name(struct buf *to, struct view text, size_t limit, const char
 }
 
 /* GitLab keeps only the first case of a name, so later ones get " #2" and so on. */
-static const char *unique_name(struct report *report, struct view text)
+static const char *unique_name(struct test_suite *suite, struct view text)
 {
-	struct buf *name = &report->scratch;
+	struct buf *name = &suite->scratch;
 
 	make_name(name, text, MAX_NAME, "result");
 
 	size_t stem_len = name->len;
-	size_t first = intern_add(&report->names, buf_view(name));
+	size_t first = intern_add(&suite->names, buf_view(name));
 	size_t number = first;
 
-	while (number < report->repeats.len) {
+	while (number < suite->repeats.len) {
 		name->len = stem_len;
-		buf_printf(name, " #%zu", ++report->repeats.at[first]);
-		number = intern_add(&report->names, buf_view(name));
+		buf_printf(name, " #%zu", ++suite->repeats.at[first]);
+		number = intern_add(&suite->names, buf_view(name));
 	}
-	ARRAY_PUSH(report->repeats, 1);
-	return intern_key(&report->names, number).at;
+	ARRAY_PUSH(suite->repeats, 1);
+	return intern_key(&suite->names, number).at;
 }
 
 /* Shortens a text to its share of the room, counts it, and returns where it now lies. */
-static char *fit_text(struct report *report, char *text, size_t limit)
+static char *fit_text(struct test_suite *suite, char *text, size_t limit)
 {
 	if (!text)
 		return NULL;
 
-	size_t len = shorten(text, strlen(text), MIN(limit, (size_t)MAX_TEXT >> report->halvings));
+	size_t len = shorten(text, strlen(text), MIN(limit, (size_t)MAX_TEXT >> suite->halvings));
 
 	text[len] = '\0';
-	report->text_bytes += escaped_size(text);
+	suite->text_bytes += escaped_size(text);
 	return reallocate(text, len + 1, 1);
 }
 
-static void fit_texts(struct report *report, struct test_case *test)
+static void fit_texts(struct test_suite *suite, struct test_case *test)
 {
-	test->message = fit_text(report, test->message, MAX_MESSAGE);
-	test->text = fit_text(report, test->text, MAX_TEXT);
+	test->message = fit_text(suite, test->message, MAX_MESSAGE);
+	test->text = fit_text(suite, test->text, MAX_TEXT);
 }
 
 static char *printable_copy(struct view text)
@@ -109,78 +109,78 @@ static char *printable_copy(struct view text)
 	return buf_str(&copy);
 }
 
-static struct test_case *add_case(struct report *report, const struct description *description)
+static struct test_case *add_case(struct test_suite *suite, const struct description *description)
 {
 	struct test_case test = {
 		.status = description->status,
-		.name = unique_name(report, description->name),
+		.name = unique_name(suite, description->name),
 		.message = printable_copy(description->message),
 		.text = printable_copy(description->text),
 		.seconds = description->seconds > 0 ? MIN(description->seconds, MAX_SECONDS) : 0,
 	};
 
-	report->count[test.status]++;
-	report->seconds += test.seconds;
-	ARRAY_PUSH(report->cases, test);
-	return &report->cases.at[report->cases.len - 1];
+	suite->count[test.status]++;
+	suite->seconds += test.seconds;
+	ARRAY_PUSH(suite->cases, test);
+	return &suite->cases.at[suite->cases.len - 1];
 }
 
-void report_add(struct report *report, const struct description *description)
+void suite_add(struct test_suite *suite, const struct description *description)
 {
 	bool is_bad = status_is_bad(description->status);
 
-	if (report->case_bytes > (is_bad ? ROOM_FOR_CASES : ROOM_FOR_GOOD_CASES)) {
-		report->left_out++;
-		report->bad_left_out += is_bad;
+	if (suite->case_bytes > (is_bad ? ROOM_FOR_CASES : ROOM_FOR_GOOD_CASES)) {
+		suite->left_out++;
+		suite->bad_left_out += is_bad;
 		return;
 	}
 
-	struct test_case *test = add_case(report, description);
+	struct test_case *test = add_case(suite, description);
 
-	report->case_bytes += escaped_size(test->name) + report->title_bytes +
-			      (test->status == STATUS_PASS ? PASS_MARKUP : OTHER_MARKUP);
-	fit_texts(report, test);
+	suite->case_bytes += escaped_size(test->name) + suite->title_bytes +
+			     (test->status == STATUS_PASS ? PASS_MARKUP : OTHER_MARKUP);
+	fit_texts(suite, test);
 	/* All texts shrink alike, so that the last failure says as much as the first. */
-	while (report->text_bytes > ROOM_FOR_TEXTS) {
-		report->halvings++;
-		report->text_bytes = 0;
-		for (size_t i = 0; i < report->cases.len; i++)
-			fit_texts(report, &report->cases.at[i]);
+	while (suite->text_bytes > ROOM_FOR_TEXTS) {
+		suite->halvings++;
+		suite->text_bytes = 0;
+		for (size_t i = 0; i < suite->cases.len; i++)
+			fit_texts(suite, &suite->cases.at[i]);
 	}
 }
 
-void report_add_note(struct report *report, enum status status, const char *name,
-		     const char *message)
+void suite_add_note(struct test_suite *suite, enum status status, const char *name,
+		    const char *message)
 {
 	struct view text = utf8_first(view_of(message), MAX_MESSAGE);
 
-	add_case(report, &(struct description){ status, view_of(name), text, text, 0 });
+	add_case(suite, &(struct description){ status, view_of(name), text, text, 0 });
 }
 
-void report_set_title(struct report *report, const char *title)
+void suite_set_title(struct test_suite *suite, const char *title)
 {
-	make_name(&report->title, view_of(title), MAX_TITLE, "perfpipe");
-	report->title_bytes = escaped_size(buf_str(&report->title));
+	make_name(&suite->title, view_of(title), MAX_TITLE, "perfpipe");
+	suite->title_bytes = escaped_size(buf_str(&suite->title));
 }
 
-void report_finish(struct report *report)
+void suite_finish(struct test_suite *suite)
 {
 	struct utsname system;
 	time_t now = time(NULL);
 
-	gmtime_r(&now, &report->time);
-	make_name(&report->host, view_of(uname(&system) == 0 ? system.nodename : ""), MAX_NAME,
+	gmtime_r(&now, &suite->time);
+	make_name(&suite->host, view_of(uname(&system) == 0 ? system.nodename : ""), MAX_NAME,
 		  "localhost");
-	buf_str(&report->host);
-	if (report->left_out > 0) {
+	buf_str(&suite->host);
+	if (suite->left_out > 0) {
 		char message[200];
 
 		snprintf(message, sizeof message,
 			 "%zu more rows, %zu of them bad, were left out to keep the report under "
 			 "30 MB",
-			 report->left_out, report->bad_left_out);
+			 suite->left_out, suite->bad_left_out);
 		warning("%s", message);
-		report_add_note(report, report->bad_left_out > 0 ? STATUS_ERROR : STATUS_SKIP,
-				"rows left out", message);
+		suite_add_note(suite, suite->bad_left_out > 0 ? STATUS_ERROR : STATUS_SKIP,
+			       "rows left out", message);
 	}
 }
