@@ -234,7 +234,7 @@ static bool fits(struct comment *comment, size_t rows)
 /* Headings say the outcome and the group, and a comment has no room for the fine print. */
 static bool is_wanted(const struct comment *comment, struct field field)
 {
-	if (field.kind == FIELD_TEXT)
+	if (field.kind == FIELD_TEXT || field.kind == FIELD_METRIC)
 		return field.column != comment->groups->column;
 	return field.kind != FIELD_OUTCOME && field.kind != FIELD_MARGIN &&
 	       field.kind != FIELD_CHANCE;
@@ -248,8 +248,7 @@ static void choose_fields(struct comment *comment)
 	for (size_t i = 0; i < all.len; i++) {
 		struct field field = all.at[i];
 
-		if (comment->report->kind == REPORT_RESULTS &&
-		    view_is_one_of(field.title, "stdout stderr dump")) {
+		if (field.kind == FIELD_LOG) {
 			buf_separate(&comment->logs, ", ");
 			buf_add(&comment->logs, field.title);
 		} else if (is_wanted(comment, field)) {

@@ -8,7 +8,8 @@ struct groups groups_find(const struct report *report, size_t column)
 	struct groups groups = { .column = column,
 				 .of_row = allocate(sheet->rows, sizeof(size_t)) };
 
-	for (size_t row = 0; row < sheet->rows; row++) {
+	for (size_t i = 0; i < report->entries.len; i++) {
+		size_t row = report->entries.at[i].row;
 		size_t number = intern_add(&groups.names, sheet_cell(sheet, row, column));
 
 		if (number == groups.list.len)
@@ -18,7 +19,7 @@ struct groups groups_find(const struct report *report, size_t column)
 		struct group *group = &groups.list.at[number];
 
 		groups.of_row[row] = number;
-		group->count[report->entries.at[row].section]++;
+		group->count[report->entries.at[i].section]++;
 		if (report->kind == REPORT_COMPARISON) {
 			double pct = sheet_number(sheet, row, report->change.pct).real;
 

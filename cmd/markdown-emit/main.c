@@ -38,6 +38,8 @@ int main(int argc, char **argv)
 
 	while (tsv_next(in))
 		report_add_row(&report, in);
+	if (group_column != report.change.metric)
+		report_merge_failures(&report);
 
 	struct groups groups = groups_find(&report, group_column);
 

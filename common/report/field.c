@@ -24,6 +24,10 @@ static struct field field_of_column(const struct report *report, size_t column)
 
 	if (column == report->status)
 		field.kind = FIELD_OUTCOME;
+	else if (report->kind == REPORT_COMPARISON && column == report->change.metric)
+		field.kind = FIELD_METRIC;
+	else if (column > report->status && view_is_one_of(field.title, "stdout stderr dump"))
+		field.kind = FIELD_LOG;
 	else if (schema_role(field.title, position, seen) == ROLE_METRIC && seen.words == 0)
 		field.kind = FIELD_NUMBER;
 	return field;
@@ -33,23 +37,32 @@ bool is_common_label(const struct report *report, size_t column)
 {
 	const struct column_facts *facts = &report->sheet.facts[column];
 
-	return report->kind == REPORT_COMPARISON && column < report->status &&
-	       column != report->change.metric && facts->has_cells && !facts->varies;
+	/* A label after the metric, such as the commit of a change, is part of the news. */
+	return report->kind == REPORT_COMPARISON && report->entries.len > 1 &&
+	       column < MIN(report->status, report->change.metric) && facts->has_cells &&
+	       !facts->varies;
 }
 
 static void add_change_fields(struct fields *fields, const struct report *report)
 {
 	const struct comparison_columns *at = &report->change;
+	bool is_history =
+		at->base != NOT_FOUND && at->base == report_find_measure(report, "before");
 	const struct field change[] = {
 		{ VIEW("verdict"), FIELD_OUTCOME, at->verdict },
-		{ VIEW("base"), FIELD_MEASURE, at->base },
-		{ VIEW("candidate"), FIELD_MEASURE, at->cand },
+		{ is_history ? VIEW("before") : VIEW("base"), FIELD_MEASURE, at->base },
+		{ is_history ? VIEW("after") : VIEW("candidate"), FIELD_MEASURE, at->cand },
 		{ VIEW("change"), FIELD_CHANGE, at->verdict },
 		{ VIEW("95% interval"), FIELD_INTERVAL, at->ci_lo },
 		{ VIEW("threshold"), FIELD_MARGIN, at->margin },
 		{ VIEW("p"), FIELD_CHANCE, at->p },
-		{ VIEW("samples"), FIELD_SAMPLES, at->n_base },
-		{ VIEW("note"), FIELD_NOTE, report->status + 1 },
+		{ VIEW("samples"), FIELD_SAMPLES,
+		  at->rounds == NOT_FOUND ? at->n_base : NOT_FOUND },
+		{ VIEW("rounds"), FIELD_ROUNDS, at->rounds },
+		{ VIEW("last before"), FIELD_TEXT, report_find_measure(report, "last_before") },
+		{ VIEW("first after"), FIELD_TEXT, report_find_measure(report, "first_after") },
+		{ VIEW("note"), FIELD_NOTE, at->verdict },
+		{ VIEW("stderr"), FIELD_LOG, report_find_measure(report, "stderr") },
 	};
 
 	for (size_t i = 0; i < LENGTH_OF(change); i++)
@@ -62,8 +75,14 @@ struct fields fields_of(const struct report *report)
 	bool compares = report->kind == REPORT_COMPARISON;
 	size_t end = compares ? report->status : report->sheet.header->width;
 
+	if (report->files.count > 1) {
+		bool is_taken = header_find(report->sheet.header, VIEW("file")) != NOT_FOUND;
+
+		fields.at[fields.len++] = (struct field){ is_taken ? VIEW("input") : VIEW("file"),
+							  FIELD_FILE, NOT_FOUND };
+	}
 	for (size_t column = 0; column < end; column++)
-		if (!is_common_label(report, column))
+		if (column != report->traits && !is_common_label(report, column))
 			add_field(&fields, report, field_of_column(report, column));
 	if (compares)
 		add_change_fields(&fields, report);
@@ -129,8 +148,21 @@ struct view field_text(struct buf *text, const struct report *report, struct fie
 	struct view cell = sheet_cell(sheet, entry->row, field.column);
 
 	text->len = 0;
+	if (entry->repeats > 0 && field_is_numeric(&field) && field.kind != FIELD_ROUNDS)
+		return buf_view(text); /* they are those of only one metric */
 	switch (field.kind) {
+	case FIELD_FILE:
+		buf_add(text, intern_key(&report->files, entry->file));
+		break;
+	case FIELD_METRIC:
+		if (entry->repeats > 0)
+			buf_printf(text, "%zu metrics", entry->repeats + 1);
+		else
+			buf_add(text, cell);
+		break;
 	case FIELD_TEXT:
+	case FIELD_LOG:
+	case FIELD_ROUNDS:
 	case FIELD_OUTCOME:
 		buf_add(text, cell);
 		break;
@@ -177,12 +209,8 @@ bool field_is_used(const struct report *report, struct field field, struct entry
 
 double field_value(const struct report *report, struct field field, const struct entry *entry)
 {
-	const struct sheet *sheet = &report->sheet;
-
-	if (field.kind != FIELD_CHANGE)
-		return sheet_number(sheet, entry->row, field.column).real;
-	if (isinf(entry->size))
-		return copysign(INFINITY,
-				sheet_number(sheet, entry->row, report->change.cand).real);
-	return sheet_number(sheet, entry->row, report->change.pct).real;
+	if (field.kind == FIELD_CHANGE)
+		return entry_change(report, entry);
+	return entry->repeats > 0 ? NAN
+				  : sheet_number(&report->sheet, entry->row, field.column).real;
 }

@@ -7,6 +7,9 @@ enum { MAX_FIELDS = 200 };
 
 enum field_kind {
 	FIELD_TEXT,
+	FIELD_FILE,    /* which of several the row is from */
+	FIELD_METRIC,  /* of a comparison */
+	FIELD_LOG,     /* what a job printed */
 	FIELD_OUTCOME, /* the status or verdict */
 	FIELD_NOTE,    /* what a comparison's message adds to its numbers */
 	FIELD_NUMBER,  /* in the unit of its column; this and those below are numeric */
@@ -16,6 +19,7 @@ enum field_kind {
 	FIELD_MARGIN,
 	FIELD_CHANCE,
 	FIELD_SAMPLES,
+	FIELD_ROUNDS,
 };
 
 struct field {
@@ -39,7 +43,7 @@ bool field_is_used(const struct report *report, struct field field, struct entry
 /* Whether a table is one row, and so wide that it reads better downwards. */
 bool reads_downwards(const struct report *report, const struct fields *fields);
 
-/* Whether a comparison's label is the same in every row, and so is said once and is no field. */
+/* Whether a key of a comparison is the same in all of several rows, and so is said only once. */
 bool is_common_label(const struct report *report, size_t column);
 
 static inline bool field_is_numeric(const struct field *field)

@@ -27,6 +27,13 @@ static const struct section table_sections[MAX_SECTIONS] = {
 	{ "Rows", "row", "rows", TONE_PLAIN },
 };
 
+size_t report_find_measure(const struct report *report, const char *name)
+{
+	size_t column = header_find(report->sheet.header, view_of(name));
+
+	return column > report->status ? column : NOT_FOUND;
+}
+
 struct report report_start(const struct tsv_reader *in, struct tally *tally)
 {
 	struct report report = { .kind = REPORT_TABLE,
@@ -34,6 +41,7 @@ struct report report_start(const struct tsv_reader *in, struct tally *tally)
 				 .status = header_find_status(&in->header),
 				 .lone_status = result_find_status(in),
 				 .traits = schema_find_traits(&in->header),
+				 .rank = NOT_FOUND,
 				 .sections = table_sections,
 				 .tally = tally };
 
@@ -41,6 +49,7 @@ struct report report_start(const struct tsv_reader *in, struct tally *tally)
 		report.kind = REPORT_COMPARISON;
 		report.sections = verdict_sections;
 		report.change = comparison_find(&in->header);
+		report.rank = report_find_measure(&report, "rank");
 		tally->comparisons = true;
 	} else if (report.status != NOT_FOUND) {
 		report.kind = REPORT_RESULTS;
@@ -49,12 +58,35 @@ struct report report_start(const struct tsv_reader *in, struct tally *tally)
 	return report;
 }
 
-/* A rise from zero beats any other change. */
-static double size_of_change(const struct judgement *figures)
+double entry_change(const struct report *report, const struct entry *entry)
 {
-	if (!isnan(figures->pct))
-		return fabs(figures->pct);
-	return islessgreater(figures->base.real, figures->cand.real) ? INFINITY : 0;
+	const struct sheet *sheet = &report->sheet;
+	double pct = sheet_number(sheet, entry->row, report->change.pct).real;
+
+	if (entry->section == VERDICT_FAILED)
+		return NAN;
+	if (!isnan(pct))
+		return pct;
+	/* This leaves NAN where a side is absent or the two are equal. */
+	return INFINITY * (sheet_number(sheet, entry->row, report->change.cand).real -
+			   sheet_number(sheet, entry->row, report->change.base).real);
+}
+
+static double size_of_change(const struct report *report, const struct entry *entry)
+{
+	double rank = sheet_number(&report->sheet, entry->row, report->rank).real;
+
+	if (report->rank != NOT_FOUND)
+		return isnan(rank) ? -INFINITY : -rank;
+	return fmax(fabs(entry_change(report, entry)), 0);
+}
+
+static size_t file_of_row(struct report *report, const struct tsv_reader *in)
+{
+	if (report->entries.len > 0 && report->last_file_number == in->file_number)
+		return report->entries.at[report->entries.len - 1].file;
+	report->last_file_number = in->file_number;
+	return intern_add(&report->files, view_of(in->input->name));
 }
 
 /* A table whose `status` has no `message` is a plain one, until a row in it is bad. */
@@ -77,26 +109,58 @@ static void become_results(struct report *report)
 
 void report_add_row(struct report *report, const struct tsv_reader *in)
 {
-	struct entry entry = { .row = report->sheet.rows };
+	struct entry entry = { .row = report->sheet.rows, .file = file_of_row(report, in) };
 	enum status status = result_status(in, report->lone_status);
 
+	sheet_add_row(&report->sheet, in);
 	if (report->kind == REPORT_TABLE && status_is_bad(status))
 		become_results(report);
 	if (report->kind == REPORT_COMPARISON) {
 		struct comparison row = comparison_read(in, &report->change);
 
 		entry.section = row.figures.verdict;
-		entry.size = size_of_change(&row.figures);
+		entry.size = size_of_change(report, &entry);
 		entry.unit = row.traits.unit;
 		entry.note = intern_add(&report->notes, row.note);
 	} else if (report->kind == REPORT_RESULTS) {
 		entry.section = STATUS_ERROR - status;
 	}
 	entry.tone = status_is_bad(status) ? TONE_BAD : report->sections[entry.section].tone;
-	sheet_add_row(&report->sheet, in);
 	ARRAY_PUSH(report->entries, entry);
 	report->count[entry.section]++;
 	report->tally->count[status]++;
+}
+
+static bool repeats_failure(const struct report *report, const struct entry *first,
+			    const struct entry *next)
+{
+	if (first->section != VERDICT_FAILED || next->section != VERDICT_FAILED ||
+	    first->note != next->note || first->file != next->file || first->tone != next->tone)
+		return false;
+	for (size_t column = 0; column < report->status; column++)
+		if (column != report->change.metric &&
+		    !view_equal(sheet_cell(&report->sheet, first->row, column),
+				sheet_cell(&report->sheet, next->row, column)))
+			return false;
+	return true;
+}
+
+void report_merge_failures(struct report *report)
+{
+	struct entry *entries = report->entries.at;
+	size_t kept = 0;
+
+	if (report->kind != REPORT_COMPARISON || report->change.metric == NOT_FOUND)
+		return;
+	for (size_t i = 0; i < report->entries.len; i++) {
+		if (kept > 0 && repeats_failure(report, &entries[kept - 1], &entries[i])) {
+			entries[kept - 1].repeats++;
+			report->count[VERDICT_FAILED]--;
+		} else {
+			entries[kept++] = entries[i];
+		}
+	}
+	report->entries.len = kept;
 }
 
 int entry_compare(const void *left, const void *right)
@@ -105,6 +169,8 @@ int entry_compare(const void *left, const void *right)
 
 	if (a->section != b->section)
 		return a->section < b->section ? -1 : 1;
+	if (a->tone != b->tone)
+		return a->tone > b->tone ? -1 : 1;
 	if (a->size != b->size)
 		return a->size > b->size ? -1 : 1;
 	return a->row < b->row ? -1 : 1;
@@ -164,6 +230,7 @@ int report_finish(struct report *report)
 {
 	sheet_free(&report->sheet);
 	intern_free(&report->notes);
+	intern_free(&report->files);
 	free(report->entries.at);
 	return report->kind == REPORT_TABLE ? cli_finish(EXIT_FINE) : tally_finish(report->tally);
 }

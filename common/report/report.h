@@ -18,13 +18,16 @@ struct section {
 	enum tone tone;         /* unless a row's status is bad */
 };
 
+/* A row, or several that say the same. */
 struct entry {
 	size_t row;
+	size_t repeats; /* the rows after it that report_merge_failures has taken in */
+	size_t file;    /* its number among the report's files */
 	size_t section; /* in a comparison, the verdict */
 	enum tone tone;
 	enum unit unit; /* of a comparison's metric */
 	size_t note;    /* its number among the report's notes */
-	double size;    /* what orders a section, largest first: in a comparison, the change */
+	double size;    /* what orders a section, largest first: a change, or minus a rank */
 };
 
 /* Entries that follow each other in an array. */
@@ -39,11 +42,14 @@ struct report {
 	size_t status;      /* the column, or NOT_FOUND */
 	size_t lone_status; /* the same, even without `message` */
 	struct comparison_columns change;
-	size_t traits;       /* the column, or NOT_FOUND */
-	struct intern notes; /* of a comparison */
+	size_t traits;           /* the column, or NOT_FOUND */
+	size_t rank;             /* the column by which a comparison orders itself, or NOT_FOUND */
+	struct intern notes;     /* of a comparison */
+	struct intern files;     /* those that had rows */
+	size_t last_file_number; /* the reader's, at the last row */
 	const struct section *sections;
 	size_t count[MAX_SECTIONS];
-	ARRAY(struct entry) entries; /* one for each row */
+	ARRAY(struct entry) entries; /* one for each row, until some are merged */
 	struct tally *tally;
 };
 
@@ -53,7 +59,13 @@ struct report report_start(const struct tsv_reader *in, struct tally *tally);
 /* Adds the reader's current row. Dies on a bad status, verdict or number. */
 void report_add_row(struct report *report, const struct tsv_reader *in);
 
-/* For qsort: by section, then by size, then as in the input. */
+/* Makes one entry of a case that failed for the same reason in each metric. Call before sorting. */
+void report_merge_failures(struct report *report);
+
+/* A column right of `status`, or NOT_FOUND. */
+size_t report_find_measure(const struct report *report, const char *name);
+
+/* For qsort: by section, then bad rows first, then by size, then as in the input. */
 int entry_compare(const void *left, const void *right);
 
 void report_sort(struct report *report);
@@ -70,6 +82,9 @@ const char *report_outcome(const struct report *report);
 
 /* Adds "2 regressions, 18 unchanged" for a count of each section. */
 void report_add_counts(struct buf *to, const struct report *report, const size_t *count);
+
+/* Any rise from zero is infinite. NAN if the row has no change. */
+double entry_change(const struct report *report, const struct entry *entry);
 
 /* Adds a count with its thousands marked. */
 void add_count(struct buf *to, size_t count);

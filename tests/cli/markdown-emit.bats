@@ -165,3 +165,58 @@ assert_error_comment() {
 	run -1 markdown-emit < <(tsv-diff --threshold 0.001% <(table n 1000000) <(table n 1000040))
 	assert_output --partial '**+0.004%**'
 }
+
+@test "markdown-emit lists a failed case once, unless the parts are metrics" {
+	changes 'a|x|fail|crashed|failed|3|0|1||||' 'a|y|fail|crashed|failed|3|0|2||||' \
+		'b|x|fail|crashed|failed|3|0|1||||' >failed.tsv
+	run -1 markdown-emit failed.tsv
+	assert_line -n 0 '### ❌ Failed: 2 failures'
+	assert_line '| a | 2 metrics |  |  |'
+	assert_line '| b | x | 1 | 3 vs 0 |'
+	run -1 markdown-emit --by metric failed.tsv
+	assert_line '#### y'
+}
+
+@test "markdown-emit shows a gate's rounds and why it stopped, in the unit that traits state" {
+	run -0 markdown-emit <(table 'name|metric|status|message|verdict|n_base|base|cand|note|traits|rounds|pairs' \
+		'a|cost|skip|up; out of time|inconclusive|2|1000|2000|out of time|cost=ns|2|1000:2000 1000:2000')
+	assert_line '| name | metric | base | candidate | change | rounds |'
+	assert_line '| a | cost | 1 µs | 2 µs | **1 µs → 2 µs** | 2 |'
+	assert_line 'Note: out of time'
+}
+
+@test "markdown-emit keeps the order of a rank, whatever the percentages" {
+	run -1 markdown-emit <(table 'function|metric|status|message|verdict|pct|note|rank' \
+		'Tiny|weight|fail||regression|900|called from Render|2' \
+		'Render|weight|fail||regression|38|called from Main|1')
+	assert_line -n 4 '| Render | weight | **+38%** | called from Main |'
+}
+
+@test "markdown-emit shows the commit of a change, and one that fails before an old one" {
+	run -1 markdown-emit <(table 'name|metric|commit|status|message|verdict|before|after|pct' \
+		'a|n|c7|pass||regression|1|3|200' 'b|n|c7|fail||regression|1|2|100')
+	assert_line -n 2 '| name | metric | commit | before | after | change |'
+	assert_line -n 4 '| b | n | c7 | 1 | 2 | **+100%** |'
+}
+
+@test "markdown-emit gives unchecked rows a section and a warning sign" {
+	run -0 markdown-emit <(changes 'a|n|skip|never measured|unchecked|||||||')
+	assert_line -n 0 '### ⚠️ Passed: 1 unchecked'
+	assert_line 'Note: never measured'
+}
+
+@test "markdown-emit says which file a row is from, and hides traits" {
+	table 'name|cost|traits' 'a|2048|cost=bytes' | tee old.tsv >new.tsv
+	run -0 markdown-emit old.tsv new.tsv
+	assert_output '| file | name | cost |
+|:--|:--|--:|
+| old.tsv | a | 2 KiB |
+| new.tsv | a | 2 KiB |'
+}
+
+@test "markdown-emit takes a lone status for an outcome once a row is bad" {
+	run -1 markdown-emit <(table 'name|status' 'a|pass' 'b|skip' 'c|timeout')
+	assert_line -n 0 '### ❌ Failed: 1 timeout, 1 skipped, 1 OK'
+	run -0 markdown-emit <(table 'url|status' '/a|404')
+	assert_line -n 2 '| /a | 404 |'
+}
