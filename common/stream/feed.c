@@ -29,6 +29,7 @@ static bool read_row(struct feed *feed, struct feed_row *row)
 		.file = in->input->name,
 		.file_number = (uint32_t)in->file_number,
 		.line = in->input->line,
+		.is_open = in->input->window.at[-1] != '\n',
 	};
 	return true;
 }

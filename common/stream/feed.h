@@ -9,6 +9,7 @@ struct feed_row {
 	const char *file;
 	uint32_t file_number;
 	uint64_t line;
+	bool is_open; /* it has no line end, so its file may be cut short */
 };
 
 struct feed {
