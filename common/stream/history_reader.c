@@ -318,7 +318,8 @@ struct history history_read(struct tsv_reader *in, const struct history_options 
 		die("nothing to follow: %s has no rows", in->input->name);
 	while (feed_next(&feed, &reading.row)) {
 		if (reading.row.is_open)
-			warning("%s:%" PRIu64 ": the last row has no line end, so the file may be cut short",
+			warning("%s:%" PRIu64
+				": the last row has no line end, so the file may be cut short",
 				reading.row.file, reading.row.line);
 		find_case_and_commit(&reading);
 		(history.is_ratios ? add_comparison : add_result)(&reading);

@@ -1,0 +1,141 @@
+/* tsv-lookup: add to each row the columns of its match in another table. */
+#include "common/base/text.h"
+#include "common/io/lines.h"
+#include "common/pipe/tsv_map.h"
+#include "common/stream/columns.h"
+
+static struct cli_words key_names;
+static const char *prefix;
+
+static const struct cli_option options[] = {
+	{ "key", 0, "COLUMNS", "the columns that must be equal in both", CLI_NAMES(&key_names) },
+	{ "prefix", 0, "TEXT", "put this before the name of each added column", CLI_TEXT(&prefix) },
+	{ 0 },
+};
+
+static const struct cli_program program = {
+	.name = "tsv-lookup",
+	.summary = "add to each row the columns of its match in another table",
+	.operands = "--key COLUMNS TABLE [FILE...]",
+	.min_operands = 1,
+	.max_operands = CLI_ANY,
+	.example = "tsv-lookup --key benchmark budgets.tsv results.tsv",
+	.options = options,
+};
+
+struct lookup {
+	column_list input_keys, table_keys;
+	column_list added; /* of TABLE */
+	struct intern keys;
+	ARRAY(struct view) matches; /* for each key, the added cells, escaped and joined by tabs */
+	struct arena arena;
+};
+
+static column_list find_keys(const struct tsv_reader *in)
+{
+	column_list keys = { 0 };
+
+	for (size_t i = 0; i < key_names.len; i++)
+		ARRAY_PUSH(keys, tsv_require(in, key_names.at[i]));
+	return keys;
+}
+
+/* TABLE's outcome is left out: every row of it that can match has passed. */
+static void choose_columns(struct lookup *lookup, const struct header *table, struct header *header)
+{
+	struct buf name = { 0 };
+
+	for (size_t column = 0; column < table->width; column++) {
+		if (is_listed(&lookup->table_keys, column) ||
+		    schema_position(table, column) == IN_OUTCOME)
+			continue;
+		name.len = 0;
+		buf_add_str(&name, prefix);
+		buf_add(&name, header_name(table, column));
+		if (header_find(header, buf_view(&name)) != NOT_FOUND)
+			die("both tables have a column %s; list it in --key, or give --prefix",
+			    quoted(buf_view(&name)));
+		header_add(header, buf_view(&name));
+		ARRAY_PUSH(lookup->added, column);
+	}
+	buf_free(&name);
+}
+
+static void read_matches(struct lookup *lookup, struct tsv_reader *table)
+{
+	size_t status = result_find_status(table);
+	struct buf text = { 0 };
+
+	while (tsv_next(table)) {
+		if (!result_is_sample(table, status))
+			continue;
+		text.len = 0;
+		key_add(&text, table->cells, &lookup->table_keys);
+
+		size_t key = intern_add(&lookup->keys, buf_view(&text));
+
+		text.len = 0;
+		for (size_t i = 0; i < lookup->added.len; i++) {
+			buf_add(&text, table->raw[lookup->added.at[i]]);
+			buf_add_char(&text, '\t');
+		}
+
+		struct view match = view_first(buf_view(&text), text.len - 1);
+
+		if (key == lookup->matches.len)
+			ARRAY_PUSH(lookup->matches, arena_copy(&lookup->arena, match));
+		else if (!view_equal(match, lookup->matches.at[key]))
+			tsv_die_at(table, lookup->table_keys.at[0],
+				   "%s has an earlier row with the same key and other values; add "
+				   "to --key, or sum the rows up with tsv-stats",
+				   quoted(tsv_cell(table, lookup->table_keys.at[0])));
+	}
+	buf_free(&text);
+}
+
+static void extend_rows(const void *context, struct tsv_reader *rows, struct tsv_writer *out)
+{
+	const struct lookup *lookup = context;
+	struct buf key = { 0 };
+
+	while (tsv_next(rows)) {
+		key.len = 0;
+		key_add(&key, rows->cells, &lookup->input_keys);
+
+		size_t match = intern_find(&lookup->keys, buf_view(&key));
+
+		tsv_put_raw(out, tsv_line(rows), rows->header.width);
+		if (match == NOT_FOUND)
+			tsv_put_empty(out, lookup->added.len);
+		else
+			tsv_put_raw(out, lookup->matches.at[match], lookup->added.len);
+		tsv_end_row(out);
+	}
+	buf_free(&key);
+}
+
+int main(int argc, char **argv)
+{
+	struct cli_words operands = cli_parse(&program, argc, argv);
+	struct cli_words files = cli_files(operands, 1);
+
+	if (key_names.len == 0)
+		cli_usage_error("give --key COLUMNS");
+	for (size_t i = 0; i < files.len; i++)
+		if (strcmp(operands.at[0], "-") == 0 && strcmp(files.at[i], "-") == 0)
+			cli_usage_error("only one of TABLE and FILE can be standard input");
+
+	struct tsv_reader *table = tsv_open_path(operands.at[0]), *in = tsv_open(files);
+	struct lookup lookup = { .input_keys = find_keys(in), .table_keys = find_keys(table) };
+	struct header header = { 0 };
+
+	header_merge(&header, &in->header);
+	choose_columns(&lookup, &table->header, &header);
+	if (lookup.added.len == 0)
+		die_at_line(table->input, "there is no column to add, beside the keys");
+	read_matches(&lookup, table);
+	tsv_map(in, &header, extend_rows, &lookup);
+	tsv_close(table);
+	tsv_close(in);
+	return cli_finish(EXIT_FINE);
+}

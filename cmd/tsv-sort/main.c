@@ -1,0 +1,76 @@
+/* tsv-sort: put the rows of a table in the order of some columns. */
+#include "cmd/tsv-sort/record.h"
+#include "cmd/tsv-sort/sorter.h"
+#include "common/pipe/tsv_parallel.h"
+
+static const struct cli_option options[] = { { 0 } };
+
+static const struct cli_program program = {
+	.name = "tsv-sort",
+	.summary = "put the rows of a table in the order of some columns",
+	.operands = "COLUMN[:down][,...] [FILE...]",
+	.min_operands = 1,
+	.max_operands = CLI_ANY,
+	.details =
+		"Numbers come first, then words, then empty cells. COLUMN:text takes all as words.",
+	.example = "tsv-sort benchmark,wall_s:down results.tsv",
+	.options = options,
+};
+
+/* Each thread has a copy, and makes a block of records of each piece of the input. */
+struct packer {
+	sort_order order;
+	struct sorter *sorter;
+	struct buf records;
+	struct block block;
+};
+
+static void *copy_packer(void *model)
+{
+	return memcpy(allocate(1, sizeof(struct packer)), model, sizeof(struct packer));
+}
+
+static void pack_rows(void *worker, struct tsv_reader *rows)
+{
+	struct packer *packer = worker;
+	struct buf *records = &packer->records;
+	size_t count = 0;
+
+	for (records->len = 0; tsv_next(rows); count++)
+		record_add(records, &packer->order, rows);
+	if (count > 0)
+		packer->block = (struct block){ view_dup(buf_view(records)), records->len, count };
+}
+
+static void hand_in(void *worker)
+{
+	struct packer *packer = worker;
+
+	if (packer->block.count > 0)
+		sorter_add(packer->sorter, packer->block);
+	packer->block.count = 0;
+}
+
+static void free_packer(void *worker)
+{
+	buf_free(&((struct packer *)worker)->records);
+	free(worker);
+}
+
+int main(int argc, char **argv)
+{
+	struct cli_words operands = cli_parse(&program, argc, argv);
+	struct tsv_reader *in = tsv_open(cli_files(operands, 1));
+	struct sorter sorter = { 0 };
+	struct packer packer = { .order = parse_order(operands.at[0], in), .sorter = &sorter };
+
+	tsv_read_in_pieces(
+		in, (struct row_work){ &packer, copy_packer, pack_rows, hand_in, free_packer });
+
+	struct tsv_writer out = tsv_stdout(&in->header);
+
+	sorter_finish(&sorter, &out);
+	free(packer.order.at);
+	tsv_close(in);
+	return cli_finish(EXIT_FINE);
+}
