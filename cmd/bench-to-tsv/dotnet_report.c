@@ -214,7 +214,7 @@ static void read_row(struct summary_columns *table)
 static void settle_doubts(struct summary_columns *table)
 {
 	/* No culture has a comma both between cells and before decimals. */
-	if (!table->saw_comma && table->csv->scanner.separator == ',')
+	if (!table->saw_comma && table->csv->separator == ',')
 		return;
 	for (const struct doubt *doubt = table->doubts; doubt; doubt = doubt->next) {
 		/* 8.695 alone has a point, as by default: the other kind of table has commas. */

@@ -1,6 +1,6 @@
 /* csv-to-tsv: convert CSV as spreadsheets save it. */
 #include "cmd/csv-to-tsv/encoding.h"
-#include "common/base/local_number.h"
+#include "cmd/csv-to-tsv/rows.h"
 #include "common/base/text.h"
 #include "common/io/cli.h"
 #include "common/io/csv_reader.h"
@@ -96,69 +96,22 @@ static void open_file(struct file *file, const char *path)
 	name_columns(file);
 }
 
-static void put_cell(struct tsv_writer *out, struct view cell)
-{
-	char number[NUMBER_ROOM];
-	const char *end = decimal_comma ? delocalize_number(number, cell, ',') : NULL;
-
-	tsv_put(out, end ? view_between(number, end) : cell);
-}
-
-/* Cells that need no escapes are copied at once, and the bytes between them become tabs. */
-static void copy_joined_cells(struct output *output, const struct csv_scanner *row)
-{
-	char *copy = memcpy(buf_room(&output->buf, row->joined.len + 1), row->joined.at,
-			    row->joined.len);
-	char *end = copy;
-
-	for (size_t i = 0, count = row->cells.len; i < count; i++) {
-		end += row->cells.at[i].len;
-		*end++ = '\t';
-	}
-	end[-1] = '\n';
-	buf_written(&output->buf, end);
-	output_commit(output);
-}
-
-static void convert_rows(const struct file *file, const struct header *all, struct tsv_writer *out)
-{
-	const struct csv_scanner *row = &file->csv->scanner;
-	size_t *source = allocate(all->width, sizeof *source);
-	bool cells_stay = !decimal_comma;
-
-	for (size_t i = 0; i < all->width; i++) {
-		source[i] = header_match(&file->header, all, i);
-		cells_stay &= source[i] == i;
-	}
-	while (csv_next(file->csv)) {
-		if (cells_stay && row->joined.len > 0 && row->cells.len == all->width) {
-			copy_joined_cells(out->output, row);
-			continue;
-		}
-		for (size_t i = 0; i < all->width; i++)
-			put_cell(out, source[i] == NOT_FOUND ? VIEW("") : row->cells.at[source[i]]);
-		tsv_end_row(out);
-	}
-	free(source);
-}
-
 int main(int argc, char **argv)
 {
 	struct cli_words paths = cli_files(cli_parse(&program, argc, argv), 0);
 	struct file *files = allocate(paths.len, sizeof *files);
 	struct header all = { 0 };
-	struct tsv_writer out;
 
 	csv_options.header_first = header_line > 0;
 	for (size_t i = 0; i < paths.len; i++) {
 		open_file(&files[i], paths.at[i]);
 		header_merge(&all, &files[i].header);
 	}
-	out = tsv_stdout(&all);
+	tsv_stdout(&all);
 	for (size_t i = 0; i < paths.len; i++) {
 		struct input *in = files[i].csv->input;
 
-		convert_rows(&files[i], &all, &out);
+		convert_rows(files[i].csv, &files[i].header, &all, decimal_comma);
 		csv_close(files[i].csv);
 		input_close(in);
 	}

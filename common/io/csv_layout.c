@@ -2,7 +2,7 @@
 
 #include "common/base/number.h"
 #include "common/base/text.h"
-#include "common/io/csv_scanner.h"
+#include "common/io/csv_records.h"
 
 enum { SAMPLE_LINES = 50, SAMPLE_BYTES = 1 << 20 };
 
@@ -15,7 +15,6 @@ struct row_shape {
 
 /* The first lines as they read with one separator. */
 struct trial {
-	struct csv_scanner scanner;
 	struct row_shape rows[SAMPLE_LINES];
 	size_t count;
 };
@@ -32,17 +31,17 @@ static struct view peek_sample(struct input *in)
 	return view_first(in->window, len);
 }
 
-static struct row_shape shape_of(const struct csv_scanner *scanner)
+static struct row_shape shape_of(const struct csv_records *records)
 {
 	struct row_shape row = {
-		.width = scanner->cells.len,
-		.is_comment = view_starts_with(scanner->cells.at[0], "#"),
-		.after_gap = scanner->after_gap,
-		.spaced = scanner->cells.len > 1,
+		.width = records->width,
+		.is_comment = view_starts_with(records->cells.at[0], "#"),
+		.after_gap = records->after_gap,
+		.spaced = records->cells.len > 1,
 	};
 
-	for (size_t i = 0; i < row.width; i++) {
-		struct view cell = scanner->cells.at[i];
+	for (size_t i = 0; i < records->cells.len; i++) {
+		struct view cell = records->cells.at[i];
 		double number;
 
 		if (i > 0 && !view_starts_with(cell, " "))
@@ -56,12 +55,17 @@ static struct row_shape shape_of(const struct csv_scanner *scanner)
 	return row;
 }
 
-static void scan_sample(void *context)
+/* A wrong separator can break the quoting, and then the trial ends there. */
+static void read_sample(struct trial *trial, struct view sample, char separator)
 {
-	struct trial *trial = context;
+	struct input *in = input_from_memory(sample, "sample");
+	struct csv_records records;
 
-	while (trial->count < SAMPLE_LINES && csv_scanner_next(&trial->scanner))
-		trial->rows[trial->count++] = shape_of(&trial->scanner);
+	csv_records_start(&records, in, separator, false);
+	while (trial->count < SAMPLE_LINES && csv_records_next(&records))
+		trial->rows[trial->count++] = shape_of(&records);
+	csv_records_free(&records);
+	input_close(in);
 }
 
 static size_t count_of_width(const struct trial *trial, size_t from, size_t width)
@@ -117,15 +121,10 @@ static size_t count_title_rows(const struct trial *trial)
 /* Returns how many rows have the header's width; 0 if the separator splits nothing. */
 static size_t try_separator(struct view sample, bool allow_title, struct csv_layout *layout)
 {
-	struct input *in = input_from_memory(sample, "sample");
 	struct trial trial = { 0 };
 	const struct row_shape *header;
 
-	csv_scanner_start(&trial.scanner, in, layout->separator, false);
-	attempt(scan_sample, &trial); /* a wrong separator can break the quoting */
-	csv_scanner_free(&trial.scanner);
-	input_close(in);
-
+	read_sample(&trial, sample, layout->separator);
 	layout->title_rows = allow_title ? count_title_rows(&trial) : 0;
 	header = &trial.rows[layout->title_rows];
 	layout->spaced = header->spaced;

@@ -1,5 +1,7 @@
 #include "common/io/csv_reader.h"
 
+#include <ctype.h>
+
 #include "common/base/text.h"
 #include "common/io/csv_layout.h"
 #include "common/io/lines.h"
@@ -34,12 +36,41 @@ static void refuse_other_formats(struct input *in)
 		die("%s: this is JSON, not CSV", in->name);
 }
 
+static bool next_record(struct csv_records *records)
+{
+	struct input *in = records->input;
+	bool is_record = csv_records_next(records);
+	struct view line = { in->window.at, 0 };
+
+	switch (records->fault) {
+	case CSV_FAILURE_LINE:
+		if (!records->goes_on)
+			peek_line(in);
+		relay_failure(in, in->window);
+		break;
+	case CSV_TEXT_AFTER_QUOTE:
+		line.len = strcspn(line.at, "\r\n");
+		die_at_line(in, "%s follows a closing quote; inside quotes, write a quote twice",
+			    quoted(view_trim(line)));
+	case CSV_OPEN_QUOTE:
+		die_at_line(in, "a quote is never closed; was the file cut short?");
+	case CSV_LONG_ROW:
+		die_at_line(in, "a row is longer than %d MiB, or a quote is never closed",
+			    INPUT_MAX_LINE >> 20);
+	case CSV_FINE:
+		break;
+	}
+	if (records->width > CSV_MAX_COLUMNS)
+		die_at_line(in, "more than %d columns", CSV_MAX_COLUMNS);
+	return is_record;
+}
+
 /* Columns at the end without a name or a value come from a separator at the end of each line. */
 static void take_header(struct csv_reader *csv, size_t filled_width)
 {
-	const struct view *cells = csv->scanner.cells.at;
+	const struct view *cells = csv->records.cells.at;
 
-	csv->width = csv->scanner.cells.len;
+	csv->width = csv->records.cells.len;
 	while (csv->width > MAX(filled_width, 1) && view_trim(cells[csv->width - 1]).len == 0)
 		csv->width--;
 	csv->least_width = csv->width;
@@ -67,10 +98,11 @@ struct csv_reader *csv_open(struct input *in, struct csv_options options)
 	layout = csv_find_layout(in, options.separator, !options.header_first);
 
 	csv->input = in;
-	csv_scanner_start(&csv->scanner, in, layout.separator, layout.spaced);
-	csv->scanner.most_cells = CSV_MAX_COLUMNS;
+	csv->separator = layout.separator;
+	csv->trims = layout.spaced;
+	csv_records_start(&csv->records, in, csv->separator, csv->trims);
 	for (size_t row = 0; row <= layout.title_rows; row++)
-		if (!csv_scanner_next(&csv->scanner))
+		if (!next_record(&csv->records))
 			die("%s: no header line: the file is empty", in->name);
 	if (layout.title_rows > 0)
 		warning("%s:%ju: taking this line as the header, and what is above it as a title",
@@ -81,9 +113,38 @@ struct csv_reader *csv_open(struct input *in, struct csv_options options)
 
 void csv_close(struct csv_reader *csv)
 {
-	csv_scanner_free(&csv->scanner);
+	csv_records_free(&csv->records);
 	arena_free(&csv->arena);
 	free(csv);
+}
+
+/* Whether the cells could be the two halves of a number such as -1.204,5 or 12,5 ms. */
+static bool are_halves(struct view left, struct view right)
+{
+	double whole;
+
+	return parse_real(left, &whole) && right.len > 0 && isdigit((unsigned char)right.at[0]);
+}
+
+static _Noreturn void refuse_width(const struct csv_reader *csv, size_t width)
+{
+	const struct view *cells = csv->records.cells.at;
+	const char *hint =
+		csv->has_rows ? "" : "; if that is a title, use csv-to-tsv --header-line";
+	size_t halves = 0;
+
+	for (size_t i = 1; i < width; i++) {
+		if (are_halves(cells[i - 1], cells[i])) {
+			halves++;
+			i++;
+		}
+	}
+	if (csv->separator == ',' && width > csv->width && width - halves <= csv->width)
+		hint = "; if its numbers have decimal commas, save the file with semicolons or "
+		       "with quotes around them";
+	die_at_line(csv->input,
+		    "the row that starts with %s has %zu cell%s, but the header has %zu%s",
+		    quoted(cells[0]), width, width == 1 ? "" : "s", csv->width, hint);
 }
 
 bool csv_next(struct csv_reader *csv)
@@ -91,21 +152,17 @@ bool csv_next(struct csv_reader *csv)
 	const struct view *cells;
 	size_t width;
 
-	if (!csv_scanner_next(&csv->scanner))
+	if (!next_record(&csv->records))
 		return false;
-	cells = csv->scanner.cells.at;
-	width = csv->scanner.cells.len;
+	cells = csv->records.cells.at;
+	width = csv->records.cells.len;
 	while (width > csv->width && view_trim(cells[width - 1]).len == 0)
 		width--;
 	if (width < csv->least_width || width > csv->width)
-		die_at_line(csv->input,
-			    "the row that starts with %s has %zu cell%s, but the header has %zu%s",
-			    quoted(cells[0]), width, width == 1 ? "" : "s", csv->width,
-			    csv->has_rows ? ""
-					  : "; if that is a title, use csv-to-tsv --header-line");
+		refuse_width(csv, width);
 	csv->has_rows = true;
 	for (; width < csv->width; width++)
-		ARRAY_PUSH(csv->scanner.cells, VIEW(""));
+		ARRAY_PUSH(csv->records.cells, VIEW(""));
 	return true;
 }
 
@@ -151,14 +208,14 @@ size_t csv_require(const struct csv_reader *csv, const char *name)
 
 struct view csv_text(const struct csv_reader *csv, size_t column)
 {
-	return column == NOT_FOUND ? VIEW("") : view_trim(csv->scanner.cells.at[column]);
+	return column == NOT_FOUND ? VIEW("") : view_trim(csv->records.cells.at[column]);
 }
 
 struct number csv_number(const struct csv_reader *csv, size_t column)
 {
 	struct number value;
 
-	if (!parse_number(csv->scanner.cells.at[column], &value))
+	if (!parse_number(csv->records.cells.at[column], &value))
 		csv_refuse(csv, column, "a number");
 	return value;
 }

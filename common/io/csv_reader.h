@@ -3,9 +3,7 @@
 
 #include "common/base/intern.h"
 #include "common/base/number.h"
-#include "common/io/csv_scanner.h"
-
-enum { CSV_MAX_COLUMNS = 10000 };
+#include "common/io/csv_records.h"
 
 struct csv_options {
 	char separator;    /* 0 to find it */
@@ -18,7 +16,9 @@ struct csv_reader {
 	size_t width;
 	size_t least_width; /* of a row; if the caller lowers it, absent cells read as empty */
 	bool has_rows;      /* csv_next has given one */
-	struct csv_scanner scanner;
+	char separator;
+	bool trims; /* blanks around cells are dropped */
+	struct csv_records records;
 	struct arena arena;
 };
 

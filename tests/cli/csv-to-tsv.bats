@@ -118,3 +118,13 @@ convert() {
 	assert_failure 2
 	assert_table 'a|b' '1|2' '\! upstream: it broke'
 }
+
+@test "csv-to-tsv blames decimal commas where they could explain a wide row" {
+	for rows in 'x,1,5,2\n' 'x,1,2\ny,-1.204,5,2,25\n'; do
+		convert "name,time,size\n$rows"
+		assert_trouble 'if its numbers have decimal commas'
+	done
+	convert 'name,time\nx,1\ny,z,2\n'
+	assert_failure 2
+	refute_output --partial decimal
+}

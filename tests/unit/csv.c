@@ -1,149 +1,91 @@
-/* The CSV scanner's shortcut against libcsv, and numbers and names in other programs' spelling. */
+/* CSV records with their lines, and numbers and names in other programs' spelling. */
 #include "common/base/local_number.h"
-#include "common/io/csv_scanner.h"
+#include "common/io/csv_records.h"
 #include "common/stream/column_name.h"
 #include "tests/unit/unit.h"
 
-struct scan {
-	struct csv_scanner scanner;
-	struct buf transcript;
-};
-
-static void check_joined(const struct csv_scanner *scanner)
-{
-	struct view rest = scanner->joined;
-
-	for (size_t i = 0; i < scanner->cells.len; i++) {
-		struct view cell = scanner->cells.at[i];
-
-		assert_true(view_equal(view_first(rest, cell.len), cell));
-		for (const char *escaped = "\t\r\n\\"; *escaped; escaped++)
-			assert_null(memchr(cell.at, *escaped, cell.len));
-		rest = view_after(rest, cell.len + 1);
-	}
-	assert_int_equal(rest.len, 0);
-}
-
-static void transcribe(void *context)
-{
-	struct scan *scan = context;
-	struct csv_scanner *scanner = &scan->scanner;
-
-	while (csv_scanner_next(scanner)) {
-		buf_printf(&scan->transcript,
-			   "\nline %ju, gap %d:", (uintmax_t)scanner->input->line,
-			   scanner->after_gap);
-		for (size_t i = 0; i < scanner->cells.len; i++)
-			buf_printf(&scan->transcript, "[%.*s]", VIEW_ARGS(scanner->cells.at[i]));
-		if (scanner->joined.len > 0)
-			check_joined(scanner);
-	}
-}
-
-/* Every record with its line, and the failure if there is one. The caller frees it. */
-static char *transcript_of(struct view text, char separator, bool libcsv_only)
+/* Every record with its line, and the fault if there is one. The caller frees it. */
+static char *transcript_of(struct view text)
 {
 	struct input *in = input_from_memory(text, "text");
-	struct scan scan = { 0 };
+	struct csv_records records;
+	struct buf transcript = { 0 };
 
-	csv_scanner_start(&scan.scanner, in, separator, false);
-	scan.scanner.libcsv_only = libcsv_only;
-	buf_add_str(&scan.transcript, attempt(transcribe, &scan));
-	csv_scanner_free(&scan.scanner);
+	csv_records_start(&records, in, ',', false);
+	while (csv_records_next(&records)) {
+		buf_printf(&transcript, "%ju%s:", (uintmax_t)in->line,
+			   records.after_gap ? " gap" : "");
+		for (size_t i = 0; i < records.cells.len; i++)
+			buf_printf(&transcript, "[%.*s]", VIEW_ARGS(records.cells.at[i]));
+	}
+	if (records.fault)
+		buf_printf(&transcript, "fault %d in %ju", records.fault, (uintmax_t)in->line);
+	csv_records_free(&records);
 	input_close(in);
-	return buf_str(&scan.transcript);
-}
-
-static void assert_both_ways_agree(struct view text, char separator)
-{
-	char *quick = transcript_of(text, separator, false);
-	char *by_libcsv = transcript_of(text, separator, true);
-
-	assert_string_equal(quick, by_libcsv);
-	free(quick);
-	free(by_libcsv);
-}
-
-/* Those with quotes come first, so that a text can leave them out. */
-static const char *const PIECES[] = {
-	"\"",
-	"\"\"",
-	"\"a,;\r\n\"",
-	",",
-	",",
-	";",
-	"\t",
-	"\n",
-	"\n",
-	"\r\n",
-	"\r",
-	" ",
-	"\\",
-	"x",
-	"12.5",
-	"\xCE\xBCs",
-	"a cell that is longer than one block of the scan",
-};
-
-static struct buf random_text(uint64_t *seed, size_t piece_count, size_t first_piece)
-{
-	struct buf text = { 0 };
-
-	for (size_t i = 0; i < piece_count; i++)
-		buf_add_str(&text, PIECES[first_piece +
-					  next_random(seed) % (LENGTH_OF(PIECES) - first_piece)]);
-	return text;
-}
-
-static void shortcut_agrees_with_libcsv(void **state)
-{
-	uint64_t seed = 1;
-
-	(void)state;
-	for (size_t i = 0; i < 2000; i++) {
-		struct buf text = random_text(&seed, i % 60, i % 2 ? 0 : 3);
-
-		assert_both_ways_agree(buf_view(&text), ",;\t"[i % 3]);
-		buf_free(&text);
-	}
-}
-
-/* Short texts of few kinds of piece, where quotes often stand around whole cells. */
-static void shortcut_agrees_with_libcsv_on_quotes(void **state)
-{
-	static const char *const pieces[] = { "\"", "\"a,b\"", "\"\"", ",", ",", "x", "\t", "\n" };
-	uint64_t seed = 3;
-
-	(void)state;
-	for (size_t i = 0; i < 5000; i++) {
-		struct buf text = { 0 };
-
-		for (size_t piece = 0; piece < i % 12; piece++)
-			buf_add_str(&text, pieces[next_random(&seed) % LENGTH_OF(pieces)]);
-		buf_add_char(&text, '\n');
-		assert_both_ways_agree(buf_view(&text), i % 5 ? ',' : '\t');
-		buf_free(&text);
-	}
-}
-
-static void shortcut_agrees_with_libcsv_across_reads(void **state)
-{
-	uint64_t seed = 2;
-	struct buf text = random_text(&seed, 400000, 3);
-
-	(void)state;
-	assert_both_ways_agree(buf_view(&text), ',');
-	buf_free(&text);
+	return buf_str(&transcript);
 }
 
 static void records_know_their_first_line(void **state)
 {
-	char *transcript = transcript_of(VIEW("a,b\r\n\r\n\"1\n2\",3\r4,5"), ',', false);
+	static const char *const cases[][2] = {
+		{ "a,b\r\n\r\n\"1\r\n2\",3\r4,5", "1:[a][b]3 gap:[1\r\n2][3]5:[4][5]" },
+		{ "a\n , \n\"\"\n", "1:[a]3 gap:[]" },
+		{ "a\n\"b\"c\nd\n", "1:[a]fault 1 in 2" },
+		{ "a\n\"b\n\n", "1:[a]fault 2 in 2" },
+		{ "\"a\n\\! b\"\n\\! c\n", "1:[a\n\\! b]fault 4 in 3" },
+	};
 
 	(void)state;
-	assert_string_equal(transcript, "\nline 1, gap 0:[a][b]\nline 3, gap 1:[1\n2][3]"
-					"\nline 5, gap 0:[4][5]");
+	for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+		char *transcript = transcript_of(view_of(cases[i][0]));
+
+		assert_string_equal(transcript, cases[i][1]);
+		free(transcript);
+	}
+}
+
+/* Adds a quoted cell of random pieces, and what it stands for. Returns how many lines it ends. */
+static size_t add_random_cell(struct buf *csv, struct buf *expected, uint64_t *seed)
+{
+	static const char *const pieces[] = { "\"", ",",  "\r\n", "x\n", "\rx",
+					      " ",  "\t", "\\",   "12.5" };
+	size_t lines = 0;
+
+	buf_add_char(csv, '"');
+	buf_add_char(expected, '[');
+	for (size_t left = next_random(seed) % 5; left > 0; left--) {
+		const char *piece = pieces[next_random(seed) % LENGTH_OF(pieces)];
+
+		buf_add_str(csv, piece[0] == '"' ? "\"\"" : piece);
+		buf_add_str(expected, piece);
+		lines += strpbrk(piece, "\r\n") != NULL;
+	}
+	buf_add_char(csv, '"');
+	buf_add_char(expected, ']');
+	return lines;
+}
+
+static void written_records_read_back_across_many_reads(void **state)
+{
+	static const char *const ends[] = { "\n", "\r\n", "\r" };
+	struct buf csv = { 0 }, expected = { 0 };
+	uint64_t seed = 1;
+
+	(void)state;
+	for (size_t line = 1; csv.len < 2 << 20; line++) {
+		buf_printf(&expected, "%zu:", line);
+		for (size_t left = 1 + next_random(&seed) % 3; left > 0; left--) {
+			line += add_random_cell(&csv, &expected, &seed);
+			buf_add_str(&csv, left > 1 ? "," : ends[next_random(&seed) % 3]);
+		}
+	}
+
+	char *transcript = transcript_of(buf_view(&csv));
+
+	assert_true(strcmp(transcript, buf_str(&expected)) == 0);
 	free(transcript);
+	buf_free(&csv);
+	buf_free(&expected);
 }
 
 static void local_numbers_lose_their_grouping(void **state)
@@ -196,9 +138,7 @@ static void column_names_are_lower_case_words(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(shortcut_agrees_with_libcsv),
-		cmocka_unit_test(shortcut_agrees_with_libcsv_on_quotes),
-		cmocka_unit_test(shortcut_agrees_with_libcsv_across_reads),
+		cmocka_unit_test(written_records_read_back_across_many_reads),
 		cmocka_unit_test(records_know_their_first_line),
 		cmocka_unit_test(local_numbers_lose_their_grouping),
 		cmocka_unit_test(column_names_are_lower_case_words),
