@@ -38,7 +38,7 @@ static struct frame gather_child(const struct graph *graph, const struct frame *
 	while (child.end < parent->end && name_at(profile, child.end, child.depth) == name) {
 		const struct stack *stack = &profile->stacks.at[child.end++];
 
-		child.on[stack->side].weight += stack->weight;
+		child.on[stack->run].weight += stack->weight.real;
 	}
 	child.share = frame_percent(graph, &child, CANDIDATE);
 	if (graph_has_base(graph))
@@ -55,7 +55,7 @@ static void add_frame(struct graph *graph, frame_queue *queue, struct frame fram
 
 	/* The stacks that end here are sorted first. */
 	for (; next < frame.end && stacks[next].depth == frame.depth; next++)
-		frame.on[stacks[next].side].self += stacks[next].weight;
+		frame.on[stacks[next].run].self += stacks[next].weight.real;
 	while (next < frame.end && frame.depth < MAX_DEPTH) {
 		struct frame child = gather_child(graph, &frame, next);
 
@@ -80,7 +80,7 @@ struct graph graph_build(struct profile *profile)
 
 	profile_sort(profile);
 	for (enum side side = 0; side < SIDES; side++)
-		root.on[side].weight = profile->total[side];
+		root.on[side].weight = profile_total(profile, side);
 	add_frame(&graph, &queue, root);
 	while (queue.len > 0 && graph.frames.len < MAX_FRAMES)
 		add_frame(&graph, &queue, queue_pop(&queue));
@@ -96,10 +96,10 @@ struct view frame_name(const struct graph *graph, const struct frame *frame)
 
 	if (frame->depth == 0)
 		return VIEW("all");
-	return intern_key(&profile->names, name_at(profile, frame->first, frame->depth));
+	return profile_name(profile, name_at(profile, frame->first, frame->depth));
 }
 
 double frame_percent(const struct graph *graph, const struct frame *frame, enum side side)
 {
-	return frame->on[side].weight / graph->profile->total[side] * 100;
+	return frame->on[side].weight / profile_total(graph->profile, side) * 100;
 }

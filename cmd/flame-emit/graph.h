@@ -1,9 +1,12 @@
 /* The frames of a flame graph: stacks merged from the root for as long as they agree. */
 #pragma once
 
-#include "cmd/flame-emit/profile.h"
+#include "common/profile/profile.h"
 
-enum { MAX_FRAMES = 100000 };
+enum { MAX_FRAMES = 100000, MAX_DEPTH = 2000 };
+
+/* The runs of the profile. */
+enum side { CANDIDATE, BASE, SIDES };
 
 /* Where a frame lies on one side, in units of weight. */
 struct extent {
@@ -35,5 +38,5 @@ double frame_percent(const struct graph *graph, const struct frame *frame, enum 
 
 static inline bool graph_has_base(const struct graph *graph)
 {
-	return graph->profile->total[BASE] > 0;
+	return profile_total(graph->profile, BASE) > 0;
 }

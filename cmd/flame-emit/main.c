@@ -2,13 +2,20 @@
 #include "cmd/flame-emit/svg.h"
 #include "common/io/cli.h"
 #include "common/io/output.h"
+#include "common/profile/reader.h"
+#include "common/profile/source.h"
 
 static const char *base_path;
+static struct profile_options reading = COMPARABLE_PROFILES;
+static int state = STATE_RUNNING;
 static struct svg_options look = { .width = 1200 };
 
 static const struct cli_option options[] = {
 	{ "base", 0, "FILE", "colour by the change of share from this profile",
 	  CLI_TEXT(&base_path) },
+	EVENT_OPTION(reading),
+	STATE_OPTION(state, "running"),
+	HIDE_OPTION(reading),
 	{ "title", 0, "TEXT", "the heading", CLI_TEXT(&look.title) },
 	{ "icicle", 0, NULL, "put the root at the top", CLI_FLAG(&look.icicle) },
 	{ "width", 0, "PIXELS", "the width as a still picture (default 1200)",
@@ -31,12 +38,17 @@ static const struct cli_program program = {
 	.emit_failure = emit_failure,
 };
 
-static void read_file(struct profile *profile, const char *path, enum side side)
+/* A folder stands for the sum of its profiles. */
+static void read_side(struct profile *profile, struct cli_words given)
 {
-	struct input *in = input_open(path);
+	struct profile_paths paths = { 0 };
 
-	profile_read(profile, in, side);
-	input_close(in);
+	for (size_t i = 0; i < given.len; i++)
+		profile_paths_add(&paths, given.at[i]);
+	profile_read(profile, (struct cli_words){ paths.all.at, paths.all.len }, &reading);
+	if (profile_total(profile, profile->runs.len - 1) == 0)
+		die("%s: no stacks to draw", strcmp(given.at[0], "-") == 0 ? "stdin" : given.at[0]);
+	profile_paths_free(&paths);
 }
 
 int main(int argc, char **argv)
@@ -44,10 +56,10 @@ int main(int argc, char **argv)
 	struct cli_words files = cli_files(cli_parse(&program, argc, argv), 0);
 	struct profile profile = { 0 };
 
+	reading.state = (enum thread_state)state;
+	read_side(&profile, files);
 	if (base_path)
-		read_file(&profile, base_path, BASE);
-	for (size_t i = 0; i < files.len; i++)
-		read_file(&profile, files.at[i], CANDIDATE);
+		read_side(&profile, (struct cli_words){ &(char *){ (char *)base_path }, 1 });
 
 	struct graph graph = graph_build(&profile);
 

@@ -127,7 +127,8 @@ static void add_data(struct buf *to, const struct graph *graph, bool icicle)
 		buf_printf(to, "%s[%u,%zu,\"%s\"", i > 0 ? ",\n" : "", frame->parent,
 			   intern_add(&names, frame_name(graph, frame)),
 			   tone_of_frame(graph, frame));
-		for (enum side side = 0; side < SIDES && graph->profile->total[side] > 0; side++) {
+		for (enum side side = 0; side < SIDES && profile_total(graph->profile, side) > 0;
+		     side++) {
 			add_json_number(to, frame->on[side].start);
 			add_json_number(to, frame->on[side].weight);
 			add_json_number(to, frame->on[side].self);
@@ -144,8 +145,8 @@ static void measure(struct picture *picture)
 	const struct graph *graph = picture->graph;
 	size_t drawn = 0;
 
-	picture->scale =
-		(double)(picture->options->width - 2 * MARGIN) / graph->profile->total[CANDIDATE];
+	picture->scale = (double)(picture->options->width - 2 * MARGIN) /
+			 profile_total(graph->profile, CANDIDATE);
 	while (picture->end < graph->frames.len && drawn < MAX_STILL_FRAMES) {
 		const struct frame *frame = &graph->frames.at[picture->end++];
 

@@ -36,7 +36,7 @@ static const struct need {
 	{ FOR_CPU, KEEP, SAMPLER_PROVIDER, NULL, NULL },
 	{ FOR_CPU, KEEP, "Microsoft-DotNETCore-EventPipe", "ProcessInfo", NULL },
 	{ FOR_CPU, KEEP, RUNTIME_PROVIDER,
-	  "GCAllocationTick AllocationSampled ExceptionThrown ContentionStart "
+	  "GCAllocationTick AllocationSampled ExceptionThrown ContentionStart ContentionStop "
 	  "MethodLoadVerbose MethodUnloadVerbose ModuleLoad ModuleUnload",
 	  NULL },
 	{ FOR_CPU, KEEP, RUNDOWN_PROVIDER,

@@ -1,31 +1,35 @@
 /* stack-fold: sum the samples of one event by stack, function, module or detail. */
-#include "cmd/stack-fold/events.h"
 #include "cmd/stack-fold/report.h"
-#include "common/stream/result.h"
+#include "common/base/text.h"
 
 enum { UNSET = -1 };
 enum { WEIGH_PERIOD, WEIGH_COUNT };
 
-static struct events events;
-static struct name_style style;
-static int by = BY_STACK;
-static int per = UNSET;
-static int weight = WEIGH_PERIOD;
-static bool folded;
+static struct profile_options reading = { .event.first = true, .keep_weightless = true };
+static struct pattern *callers, *callees;
+static int by = UNSET, per = UNSET;
+static int weight = WEIGH_PERIOD, state = STATE_ANY;
+static bool folded, tree;
 
 static const struct cli_option options[] = {
 	{ "event", 'e', "RE", "fold this event (default: the first)",
-	  CLI_PATTERN(&events.pattern) },
-	{ "merge-events", 0, NULL, "sum all the events that match", CLI_FLAG(&events.merge) },
+	  CLI_PATTERN(&reading.event.pattern) },
+	{ "merge-events", 0, NULL, "sum all the events that match",
+	  CLI_FLAG(&reading.event.merge) },
+	STATE_OPTION(state, "any"),
 	{ "by", 0, "PART", "self and total by function, module or detail",
 	  CLI_CHOICE(&by, "function module detail") },
+	{ "callers", 0, "RE", "who calls these functions", CLI_PATTERN(&callers) },
+	{ "callees", 0, "RE", "what these functions call", CLI_PATTERN(&callees) },
+	HIDE_OPTION(reading),
+	{ "tree", 0, NULL, "the call tree, a row for each node", CLI_FLAG(&tree) },
 	{ "per", 0, "OWNER", "keep apart each comm, process or thread; or none",
 	  CLI_CHOICE(&per, "none comm process thread") },
 	{ "weight", 0, "WEIGHT", "period (default) or count", CLI_CHOICE(&weight, "period count") },
 	{ "folded", 0, NULL, "FlameGraph's format; implies --tidy, --per comm", CLI_FLAG(&folded) },
-	{ "tidy", 0, NULL, "shorten names as FlameGraph does", CLI_FLAG(&style.tidy) },
-	{ "kernel", 0, NULL, "mark kernel frames with _[k]", CLI_FLAG(&style.mark_kernel) },
-	{ "jit", 0, NULL, "mark JIT-compiled frames with _[j]", CLI_FLAG(&style.mark_jit) },
+	{ "tidy", 0, NULL, "shorten names as FlameGraph does", CLI_FLAG(&reading.style.tidy) },
+	{ "kernel", 0, NULL, "mark kernel frames with _[k]", CLI_FLAG(&reading.style.mark_kernel) },
+	{ "jit", 0, NULL, "mark JIT-compiled frames with _[j]", CLI_FLAG(&reading.style.mark_jit) },
 	{ 0 },
 };
 
@@ -38,51 +42,59 @@ static const struct cli_program program = {
 	.options = options,
 };
 
-static struct fold_options chosen_options(void)
+static void settle_options(void)
 {
-	if (folded && by != BY_STACK)
-		cli_usage_error("--folded writes whole stacks, so it cannot go with --by");
+	if (folded && (by != UNSET || tree || callers || callees))
+		cli_usage_error("--folded writes whole stacks, so it cannot go with --by, --tree, "
+				"--callers or --callees");
+	if (callers && callees)
+		cli_usage_error("--callers cannot go with --callees");
 	if (per == UNSET)
 		per = folded ? PER_COMM : PER_NONE;
-	style.tidy |= folded;
-	return (struct fold_options){ (enum part)by, (enum owner)per, style,
-				      weight == WEIGH_COUNT };
+	reading.style.tidy |= folded;
+	reading.by = by == UNSET ? BY_FUNCTION : (enum part)by;
+	reading.per = (enum owner)per;
+	reading.state = (enum thread_state)state;
+	reading.count_samples = weight == WEIGH_COUNT;
 }
 
-static void fold_samples(struct profile *profile, struct tsv_reader *in)
+/* Whether each name matches. The caller frees the array. */
+static bool *find_focus(const struct profile *profile, struct pattern *pattern)
 {
-	size_t event = tsv_find(in, "event");
-	size_t status = result_find_status(in);
+	bool *matches = allocate(profile->names.count, sizeof *matches);
+	bool is_found = false;
 
-	while (tsv_next(in)) {
-		if (!result_is_sample(in, status))
-			continue;
-		enum event_use use = events_consider(&events, tsv_cell(in, event));
-
-		if (use == EVENT_REPLACES)
-			profile_clear(profile);
-		if (use != EVENT_SKIPPED)
-			profile_add(profile, in);
-	}
-	events_finish(&events);
+	for (size_t i = 0; i < profile->names.count; i++)
+		matches[i] = pattern_matches(pattern, profile_name(profile, i));
+	for (size_t i = 0; i < profile->calls.len && !is_found; i++)
+		is_found = matches[profile->calls.at[i]];
+	if (!is_found)
+		warning("no frame matches %s", quoted(view_of(pattern->source)));
+	return matches;
 }
 
 int main(int argc, char **argv)
 {
 	struct cli_words files = cli_files(cli_parse(&program, argc, argv), 0);
-	struct fold_options fold = chosen_options();
-	struct tsv_reader *in = tsv_open(files);
-	struct profile profile = profile_start(in, &fold);
+	struct profile profile = { 0 };
+	struct question question = { 0 };
 
-	fold_samples(&profile, in);
-	if (folded)
-		write_folded(&profile);
-	else if (fold.by == BY_STACK)
-		write_stacks(&profile);
+	settle_options();
+	profile_read(&profile, files, &reading);
+	question.upwards = callers != NULL;
+	question.by = reading.by;
+	question.per = reading.per;
+	if (callers || callees)
+		question.focus = find_focus(&profile, callers ? callers : callees);
+
+	if (tree)
+		write_tree(&profile, &question);
+	else if (by != UNSET || question.focus)
+		write_parts(&profile, &question);
 	else
-		write_parts(&profile, fold.by, fold.per);
+		write_stacks(&profile, folded);
 
-	profile_clear(&profile);
-	tsv_close(in);
+	free(question.focus);
+	profile_free(&profile);
 	return cli_finish(EXIT_FINE);
 }

@@ -1,194 +1,324 @@
 #include "cmd/stack-fold/report.h"
 
 #include "common/pipe/tsv_writer.h"
+#include "common/stream/schema.h"
 
-enum { PCT_DECIMALS = 3 };
+#define NO_STACK "[no stack]"
+
+enum { PCT_DECIMALS = 3, MAX_INDENT = 100 };
 
 struct row {
-	struct view key;
-	int128 self, total;
+	struct number self, total;
+	struct view owner, name;
 	size_t last_stack; /* the latest in `total`, from 1, so that recursion counts once */
+	size_t first, end; /* a node's stacks */
+	size_t depth;      /* of a node */
 };
 
-struct rows {
-	struct intern keys;
-	ARRAY(struct row) all;
+typedef ARRAY(struct row) row_list;
+
+struct table {
+	struct tsv_writer out;
+	struct buf traits; /* empty if the weights have no unit, and then there is no such column */
+	double whole;
 };
 
-static int compare_keys(const void *left, const void *right)
+static int compare_names(const void *left, const void *right)
 {
-	return view_compare(((const struct row *)left)->key, ((const struct row *)right)->key);
+	const struct row *a = left, *b = right;
+	int order = view_compare(a->owner, b->owner);
+
+	return order ? order : view_compare(a->name, b->name);
 }
 
-static int compare_weights(const void *left, const void *right)
+static int compare_totals(const void *left, const void *right)
 {
-	const struct row *a = left;
-	const struct row *b = right;
+	int order = number_compare(((const struct row *)right)->total,
+				   ((const struct row *)left)->total);
 
-	if (a->self != b->self)
-		return a->self > b->self ? -1 : 1;
-	if (a->total != b->total)
-		return a->total > b->total ? -1 : 1;
-	return compare_keys(a, b);
+	return order ? order : compare_names(left, right);
 }
 
-static void sort_rows(struct rows *rows, int (*compare)(const void *, const void *))
+static int compare_selves(const void *left, const void *right)
 {
-	if (rows->all.len > 0)
-		qsort(rows->all.at, rows->all.len, sizeof *rows->all.at, compare);
+	int order =
+		number_compare(((const struct row *)right)->self, ((const struct row *)left)->self);
+
+	return order ? order : compare_totals(left, right);
 }
 
-static void free_rows(struct rows *rows)
+static int compare_totals_upwards(const void *left, const void *right)
 {
-	intern_free(&rows->keys);
-	free(rows->all.at);
+	return -compare_totals(left, right);
+}
+
+static void sort_rows(row_list *rows, size_t from, int (*compare)(const void *, const void *))
+{
+	if (rows->len > from)
+		qsort(rows->at + from, rows->len - from, sizeof *rows->at, compare);
+}
+
+static struct row empty_row(struct view owner, struct view name)
+{
+	return (struct row){ number_of_integer(0), number_of_integer(0), owner, .name = name };
+}
+
+/* `weights` names those of the `columns` that have the profile's unit. */
+static struct table start_table(const struct profile *profile, const char *columns,
+				struct view weights)
+{
+	struct table table = { .whole = profile_total(profile, 0) };
+	struct buf names = { 0 };
+
+	for (struct view word; (word = view_word(&weights)).len > 0;)
+		schema_state_traits(&table.traits, word,
+				    (struct traits){ .unit = profile_unit(profile) });
+	buf_printf(&names, "%s %s", columns, table.traits.len > 0 ? TRAITS_COLUMN : "");
+	table.out = tsv_stdout_words(buf_str(&names));
+	buf_free(&names);
+	return table;
+}
+
+static void end_row(struct table *table)
+{
+	if (table->traits.len > 0)
+		tsv_put(&table->out, buf_view(&table->traits));
+	tsv_end_row(&table->out);
 }
 
 /* The owner is the root frame, if there is one. */
-static struct view stack_of_key(struct view key)
+static struct view spell_stack(const struct profile *profile, const struct stack *stack,
+			       struct buf *text)
 {
-	view_take(&key, ";");
-	if (view_ends_with(key, ";"))
-		key.len--;
-	return key.len > 0 ? key : VIEW(NO_STACK);
-}
-
-static struct rows stack_rows(const struct profile *profile)
-{
-	struct rows rows = { 0 };
-
-	for (size_t i = 0; i < profile->keys.count; i++)
-		ARRAY_PUSH(rows.all,
-			   (struct row){ .key = stack_of_key(intern_key(&profile->keys, i)),
-					 .self = profile->weights.at[i] });
-	return rows;
-}
-
-void write_stacks(const struct profile *profile)
-{
-	struct tsv_writer out = tsv_stdout_words("stack weight");
-	struct rows rows = stack_rows(profile);
-
-	sort_rows(&rows, compare_weights);
-	for (size_t i = 0; i < rows.all.len; i++) {
-		tsv_put(&out, rows.all.at[i].key);
-		tsv_put_number(&out, number_of_integer(rows.all.at[i].self));
-		tsv_end_row(&out);
+	text->len = 0;
+	buf_add(text, profile_name(profile, stack->owner));
+	for (size_t i = 0; i < stack->depth; i++) {
+		buf_separate(text, ";");
+		buf_add(text, profile_name(profile, stack_calls(profile, stack)[i]));
 	}
-	free_rows(&rows);
+	return text->len > 0 ? buf_view(text) : VIEW(NO_STACK);
 }
 
 /* The format has no escapes, so a line end in a name becomes a blank. */
-static void add_on_one_line(struct buf *line, struct view stack)
+static void write_folded_line(const struct row *row)
 {
-	for (struct view piece; view_split(&stack, '\n', &piece);) {
+	struct buf *line = &standard_output.buf;
+
+	for (struct view rest = row->name, piece; view_split(&rest, '\n', &piece);) {
 		buf_add(line, piece);
 		buf_add_char(line, ' ');
 	}
+	buf_written(line, format_number(buf_room(line, NUMBER_ROOM), row->total));
+	buf_add_char(line, '\n');
+	output_commit(&standard_output);
 }
 
-void write_folded(const struct profile *profile)
+void write_stacks(const struct profile *profile, bool folded)
 {
-	struct buf *line = &standard_output.buf;
-	struct rows rows = stack_rows(profile);
+	struct table table = { 0 };
+	struct arena arena = { 0 };
+	struct buf text = { 0 };
+	row_list rows = { 0 };
 
-	sort_rows(&rows, compare_keys);
-	for (size_t i = 0; i < rows.all.len; i++) {
-		struct number weight = number_of_integer(rows.all.at[i].self);
+	for (size_t i = 0; i < profile->stacks.len; i++) {
+		const struct stack *stack = &profile->stacks.at[i];
+		struct view name = arena_copy(&arena, spell_stack(profile, stack, &text));
 
-		add_on_one_line(line, rows.all.at[i].key);
-		buf_written(line, format_number(buf_room(line, NUMBER_ROOM), weight));
-		buf_add_char(line, '\n');
-		output_commit(&standard_output);
+		ARRAY_PUSH(rows, (struct row){ .total = stack->weight, .name = name });
 	}
-	free_rows(&rows);
-}
-
-/* Good until the next call. */
-static struct row *find_row(struct rows *rows, struct view key)
-{
-	size_t number = intern_add(&rows->keys, key);
-
-	if (number == rows->all.len)
-		ARRAY_PUSH(rows->all, (struct row){ .key = intern_key(&rows->keys, number) });
-	return &rows->all.at[number];
-}
-
-/* A row's key is "OWNER;PART". */
-static struct rows part_rows(const struct profile *profile, enum part by)
-{
-	struct rows rows = { 0 };
-	struct buf key = { 0 };
-
-	for (size_t i = 0; i < profile->keys.count; i++) {
-		struct view list = intern_key(&profile->keys, i);
-		struct view owner;
-
-		view_split(&list, ';', &owner);
-		if (list.len == 0)
-			list = by == BY_DETAIL ? VIEW("[no detail]") : VIEW(NO_STACK);
-		while (list.at) {
-			struct view part = list;
-
-			if (by == BY_DETAIL)
-				list = (struct view){ 0 };
-			else
-				view_split(&list, ';', &part);
-			key.len = 0;
-			buf_add(&key, owner);
-			buf_add_char(&key, ';');
-			buf_add(&key, part);
-
-			struct row *row = find_row(&rows, buf_view(&key));
-
-			if (row->last_stack != i + 1)
-				row->total += profile->weights.at[i];
-			if (!list.at)
-				row->self += profile->weights.at[i];
-			row->last_stack = i + 1;
+	sort_rows(&rows, 0, folded ? compare_names : compare_totals);
+	if (!folded)
+		table = start_table(profile, "stack weight", VIEW("weight"));
+	for (size_t i = 0; i < rows.len; i++) {
+		if (folded) {
+			write_folded_line(&rows.at[i]);
+			continue;
 		}
+		tsv_put(&table.out, rows.at[i].name);
+		tsv_put_number(&table.out, rows.at[i].total);
+		end_row(&table);
 	}
-	buf_free(&key);
-	return rows;
+	free(rows.at);
+	buf_free(&text);
+	buf_free(&table.traits);
+	arena_free(&arena);
 }
 
-static struct tsv_writer start_parts(enum part by, enum owner per)
+static struct table start_parts(const struct profile *profile, const struct question *question,
+				enum owner per, const char *more)
 {
 	static const char *const owners[] = { "", "comm", "process", "thread" };
 	static const char *const parts[] = { "function", "module", "detail" };
 	struct buf names = { 0 };
 
-	buf_printf(&names, "%s %s self total self_pct total_pct", owners[per], parts[by]);
+	buf_printf(&names, "%s %s self total self_pct total_pct %s", owners[per],
+		   parts[question->by], more);
 
-	struct tsv_writer out = tsv_stdout_words(buf_str(&names));
+	struct table table = start_table(profile, buf_str(&names), VIEW("self total"));
 
 	buf_free(&names);
-	return out;
+	return table;
 }
 
-void write_parts(const struct profile *profile, enum part by, enum owner per)
+static void put_weights(struct table *table, const struct row *row)
 {
-	struct tsv_writer out = start_parts(by, per);
-	struct rows rows = part_rows(profile, by);
-	int128 whole = 0;
+	tsv_put_number(&table->out, row->self);
+	tsv_put_number(&table->out, row->total);
+	tsv_put_fixed(&table->out, 100 * row->self.real / table->whole, PCT_DECIMALS);
+	tsv_put_fixed(&table->out, 100 * row->total.real / table->whole, PCT_DECIMALS);
+}
 
-	for (size_t i = 0; i < profile->weights.len; i++)
-		whole += profile->weights.at[i];
-	sort_rows(&rows, compare_weights);
-	for (size_t i = 0; i < rows.all.len; i++) {
-		const struct row *row = &rows.all.at[i];
-		struct view part = row->key;
-		struct view owner;
+struct parts {
+	struct intern keys;
+	row_list rows;
+};
 
-		view_split(&part, ';', &owner);
-		if (per != PER_NONE)
-			tsv_put(&out, owner);
-		tsv_put(&out, part);
-		tsv_put_number(&out, number_of_integer(row->self));
-		tsv_put_number(&out, number_of_integer(row->total));
-		tsv_put_fixed(&out, 100 * (double)row->self / (double)whole, PCT_DECIMALS);
-		tsv_put_fixed(&out, 100 * (double)row->total / (double)whole, PCT_DECIMALS);
-		tsv_end_row(&out);
+static void credit(struct parts *parts, const struct profile *profile, size_t place, uint32_t name,
+		   bool is_self)
+{
+	const struct stack *stack = &profile->stacks.at[place];
+	uint32_t key[] = { stack->owner, name };
+	size_t number = intern_add(&parts->keys, KEY_OF(key));
+
+	if (number == parts->rows.len)
+		ARRAY_PUSH(parts->rows, empty_row(profile_name(profile, stack->owner),
+						  profile_name(profile, name)));
+
+	struct row *row = &parts->rows.at[number];
+
+	if (row->last_stack != place + 1)
+		row->total = number_add(row->total, stack->weight);
+	if (is_self)
+		row->self = number_add(row->self, stack->weight);
+	row->last_stack = place + 1;
+}
+
+static struct parts sum_parts(struct profile *profile, const struct question *question)
+{
+	const char *nothing = question->by == BY_DETAIL ? "[no detail]" : NO_STACK;
+	uint32_t none = profile_add_name(profile, view_of(question->focus ? "[root]" : nothing));
+	const bool *focus = question->focus;
+	struct parts parts = { 0 };
+
+	for (size_t place = 0; place < profile->stacks.len; place++) {
+		const uint32_t *calls = stack_calls(profile, &profile->stacks.at[place]);
+		size_t depth = profile->stacks.at[place].depth;
+
+		if (depth == 0 && !focus)
+			credit(&parts, profile, place, none, true);
+		for (size_t i = 0; i < depth; i++) {
+			if (!focus || (!question->upwards && i > 0 && focus[calls[i - 1]]))
+				credit(&parts, profile, place, calls[i], i + 1 == depth);
+			else if (question->upwards && focus[calls[i]])
+				credit(&parts, profile, place, i > 0 ? calls[i - 1] : none,
+				       i + 1 == depth);
+		}
 	}
-	free_rows(&rows);
+	return parts;
+}
+
+void write_parts(struct profile *profile, const struct question *question)
+{
+	struct table table = start_parts(profile, question, question->per, "");
+	struct parts parts = sum_parts(profile, question);
+
+	sort_rows(&parts.rows, 0, question->focus ? compare_totals : compare_selves);
+	for (size_t i = 0; i < parts.rows.len; i++) {
+		const struct row *row = &parts.rows.at[i];
+
+		if (question->per != PER_NONE)
+			tsv_put(&table.out, row->owner);
+		tsv_put(&table.out, row->name);
+		put_weights(&table, row);
+		end_row(&table);
+	}
+	intern_free(&parts.keys);
+	free(parts.rows.at);
+	buf_free(&table.traits);
+}
+
+/* Makes the stacks start at the tree's roots: an owner, or the outermost frame in focus. */
+static void root_stacks(struct profile *profile, const struct question *question)
+{
+	uint32_t none = profile_add_name(profile, VIEW(NO_STACK));
+	__typeof__(profile->calls) calls = { 0 };
+
+	for (size_t place = 0; place < profile->stacks.len; place++) {
+		struct stack *stack = &profile->stacks.at[place];
+		const uint32_t *old = stack_calls(profile, stack);
+		size_t start = 0, first = calls.len;
+
+		while (question->focus && start < stack->depth && !question->focus[old[start]])
+			start++;
+		if (!question->focus || start < stack->depth) {
+			if (profile_name(profile, stack->owner).len > 0)
+				ARRAY_PUSH(calls, stack->owner);
+			if (stack->depth == 0)
+				ARRAY_PUSH(calls, none);
+			for (size_t i = start; i < stack->depth;
+			     i += question->upwards ? SIZE_MAX : 1)
+				ARRAY_PUSH(calls, old[i]);
+		}
+		stack->first = first;
+		stack->depth = (uint32_t)(calls.len - first);
+	}
+	free(profile->calls.at);
+	profile->calls = calls;
+}
+
+/* Adds a node's callees, so that the heaviest is last. */
+static void push_callees(row_list *waiting, const struct profile *profile, struct row parent)
+{
+	size_t from = waiting->len;
+	size_t last_name = NOT_FOUND;
+
+	for (size_t place = parent.first; place < parent.end; place++) {
+		const struct stack *stack = &profile->stacks.at[place];
+
+		if (stack->depth == parent.depth)
+			continue;
+
+		uint32_t name = stack_calls(profile, stack)[parent.depth];
+
+		if (name != last_name) {
+			ARRAY_PUSH(*waiting, empty_row(VIEW(""), profile_name(profile, name)));
+			waiting->at[waiting->len - 1].first = place;
+		}
+
+		struct row *node = &waiting->at[waiting->len - 1];
+
+		node->depth = parent.depth + 1;
+		node->end = place + 1;
+		node->total = number_add(node->total, stack->weight);
+		if (stack->depth == node->depth)
+			node->self = number_add(node->self, stack->weight);
+		last_name = name;
+	}
+	sort_rows(waiting, from, compare_totals_upwards);
+}
+
+void write_tree(struct profile *profile, const struct question *question)
+{
+	struct table table = start_parts(profile, question, PER_NONE, "depth");
+	row_list waiting = { 0 };
+	struct buf label = { 0 };
+
+	root_stacks(profile, question);
+	profile_sort(profile);
+	push_callees(&waiting, profile, (struct row){ .end = profile->stacks.len });
+	while (waiting.len > 0) {
+		struct row node = waiting.at[--waiting.len];
+
+		label.len = 0;
+		buf_printf(&label, "%*s", 2 * (int)MIN(node.depth - 1, MAX_INDENT), "");
+		buf_add(&label, node.name);
+		tsv_put(&table.out, buf_view(&label));
+		put_weights(&table, &node);
+		tsv_put_uint(&table.out, node.depth - 1);
+		end_row(&table);
+		push_callees(&waiting, profile, node);
+	}
+	free(waiting.at);
+	buf_free(&label);
+	buf_free(&table.traits);
 }

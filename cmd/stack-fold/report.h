@@ -1,13 +1,20 @@
-/* The three ways to write a profile to standard output. */
+/* The ways to write a profile to standard output. */
 #pragma once
 
-#include "cmd/stack-fold/profile.h"
+#include "common/profile/reader.h"
 
-/* Rows of `stack weight`, heaviest first. */
-void write_stacks(const struct profile *profile);
+struct question {
+	enum part by;
+	enum owner per;
+	bool *focus;  /* by name: the frames whose neighbours are wanted; or NULL for all frames */
+	bool upwards; /* their callers, and not their callees */
+};
 
-/* FlameGraph's lines of "root;...;leaf WEIGHT", in byte order. */
-void write_folded(const struct profile *profile);
+/* Rows of `stack weight`, heaviest first; or FlameGraph's lines, in byte order. */
+void write_stacks(const struct profile *profile, bool folded);
 
 /* A row for each function, module or detail, with its self and total weight, heaviest first. */
-void write_parts(const struct profile *profile, enum part by, enum owner per);
+void write_parts(struct profile *profile, const struct question *question);
+
+/* The same columns for each node of the call tree. It cuts and reorders the stacks. */
+void write_tree(struct profile *profile, const struct question *question);

@@ -104,8 +104,6 @@ assert_error_picture() {
 	assert_error_picture 'lone CR'
 	pipeline 'echo "a;b -1" | flame-emit'
 	assert_error_picture 'stdin:1: weight: "-1" is not a number from 0'
-	pipeline 'printf "stack\tperiod\na\t1\n" | flame-emit'
-	assert_error_picture 'pass them through stack-fold'
 	pipeline 'printf "status\tmessage\tstack\tweight\nerror\tcut trace\t\t\n" | flame-emit'
 	assert_error_picture 'cut trace'
 }
@@ -113,7 +111,7 @@ assert_error_picture() {
 @test "flame-emit draws the error when there is nothing to draw" {
 	for input in '' 'stack\tweight\n' 'main 0\n'; do
 		pipeline "printf '$input' | flame-emit"
-		assert_error_picture 'stdin: no stacks to draw'
+		assert_error_picture 'stdin: no stacks'
 	done
 }
 

@@ -75,7 +75,7 @@ fold_name() {
 }
 
 @test "stack-fold lists the events when none matches" {
-	run --separate-stderr stack-fold --event faults <(events)
+	run --separate-stderr stack-fold --event faults < <(events)
 	assert_trouble 'no event matches "faults"; the input has "ref-cycles" (1 sample), "cycles"'
 }
 
@@ -102,6 +102,12 @@ fold_name() {
 		RegExp:["']=RegExp:[]
 		La/B:.c(I)V->La/D:.e()V=a/B:.c;a/D:.e_[i]
 		Loop=Loop
+		void modreq([R]Init) [app] P::set_X(int32)[Quick]=void modreq([R]Init) [app] P::set_X
+		void modopt(C) P::F(int32 modopt(C))=void modopt(C) P::F
+		run(int)::{lambda(int)#1}::go(long)=run(int)::{lambda(int)#1}::go
+		T::run(A<int>) const::Local::go()=T::run(A<int>) const::Local::go
+		T::operator()(int) const::Local::go()=T::operator()(int) const::Local::go
+		decltype (f()) g<int>(int)=decltype (f()) g<int>
 		(sd-pam)=
 	END
 }
@@ -124,15 +130,82 @@ fold_name() {
 	assert_table 'stack|weight'
 }
 
-@test "stack-fold refuses a bad period, uneven lists, a bad row and perf's own text" {
+@test "stack-fold refuses a bad period, uneven lists, a bad row and what is no profile" {
 	run --separate-stderr stack-fold <(table 'period|stack' 'many|a')
 	assert_trouble ':2: period: "many"'
 	run --separate-stderr stack-fold <(table 'stack|modules' 'a;b|x')
 	assert_trouble ':2: modules: fewer entries'
 	run --separate-stderr stack-fold <(table 'status|message|stack' 'error|it broke|')
 	assert_trouble 'it broke'
-	run --separate-stderr stack-fold "$SAMPLES/base.perf.txt.zst"
-	assert_trouble 'perf-script-normalize'
+	run --separate-stderr stack-fold /dev/null
+	assert_trouble 'no stacks'
+	run --separate-stderr stack-fold <(printf 'stack,weight\na,1\n')
+	assert_trouble 'CSV'
 	run --separate-stderr stack-fold --folded --by module
 	assert_trouble 'cannot go with --by'
+}
+
+calls() {
+	printf '%s\n' 'main;a;mix 5' 'main;b;mix 3' 'main;b;mix;poll 4' 'main;c 1' 'main;b;mix;mix;mix 2'
+}
+
+@test "stack-fold reads folded text, its own too, and passes over its comments" {
+	cmp <(samples | stack-fold --folded | stack-fold --folded) <(samples | stack-fold --folded)
+	run -0 stack-fold <(printf '%s\n' '# mode: wall' '#interval: 100' 'a;b 1.5' '#hash;b 2' '' '# took 40')
+	assert_table 'stack|weight' '#hash;b|2' 'a;b|1.5'
+}
+
+@test "stack-fold reads a recording, from a file or a pipe, as it does its samples" {
+	for pair in perf-script-normalize:base.perf.txt.zst stack-symbolize:profile.nettrace.zst; do
+		file=$SAMPLES/${pair#*:}
+		"${pair%:*}" "$file" | stack-fold --folded >expected
+		stack-fold --folded "$file" | cmp - expected
+		zstd -dc "$file" | stack-fold --folded | cmp - expected
+	done
+	zstd -dc "$SAMPLES/profile.nettrace.zst" | head -c 9000 >cut.nettrace
+	run -2 --separate-stderr stack-fold cut.nettrace
+	assert_stderr_has cut.nettrace
+}
+
+@test "stack-fold passes on the unit of the weights, and does not add different ones" {
+	table 'event|period|stack' 'cpu-clock:u|5|a' >time.tsv
+	run -0 stack-fold --by function < <(stack-fold time.tsv)
+	assert_cells 'self traits' '5|self=ns total=ns'
+	run -0 stack-fold --weight count time.tsv
+	assert_table 'stack|weight' 'a|1'
+	run --separate-stderr stack-fold <(stack-fold time.tsv) <(table 'stack|weight|traits' 'a|1|weight=bytes')
+	assert_trouble 'a weight in bytes cannot be added to weights in ns'
+}
+
+@test "stack-fold --state keeps running or waiting threads" {
+	run -0 stack-fold --state running <(table 'stack|detail|state' 'zip|external|running' 'nap|external|waiting')
+	assert_cells stack zip
+	run -0 stack-fold --state waiting <(table 'comm|stack|detail' 'a|nap|external' 'swapper|idle|' 'a|work|managed')
+	assert_cells stack idle nap
+}
+
+@test "stack-fold --callers and --callees list the neighbours, and count recursion once" {
+	run -0 stack-fold --callers '^mix$' <(calls)
+	assert_cells 'function self total' 'b|3|9' 'a|5|5' 'mix|2|2'
+	run -0 stack-fold --callees '^(main|c)$' <(calls)
+	assert_cells 'function self total' 'b|0|9' 'a|0|5' 'c|1|1'
+	run -0 stack-fold --callers main <(calls)
+	assert_cells 'function total' '[root]|15'
+	run -0 --separate-stderr stack-fold --callers absent <(calls)
+	assert_stderr_has 'no frame matches "absent"'
+}
+
+@test "stack-fold --hide gives a frame's weight to its caller, and keeps its callees" {
+	run -0 stack-fold --hide '^(a|b|poll)$' <(calls)
+	assert_table 'stack|weight' 'main;mix|12' 'main;mix;mix;mix|2' 'main;c|1'
+}
+
+@test "stack-fold --tree goes down from the roots, or down or up from a function" {
+	run -0 stack-fold --tree <(calls | head -n 4)
+	assert_cells 'function self total depth' 'main|0|13|0' '  b|0|7|1' '    mix|3|7|2' \
+		'      poll|4|4|3' '  a|0|5|1' '    mix|5|5|2' '  c|1|1|1'
+	run -0 stack-fold --tree --callees '^b$' <(calls | head -n 4)
+	assert_cells 'function total' 'b|7' '  mix|7' '    poll|4'
+	run -0 stack-fold --tree --callers mix <(calls)
+	assert_cells 'function total' 'mix|14' '  b|9' '    main|9' '  a|5' '    main|5'
 }

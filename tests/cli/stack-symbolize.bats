@@ -21,8 +21,8 @@ symbolize() {
 	symbolize < <(code 1 1 143 0x2000 Leaf; sample 1500 3 '0x1000;0x1100;0x20ff'
 		code 2000 1 rundown:144:x 0x1000 Main; module 2000 rundown:154:x /app/App.dll
 		echo '2000 1 Microsoft-DotNETCore-EventPipe:1:ProcessInfo {"CommandLine":"/bin/app~/a/b"}')
-	assert_table 'time_s|pid|tid|cpu|comm|event|period|stack|modules|detail' \
-		'1.500000000|7|3||app|ThreadSample|1|App.Main;0x1100;App.Leaf|/app/App.dll;;/app/App.dll|managed'
+	assert_table 'time_s|pid|tid|cpu|comm|event|period|stack|modules|detail|state|traits' \
+		'1.500000000|7|3||app|ThreadSample|1|App.Main;0x1100;App.Leaf|/app/App.dll;;/app/App.dll|managed|running|'
 	assert_equal "${stderr:-}" ''
 }
 
@@ -130,4 +130,30 @@ symbolize() {
 	run -0 tsv-where --columns stack samples.tsv
 	assert_output --partial 'Workload.Work;Workload.Spin;Workload.Fibonacci'
 	refute_output --partial 0x
+}
+
+@test "stack-symbolize weighs LockWait by each thread's wait, with the stack of its start" {
+	symbolize --event LockWait < <(code 1 1 143 0x1000 Long; code 1 1 143 0x2000 Short
+		printf '%s\n' '10 1 81 {"LockID":"0xa0"} 0x1000' '11 2 81 {} 0x2000' '12.5 2 91 {}' \
+			'13 2 91 {}' '260 1 91 {}' '300 3 81 {} 0x1000')
+	assert_cells 'period stack detail state traits' '1500000|App.Short||waiting|period=ns' \
+		'250000000|App.Long|0xa0|waiting|period=ns'
+	assert_stderr_has 'no end in the trace: 1'
+}
+
+@test "stack-symbolize tells native work from waiting" {
+	outside() { echo "$1 1 sampler:0:ThreadSample {\"Type\":1} $2"; }
+	symbolize --event ThreadSample < <(code 1 1 143 0x1000 ReadPixels; code 1 1 143 0x2000 WaitForJob
+		echo "1 1 143 $(method 1 0x3000 0x100 8 Interop+Sys Read)"
+		echo "1 1 143 $(method 1 0x4000 0x100 8 System.Threading.Thread Join)"
+		outside 2 0x1000; outside 3 0x2000; outside 4 0x3000; outside 5 0x4000; sample 6 1 0x2000
+		echo '7 1 81 {}'; outside 8 0x1000; echo '9 1 91 {}'; outside 10 0x1000)
+	assert_cells state running waiting waiting waiting running waiting running
+}
+
+@test "stack-symbolize warns of stacks that end at the runtime's limit" {
+	symbolize < <(code 1 1 143 0x1000 Down; sample 2 1 "$(printf '0x1000;%.0s' {1..99})0x1000")
+	assert_stderr_has '1 stack has 100 frames'
+	symbolize < <(code 1 1 143 0x1000 Down; sample 2 1 "$(printf '0x1000;%.0s' {1..98})0x1000")
+	assert_equal "$stderr" ''
 }

@@ -1,6 +1,6 @@
 /* The tidying of names in stack-fold. Each line is a symbol, and the next its module. */
-#include "cmd/stack-fold/names.h"
 #include "common/io/lines.h"
+#include "common/profile/names.h"
 #include "tests/fuzz/harness.h"
 
 void fuzz_one(struct input *in)

@@ -16,3 +16,6 @@ struct name_style {
  */
 void add_frame_name(struct buf *stack, struct view symbol, struct view module,
 		    const struct name_style *style);
+
+/* Whether a frame's name is only an address, a module or "[unknown]". */
+bool is_unnamed(struct view name);

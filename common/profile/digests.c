@@ -1,4 +1,4 @@
-#include "cmd/stack-fold/digests.h"
+#include "common/profile/digests.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -12,19 +12,15 @@ struct digest_slot {
 	bool is_used;
 };
 
-/* Cells that are neighbours in the line, as stack and modules are, are hashed in one piece. */
-digest digest_of(const struct view *cells, const size_t *columns, size_t count)
+digest digest_of(const struct view *pieces, size_t count)
 {
 	digest whole = 0;
 
-	for (size_t i = 0; i < count;) {
-		struct view piece = cells[columns[i++]];
+	for (size_t i = 0; i < count; i++) {
+		XXH128_hash_t hash = { 0 };
 
-		while (i < count && cells[columns[i]].at == piece.at + piece.len + 1)
-			piece.len += 1 + cells[columns[i++]].len;
-
-		XXH128_hash_t hash = XXH3_128bits(piece.at, piece.len);
-
+		if (pieces[i].len > 0)
+			hash = XXH3_128bits(pieces[i].at, pieces[i].len);
 		whole = whole * XXH_PRIME64_1 + ((digest)hash.high64 << 64 | hash.low64);
 	}
 	return whole;

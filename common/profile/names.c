@@ -1,5 +1,5 @@
 /* Tidy names follow FlameGraph's stackcollapse-perf.pl, but keep templates and lambdas whole. */
-#include "cmd/stack-fold/names.h"
+#include "common/profile/names.h"
 
 #include "common/base/number.h"
 
@@ -63,17 +63,38 @@ static bool add_unnamed(struct buf *stack, struct view symbol, struct view modul
 	return true;
 }
 
-/* Whether the bracket at `place` is part of a name: Go's "net/http.(*Client).Do", or C++'s. */
-static bool is_name_bracket(struct view symbol, size_t place)
+/* The place of the bracket that closes the one at `place`, or the symbol's length. */
+static size_t closing_bracket(struct view symbol, size_t place)
 {
-	struct view rest = view_after(symbol, place);
+	for (size_t depth = 0; place < symbol.len; place++) {
+		depth += symbol.at[place] == '(';
+		if (symbol.at[place] == ')' && --depth == 0)
+			break;
+	}
+	return place;
+}
 
-	if (place == 0 || symbol.at[place - 1] != '.')
-		return view_starts_with(rest, ANONYMOUS_NAMESPACE);
+/* Whether more of a name follows, as in "run(int) const::{lambda()#1}" and Go's "(*Client).Do". */
+static bool name_goes_on(struct view before, struct view after)
+{
+	if (view_ends_with(before, "."))
+		return view_starts_with(after, ".");
+	if (view_ends_with(before, "modreq") || view_ends_with(before, "modopt") ||
+	    view_ends_with(before, "decltype "))
+		return true; /* a return type */
+	if (view_ends_with(before, "operator") && view_starts_with(after, "("))
+		after = view_after(after, closing_bracket(after, 0) + 1); /* its parameters */
+	while (view_take(&after, " const") || view_take(&after, " volatile") ||
+	       view_take(&after, " &") || view_take(&after, "&"))
+		;
+	return view_starts_with(after, "::");
+}
 
-	const char *end = memchr(rest.at + 1, '(', rest.len - 1);
-
-	return view_find(end ? view_between(rest.at, end) : rest, ").");
+/* Whether the brackets from `open` to `close` are part of a name, and not its parameters. */
+static bool is_name_bracket(struct view symbol, size_t open, size_t close)
+{
+	return view_starts_with(view_after(symbol, open), ANONYMOUS_NAMESPACE) ||
+	       name_goes_on(view_first(symbol, open), view_after(symbol, close + 1));
 }
 
 /* Where the signs of a C++ operator such as "operator<<" or "operator->" end. */
@@ -94,7 +115,8 @@ static bool has_no_nesting(struct view symbol, size_t *len)
 	const char *bracket = memchr(symbol.at, '(', symbol.len);
 	struct view name = bracket ? view_between(symbol.at, bracket) : symbol;
 
-	if (bracket && (has(name, '<') || has(name, '{') || is_name_bracket(symbol, name.len)))
+	if (bracket && (has(name, '<') || has(name, '{') ||
+			is_name_bracket(symbol, name.len, closing_bracket(symbol, name.len))))
 		return false;
 	*len = name.len;
 	return true;
@@ -122,6 +144,7 @@ static struct view take_function(struct view *chain)
 	size_t first_bracket = symbol.len;
 	size_t name_end = symbol.len;
 	size_t depth = 0;
+	size_t close = 0; /* of the last outermost bracket */
 
 	*chain = VIEW("");
 	if (has_no_nesting(symbol, &name_end))
@@ -129,7 +152,10 @@ static struct view take_function(struct view *chain)
 	for (size_t i = next_sign(symbol, 0); i < symbol.len; i = next_sign(symbol, i + 1)) {
 		char byte = symbol.at[i];
 
-		if (byte == '(' && !is_name_bracket(symbol, i)) {
+		if (byte == '(' && i >= close) {
+			close = closing_bracket(symbol, i);
+			if (is_name_bracket(symbol, i, close))
+				continue;
 			first_bracket = MIN(first_bracket, i);
 			if (depth == 0)
 				name_end = MIN(name_end, i);
@@ -188,4 +214,13 @@ void add_frame_name(struct buf *stack, struct view symbol, struct view module,
 			buf_add_str(stack, "_[i]");
 		buf_add_char(stack, ';');
 	}
+}
+
+bool is_unnamed(struct view name)
+{
+	uint64_t address;
+
+	return (view_starts_with(name, "[") && view_ends_with(name, "]") &&
+		!view_find(name, "::")) ||
+	       ((view_starts_with(name, "0x") || name.len >= 12) && parse_hex(name, &address));
 }

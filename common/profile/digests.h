@@ -1,5 +1,5 @@
 /*
- * Remembers the key that a sample's cells gave, so that each stack is named only once. The cells
+ * Remembers the stack that a sample's cells gave, so that each stack is named only once. The cells
  * are known by 128 bits of hash, which are less likely to match by chance than the hardware is to
  * err. So, unlike an intern's, a look-up reads only one place in memory.
  */
@@ -15,8 +15,7 @@ struct digests {
 	size_t count, slot_count;
 };
 
-/* Of those `columns` of a row, whose `cells` are still escaped. */
-digest digest_of(const struct view *cells, const size_t *columns, size_t count);
+digest digest_of(const struct view *pieces, size_t count);
 
 /* Where the digest's key is kept, until the next call. A new digest's is NOT_FOUND. */
 size_t *digests_find(struct digests *set, digest wanted);

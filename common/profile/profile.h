@@ -1,0 +1,62 @@
+/* Weighted stacks, from one or more runs of a program. */
+#pragma once
+
+#include "common/base/intern.h"
+#include "common/base/number.h"
+#include "common/stream/units.h"
+
+/* Within a run, no two stacks have the same owner and frames. */
+struct stack {
+	struct number weight;
+	size_t first; /* the place of its root in `calls` */
+	uint32_t depth;
+	uint32_t run;
+	uint32_t owner; /* a name, such as "java-12/14", which is empty if none was asked for */
+};
+
+struct run {
+	double total;
+	enum unit unit;
+	struct view event; /* empty if the input does not say */
+};
+
+/* A profile starts zeroed. */
+struct profile {
+	struct intern names;
+	ARRAY(uint32_t) calls; /* the numbers of each stack's names, root first */
+	ARRAY(struct stack) stacks;
+	ARRAY(struct run) runs;
+};
+
+static inline uint32_t *stack_calls(const struct profile *profile, const struct stack *stack)
+{
+	return profile->calls.at + stack->first;
+}
+
+/* Terminated, and good for as long as the profile. */
+static inline struct view profile_name(const struct profile *profile, size_t name)
+{
+	return intern_key(&profile->names, name);
+}
+
+static inline uint32_t profile_add_name(struct profile *profile, struct view name)
+{
+	return (uint32_t)intern_add(&profile->names, name);
+}
+
+/* 0 for a run that was not read. */
+static inline double profile_total(const struct profile *profile, size_t run)
+{
+	return run < profile->runs.len ? profile->runs.at[run].total : 0;
+}
+
+/* The unit that all the runs share, or UNIT_NONE. */
+enum unit profile_unit(const struct profile *profile);
+
+/*
+ * Orders the stacks by their names, which makes them the call tree: each node is a range of stacks
+ * with a common start. Those that end in the node come first, and then the range of each callee.
+ */
+void profile_sort(struct profile *profile);
+
+void profile_free(struct profile *profile);
