@@ -1,5 +1,5 @@
 /* job-randomize: replace the @{...} placeholders of jobs with seeded random picks. */
-#include <sys/random.h>
+#include <unistd.h>
 
 #include "cmd/job-randomize/template.h"
 #include "common/io/lines.h"

@@ -1,8 +1,8 @@
 /* Managed stacks from a live .NET process, which SIGQUIT would only kill. */
 #pragma once
 
-#include "cmd/launch-with-timeout/tree.h"
 #include "common/proc/procfs.h"
+#include "common/proc/tree.h"
 
 /*
  * Adds the stacks, or why there are none. `runtime` is the folder of libcoreclr.so. The crash

@@ -1,23 +1,24 @@
 /*
  * launch-with-timeout: run a command, or a stream of jobs, and write a result row for each.
  *
- * This process reads the jobs and writes the rows (pool.c). Each job runs under a supervisor
- * process (supervisor.c), which starts, watches and stops it (run.c) and judges it (outcome.c).
+ * This process reads the jobs and writes the rows (batch.c). Each job runs under a supervisor
+ * process, which starts, watches and stops it (run.c) and judges it (outcome.c).
  */
 #include <signal.h>
 #include <unistd.h>
 
+#include "cmd/launch-with-timeout/batch.h"
 #include "cmd/launch-with-timeout/folder.h"
 #include "cmd/launch-with-timeout/options.h"
 #include "cmd/launch-with-timeout/outcome.h"
-#include "cmd/launch-with-timeout/pool.h"
+#include "common/base/signal_name.h"
 #include "common/base/text.h"
 #include "common/io/lines.h"
 
 enum { MOST_PARALLEL = 1000 };
 
 static struct tally tally;
-static const char *name, *results, *signal_name, *kill_after, *dump_timeout;
+static const char *name, *results, *signal_text, *kill_after, *dump_timeout;
 static struct cli_words counts;
 static bool clean_env, pipefail;
 
@@ -45,7 +46,7 @@ static const struct cli_option option_table[] = {
 	  CLI_LIST(&options.env) },
 	{ "clean-env", 0, NULL, "let jobs inherit no variable but PATH", CLI_FLAG(&clean_env) },
 	{ "signal", 's', "SIGNAL", "the signal to send on timeout (default TERM)",
-	  CLI_TEXT(&signal_name), .choices = "TERM INT HUP QUIT ABRT USR1 USR2 KILL" },
+	  CLI_TEXT(&signal_text), .choices = "TERM INT HUP QUIT ABRT USR1 USR2 KILL" },
 	{ "kill-after", 'k', "DURATION", "send KILL this long after that signal (default 2s)",
 	  CLI_TEXT(&kill_after) },
 	{ "dump-timeout", 0, "DURATION", "wait this long for a dump (default 5s; 0: none)",
@@ -89,9 +90,9 @@ static int parse_signal(struct view text)
 	if (view_is_one_of(view_first(text, 3), "SIG"))
 		text = view_after(text, 3);
 	for (int known = 1; known < NSIG; known++)
-		if (sigabbrev_np(known) && view_is_one_of(text, sigabbrev_np(known)))
+		if (signal_name(known) && view_is_one_of(text, signal_name(known)))
 			return known;
-	cli_usage_error("--signal: %s is not a signal", quoted(view_of(signal_name)));
+	cli_usage_error("--signal: %s is not a signal", quoted(view_of(signal_text)));
 }
 
 /* Values are checked here, and not as they are parsed, so that a lone command exits with 125. */
@@ -100,8 +101,8 @@ static void check_options(void)
 	double grace = kill_after ? parse_seconds("--kill-after", kill_after) : 0;
 	struct job defaults = { 0 };
 
-	if (signal_name)
-		options.timeout_signal = parse_signal(view_of(signal_name));
+	if (signal_text)
+		options.timeout_signal = parse_signal(view_of(signal_text));
 	if (dump_timeout)
 		options.dump_timeout = parse_seconds("--dump-timeout", dump_timeout);
 	if (grace > 0) /* as in timeout(1), -k 0 is the same as no -k */
@@ -130,7 +131,7 @@ static int run_lone_command(void)
 {
 	struct buf command = { 0 }, row = { 0 };
 	struct header header = { 0 };
-	int status;
+	struct batch batch = { .header = &header, .labels = 1, .tally = &tally };
 
 	shell_quote(&command, view_of(options.lone_command[0]));
 	for (char **word = options.lone_command + 1; *word; word++) {
@@ -141,21 +142,14 @@ static int run_lone_command(void)
 	buf_add_char(&row, '\t');
 	tsv_escape(&row, buf_view(&command));
 	header_add_words(&header, "name command");
-	pool_start(&header, 1, &tally);
-	pool_add(buf_view(&row), 1);
-	status = pool_finish();
+	batch.lone_row = buf_view(&row);
+	batch_run(&batch);
 	buf_free(&command);
 	buf_free(&row);
 	header_free(&header);
-	return cli_finish(tally.no_fail && status != EXIT_LAUNCHER_FAILED ? EXIT_FINE : status);
-}
-
-static void queue_jobs(void *context)
-{
-	struct tsv_reader *in = context;
-
-	while (tsv_next(in))
-		pool_add(tsv_line(in), in->input->line);
+	return cli_finish(tally.no_fail && batch.exit_status != EXIT_LAUNCHER_FAILED
+				  ? EXIT_FINE
+				  : batch.exit_status);
 }
 
 static int run_jobs(void)
@@ -163,21 +157,14 @@ static int run_jobs(void)
 	struct tsv_reader *in = tsv_open_path("-");
 	size_t labels = jobs_require(in);
 	struct header measures = result_header(&in->header, 0);
-	bool failed;
 
 	for (size_t label = 0; label < labels; label++)
 		if (header_find(&measures, header_name(&in->header, label)) != NOT_FOUND)
 			die_at_line(in->input, "the label %s is also a column of the results",
 				    quoted(header_name(&in->header, label)));
 	header_free(&measures);
-	pool_start(&in->header, labels, &tally);
-	in->input->await = pool_await;
-	/* The jobs before a bad row or a failure line still run, unless no row can be written. */
-	failed = attempt(queue_jobs, in) != NULL;
-	if (standard_output.fd != CLOSED)
-		pool_finish();
-	if (failed)
-		die_again();
+	batch_run(&(struct batch){
+		.header = &in->header, .labels = labels, .in = in, .tally = &tally });
 	tsv_close(in);
 	return tally_finish(&tally);
 }

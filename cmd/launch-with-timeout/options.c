@@ -2,9 +2,11 @@
 
 #include <signal.h>
 
+#include "common/proc/process.h"
+
 struct launch_options options = {
 	.parallel = 1,
 	.timeout_signal = SIGTERM,
-	.kill_after = 2,
+	.kill_after = GRACE_S,
 	.dump_timeout = 5,
 };

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 
 #include "cmd/launch-with-timeout/options.h"
+#include "common/base/signal_name.h"
 #include "common/base/text.h"
 
 enum { DUMP_KEPT_AT_EACH_END = 32 << 10 };
@@ -49,7 +50,7 @@ static void judge_start_failure(struct outcome *outcome, const struct run *run)
 
 static void judge_timeout(struct outcome *outcome, const struct run *run)
 {
-	int status = run->tree.wait_status;
+	int status = run->tree->wait_status;
 	bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
 
 	buf_printf(
@@ -65,7 +66,7 @@ static void judge_setup(struct outcome *outcome, const struct run *run)
 	if (run->ending == TIMED_OUT)
 		buf_printf(message, "timed out after %.9g s", run->job->timeout);
 	else
-		process_describe(message, run->tree.wait_status);
+		process_describe(message, run->tree->wait_status);
 }
 
 static void add_match(struct buf *to, const struct run *run, enum check check)
@@ -78,7 +79,7 @@ static void judge_work(struct outcome *outcome, const struct run *run)
 {
 	const struct job *job = run->job;
 	const bool *found = run->findings.found;
-	int wait_status = run->tree.wait_status;
+	int wait_status = run->tree->wait_status;
 	int exit_status = wait_status ? shell_status(wait_status) : EXIT_BAD_RESULT;
 	double wall = run_seconds(run);
 
@@ -121,7 +122,7 @@ static void add_remarks(struct outcome *outcome, const struct run *run)
 		buf_printf(message, "stopped %zu process%s left running", run->leftovers,
 			   run->leftovers > 1 ? "es" : "");
 	}
-	if (run->tree.has_survivors)
+	if (run->tree->has_survivors)
 		buf_add_str(conclude(outcome, STATUS_ERROR, EXIT_LAUNCHER_FAILED),
 			    "a process of the job cannot be killed");
 }
@@ -129,7 +130,7 @@ static void add_remarks(struct outcome *outcome, const struct run *run)
 struct outcome outcome_of(const struct run *run, const char *trouble)
 {
 	struct outcome outcome = { .status = STATUS_PASS };
-	int stop_signal = run->tree.stop_signal;
+	int stop_signal = run->tree->stop_signal;
 
 	if (run->ending == TIMED_OUT && !run->in_setup)
 		judge_timeout(&outcome, run);
@@ -141,7 +142,7 @@ struct outcome outcome_of(const struct run *run, const char *trouble)
 		judge_start_failure(&outcome, run);
 	else if (run->ending == INTERRUPTED)
 		buf_printf(conclude(&outcome, STATUS_ERROR, EXIT_SIGNAL_BASE + stop_signal),
-			   "interrupted by SIG%s", sigabbrev_np(stop_signal));
+			   "interrupted by SIG%s", signal_name(stop_signal));
 	else if (run->in_setup)
 		judge_setup(&outcome, run);
 	else if (run->ending == ENDED_BY_ITSELF)
@@ -176,7 +177,7 @@ static void add_seconds(struct buf *to, double seconds)
 
 static void add_measures(struct buf *to, const struct run *run)
 {
-	const struct tree *tree = &run->tree;
+	const struct tree *tree = run->tree;
 
 	if (isnan(run_seconds(run))) {
 		buf_add_str(to, "\t\t\t\t\t\t");
@@ -212,8 +213,8 @@ void outcome_write_row(struct buf *to, const struct run *run, const struct outco
 	add_cell(to, view_of(run->job->settings[JOB_COMMAND]));
 	add_cell(to, buf_view(&run->folder));
 	add_cell(to, buf_view(&run->trace_file));
-	add_excerpt(to, &run->tree.out.excerpt);
-	add_excerpt(to, &run->tree.err.excerpt);
+	add_excerpt(to, &run->tree->out.excerpt);
+	add_excerpt(to, &run->tree->err.excerpt);
 	excerpt_add(&dump, buf_view(&run->dump));
 	add_excerpt(to, &dump);
 	excerpt_free(&dump);

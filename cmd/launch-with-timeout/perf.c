@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cmd/launch-with-timeout/folder.h"
+#include "common/base/signal_name.h"
 #include "common/io/lines.h"
 #include "common/proc/process.h"
 
@@ -93,7 +94,7 @@ void perf_attach(struct tree *tree, const char *folder)
 		die("cannot run perf: %s; install it (the package linux-perf, linux-tools or perf)",
 		    strerror(start_error));
 	if (tree->stop_signal)
-		die("interrupted by SIG%s", sigabbrev_np(tree->stop_signal));
+		die("interrupted by SIG%s", signal_name(tree->stop_signal));
 	if (!recording)
 		die_of_perf(folder, "did not start");
 }

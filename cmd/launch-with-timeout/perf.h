@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "cmd/launch-with-timeout/tree.h"
+#include "common/proc/tree.h"
 
 /* Returns once perf, as the tree's recorder, follows the stopped leader. Dies with advice if not.
  */

@@ -164,12 +164,12 @@ void progress_describe(struct buf *to, const struct run *run, const struct outco
 	if (!status_is_bad(outcome->status) || run->ending == INTERRUPTED)
 		return;
 
-	add_output(to, &run->tree.out);
-	add_output(to, &run->tree.err);
+	add_output(to, &run->tree->out);
+	add_output(to, &run->tree->err);
 	add_section(to, "dump", buf_view(&run->dump), FIRST, DUMP_LINES);
 	if (run->folder.len > 0)
 		buf_printf(to, INDENT "dir: %.*s\n", VIEW_ARGS(buf_view(&run->folder)));
-	if (run->tree.leader && !options.lone_command)
+	if (run->tree->leader && !options.lone_command)
 		add_replay(to, run);
 }
 

@@ -1,6 +1,5 @@
 #include "cmd/launch-with-timeout/run.h"
 
-#include <math.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -14,17 +13,13 @@
 /* For a process that is about to end by itself, such as the tee in `> >(tee log)`. */
 #define LEFTOVER_PATIENCE_S 0.1
 
-void run_init(struct run *run, const struct job *job, int child_events, int lifeline)
+struct run run_new(const struct job *job, struct tree *tree)
 {
-	*run = (struct run){
+	return (struct run){
 		.job = job,
-		.counts = { .plan = &options.counts },
+		.tree = tree,
 		.findings = { .patterns = job->patterns },
-		.tree = { .child_events = child_events,
-			  .lifeline = lifeline,
-			  .recorder_control = CLOSED,
-			  .out = capture_new("stdout", &run->findings),
-			  .err = capture_new("stderr", &run->findings) },
+		.counts = { .plan = &options.counts },
 	};
 }
 
@@ -33,8 +28,8 @@ static void prepare_folder(struct run *run, enum tracer tracer)
 	if (options.dir) {
 		if (run->folder.len == 0)
 			make_job_folder(&run->folder, run->job);
-		run->tree.out.log = create_in_folder(buf_str(&run->folder), "stdout.log");
-		run->tree.err.log = create_in_folder(buf_str(&run->folder), "stderr.log");
+		run->tree->out.log = create_in_folder(buf_str(&run->folder), "stdout.log");
+		run->tree->err.log = create_in_folder(buf_str(&run->folder), "stderr.log");
 	} else if (tracer != TRACER_NONE) {
 		make_temporary_folder(&run->folder);
 	}
@@ -67,21 +62,28 @@ static char **prepare_environment(struct run *run, enum tracer tracer)
 	return environment_list(&run->env);
 }
 
-/* The descriptor that the job gets in place of `ours`. */
-static int prepare_stream(const struct run *run, struct capture *capture, int ours)
+static void search_output(void *search, struct view bytes)
 {
-	bool is_needed = options.dir;
+	search_add(search, bytes);
+}
 
-	for (size_t check = 0; check < CHECK_COUNT; check++)
-		is_needed |= run->job->patterns[check] != NULL;
-	if (options.lends_streams && !run->in_setup) {
+/* The descriptor that the job gets in place of `ours`. */
+static int prepare_stream(struct run *run, struct capture *capture, int ours)
+{
+	struct search *search = &run->searches[ours == STDERR_FILENO];
+
+	if (run->in_setup)
+		return capture_open(capture);
+	search->findings = &run->findings;
+	if (findings_are_wanted(&run->findings))
+		capture->watcher = (struct watcher){ search_output, search };
+	if (options.lends_streams) {
 		/* Through a pipe, a program would lose its colours and hold back its prompts. */
-		if (!is_needed && isatty(ours))
+		if (!options.dir && !capture->watcher.see && isatty(ours))
 			return INHERIT;
 		capture->relay = ours;
 	}
-	capture_open(capture);
-	return capture->job_end;
+	return capture_open(capture);
 }
 
 static void prepare_command(struct run *run, struct spawn_request *request)
@@ -107,7 +109,7 @@ static void prepare_command(struct run *run, struct spawn_request *request)
 static void start(struct run *run)
 {
 	const struct job *job = run->job;
-	struct tree *tree = &run->tree;
+	struct tree *tree = run->tree;
 	enum tracer tracer = run->in_setup ? TRACER_NONE : job->trace.tracer;
 	bool is_counted = options.counts.has_counters && !run->in_setup;
 	struct spawn_request request = {
@@ -135,26 +137,13 @@ static void start(struct run *run)
 	run->has_started = true;
 }
 
-static enum ending await_leader(struct tree *tree, double timeout)
-{
-	double deadline = timeout > 0 ? tree->started + timeout : INFINITY;
-
-	while (!tree->leader_ended) {
-		if (tree->stop_signal)
-			return INTERRUPTED;
-		if (!tree_step(tree, deadline) && !tree->leader_ended)
-			return TIMED_OUT;
-	}
-	return ENDED_BY_ITSELF;
-}
-
 static void take_dump(struct run *run)
 {
 	const char *folder = options.dir ? buf_str(&run->folder) : NULL;
 	int file;
 	bool written;
 
-	dump_processes(&run->dump, &run->tree, folder);
+	dump_processes(&run->dump, run->tree, folder);
 	if (!folder)
 		return;
 	file = create_in_folder(folder, "dump.txt");
@@ -166,7 +155,7 @@ static void take_dump(struct run *run)
 
 static void stop(struct run *run)
 {
-	struct tree *tree = &run->tree;
+	struct tree *tree = run->tree;
 
 	if (run->ending == ENDED_BY_ITSELF && tree_await_end(tree, now() + LEFTOVER_PATIENCE_S))
 		return;
@@ -174,39 +163,40 @@ static void stop(struct run *run)
 		take_dump(run);
 	dotnet_remove_endpoints(tree);
 	if (run->ending == ENDED_BY_ITSELF)
-		run->leftovers = tree_signal(tree, SIGTERM);
+		run->leftovers = tree_stop(tree, SIGTERM, options.kill_after);
 	else
-		tree_signal(tree,
-			    run->ending == TIMED_OUT ? options.timeout_signal : tree->stop_signal);
-	if (!tree_await_end(tree, now() + options.kill_after))
-		tree_kill(tree);
+		tree_stop(tree,
+			  run->ending == TIMED_OUT ? options.timeout_signal : tree->stop_signal,
+			  options.kill_after);
 }
 
 /* Runs the setup or the command, until none of its processes is left. */
 static void run_processes(struct run *run)
 {
 	start(run);
-	run->ending = await_leader(&run->tree, run->job->timeout);
+	run->ending = tree_await_leader(run->tree, run->job->timeout);
 	stop(run);
 	run->start_failure = spawn_failure();
-	tree_drain(&run->tree, run->ending == ENDED_BY_ITSELF);
+	tree_drain(run->tree, run->ending == ENDED_BY_ITSELF);
 }
 
 /* A setup that passes leaves nothing in the run but its folder. */
 static bool run_setup(struct run *run)
 {
-	static struct pattern *const no_patterns[CHECK_COUNT];
+	struct tree *tree = run->tree;
 	struct buf folder;
 
 	run->in_setup = true;
-	run->findings.patterns = no_patterns;
 	run_processes(run);
-	if (run->ending != ENDED_BY_ITSELF || run->tree.wait_status != 0 || run->tree.has_survivors)
+	if (run->ending != ENDED_BY_ITSELF || run->tree->wait_status != 0 ||
+	    run->tree->has_survivors)
 		return false;
 	folder = run->folder;
 	run->folder = (struct buf){ 0 };
 	run_free(run);
-	run_init(run, run->job, run->tree.child_events, run->tree.lifeline);
+	tree_free(tree);
+	*tree = tree_new(tree->child_events, tree->lifeline);
+	*run = run_new(run->job, tree);
 	run->folder = folder;
 	return true;
 }
@@ -214,13 +204,13 @@ static bool run_setup(struct run *run)
 void run_job(struct run *run)
 {
 	const struct job *job = run->job;
-	struct tree *tree = &run->tree;
+	struct tree *tree = run->tree;
 
 	if (job->settings[JOB_SETUP] && !run_setup(run))
 		return;
 	run_processes(run);
-	search_finish(&tree->out.search);
-	search_finish(&tree->err.search);
+	search_finish(&run->searches[0]);
+	search_finish(&run->searches[1]);
 	if (job->trace.tracer == TRACER_PERF)
 		perf_finish(tree, buf_str(&run->folder));
 	if (job->trace.tracer != TRACER_NONE)
@@ -229,19 +219,12 @@ void run_job(struct run *run)
 		counts_read(&run->counts, tree->user_s + tree->sys_s);
 }
 
-void run_kill_all(struct run *run)
-{
-	run->tree.recorder = 0;
-	tree_kill(&run->tree);
-	close_once(&run->tree.recorder_control);
-}
-
 double run_seconds(const struct run *run)
 {
 	if (!run->has_started || run->in_setup || run->start_failure.error ||
-	    !run->tree.leader_ended)
+	    !run->tree->leader_ended)
 		return NAN;
-	return run->tree.ended - run->tree.started;
+	return run->tree->ended - run->tree->started;
 }
 
 void run_free(struct run *run)
@@ -249,8 +232,8 @@ void run_free(struct run *run)
 	command_free(&run->command);
 	counts_free(&run->counts);
 	environment_free(&run->env);
-	capture_free(&run->tree.out);
-	capture_free(&run->tree.err);
+	buf_free(&run->searches[0].window);
+	buf_free(&run->searches[1].window);
 	findings_free(&run->findings);
 	buf_free(&run->folder);
 	buf_free(&run->trace_file);

@@ -2,17 +2,16 @@
 #pragma once
 
 #include "cmd/launch-with-timeout/count.h"
+#include "cmd/launch-with-timeout/search.h"
 #include "cmd/launch-with-timeout/spawn.h"
-#include "cmd/launch-with-timeout/tree.h"
+#include "common/proc/tree.h"
 
-enum ending { ENDED_BY_ITSELF, TIMED_OUT, INTERRUPTED };
-
-/* A run points into itself, so it must not move. It owns everything but the job. */
+/* Once started, a run must not move. It owns everything but the job and the tree. */
 struct run {
 	const struct job *job;
 	struct command command;
 	struct environment env;
-	struct tree tree;
+	struct tree *tree;
 
 	bool in_setup; /* the facts below are those of the job's setup */
 	bool has_started;
@@ -20,18 +19,16 @@ struct run {
 	struct spawn_failure start_failure;
 	size_t leftovers; /* processes that outlived the first one, and had to be stopped */
 	struct findings findings;
+	struct search searches[2]; /* of stdout and stderr */
 	struct counts counts;
 	struct buf folder, trace_file, dump;
 	size_t trace_count;
 };
 
-void run_init(struct run *run, const struct job *job, int child_events, int lifeline);
+struct run run_new(const struct job *job, struct tree *tree);
 
-/* Dies on any trouble that is not the job's own. Either way, follow it with run_kill_all. */
+/* Dies on any trouble that is not the job's own. Processes may then be left. */
 void run_job(struct run *run);
-
-/* Kills whatever is left, a recorder too. */
-void run_kill_all(struct run *run);
 
 /* How long the first process ran; NAN if that was not measured. */
 double run_seconds(const struct run *run);

@@ -48,7 +48,7 @@ static void search_window(struct search *search, size_t limit, uint32_t flags)
 	}
 }
 
-static bool is_anything_wanted(const struct findings *findings)
+bool findings_are_wanted(const struct findings *findings)
 {
 	for (size_t check = 0; check < CHECK_COUNT; check++)
 		if (is_wanted(findings, check))
@@ -61,7 +61,7 @@ void search_add(struct search *search, struct view bytes)
 	const size_t kept = LOOKBEHIND + SEARCH_LONGEST_MATCH;
 	struct buf *window = &search->window;
 
-	while (bytes.len > 0 && is_anything_wanted(search->findings)) {
+	while (bytes.len > 0 && findings_are_wanted(search->findings)) {
 		struct view part = view_first(bytes, WINDOW - window->len);
 
 		buf_add(window, part);

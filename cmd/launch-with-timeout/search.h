@@ -26,4 +26,7 @@ struct search {
 void search_add(struct search *search, struct view bytes);
 void search_finish(struct search *search);
 
+/* Whether a pattern has yet to match. */
+bool findings_are_wanted(const struct findings *findings);
+
 void findings_free(struct findings *findings);

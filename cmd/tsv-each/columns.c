@@ -8,8 +8,11 @@ struct columns columns_of_input(const struct header *input)
 
 	/* NOT_FOUND is above every place, so all the columns of a plain table are labels. */
 	for (size_t place = 0; place < input->width; place++)
-		ARRAY_PUSH(columns.all,
-			   (struct column){ .is_label = place < columns.input_status });
+		ARRAY_PUSH(
+			columns.all,
+			(struct column){ .is_label = place<columns.input_status, .is_traits = place>
+							     columns.input_status &&
+						     place == schema_find_traits(input) });
 	return columns;
 }
 
@@ -28,6 +31,7 @@ size_t columns_place(struct columns *columns, const struct header *output, size_
 		.from_script = true,
 		.is_label = is_plain ? is_sample_label(name) : column < status_column,
 		.is_plain = is_plain,
+		.is_traits = column == schema_find_traits(output),
 		.namesake =
 			is_outcome_column(namesake, columns->input_status) ? NOT_FOUND : namesake,
 	};
@@ -48,8 +52,18 @@ bool columns_is_input_text(const struct columns *columns, size_t place)
 {
 	const struct column *column = &columns->all.at[place];
 
-	return !column->from_script && !column->is_label &&
+	return !column->from_script && !column->is_label && !column->is_traits &&
 	       schema_role(name_of(columns, place), AMONG_MEASURES, column->seen) == ROLE_TEXT;
+}
+
+/* The place of one side's `traits`, or NOT_FOUND. */
+static size_t find_traits(const struct columns *columns, bool of_script)
+{
+	size_t column = intern_find(of_script ? &columns->script.names : &columns->input->names,
+				    VIEW(TRAITS_COLUMN));
+	size_t place = column + (of_script ? columns->input->width : 0);
+
+	return column != NOT_FOUND && columns->all.at[place].is_traits ? place : NOT_FOUND;
 }
 
 static void choose_written(struct columns *columns)
@@ -61,10 +75,12 @@ static void choose_written(struct columns *columns)
 			bool is_echo = column->namesake != NOT_FOUND && !column->differs &&
 				       columns->all.at[column->namesake].is_label;
 
-			column->is_written = !is_echo;
+			column->is_written = !is_echo || column->is_traits;
 			column->is_label |= column->is_plain &&
 					    schema_role(name_of(columns, place), IN_PLAIN_TABLE,
 							column->seen) == ROLE_KEY;
+		} else if (column->is_traits) {
+			column->is_written = find_traits(columns, true) == NOT_FOUND;
 		} else if (!is_outcome_column(place, columns->input_status)) {
 			column->is_written =
 				column->is_needed || !columns_is_input_text(columns, place);
@@ -72,12 +88,15 @@ static void choose_written(struct columns *columns)
 	}
 }
 
-/* A name goes first to the outcome, then to the input's labels, then to the script. */
+/* A name goes first to the outcome and the traits, then to the input's labels, then to the script.
+ */
 static bool yields_name(const struct columns *columns, const struct column *column,
 			struct view name)
 {
 	if (view_is(name, "status") || view_is(name, "message"))
 		return true;
+	if (view_is(name, TRAITS_COLUMN) && find_traits(columns, true) != NOT_FOUND)
+		return !column->from_script;
 	if (column->from_script)
 		return column->namesake != NOT_FOUND && columns->all.at[column->namesake].is_label;
 	return !column->is_label && intern_find(&columns->script.names, name) != NOT_FOUND;
@@ -124,10 +143,11 @@ static void add_group(struct columns *columns, bool from_script, bool labels, st
 	}
 }
 
-void columns_lay_out(struct columns *columns, struct header *header)
+void columns_lay_out(struct columns *columns)
 {
 	enum { INPUT, SCRIPT };
 	enum { MEASURES, LABELS };
+	struct header *header = &columns->output;
 
 	choose_written(columns);
 	add_group(columns, INPUT, LABELS, header);
@@ -138,6 +158,22 @@ void columns_lay_out(struct columns *columns, struct header *header)
 	add_group(columns, INPUT, MEASURES, header);
 }
 
+void columns_merge_traits(struct columns *columns)
+{
+	const size_t sides[] = { find_traits(columns, false), find_traits(columns, true) };
+
+	columns->traits.len = 0;
+	for (size_t i = columns->label_count; i < columns->written.len; i++) {
+		size_t place = columns->written.at[i];
+		size_t stated = sides[columns->all.at[place].from_script];
+
+		if (stated != NOT_FOUND)
+			schema_state_traits(&columns->traits, header_name(&columns->output, i + 2),
+					    schema_traits(name_of(columns, place),
+							  buf_view(&columns->all.at[stated].cell)));
+	}
+}
+
 void columns_free(struct columns *columns)
 {
 	for (size_t place = 0; place < columns->all.len; place++)
@@ -145,4 +181,6 @@ void columns_free(struct columns *columns)
 	free(columns->all.at);
 	free(columns->written.at);
 	header_free(&columns->script);
+	header_free(&columns->output);
+	buf_free(&columns->traits);
 }

@@ -11,6 +11,7 @@ struct column {
 	size_t namesake; /* of a script's column: the input's column of that name, or NOT_FOUND */
 	bool differs;    /* a cell was not the same as its namesake's */
 	bool is_needed;  /* of the input's text: a row that did not pass has some */
+	bool is_traits;  /* it is its side's `traits` */
 	bool is_written;
 	struct buf cell; /* of the row being written */
 };
@@ -23,6 +24,8 @@ struct columns {
 	ARRAY(struct column) all;
 	ARRAY(size_t) written; /* places in `all`, in the output's order, without the status */
 	size_t label_count;    /* of `written` */
+	struct header output;
+	struct buf traits; /* of the row being written */
 };
 
 /* `input` must outlive the result. */
@@ -31,8 +34,11 @@ struct columns columns_of_input(const struct header *input);
 /* The place in `all` for a column of the script's output, which is added if it is new. */
 size_t columns_place(struct columns *columns, const struct header *output, size_t column);
 
-/* Once all cells are surveyed: fills in `written`, and the output's header, which starts zeroed. */
-void columns_lay_out(struct columns *columns, struct header *header);
+/* Once all cells are surveyed: fills in `written` and `output`. */
+void columns_lay_out(struct columns *columns);
+
+/* Sets `traits` from both sides' cells, under the names that the output uses. */
+void columns_merge_traits(struct columns *columns);
 
 /* Whether this is an input column, not a label, that holds text, such as a job's output. */
 bool columns_is_input_text(const struct columns *columns, size_t place);

@@ -1,14 +1,26 @@
-/* Joining the scripts' outputs. The header depends on the last of them, so rows wait on disk. */
+/* Joining the scripts' outputs. Until the header is known, rows wait on disk. */
 #pragma once
 
-#include "cmd/tsv-each/run.h"
 #include "common/stream/result.h"
 
-/* `input` must outlive the join. */
-struct join *join_start(const struct header *input);
+/* An input row, and what came of it. */
+struct item {
+	const struct view *row;
+	enum status status;  /* the input row's */
+	struct view trouble; /* why the script's rows cannot be used, if so */
+	int output;          /* a file of those rows; negative if there are none */
+};
 
-/* Takes the rows of a run that has ended, or that never started. */
-void join_add(struct join *join, struct run *run);
+/*
+ * The first two must outlive the join. The header depends on every output or, if `streams`, only
+ * on the first.
+ */
+struct join *join_start(const struct header *input, struct tally *tally, bool streams);
 
-/* Writes the header and every row, and frees the join. */
-void join_write(struct join *join, struct tally *tally);
+void join_add(struct join *join, const struct item *item);
+
+/* Writes what is not written yet, and frees the join. */
+void join_finish(struct join *join);
+
+/* Such a file from its start. Release with input_close. */
+struct input *script_output(int output);

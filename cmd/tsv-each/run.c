@@ -1,147 +1,132 @@
 #include "cmd/tsv-each/run.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cmd/tsv-each/join.h"
 #include "common/base/text.h"
-#include "common/io/output.h"
-#include "common/proc/process.h"
 
-enum { MAX_OUTPUT_GIB = 2, READ_SIZE = 64 << 10, ERR_TAIL_SIZE = 1000 };
+enum { MAX_OUTPUT_GIB = 2, LONGEST_COMPLAINT = 1000 };
 
-struct run run_of_row(const struct tsv_reader *in, enum status status)
+struct run {
+	struct tree *tree;
+	const char *script;
+	int output;
+	struct input *input;
+	struct tsv_reader *rows;
+	size_t row_count;
+	struct tally tally;
+};
+
+static void keep_output(void *context, struct view bytes)
 {
-	struct run run = {
-		.status = status, .out_pipe = CLOSED, .err_pipe = CLOSED, .output = CLOSED
-	};
+	const struct run *run = context;
 
-	run.row = arena_allocate(&run.arena, in->header.width * sizeof *run.row);
-	for (size_t column = 0; column < in->header.width; column++)
-		run.row[column] = arena_copy(&run.arena, tsv_cell(in, column));
-	return run;
-}
-
-static void close_once(int *fd)
-{
-	if (*fd != CLOSED)
-		close(*fd);
-	*fd = CLOSED;
-}
-
-void run_start(struct run *run, char *script, char *const environment[])
-{
-	char *argv[] = { "/bin/sh", "-c", "--", script, "sh", NULL };
-	int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC); /* our stdin holds the other rows */
-	int out[2], err[2];
-
-	if (nothing < 0)
-		die_errno("/dev/null");
-	run->output = open_temporary();
-	process_pipe(out);
-	process_pipe(err);
-	run->out_pipe = out[0];
-	run->err_pipe = err[0];
-	run->pid = process_start(argv, environment,
-				 (struct process_streams){ nothing, out[1], err[1] });
-	if (run->pid < 0) {
-		buf_printf(&run->trouble, "cannot run %s: %s", argv[0], strerror(errno));
-		run->pid = 0;
-	}
-	close(nothing);
-	close(out[1]);
-	close(err[1]);
-}
-
-/* Good until the next call. */
-static struct view read_pipe(int *fd)
-{
-	static char block[READ_SIZE];
-	ssize_t count = TEMP_FAILURE_RETRY(read(*fd, block, sizeof block));
-
-	if (count < 0)
-		die_errno("cannot read from the script");
-	if (count == 0)
-		close_once(fd);
-	return (struct view){ block, (size_t)count };
-}
-
-size_t run_read_out(struct run *run)
-{
-	struct view bytes = read_pipe(&run->out_pipe);
-
+	if (run->tree->out.excerpt.total > (uint64_t)MAX_OUTPUT_GIB << 30)
+		die("the script wrote more than %d GiB", MAX_OUTPUT_GIB);
 	if (!write_all(run->output, bytes))
 		die_errno("cannot keep the script's output in a temporary file");
-	run->output_size += bytes.len;
-	if (run->output_size > (uint64_t)MAX_OUTPUT_GIB << 30) {
-		buf_printf(&run->trouble, "the script wrote more than %d GiB", MAX_OUTPUT_GIB);
-		close_once(&run->out_pipe); /* SIGPIPE ends the writer */
-	}
-	return bytes.len;
 }
 
-size_t run_read_err(struct run *run)
+static void pass_on_errors(void *context, struct view bytes)
 {
-	struct view bytes = read_pipe(&run->err_pipe);
-	struct buf *tail = &run->err_tail;
-
+	(void)context;
 	write_all(STDERR_FILENO, bytes);
-	buf_add(tail, bytes);
-	if (tail->len > ERR_TAIL_SIZE) {
-		memmove(tail->at, tail->at + tail->len - ERR_TAIL_SIZE, ERR_TAIL_SIZE);
-		tail->len = ERR_TAIL_SIZE;
+}
+
+/* Dies on a failure line, which is how a failure in the middle of a pipeline shows. */
+static void read_rows(struct run *run)
+{
+	run->input = script_output(run->output);
+	run->rows = tsv_open_input(run->input);
+	run->rows->keep_empty_rows = true;
+
+	size_t status_column = result_find_status(run->rows);
+	bool has_message = result_find_message(run->rows, status_column) != NOT_FOUND;
+
+	for (; tsv_next(run->rows); run->row_count++) {
+		enum status status = result_status(run->rows, status_column);
+
+		if (status_is_bad(status) && !has_message)
+			tsv_die_at(run->rows, status_column,
+				   "%s; in result rows, message must follow status",
+				   quoted(tsv_cell(run->rows, status_column)));
+		run->tally.count[status]++;
 	}
-	return bytes.len;
 }
 
-/* Reads what is there now. The pipe's end may never come: a background process can hold it. */
-static void drain(struct run *run, int *fd, size_t (*read_once)(struct run *run))
+/* A program that makes result rows exits 1 when one is bad, or when all are skips. */
+static bool rows_explain_exit(const struct tally *tally, int wait_status)
 {
-	int waiting = 0;
-
-	if (*fd != CLOSED && ioctl(*fd, FIONREAD, &waiting) < 0)
-		die_errno("cannot read from the script");
-	while (waiting > 0 && *fd != CLOSED)
-		waiting -= (int)read_once(run);
-	close_once(fd);
+	return WIFEXITED(wait_status) && WEXITSTATUS(wait_status) == EXIT_BAD_RESULT &&
+	       (tally_bad(tally) > 0 || tally_nothing_ran(tally));
 }
 
-bool run_reap(struct run *run)
+static void run_and_read(void *context)
 {
-	if (run->pid == 0 || waitpid(run->pid, &run->wait_status, WNOHANG) != run->pid)
-		return false;
-	run->pid = 0;
-	drain(run, &run->out_pipe, run_read_out);
-	drain(run, &run->err_pipe, run_read_err);
-	return true;
+	struct run *run = context;
+	struct tree *tree = run->tree;
+
+	run->output = open_temporary();
+	tree->out.watcher = (struct watcher){ keep_output, run };
+	tree->err.watcher = (struct watcher){ pass_on_errors, NULL };
+	tree->leader = process_start(SCRIPT_WORDS(run->script), NULL,
+				     (struct process_streams){ INHERIT, capture_open(&tree->out),
+							       capture_open(&tree->err) });
+	if (tree->leader < 0) {
+		tree->leader = 0;
+		die_errno("cannot run /bin/sh");
+	}
+	if (tree_await_leader(tree, 0) == INTERRUPTED)
+		return;
+	tree_drain(tree, true);
+	if (tree->out.excerpt.total > 0)
+		read_rows(run);
 }
 
-void run_describe_end(const struct run *run, struct buf *to)
+/* Adds how sh ended, with the last line on its standard error. */
+static void describe_end(struct buf *to, const struct tree *tree, const char *if_zero)
 {
-	struct view rest = view_trim(buf_view(&run->err_tail));
-	struct view last_line = { 0 };
+	struct buf errors = { 0 };
+	struct view rest, last_line = { 0 };
 
-	while (view_split(&rest, '\n', &last_line))
+	excerpt_write(&errors, &tree->err.excerpt);
+	for (rest = view_trim(buf_view(&errors)); view_split(&rest, '\n', &last_line);)
 		;
 	buf_add_str(to, "the script ");
-	if (run->wait_status == 0)
-		buf_add_str(to, "gave no rows");
+	if (tree->wait_status == 0)
+		buf_add_str(to, if_zero);
 	else
-		process_describe(to, run->wait_status);
-	if (last_line.len > 0) {
+		process_describe(to, tree->wait_status);
+	if (last_line.len > 0)
 		buf_add_str(to, ": ");
-		text_add_printable(to, last_line);
-	}
+	text_add_printable(to, utf8_first(last_line, LONGEST_COMPLAINT));
+	buf_free(&errors);
 }
 
-void run_free(struct run *run)
+int run_script(struct tree *tree, const char *script, struct buf *trouble)
 {
-	close_once(&run->out_pipe);
-	close_once(&run->err_pipe);
-	close_once(&run->output);
-	arena_free(&run->arena);
-	buf_free(&run->err_tail);
-	buf_free(&run->trouble);
+	struct run run = { .tree = tree, .script = script, .output = CLOSED };
+	const char *failure = attempt(run_and_read, &run);
+	bool is_cut_short = tree->leader && !tree->leader_ended;
+
+	if (is_cut_short)
+		tree_stop(tree, tree->stop_signal ? tree->stop_signal : SIGTERM, GRACE_S);
+	if (failure)
+		buf_add_str(trouble, failure);
+	else if (is_cut_short)
+		close_once(&run.output);
+	else if (run.row_count == 0 ||
+		 (tree->wait_status != 0 && !rows_explain_exit(&run.tally, tree->wait_status)))
+		describe_end(trouble, tree, "gave no rows");
+	else if (is_unfinished(tree->out.pipe))
+		describe_end(trouble, tree, "left its rows unfinished");
+
+	if (trouble->len > 0)
+		close_once(&run.output);
+	if (run.rows)
+		tsv_close(run.rows);
+	if (run.input)
+		input_close(run.input);
+	return run.output;
 }

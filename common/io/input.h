@@ -10,15 +10,21 @@ enum {
 	INPUT_PADDING = 64, /* line feeds after the window, for scans and vector loads */
 };
 
+/* Unless it is zeroed, it is called before each read(2), to return once fd is ready. */
+struct await {
+	void (*until_ready)(void *context, int fd);
+	void *context;
+};
+
 struct input {
-	char *name;            /* for messages: the path, or "stdin" */
-	uint64_t line;         /* the number of the line last read */
-	struct view window;    /* bytes read and not yet skipped */
-	uint64_t delivered;    /* bytes that have entered the window, after decompression */
-	uint64_t file_size;    /* of a regular file as it is stored; otherwise 0 */
-	bool keep_damage;      /* end the input at damage, and leave the caller to report it */
-	const char *damage;    /* why the input ended early (a read error, cut zstd), or NULL */
-	void (*await)(int fd); /* if set, called before each read(2), to return once fd is ready */
+	char *name;         /* for messages: the path, or "stdin" */
+	uint64_t line;      /* the number of the line last read */
+	struct view window; /* bytes read and not yet skipped */
+	uint64_t delivered; /* bytes that have entered the window, after decompression */
+	uint64_t file_size; /* of a regular file as it is stored; otherwise 0 */
+	bool keep_damage;   /* end the input at damage, and leave the caller to report it */
+	const char *damage; /* why the input ended early (a read error, cut zstd), or NULL */
+	struct await await;
 	struct source *source; /* private, as is the rest */
 	struct buf store;
 };

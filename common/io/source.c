@@ -21,7 +21,7 @@ enum packing { UNKNOWN, PLAIN, ZSTD, GZIP };
 struct source {
 	int fd;
 	struct view memory;
-	void (*await)(int fd);
+	struct await await;
 	bool is_file, ended;
 	uint64_t size, consumed; /* of a regular file */
 
@@ -95,8 +95,8 @@ static size_t read_raw(struct source *source, char *to, size_t room)
 	while (!source->ended) {
 		ssize_t count;
 
-		if (source->await)
-			source->await(source->fd);
+		if (source->await.until_ready)
+			source->await.until_ready(source->await.context, source->fd);
 		failure_check_signal();
 		count = read(source->fd, to, room);
 		if (count > 0) {
@@ -244,7 +244,7 @@ static size_t read_packed(struct source *source, char *to, size_t room)
 	return 0;
 }
 
-size_t source_read(struct source *source, char *to, size_t room, void (*await)(int fd))
+size_t source_read(struct source *source, char *to, size_t room, struct await await)
 {
 	source->await = await;
 	if (source->packing == UNKNOWN)

@@ -1,14 +1,14 @@
 /* What lies under an input: a descriptor or memory, and a decompressor if the bytes need one. */
 #pragma once
 
-#include "common/base/view.h"
+#include "common/io/input.h"
 
 /* Reads from fd, which it owns, or from `memory` if fd is negative. */
 struct source *source_open(int fd, struct view memory);
 void source_close(struct source *source);
 
-/* At least one byte, or 0 at the end or at damage. For `await`, see struct input. */
-size_t source_read(struct source *source, char *to, size_t room, void (*await)(int fd));
+/* At least one byte, or 0 at the end or at damage. */
+size_t source_read(struct source *source, char *to, size_t room, struct await await);
 
 /* Whether a pipe brings nothing for `ms` milliseconds. Standard output is flushed before the wait.
  */

@@ -10,6 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/base/signal_name.h"
+
 /* With SIGCHLD inherited as ignored, no child could be waited for. */
 static void allow_waiting(void)
 {
@@ -95,8 +97,8 @@ void process_describe(struct buf *to, int wait_status)
 {
 	if (!WIFSIGNALED(wait_status))
 		buf_printf(to, "exited with status %d", WEXITSTATUS(wait_status));
-	else if (sigabbrev_np(WTERMSIG(wait_status)))
-		buf_printf(to, "died of SIG%s", sigabbrev_np(WTERMSIG(wait_status)));
+	else if (signal_name(WTERMSIG(wait_status)))
+		buf_printf(to, "died of SIG%s", signal_name(WTERMSIG(wait_status)));
 	else
 		buf_printf(to, "died of signal %d", WTERMSIG(wait_status));
 }

@@ -7,6 +7,14 @@
 
 enum { INHERIT = -1 };
 
+/* How long a process that was told to end has before KILL, unless the user says otherwise. */
+#define GRACE_S 2.0
+
+enum ending { ENDED_BY_ITSELF, TIMED_OUT, INTERRUPTED };
+
+/* The argv that runs a script. */
+#define SCRIPT_WORDS(script) ((char *[]){ "/bin/sh", "-c", "--", (char *)(script), "sh", NULL })
+
 /* Descriptors for the child's standard streams, or INHERIT. */
 struct process_streams {
 	int in, out, err;

@@ -1,6 +1,7 @@
 # Whatever a job does, and whatever happens to the launcher, nothing is left running.
 # shellcheck disable=SC2154  # bats sets stderr
 load ../helpers
+load ../processes
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
@@ -12,31 +13,6 @@ setup() {
 	chmod 755 linger launcher
 	unprivileged=()
 	((EUID != 0)) || unprivileged=(setpriv --reuid 65534 --regid 65534 --clear-groups)
-}
-
-# eventually COMMAND... waits up to ten seconds for it to succeed.
-eventually() {
-	for _ in {1..500}; do
-		"$@" && return
-		sleep 0.02
-	done
-	fail "never came true: $*"
-}
-
-has_lines() {
-	(($(wc -l <"$2") >= $1))
-}
-
-all_gone() {
-	local pid
-	while read -r pid; do
-		[[ ! -e /proc/$pid ]] || return
-	done <pids
-}
-
-assert_all_gone() {
-	has_lines 1 pids || fail "no process had started"
-	all_gone || fail "left running: one of $(xargs <pids)"
 }
 
 # ends_as STATUS SCRIPT runs it alone and under -j, as we are and without privileges. Each run
@@ -160,7 +136,7 @@ assert_interrupted_by() {
 		./launcher -q -k 0.1 60 sh -c 'setsid ./linger & ./linger' >row.tsv 2>errors &
 		eventually has_lines 2 pids
 		kill "-$signal" $!
-		wait $! && fail "$signal was a success"
+		assert_ends_with $((128 + $(kill -l "$signal")))
 		eventually all_gone
 	done
 }
@@ -169,7 +145,7 @@ assert_interrupted_by() {
 	./launcher -q 60 sh -c "trap 'echo got HUP; exit' HUP; ./linger & wait" >row.tsv 2>errors &
 	eventually has_lines 1 pids
 	kill -HUP $!
-	wait $! || true
+	assert_ends_with 129
 	grep -q 'got HUP\\n' row.tsv
 }
 
@@ -190,7 +166,7 @@ assert_interrupted_by() {
 	assert_all_gone
 	printf 'ue\n' >&"$feed"
 	exec {feed}>&-
-	wait $! || true
+	assert_ends_with 1
 	run -0 cat rows.tsv
 	assert_cells status timeout pass
 }
@@ -202,7 +178,7 @@ assert_interrupted_by() {
 	table command ./linger >&"$feed"
 	eventually has_lines 1 pids
 	kill $!
-	wait $! || assert_equal $? 143
+	assert_ends_with 143
 	exec {feed}>&-
 	assert_all_gone
 }
@@ -232,7 +208,7 @@ assert_interrupted_by() {
 	# shellcheck disable=SC2016
 	./launcher -q --results row.tsv 0.3 sh -c 'echo $$ >pids; exec yes' >out &
 	exec {reader}<out
-	wait $! || assert_equal $? 124
+	assert_ends_with 124
 	exec {reader}<&-
 	assert_all_gone
 }
@@ -249,4 +225,27 @@ assert_interrupted_by() {
 	assert_failure 125
 	assert_cells 'status message' 'error|cannot write stdout.log: File too large'
 	assert_all_gone
+}
+
+@test "a job that was cut short, as its writer got KILL, is never run" {
+	# One row fills the pipe, so the writer is in the middle of it for as long as nothing reads.
+	printf 'command\ntouch ran #%03000000d\n' 0 >jobs.tsv
+	run --separate-stderr sh -c '{ tsv-where <jobs.tsv & echo $! >pids; } |
+		{ until [ -s pids ] && grep -q pipe_w "/proc/$(cat pids)/wchan"; do sleep 0.01; done
+		kill -KILL "$(cat pids)"; ./launcher -q 60; }'
+	assert_failure 2
+	assert_equal "${#lines[@]}" 2
+	[[ ! -e ran ]]
+}
+
+@test "a launcher that is stopped behind a full pipe does not pass for a finished one" {
+	local signal
+	{ echo command && yes 'seq 9000' | head -n 100; } >jobs.tsv
+	for signal in TERM KILL; do
+		rm -f pids
+		run --separate-stderr sh -c '{ ./launcher -q 60 <jobs.tsv & echo $! >pids; } |
+			{ until [ -s pids ] && grep -q pipe_w "/proc/$(cat pids)/wchan"; do sleep 0.01; done
+			kill "-$0" "$(cat pids)"; tsv-where --columns status,message; }' "$signal"
+		assert_failure 2
+	done
 }

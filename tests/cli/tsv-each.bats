@@ -1,5 +1,6 @@
 # shellcheck disable=SC2016  # the scripts' variables are for tsv-each's sh
 load ../helpers
+load ../processes
 
 jobs() {
 	table 'name|status|message|wall_s|stdout' 'a|pass||1.5|hello' 'b|pass||2|world'
@@ -162,6 +163,7 @@ stopped_by() {
 	env --default-signal tsv-each "$2" file >out.tsv 2>/dev/null 3>&- &
 	read -r first second <started
 	kill "-$1" $!
+	status=0
 	wait $! || status=$?
 	assert_equal "$(kill -l "$status")" "$1"
 	assert_equal "$(<out.tsv)" "\\! tsv-each: died of SIG$1"
@@ -181,4 +183,72 @@ stopped_by() {
 @test "tsv-each works with its standard error closed" {
 	run -0 sh -c 'tsv-each "echo noise >&2; echo n; echo 1" name 2>&-'
 	assert_table 'file|status|message|n' 'name|pass||1'
+}
+
+@test "tsv-each keeps its finished rows when it is signalled, also those behind a running one" {
+	: >pids
+	tsv-each -j 2 'case $n in 2 | 4) echo $$ >>pids; echo m; echo 0; exec sleep 60 ;; esac; echo m; echo $n' \
+		< <(table n 1 2 3 4 5) >out.tsv 2>/dev/null 3>&- &
+	eventually has_lines 2 pids
+	kill -TERM $!
+	assert_ends_with 143
+	assert_all_gone
+	run -0 cat out.tsv
+	assert_table 'n|status|message|m' '1|pass||1' '3|pass||3' '\! tsv-each: died of SIGTERM'
+}
+
+@test "tsv-each's scripts end when it gets KILL" {
+	: >pids
+	tsv-each 'setsid sleep 60 & printf "%s\n" $$ $! >>pids; wait' file >out.tsv 3>&- &
+	eventually has_lines 2 pids
+	kill -KILL $!
+	eventually all_gone
+}
+
+@test "tsv-each does not pass rows whose writer was killed, whatever the script's status" {
+	mkfifo feed
+	run -1 --separate-stderr tsv-each 'tsv-where <feed & exec 4>feed; printf "n\n1\n" >&4
+		until [ -k /dev/stdout ]; do sleep 0.01; done; sleep 0.1; kill -KILL $!; wait' file
+	assert_cells status error
+}
+
+@test "tsv-each --stream writes a row while its input is still open" {
+	mkfifo feed
+	tsv-each --stream 'printf "n\n1\n"' <feed >out.tsv 3>&- &
+	exec {feed}>feed
+	table 'name|status|message|dump' 'a|skip|no|' 'b|pass||idle' >&"$feed"
+	eventually has_lines 3 out.tsv
+	table 'c|timeout|slow|at Main' >&"$feed"
+	eventually has_lines 4 out.tsv
+	exec {feed}>&-
+	assert_ends_with 1
+	run -0 cat out.tsv
+	assert_table 'name|status|message|n|dump' 'a|skip|no||' 'b|pass||1|' 'c|timeout|slow||at Main'
+}
+
+@test "tsv-each --stream does not lose a late column without an error" {
+	run -1 tsv-each --stream 'printf "name\t$column\n$echo\t1\n"' \
+		< <(table 'name|column|echo' 'a|x|a' 'b|y|b' 'c|x|other' 'd|x|d')
+	assert_cells 'name status x' 'a|pass|1' 'b|error|' 'c|error|1' 'd|pass|1'
+	assert_line -n 2 --partial '"y" is lost'
+}
+
+@test "tsv-each carries the traits of both sides, under the new names" {
+	table 'name|status|message|flops|score|traits' 'a|pass||5|6|flops=higher score=higher' >in.tsv
+	table 'score|weight|traits' '1|2|weight=ns' '3|4|' >out.tsv
+	run -0 tsv-each 'cat out.tsv' <in.tsv
+	assert_table 'name|status|message|score|weight|traits|flops|input_score' \
+		'a|pass||1|2|weight=ns flops=higher input_score=higher|5|6' \
+		'a|pass||3|4|flops=higher input_score=higher|5|6'
+	run -0 tsv-each 'printf "n\n1\n"' <in.tsv
+	assert_cells traits 'flops=higher score=higher'
+	run -0 tsv-each 'cat out.tsv' < <(table traits mine)
+	assert_cells 'input_traits traits' 'mine|weight=ns' 'mine|'
+}
+
+@test "tsv-each heeds a status without a message, on either side" {
+	run -1 tsv-each 'printf "n\n1\n"' < <(table 'name|status' 'a|pass' 'b|timeout' 'c|skip' 'd|404')
+	assert_cells 'name status n' 'a|pass|1' 'b|timeout|' 'c|skip|' 'd|pass|1'
+	run -0 tsv-each 'printf "status\tn\n$word\t1\n"' < <(table word pass skip)
+	assert_cells status pass skip
 }

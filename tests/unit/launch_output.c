@@ -1,5 +1,5 @@
 /* What the launcher finds in a job's output, and keeps of it, however the output is cut up. */
-#include "cmd/launch-with-timeout/excerpt.h"
+#include "common/proc/excerpt.h"
 #include "cmd/launch-with-timeout/search.h"
 #include "tests/unit/unit.h"
 

@@ -1,18 +1,19 @@
-#include "cmd/launch-with-timeout/lifeline.h"
+#include "common/proc/stop.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "cmd/launch-with-timeout/options.h"
 #include "common/base/alloc.h"
+#include "common/base/fail.h"
+#include "common/base/signal_name.h"
 
-/* Beyond --kill-after, how long a launcher that was told to stop may take over its last rows. */
-enum { LAST_ROWS_S = 5, LONGEST_ALARM_S = 1 << 30 };
+enum { LONGEST_ALARM_S = 1 << 30 };
 
-static unsigned patience_s;
-static volatile sig_atomic_t launcher_end, caught;
+static int lifeline = -1;
+static unsigned alarm_s;
+static volatile sig_atomic_t our_end = -1, caught;
 static struct sigaction earlier[NSIG];
 
 static void tell_supervisors(int number)
@@ -22,9 +23,9 @@ static void tell_supervisors(int number)
 
 	if (!caught) {
 		caught = number;
-		send(launcher_end, &byte, 1, MSG_NOSIGNAL);
+		send(our_end, &byte, 1, MSG_NOSIGNAL);
 		signal(SIGALRM, SIG_DFL);
-		alarm(patience_s);
+		alarm(alarm_s);
 	}
 	errno = saved_errno;
 }
@@ -37,36 +38,41 @@ static void catch_signal(int number)
 	sigaction(number, &action, &earlier[number]);
 }
 
-int lifeline_open(void)
+int stop_watch(double patience_s)
 {
 	int ends[2];
 
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
 		die_errno("cannot make a socket");
-	launcher_end = ends[0];
-	patience_s = (unsigned)MIN(options.kill_after, LONGEST_ALARM_S) + LAST_ROWS_S;
+	our_end = ends[0];
+	lifeline = ends[1];
+	alarm_s = (unsigned)MIN(patience_s, LONGEST_ALARM_S);
 	catch_signal(SIGINT);
 	catch_signal(SIGTERM);
 	catch_signal(SIGHUP);
 	if (earlier[SIGHUP].sa_handler == SIG_IGN)
 		signal(SIGHUP, SIG_IGN); /* under nohup(1) */
-	return ends[1];
+	return lifeline;
 }
 
-void lifeline_hang_up(void)
+void stop_hang_up(void)
 {
-	close(launcher_end);
-	launcher_end = -1;
+	if (our_end >= 0)
+		close(our_end);
+	our_end = -1;
 }
 
-int lifeline_signal(int lifeline)
+int stop_signal(void)
 {
-	unsigned char number;
-
-	return recv(lifeline, &number, 1, MSG_PEEK | MSG_DONTWAIT) == 1 ? number : 0;
+	return caught;
 }
 
-void lifeline_die_if_signalled(void)
+int stop_lifeline(void)
+{
+	return lifeline;
+}
+
+void stop_die_if_signalled(void)
 {
 	int number = caught;
 
@@ -76,5 +82,5 @@ void lifeline_die_if_signalled(void)
 	sigaction(number, &earlier[number], NULL);
 	raise(number);
 	trouble_status = 128 + number;
-	die("interrupted by SIG%s", sigabbrev_np(number));
+	die("interrupted by SIG%s", signal_name(number));
 }

@@ -1,12 +1,17 @@
-/* One of a job's output streams, on its way to the row, the patterns, a log and our own output. */
+/* One of a job's output streams, on its way to the row, a watcher, a log and our own output. */
 #pragma once
 
 #include <poll.h>
 
-#include "cmd/launch-with-timeout/excerpt.h"
-#include "cmd/launch-with-timeout/search.h"
+#include "common/proc/excerpt.h"
 
 enum { CLOSED = -1, LARGE_PIPE = 1 << 20 };
+
+/* It is shown all the bytes, unless it is zeroed. */
+struct watcher {
+	void (*see)(void *context, struct view bytes);
+	void *context;
+};
 
 struct capture {
 	const char *name;     /* "stdout" or "stderr" */
@@ -15,13 +20,14 @@ struct capture {
 	struct buf unrelayed; /* while any is left, the job waits as it would for a slow reader */
 	struct excerpt excerpt;
 	struct buf *diversion; /* if set, it gets the bytes in place of the excerpt */
-	struct search search;
+	struct watcher watcher;
 };
 
 /* A capture with nothing open yet. It ends with capture_free. */
-struct capture capture_new(const char *name, struct findings *findings);
+struct capture capture_new(const char *name);
 
-void capture_open(struct capture *capture);
+/* Returns the end that the job writes to. */
+int capture_open(struct capture *capture);
 
 /* What to wait for. The descriptor is CLOSED when there is nothing more to do. */
 struct pollfd capture_event(const struct capture *capture);

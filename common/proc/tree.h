@@ -4,12 +4,13 @@
  */
 #pragma once
 
-#include "cmd/launch-with-timeout/capture.h"
+#include "common/proc/capture.h"
+#include "common/proc/clock.h"
+#include "common/proc/process.h"
 
-/* It starts zeroed but for the descriptors and captures. */
 struct tree {
 	int child_events; /* a signalfd for SIGCHLD */
-	int lifeline;     /* see lifeline.h */
+	int lifeline;     /* see stop.h */
 	struct capture out, err;
 
 	pid_t leader;   /* the job's first process */
@@ -22,26 +23,31 @@ struct tree {
 	double user_s, sys_s; /* summed over those that have ended */
 	long max_rss_bytes;   /* of the largest */
 	bool has_survivors;   /* that cannot be killed: another user's, or stuck in the kernel */
-	int stop_signal;      /* what the launcher has been told to stop with, or 0 */
+	int stop_signal; /* what the program has been told to stop with, KILL if it has gone, or 0
+			  */
 };
 
-/* Seconds on a clock that never jumps. */
-double now(void);
+/* A tree without processes. Start its leader, and set `started` if it has a time limit. */
+struct tree tree_new(int child_events, int lifeline);
+void tree_free(struct tree *tree);
 
 /*
  * Waits for anything to happen, and deals with output and with processes that end. False once the
- * deadline has passed. Dies if the launcher has gone.
+ * deadline has passed.
  */
 bool tree_step(struct tree *tree, double deadline);
 
-/* Steps until fd can be read. False at the deadline, or when the launcher is told to stop. */
+/* Steps until fd can be read. False at the deadline, or when the program is told to stop. */
 bool tree_await(struct tree *tree, int fd, double deadline);
 
-/* Steps until no process of the job is left. False at the deadline. */
+/* Steps until the leader ends. A `timeout` of 0 is none. */
+enum ending tree_await_leader(struct tree *tree, double timeout);
+
+/* Steps until no process of the job is left. False at the deadline, or if the program has gone. */
 bool tree_await_end(struct tree *tree, double deadline);
 
-/* Signals every process, and wakes the stopped ones. Returns how many were alive. */
-size_t tree_signal(struct tree *tree, int signal_number);
+/* Signals every process, and kills what outlasts the grace. Returns how many were alive. */
+size_t tree_stop(struct tree *tree, int signal_number, double grace_s);
 
 /* Kills and reaps every process but the recorder. Never dies. */
 void tree_kill(struct tree *tree);

@@ -1,38 +1,34 @@
-#include "cmd/launch-with-timeout/tree.h"
+#include "common/proc/tree.h"
 
 #include <errno.h>
-#include <math.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "cmd/launch-with-timeout/lifeline.h"
 #include "common/proc/procfs.h"
 
 /* The kernel may take seconds to free a very large process. */
 #define LONGEST_DEATH_S 30.0
 #define LAST_OUTPUT_S 1.0
 #define KILL_ROUND_S 0.05
-#define LONGEST_POLL_S 3600.0
 
-double now(void)
+struct tree tree_new(int child_events, int lifeline)
 {
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+	return (struct tree){ .child_events = child_events,
+			      .lifeline = lifeline,
+			      .out = capture_new("stdout"),
+			      .err = capture_new("stderr"),
+			      .recorder_control = CLOSED };
 }
 
-static int poll_until(struct pollfd *events, size_t count, double deadline)
+void tree_free(struct tree *tree)
 {
-	double left = MAX(0, MIN(deadline - now(), LONGEST_POLL_S));
-	struct timespec limit = { .tv_sec = (time_t)left };
-
-	limit.tv_nsec = (long)((left - (double)limit.tv_sec) * 1e9);
-	return ppoll(events, count, &limit, NULL);
+	capture_free(&tree->out);
+	capture_free(&tree->err);
+	close_once(&tree->recorder_control);
 }
 
 static double seconds_of(struct timeval time)
@@ -85,6 +81,19 @@ static bool has_processes(struct tree *tree)
 	return processes.len > 0;
 }
 
+/* The byte stays where it is, for the other supervisors. */
+static void hear_lifeline(struct tree *tree, short events)
+{
+	unsigned char number;
+
+	if (events & POLLHUP) {
+		tree->stop_signal = SIGKILL;
+		tree->lifeline = CLOSED;
+	} else if (recv(tree->lifeline, &number, 1, MSG_PEEK | MSG_DONTWAIT) == 1) {
+		tree->stop_signal = number;
+	}
+}
+
 /* Returns whether `fd`, which may be CLOSED, can be read. */
 static bool step(struct tree *tree, int fd, double deadline)
 {
@@ -101,10 +110,8 @@ static bool step(struct tree *tree, int fd, double deadline)
 		die_errno("cannot wait for the job");
 	if (events[CHILD].revents)
 		reap(tree);
-	if (events[LIFELINE].revents & POLLHUP)
-		die("the launcher has gone");
 	if (events[LIFELINE].revents)
-		tree->stop_signal = lifeline_signal(tree->lifeline);
+		hear_lifeline(tree, events[LIFELINE].revents);
 	if (events[OUT].revents)
 		capture_serve(&tree->out);
 	if (events[ERR].revents)
@@ -126,27 +133,41 @@ bool tree_await(struct tree *tree, int fd, double deadline)
 	return false;
 }
 
+enum ending tree_await_leader(struct tree *tree, double timeout)
+{
+	double deadline = timeout > 0 ? tree->started + timeout : INFINITY;
+
+	while (!tree->leader_ended) {
+		if (tree->stop_signal)
+			return INTERRUPTED;
+		if (!tree_step(tree, deadline) && !tree->leader_ended)
+			return TIMED_OUT;
+	}
+	return ENDED_BY_ITSELF;
+}
+
 bool tree_await_end(struct tree *tree, double deadline)
 {
 	while (has_processes(tree))
-		if (!tree_step(tree, deadline))
+		if (tree->stop_signal == SIGKILL || !tree_step(tree, deadline))
 			return false;
 	return true;
 }
 
-size_t tree_signal(struct tree *tree, int signal_number)
+/* It also wakes the stopped ones. Returns how many were alive. */
+static size_t signal_all(struct tree *tree, int signal_number)
 {
 	task_list processes = list_descendants(tree->recorder);
 	/* A signal to the group also reaches what forks as we look. Its id is ours until reaped. */
 	pid_t group = tree->leader_ended ? 0 : tree->leader;
 	size_t alive = 0;
 
-	if (group)
-		kill(-group, signal_number);
+	if (group && kill(-group, signal_number) != 0)
+		kill(tree->leader, signal_number); /* it leads no group */
 	for (size_t i = 0; i < processes.len; i++) {
 		const struct task *process = &processes.at[i];
 
-		if (process->group != group)
+		if (process->group != group && process->id != group)
 			kill(process->id, signal_number);
 		if (process->state == 'T')
 			kill(process->id, SIGCONT);
@@ -163,9 +184,18 @@ void tree_kill(struct tree *tree)
 
 	while (!tree->has_survivors && has_processes(tree)) {
 		tree->has_survivors = now() > deadline;
-		tree_signal(tree, SIGKILL);
+		signal_all(tree, SIGKILL);
 		poll_until(&child, 1, now() + KILL_ROUND_S);
 	}
+}
+
+size_t tree_stop(struct tree *tree, int signal_number, double grace_s)
+{
+	size_t alive = has_processes(tree) ? signal_all(tree, signal_number) : 0;
+
+	if (!tree_await_end(tree, now() + grace_s))
+		tree_kill(tree);
+	return alive;
 }
 
 static bool has_work(const struct capture *capture)

@@ -1,4 +1,4 @@
-#include "cmd/launch-with-timeout/excerpt.h"
+#include "common/proc/excerpt.h"
 
 #include <inttypes.h>
 

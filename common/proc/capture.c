@@ -1,4 +1,4 @@
-#include "cmd/launch-with-timeout/capture.h"
+#include "common/proc/capture.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,7 +22,7 @@ void close_once(int *fd)
 	*fd = CLOSED;
 }
 
-struct capture capture_new(const char *name, struct findings *findings)
+struct capture capture_new(const char *name)
 {
 	return (struct capture){
 		.name = name,
@@ -31,17 +31,17 @@ struct capture capture_new(const char *name, struct findings *findings)
 		.log = CLOSED,
 		.relay = CLOSED,
 		.excerpt = { .keep = KEPT_AT_EACH_END },
-		.search = { .findings = findings },
 	};
 }
 
-void capture_open(struct capture *capture)
+int capture_open(struct capture *capture)
 {
 	int ends[2];
 
 	process_pipe(ends);
 	capture->pipe = ends[0];
 	capture->job_end = ends[1];
+	return ends[1];
 }
 
 struct pollfd capture_event(const struct capture *capture)
@@ -104,12 +104,13 @@ static void take(struct capture *capture, struct view bytes)
 		die_errno("cannot write %s.log", capture->name);
 	if (capture->relay != CLOSED)
 		buf_add(&capture->unrelayed, bytes);
-	search_add(&capture->search, bytes);
+	if (capture->watcher.see)
+		capture->watcher.see(capture->watcher.context, bytes);
 }
 
 void capture_serve(struct capture *capture)
 {
-	static char bytes[READ_SIZE];
+	char bytes[READ_SIZE];
 	ssize_t count;
 
 	if (capture->unrelayed.len > 0) {
@@ -130,5 +131,4 @@ void capture_free(struct capture *capture)
 	close_once(&capture->log);
 	buf_free(&capture->unrelayed);
 	excerpt_free(&capture->excerpt);
-	buf_free(&capture->search.window);
 }
