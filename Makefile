@@ -28,7 +28,7 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 PROGRAMS := $(patsubst cmd/%/main.c,%,$(wildcard cmd/*/main.c))
 BINARIES := $(PROGRAMS:%=$(BUILD)/bin/%)
 COMMON := $(BUILD)/libcommon.a
-EMBEDDED := $(patsubst %,$(BUILD)/embed/%.inc,$(wildcard cmd/*/*.js cmd/*/*.css cmd/*/*.txt))
+EMBEDDED := $(patsubst %,$(BUILD)/embed/%.inc,$(wildcard common/*/*.js cmd/*/*.js cmd/*/*.css cmd/*/*.txt))
 PAGES := $(patsubst man/%.md,$(BUILD)/man/%,$(wildcard man/*.md))
 COMPLETIONS := $(foreach kind,bash zsh fish,$(PROGRAMS:%=$(BUILD)/completions/$(kind)/%))
 # With `deps` among the goals, nothing is built before it, even under -j.

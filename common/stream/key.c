@@ -13,18 +13,25 @@ void key_add(struct buf *to, const struct view *cells, const column_list *column
 	}
 }
 
+struct view key_take(struct view *key, bool is_last)
+{
+	uint32_t len = (uint32_t)key->len;
+
+	if (!is_last) {
+		memcpy(&len, key->at, sizeof len);
+		*key = view_after(*key, sizeof len);
+	}
+
+	struct view cell = view_first(*key, len);
+
+	*key = view_after(*key, len);
+	return cell;
+}
+
 void key_put(struct tsv_writer *out, struct view key, size_t count)
 {
-	for (size_t i = 0; i < count; i++) {
-		uint32_t len = (uint32_t)key.len;
-
-		if (i + 1 < count) {
-			memcpy(&len, key.at, sizeof len);
-			key = view_after(key, sizeof len);
-		}
-		tsv_put(out, view_first(key, len));
-		key = view_after(key, len);
-	}
+	for (; count > 0; count--)
+		tsv_put(out, key_take(&key, count == 1));
 }
 
 struct view key_without_last(struct view key, size_t count)

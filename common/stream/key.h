@@ -8,6 +8,9 @@ typedef ARRAY(size_t) column_list;
 /* Adds the key of those columns of a row. The column NOT_FOUND is empty. */
 void key_add(struct buf *to, const struct view *cells, const column_list *columns);
 
+/* Removes and returns the first cell of a key. */
+struct view key_take(struct view *key, bool is_last);
+
 /* Puts the `count` cells that a key was made of. */
 void key_put(struct tsv_writer *out, struct view key, size_t count);
 
