@@ -28,6 +28,7 @@ struct lookup {
 	column_list added; /* of TABLE */
 	struct intern keys;
 	ARRAY(struct view) matches; /* for each key, the added cells, escaped and joined by tabs */
+	struct view no_match;
 	struct arena arena;
 };
 
@@ -66,6 +67,9 @@ static void read_matches(struct lookup *lookup, struct tsv_reader *table)
 	size_t status = result_find_status(table);
 	struct buf text = { 0 };
 
+	for (size_t i = 1; i < lookup->added.len; i++)
+		buf_add_char(&text, '\t');
+	lookup->no_match = arena_copy(&lookup->arena, buf_view(&text));
 	while (tsv_next(table)) {
 		if (!result_is_sample(table, status))
 			continue;
@@ -93,25 +97,53 @@ static void read_matches(struct lookup *lookup, struct tsv_reader *table)
 	buf_free(&text);
 }
 
+/* Rows that wait to be looked up together, as their cache misses in a large table then overlap. */
+struct batch {
+	size_t len;
+	size_t line_ends[INTERN_BATCH], key_ends[INTERN_BATCH];
+	struct buf text; /* each row's line, and then its key */
+};
+
+static void write_batch(const struct lookup *lookup, struct batch *batch, struct tsv_writer *out)
+{
+	const char *text = buf_view(&batch->text).at;
+	struct view keys[INTERN_BATCH], matches[INTERN_BATCH];
+	size_t numbers[INTERN_BATCH];
+
+	for (size_t i = 0; i < batch->len; i++)
+		keys[i] = view_between(text + batch->line_ends[i], text + batch->key_ends[i]);
+	intern_find_batch(&lookup->keys, keys, batch->len, numbers);
+	for (size_t i = 0; i < batch->len; i++) {
+		matches[i] =
+			numbers[i] == NOT_FOUND ? lookup->no_match : lookup->matches.at[numbers[i]];
+		__builtin_prefetch(matches[i].at);
+	}
+	for (size_t i = 0; i < batch->len; i++) {
+		struct view line =
+			view_between(text + (i > 0 ? batch->key_ends[i - 1] : 0), keys[i].at);
+
+		tsv_put_raw(out, line, out->width - lookup->added.len);
+		tsv_put_raw(out, matches[i], lookup->added.len);
+		tsv_end_row(out);
+	}
+	batch->len = batch->text.len = 0;
+}
+
 static void extend_rows(const void *context, struct tsv_reader *rows, struct tsv_writer *out)
 {
 	const struct lookup *lookup = context;
-	struct buf key = { 0 };
+	struct batch batch = { 0 };
 
 	while (tsv_next(rows)) {
-		key.len = 0;
-		key_add(&key, rows->cells, &lookup->input_keys);
-
-		size_t match = intern_find(&lookup->keys, buf_view(&key));
-
-		tsv_put_raw(out, tsv_line(rows), rows->header.width);
-		if (match == NOT_FOUND)
-			tsv_put_empty(out, lookup->added.len);
-		else
-			tsv_put_raw(out, lookup->matches.at[match], lookup->added.len);
-		tsv_end_row(out);
+		buf_add(&batch.text, tsv_line(rows));
+		batch.line_ends[batch.len] = batch.text.len;
+		key_add(&batch.text, rows->cells, &lookup->input_keys);
+		batch.key_ends[batch.len] = batch.text.len;
+		if (++batch.len == INTERN_BATCH)
+			write_batch(lookup, &batch, out);
 	}
-	buf_free(&key);
+	write_batch(lookup, &batch, out);
+	buf_free(&batch.text);
 }
 
 int main(int argc, char **argv)

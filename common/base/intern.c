@@ -105,13 +105,12 @@ static uint32_t likely_number(const struct intern *set, uint32_t hash)
 }
 
 /* A look-up reads a slot, a pointer and a key, each found by the last. Each loop fetches one. */
-void intern_add_batch(struct intern *set, const struct view *keys, size_t count, size_t *numbers)
+static void hash_and_fetch(const struct intern *set, const struct view *keys, size_t count,
+			   uint32_t *hashes)
 {
-	uint32_t hashes[INTERN_BATCH], likely[INTERN_BATCH];
+	uint32_t likely[INTERN_BATCH];
 	size_t fetched = set->count > FEW_ENOUGH_FOR_CACHE ? count : 0;
 
-	if (set->slot_count == 0)
-		double_slots(set);
 	for (size_t i = 0; i < count; i++) {
 		hashes[i] = hash_of(keys[i]);
 		__builtin_prefetch(&set->slots[hashes[i] & (set->slot_count - 1)]);
@@ -124,6 +123,15 @@ void intern_add_batch(struct intern *set, const struct view *keys, size_t count,
 	for (size_t i = 0; i < fetched; i++)
 		if (likely[i] != 0)
 			__builtin_prefetch(set->keys.at[likely[i] - 1]);
+}
+
+void intern_add_batch(struct intern *set, const struct view *keys, size_t count, size_t *numbers)
+{
+	uint32_t hashes[INTERN_BATCH];
+
+	if (set->slot_count == 0)
+		double_slots(set);
+	hash_and_fetch(set, keys, count, hashes);
 	for (size_t i = 0; i < count; i++)
 		numbers[i] = add_hashed(set, keys[i], hashes[i]);
 }
@@ -133,6 +141,20 @@ size_t intern_find(const struct intern *set, struct view key)
 	uint32_t number = set->count ? probe(set, key, hash_of(key))->number : 0;
 
 	return number ? number - 1 : NOT_FOUND;
+}
+
+void intern_find_batch(const struct intern *set, const struct view *keys, size_t count,
+		       size_t *numbers)
+{
+	uint32_t hashes[INTERN_BATCH];
+
+	if (set->count > 0)
+		hash_and_fetch(set, keys, count, hashes);
+	for (size_t i = 0; i < count; i++) {
+		uint32_t number = set->count ? probe(set, keys[i], hashes[i])->number : 0;
+
+		numbers[i] = number ? number - 1 : NOT_FOUND;
+	}
 }
 
 void intern_free(struct intern *set)

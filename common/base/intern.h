@@ -33,6 +33,10 @@ void intern_add_batch(struct intern *set, const struct view *keys, size_t count,
 /* The key's number, or NOT_FOUND. */
 size_t intern_find(const struct intern *set, struct view key);
 
+/* intern_find for up to INTERN_BATCH keys. */
+void intern_find_batch(const struct intern *set, const struct view *keys, size_t count,
+		       size_t *numbers);
+
 /* The set's copy of a key: terminated, unaligned, and good until intern_free. */
 struct view intern_key(const struct intern *set, size_t number);
 

@@ -15,6 +15,14 @@ load ../helpers
 	assert_trouble 'base.tsv:4: a row with the status timeout'
 }
 
+@test "tsv-lookup finds each of many keys, and none in an empty table" {
+	{ table 'n|twice' && seq 1 2 30000 | awk '{ print $1 "\t" 2 * $1 }'; } >odd.tsv
+	{ echo n && seq 30000; } | tsv-lookup --key n odd.tsv |
+		cmp - <(table 'n|twice' && seq 30000 | awk '{ print $1 "\t" ($1 % 2 ? 2 * $1 : "") }')
+	run -0 tsv-lookup --key n <(table 'n|a|b') <(table n 1)
+	assert_table 'n|a|b' '1||'
+}
+
 @test "tsv-lookup refuses what is ambiguous" {
 	table 'name|n' 'a|1' 'a|2' >twice.tsv
 	run --separate-stderr tsv-lookup --key name twice.tsv <(table name a)
