@@ -1,12 +1,6 @@
 #include "common/stats/changes.h"
 
-#include <float.h>
-
-#include "common/stats/quantile.h"
-#include "common/stats/segments.h"
-
-/* A place for a step is ruled out if it costs this much more than the best. */
-static const double ruled_out = 8;
+#include "common/stats/change_search.h"
 
 /* A step is the likelier story, so a ramp must fit this much better to take its place. */
 static const double benefit_of_doubt = 6;
@@ -14,132 +8,9 @@ static const double benefit_of_doubt = 6;
 /* A ramp is tried over at most this many steps, which keeps the time linear. */
 enum { LONGEST_STAIR = 64 };
 
-/* See struct surprise. */
-enum { FARTHEST_BIN = 64 };
-
-struct search {
-	const struct point *points;
-	size_t count;
-	struct terms terms;
-	double unit;  /* see to_scale */
-	double noise; /* the standard deviation of a point, on that scale */
-	struct prices prices;
-	double *scores; /* each point on that scale, in units of the noise */
-	double *fitted; /* the score of each point's level */
-	double *scratch;
-	place_list ends; /* of the levels */
-};
-
-/* Logarithmic, as noise and margins are relative; but linear within the floor, and across zero. */
-static double to_scale(const struct search *search, double value)
-{
-	double ratio = MIN(fabs(value) / search->unit, DBL_MAX);
-
-	return copysign(ratio < 1 ? ratio : 1 + log(ratio), value);
-}
-
-static double from_scale(const struct search *search, double scaled)
-{
-	double size = fabs(scaled);
-
-	return copysign(size < 1 ? size * search->unit : exp(size - 1) * search->unit, scaled);
-}
-
-static double choose_unit(const struct search *search)
-{
-	double least = INFINITY;
-
-	for (size_t i = 0; i < search->count; i++)
-		if (search->points[i].median != 0)
-			least = MIN(least, fabs(search->points[i].median));
-	least = isinf(least) ? 1 : MAX(least / 2, DBL_MIN);
-	return MAX(least, search->terms.floor * 100 / MAX(search->terms.threshold_pct, 1));
-}
-
 static bool exceeds_margin(struct terms terms, double before, double after)
 {
 	return fabs(after - before) > margin_at(terms, before) * (1 + 1e-9);
-}
-
-/*
- * From the gaps between values `lag` apart. Those that stand out are cut back, so that steps and
- * spikes hardly count. Zeros show no noise.
- */
-static double noise_at_lag(const struct search *search, const double *values, size_t lag)
-{
-	double *gaps = search->scratch, squares = 0;
-	size_t count = 0;
-
-	for (size_t i = lag; i < search->count; i++)
-		if (values[i] != 0 || values[i - lag] != 0)
-			gaps[count++] = fabs(values[i] - values[i - lag]);
-	if (count < SHORTEST_LEVEL * lag * lag)
-		return 0;
-
-	double widest = 2.5 * percentile(gaps, count, 65);
-
-	for (size_t i = 0; i < count; i++)
-		squares += MIN(gaps[i], widest) * MIN(gaps[i], widest);
-	return sqrt(squares / (double)count / 2);
-}
-
-/* Neighbours can share their luck, and then the gaps between them are too small. */
-static double noise_of(const struct search *search, const double *values)
-{
-	double near = noise_at_lag(search, values, 1), far = noise_at_lag(search, values, 2);
-
-	return MAX(near, far);
-}
-
-enum summary { MEDIAN, MEAN, FASTER_HALF, SUMMARY_COUNT };
-
-static void summarise(const struct search *search, size_t place, double *summaries)
-{
-	const struct point *point = &search->points[place];
-	size_t half = (point->count + 1) / 2;
-	size_t first = search->terms.higher_is_better ? point->count - half : 0;
-	double all = 0, better = 0;
-
-	for (size_t i = 0; i < point->count; i++) {
-		double scaled = to_scale(search, point->samples[i]);
-
-		all += scaled;
-		better += i >= first && i < first + half ? scaled : 0;
-	}
-	summaries[MEDIAN * search->count + place] = to_scale(search, point->median);
-	summaries[MEAN * search->count + place] = all / (double)point->count;
-	summaries[FASTER_HALF * search->count + place] = better / (double)half;
-}
-
-/* Which summary of a point's samples is steadiest depends on the noise, so the series decides. */
-static void score_points(struct search *search)
-{
-	size_t count = search->count;
-	double *summaries = allocate(SUMMARY_COUNT * count, sizeof *summaries);
-	const double *chosen = summaries;
-	double least_noise = MAX(log1p(search->terms.threshold_pct / 100) / 5, 1e-9);
-
-	for (size_t i = 0; i < count; i++)
-		summarise(search, i, summaries);
-	search->noise = noise_of(search, chosen);
-	for (size_t kind = MEDIAN + 1; kind < SUMMARY_COUNT && search->noise > least_noise;
-	     kind++) {
-		double noise = noise_of(search, summaries + kind * count);
-
-		if (noise < search->noise) {
-			chosen = summaries + kind * count;
-			search->noise = noise;
-		}
-	}
-	search->noise = MAX(search->noise, least_noise);
-	for (size_t i = 0; i < count; i++)
-		search->scratch[i] = summaries[i] - chosen[i];
-
-	double offset = percentile(search->scratch, count, 50);
-
-	for (size_t i = 0; i < count; i++)
-		search->scores[i] = (chosen[i] + offset) / search->noise;
-	free(summaries);
 }
 
 /* A long series has more places for a false step. Two spikes never pay for one, and three do. */
@@ -153,6 +24,24 @@ static struct prices prices_for(size_t count)
 static size_t start_of(const struct search *search, size_t level)
 {
 	return level > 0 ? search->ends.at[level - 1] : 0;
+}
+
+/* Noise with long tails can hide a step from the fit. Ranks are not troubled by tails. */
+static void split_levels(struct search *search)
+{
+	double bar = search->prices.step + 3 * log((double)search->ends.len);
+	place_list ends = { 0 };
+
+	for (size_t level = 0; level < search->ends.len; level++) {
+		size_t edge =
+			find_shift(search, start_of(search, level), search->ends.at[level], bar);
+
+		if (edge > 0)
+			ARRAY_PUSH(ends, edge);
+		ARRAY_PUSH(ends, search->ends.at[level]);
+	}
+	free(search->ends.at);
+	search->ends = ends;
 }
 
 static void fit_scores(struct search *search)
@@ -170,98 +59,6 @@ static void fit_scores(struct search *search)
 		for (size_t i = 0; i < count; i++)
 			search->fitted[start + i] = middle + pull / (double)count;
 	}
-}
-
-static double median_between(const struct search *search, size_t start, size_t end)
-{
-	for (size_t i = start; i < end; i++)
-		search->scratch[i - start] = search->points[i].median;
-	return percentile(search->scratch, end - start, 50);
-}
-
-/* What it costs for a sample to lie so far from its level, in quarters of the noise. */
-struct surprise {
-	double width;
-	double costs[2 * FARTHEST_BIN + 1];
-};
-
-static size_t bin_of(const struct surprise *surprise, double error)
-{
-	return (size_t)MAX(0, MIN(error / surprise->width + FARTHEST_BIN + 0.5, 2 * FARTHEST_BIN));
-}
-
-/*
- * Timing noise has sharp peaks and edges, which tell far more about a sample's level than a bell
- * curve does. So the costs are twice minus the logarithm of the samples' own smoothed histogram.
- */
-static void learn_surprise(struct surprise *surprise, const struct search *search,
-			   const struct level sides[2])
-{
-	double counts[LENGTH_OF(surprise->costs)] = { 0 }, total = 0;
-
-	*surprise = (struct surprise){ .width = search->noise / 4 };
-	for (const struct level *side = sides; side < sides + 2; side++) {
-		double level = to_scale(search, side->value);
-
-		for (size_t i = side->start; i < side->end; i++) {
-			const struct point *point = &search->points[i];
-
-			for (size_t k = 0; k < point->count; k++)
-				counts[bin_of(surprise,
-					      to_scale(search, point->samples[k]) - level)]++;
-			total += (double)point->count;
-		}
-	}
-	for (int from = 0; from <= 2 * FARTHEST_BIN; from++)
-		for (int to = 0; counts[from] > 0 && to <= 2 * FARTHEST_BIN; to++)
-			surprise->costs[to] += counts[from] / (1 + (to - from) * (to - from) / 2.0);
-	for (size_t i = 0; i < LENGTH_OF(counts); i++)
-		surprise->costs[i] = -2 * log(surprise->costs[i] / total + 0.001);
-}
-
-/* Sets costs[i] to that of a step at point i, and returns the least. */
-static double cost_places(const struct search *search, const struct level sides[2], double *costs)
-{
-	double before = to_scale(search, sides[0].value), after = to_scale(search, sides[1].value);
-	double cost = 0, least = INFINITY;
-	struct surprise surprise;
-
-	learn_surprise(&surprise, search, sides);
-	for (size_t i = sides[0].start; i + 1 < sides[1].end; i++) {
-		const struct point *point = &search->points[i];
-
-		for (size_t k = 0; k < point->count; k++) {
-			double sample = to_scale(search, point->samples[k]);
-
-			cost += surprise.costs[bin_of(&surprise, sample - before)] -
-				surprise.costs[bin_of(&surprise, sample - after)];
-		}
-		costs[i + 1] = cost;
-		least = MIN(least, cost);
-	}
-	return least;
-}
-
-/* The step near `edge`. Each place is weighed by how well it fits, and the middle one is taken. */
-static struct change place_step(const struct search *search, size_t start, size_t edge, size_t end)
-{
-	const struct level sides[2] = { { start, edge, median_between(search, start, edge) },
-					{ edge, end, median_between(search, edge, end) } };
-	struct change step = { .before = sides[0].value, .after = sides[1].value };
-	double *costs = search->scratch, total = 0, seen = 0;
-	double least = cost_places(search, sides, costs);
-
-	for (size_t i = start + 1; i < end; i++) {
-		if (costs[i] < least + ruled_out) {
-			step.last_before = step.first_after ? step.last_before : i - 1;
-			step.first_after = i;
-		}
-		costs[i] = exp(MAX(least - costs[i], -100) / 2);
-		total += costs[i];
-	}
-	for (step.at = start; seen < total / 2;)
-		seen += costs[++step.at];
-	return step;
 }
 
 /* Which way the series goes at the end of a level. */
@@ -422,10 +219,10 @@ void course_find(struct course *course, const struct point *points, size_t count
 	search.scores = allocate(3 * count, sizeof *search.scores);
 	search.fitted = search.scores + count;
 	search.scratch = search.fitted + count;
-	search.unit = choose_unit(&search);
 	search.prices = prices_for(count);
 	score_points(&search);
 	fit_levels(search.scores, count, search.prices, &search.ends);
+	split_levels(&search);
 	fit_scores(&search);
 	find_moves(&search, course);
 	keep_changes(&search, course);

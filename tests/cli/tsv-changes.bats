@@ -190,15 +190,17 @@ changes() {
 	assert_output --partial '+20%'
 }
 
+# The last bar, with neighbours that share their luck, is met only with the test of ranks.
 @test "tsv-changes places steps in recorded noise, and finds few false ones" {
 	zstd -dc "$DATA/noise/alt.tsv.zst" >noise.tsv
-	for bar in '0 0' '0.1 85' '0.2 95'; do
-		read -r step least <<<"$bar"
+	for bar in '0 0 3' '0.1 95 3' '0.2 98 3' '0 0 3 1' '0.1 68 15 1'; do
+		read -r step least most together <<<"$bar"
 		read -r found false_steps < <(
-			awk -v cases=300 -v commits=100 -v step="$step" -v seed=1 -f "$ROOT/tests/bench/histories.awk" noise.tsv |
+			awk -v cases=300 -v commits=100 -v step="$step" -v together="$together" -v seed=1 \
+				-f "$ROOT/tests/bench/histories.awk" noise.tsv |
 				tsv-changes --no-fail --along commit | cut -f 1,3 |
 				awk -v cases=300 -v step="$step" -f "$ROOT/tests/bench/score-changes.awk"
 		)
-		((${found%.*} >= least && ${false_steps%.*} < 3)) || fail "step $step: $found% found, $false_steps% false"
+		((${found%.*} >= least && ${false_steps%.*} < most)) || fail "step $step: $found% found, $false_steps% false"
 	done
 }
