@@ -1,4 +1,4 @@
-# csv-to-tsv against Miller: on plain rows, and on rows that each have a quoted method name.
+# csv-to-tsv against qsv: on plain rows, and on rows that each have a quoted method name.
 
 # rows COUNT NAME prints a table of JIT results. NAME is a format for the row's number.
 rows() {
@@ -20,8 +20,9 @@ input tenth.csv 'head -n 100001 plain.csv'
 
 for kind in plain quoted; do
 	ours="csv-to-tsv $kind.csv"
-	theirs="mlr --icsv --otsv cat $kind.csv"
+	theirs="qsv fmt --out-delimiter '\t' $kind.csv"
 	same_answer "$kind CSV" "$ours" "$theirs"
-	RUNS=3 race "1 M rows of $kind CSV to TSV" Miller 10 "$ours" "$theirs"
+	race "1 M rows of $kind CSV to TSV" qsv 1 "$ours" "$theirs"
 done
+limit 'reading the quoted CSV' 'cat quoted.csv >/dev/null'
 scaling 'csv-to-tsv' 'csv-to-tsv tenth.csv' 'csv-to-tsv plain.csv'
