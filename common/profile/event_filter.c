@@ -28,6 +28,12 @@ enum unit event_unit(struct view name)
 	return view_is_one_of(name, "GCAllocationTick AllocationSampled") ? UNIT_BYTES : UNIT_NONE;
 }
 
+bool event_is_cpu(struct view name)
+{
+	return is_clock(name) || view_find(name, "cycles") ||
+	       view_is_one_of(name, "ThreadSample cpu");
+}
+
 bool event_is_wait(struct view name)
 {
 	return view_is_one_of(name, "LockWait ContentionStart cswitch");
@@ -41,8 +47,7 @@ static int rank_of(const struct event_wish *wish, struct view name)
 		return view_is(name, wish->pattern->source) ? RANK_EXACT : RANK_MATCH;
 	if (wish->first)
 		return RANK_MATCH;
-	if (is_clock(name) || view_starts_with(name, "cycles") ||
-	    view_is_one_of(name, "ThreadSample cpu"))
+	if (event_is_cpu(name))
 		return RANK_CPU;
 	return view_is(name, "LockWait") ? RANK_WAIT : RANK_MATCH;
 }

@@ -43,5 +43,8 @@ void event_filter_finish(struct event_filter *filter, bool tell);
 /* Of an event's period. */
 enum unit event_unit(struct view name);
 
+/* Whether it samples the time spent computing. */
+bool event_is_cpu(struct view name);
+
 /* Whether every sample of the event is a wait. */
 bool event_is_wait(struct view name);

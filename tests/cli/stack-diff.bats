@@ -1,0 +1,181 @@
+load ../helpers
+
+# plant 'STACK BASE CAND'... writes five profiles a side with those weights, among small functions.
+# Each weight has 5% of noise. $SPREAD varies whole runs, and $DRIFT slows the candidate's machine.
+plant() {
+	mkdir -p base cand
+	printf '%s\n' "$@" | awk -v spread="${SPREAD:-0}" -v drift="${DRIFT:-1}" -v seed="${SEED:-1}" '
+		function random() { seed = seed * 16807 % 2147483647; return seed / 2147483647 }
+		function put(stack, weight) { if (weight > 0) printf "%s %d\n", stack, weight * speed + 0.5 >file }
+		{ stack[NR] = $1; weight[NR, 0] = $2; weight[NR, 1] = $3 }
+		END {
+			for (i = 0; i < 9; i++) random()
+			for (run = 1; run <= 5; run++) for (side = 0; side <= 1; side++) {
+				file = (side ? "cand/" : "base/") run
+				speed = (side ? drift : 1) * (1 + spread * (2 * random() - 1))
+				for (i = 1; i <= NR; i++) put(stack[i], weight[i, side] * (0.95 + random() / 10))
+				for (i = 1; i <= 90; i++) if (random() < 0.6) put("Main;Start;Init" i, 1 + 4 * random())
+			}
+		}'
+}
+
+# steps PARSE RENDER STORE [MORE...]: three callers of one leaf, which weigh 1000 in the base.
+steps() {
+	plant "Main;Parse;Mix 1000 $1" "Main;Render;Mix 1000 $2" "Main;Store;Mix 1000 $3" "${@:4}"
+}
+
+# assert_causes 'FUNCTION|VERDICT|NOTE'... checks the proven rows, and that they come first.
+assert_causes() {
+	run --separate-stderr stack-diff --no-fail base cand
+	assert_success
+	assert_equal "$(cells 'function verdict note' | grep -E '\|(regression|improvement)\|')" "$(printf '%s\n' "$@")"
+	(($# == 0)) || assert_equal "$(cells 'function verdict note' | head -n 1)" "$1"
+}
+
+@test "stack-diff blames the caller that calls a shared leaf more, and no other looks better" {
+	steps 1000 1400 1000
+	assert_causes 'Render|regression|called from Main'
+	assert_regex "$(cells 'rank caller message' | head -n 1)" '^1\|Main\|Render \+[34][0-9.]+%; called from Main$'
+	assert_equal "$(cells 'function verdict' | grep -cE '^(Parse|Store|Mix|Main)\|same')" 4
+	run -1 stack-diff base cand
+	run -0 stack-diff base base
+	run -0 stack-diff --threshold 60% base cand
+	run -0 stack-diff --floor 600 base cand
+	run -0 stack-diff --higher weight base cand
+}
+
+@test "stack-diff blames a leaf that got slower under all its callers" {
+	steps 1300 1300 1300 'Main;Parse;Scan 300 300' 'Main;Store;Mix 500 650'
+	assert_causes 'Mix|regression|called from Store and 2 others'
+}
+
+@test "stack-diff tells a function's own code from its calls" {
+	steps 1000 1000 1000 'Main;Render 500 900'
+	assert_causes 'Render|regression|called from Main; in its own code'
+	steps 1000 1500 1000 'Main;Render;Layout 3000 3000'
+	assert_causes 'Render|regression|called from Main; in its calls to Mix'
+}
+
+@test "stack-diff goes down a chain, but stops where all callees grew" {
+	steps 1000 1000 1000 'Main;Draw;Fill;Blend;Mix 800 1200' 'Main;Draw 200 200'
+	assert_causes 'Blend|regression|called from Fill'
+	plant 'Main;Work;A 1000 1300' 'Main;Work;B 1000 1300' 'Main;Work;C 800 1040' 'Main;Load 700 700'
+	assert_causes 'Work|regression|called from Main'
+}
+
+@test "stack-diff names a new function, and not what it calls" {
+	steps 1000 1000 1000 'Main;Store;Verify;Mix 0 300' 'Main;Store;Verify;memcmp 0 100'
+	assert_causes 'Verify|regression|called from Store'
+	assert_regex "$(cells message | head -n 1)" '^Verify is new, at '
+}
+
+@test "stack-diff finds two causes, the larger first, even when they are most of the profile" {
+	steps 1300 1400 1000
+	assert_causes 'Render|regression|called from Main' 'Parse|regression|called from Main'
+	steps 600 1400 1000
+	assert_causes 'Render|regression|called from Main' 'Parse|improvement|called from Main'
+}
+
+@test "stack-diff names a function that got faster, and passes" {
+	steps 1000 600 1000
+	assert_causes 'Render|improvement|called from Main'
+	run -0 stack-diff base cand
+}
+
+@test "stack-diff counts recursion once" {
+	steps 1000 1000 1000 'Main;Walk;Mix 300 400' 'Main;Walk;Walk;Mix 300 400' 'Main;Walk;Walk;Walk;Mix 0 200'
+	assert_causes 'Walk|regression|called from Main'
+	assert_regex "$(cells base | head -n 1)" '^(5[7-9]|6[0-2])[0-9]'
+}
+
+@test "stack-diff blames no function that was only renamed, inlined or split off" {
+	steps 1000 1000 1000 'Main;Old 500 0' 'Main;New 0 500' 'Main;Load;Helper;Mix 700 0' 'Main;Load;Mix 0 700' \
+		'Main;Save 600 200' 'Main;Save;Part 0 400'
+	assert_causes
+	steps 1000 1000 1000 'Main;Old 500 0' 'Main;New 0 900'
+	assert_causes 'New|regression|called from Main; in place of Old'
+	steps 1000 0 1000 'Main;Render 0 1400'
+	run -1 stack-diff base cand
+	assert_equal "$(cells function | head -n 1)" Render
+}
+
+@test "stack-diff sees through runs of different speeds" {
+	for SEED in 1 2 3 4 5; do
+		SPREAD=0.3 steps 1000 1300 1000
+		assert_causes 'Render|regression|called from Main'
+		SPREAD=0.3 steps 1000 1000 1000
+		assert_causes
+	done
+}
+
+@test "stack-diff blames no function for a slower machine, and says so" {
+	DRIFT=1.3 steps 1000 1000 1000
+	assert_causes
+	assert_regex "$(cells 'function verdict note' | head -n 1)" '^\[all\]\|inconclusive\|most functions changed alike, by \+[23]'
+	DRIFT=1.3 steps 1000 1300 1000
+	assert_causes 'Render|regression|called from Main'
+}
+
+@test "stack-diff takes no change in bytes for drift, and passes on their unit" {
+	table 'stack|weight|traits' 'Main;A|1000|weight=bytes' 'Main;B|1000|weight=bytes' >base.tsv
+	sed s/1000/1500/ base.tsv >cand.tsv
+	run -1 stack-diff base.tsv cand.tsv
+	assert_cells 'function base cand pct traits' 'Main|2000|3000|50|weight=bytes'
+}
+
+@test "stack-diff says on every row that one file a side measures no noise" {
+	steps 1000 1400 1000
+	run -1 stack-diff base/1 cand/1
+	assert_equal "$(cells function | head -n 1)" Render
+	assert_equal "$(cells note | grep -vc 'noise was not measured')" 0
+}
+
+@test "stack-diff leaves out waiting threads, and names the caller of a frame without a symbol" {
+	table 'stack|period|state' 'Main;Zip;[libz.so]|100|running' 'Main;Add|100|running' 'Idle|100|waiting' >base.tsv
+	table 'stack|period|state' 'Main;Zip;[libz.so]|150|running' 'Main;Add|100|running' 'Idle|900|waiting' >cand.tsv
+	run -1 stack-diff base.tsv cand.tsv
+	assert_equal "$(cells function | head -n 1)" Zip
+	run -1 stack-diff --state any base.tsv cand.tsv
+	assert_equal "$(cells function | head -n 1)" Idle
+}
+
+@test "stack-diff reads the recordings that the launcher leaves in folders" {
+	mkdir -p base/1-job cand
+	cp "$SAMPLES/profile.nettrace.zst" base/1-job/
+	echo 'no profile' >base/1-job/stdout.txt
+	cp "$SAMPLES/profile.nettrace.zst" cand/
+	run -0 --separate-stderr stack-diff base cand
+	assert_stderr_has 'took the event "ThreadSample"'
+	assert_equal "$(cells verdict | sort -u)" same
+}
+
+@test "stack-diff refuses different events or units, an empty side and one without symbols" {
+	table 'event|period|stack' 'cycles|5|a' >cycles
+	table 'event|period|stack' 'page-faults|5|a' >faults
+	table 'stack|weight|traits' 'a|5|weight=bytes' >bytes
+	table 'stack|weight' >header
+	printf '%s\n' '0x7f10;0x7f20 50' '[unknown];[libc.so.6] 50' '__libc_start_main;[app] 50' 'main 1' >stripped
+	mkdir none
+	while IFS='|' read -r other message; do
+		run --separate-stderr stack-diff cycles "$other"
+		assert_trouble "$message"
+		assert_equal "${#lines[@]}" 1
+	done <<-'END'
+		faults|different events: cycles has "cycles", and faults has "page-faults"
+		bytes|different units: cycles has count, and bytes has bytes
+		header|header: the profile is empty
+		/dev/null|/dev/null: no stacks
+		none|none: the folder holds no profiles
+		stripped|stripped: the profile has no symbols
+		absent|absent: No such file
+	END
+}
+
+@test "stack-diff's rows go to every emitter" {
+	steps 1000 1400 1000
+	stack-diff --no-fail base cand >rows.tsv
+	for emitter in tsv-table markdown-emit junit-emit html-emit; do
+		run -1 "$emitter" rows.tsv
+		assert_output --partial 'called from Main'
+	done
+}
