@@ -74,5 +74,11 @@ bool read_committed(struct committed *committed, struct payload *payload);
 
 struct tsv_writer start_gc_table(void);
 
-/* `previous` is the GC that started before this one, or is zeroed. */
-void write_gc(struct tsv_writer *out, const struct gc *gc, const struct gc *previous);
+struct gc_row {
+	const struct gc *gc;
+	const struct gc *previous; /* the GC that started before it, or a zeroed one */
+	uint64_t events_lost;
+	bool trace_cut;
+};
+
+void write_gc(struct tsv_writer *out, struct gc_row row);

@@ -72,7 +72,16 @@ static const struct cli_program program = {
 	.options = options,
 };
 
-static struct tsv_writer out;
+/* The last row also tells what went wrong after it. Where something may, each row waits its turn.
+ */
+struct gc_table {
+	struct tsv_writer out;
+	const struct events *in;
+	uint64_t lost_told;
+	bool is_holding;
+	struct gc held, held_previous;
+	uint64_t lost_by_held;
+};
 
 static bool allows(const struct allowed *allowed, uint64_t value)
 {
@@ -82,12 +91,45 @@ static bool allows(const struct allowed *allowed, uint64_t value)
 	return allowed->values.len == 0;
 }
 
-static void write_if_chosen(const struct gc *gc, const struct gc *previous)
+static void write_row(struct gc_table *table, struct gc_row row, uint64_t lost_so_far)
 {
-	if (allows(&gens, gc->gen) && allows(&types, gc->type) && allows(&reasons, gc->reason) &&
-	    choice_has_time(&choice, gc->start_ms) &&
-	    (isnan(min_pause_ms) || whole_pause_ms(gc) >= min_pause_ms))
-		write_gc(&out, gc, previous);
+	row.events_lost = lost_so_far - table->lost_told;
+	table->lost_told = lost_so_far;
+	write_gc(&table->out, row);
+}
+
+static void write_held(struct gc_table *table, uint64_t lost_so_far, bool is_cut)
+{
+	if (table->is_holding)
+		write_row(
+			table,
+			(struct gc_row){ &table->held, &table->held_previous, .trace_cut = is_cut },
+			lost_so_far);
+}
+
+static bool is_chosen(const struct gc *gc)
+{
+	return allows(&gens, gc->gen) && allows(&types, gc->type) && allows(&reasons, gc->reason) &&
+	       choice_has_time(&choice, gc->start_ms) &&
+	       (isnan(min_pause_ms) || whole_pause_ms(gc) >= min_pause_ms);
+}
+
+static void add_gc(void *context, const struct gc *gc, const struct gc *previous)
+{
+	struct gc_table *table = context;
+
+	if (!is_chosen(gc))
+		return;
+	if (!table->in->is_partial_file) {
+		write_row(table, (struct gc_row){ .gc = gc, .previous = previous },
+			  table->in->lost);
+		return;
+	}
+	write_held(table, table->lost_by_held, false);
+	table->is_holding = true;
+	table->held = *gc;
+	table->held_previous = *previous;
+	table->lost_by_held = table->in->lost;
 }
 
 int main(int argc, char **argv)
@@ -98,9 +140,10 @@ int main(int argc, char **argv)
 		cli_usage_error("--from is later than --to");
 
 	struct events in = events_open(files.at[0], request);
+	struct gc_table table = { .out = start_gc_table(), .in = &in };
 
-	out = start_gc_table();
-	read_gcs(&in, &choice, write_if_chosen);
+	read_gcs(&in, &choice, (struct gc_reporter){ add_gc, &table });
+	write_held(&table, in.lost, in.is_cut);
 	events_close(&in);
 	return cli_finish(EXIT_FINE);
 }

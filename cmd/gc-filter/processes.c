@@ -4,26 +4,22 @@
 
 #include "common/io/lines.h"
 
-enum { MAX_PROCESSES = 10000 };
-
 /* Those that have written a GC event. */
 struct processes {
 	struct intern pids;
 	ARRAY(struct tracker) trackers;
 	struct tracker *current; /* of the last event, which is nearly always of the next too */
 	uint64_t current_pid, collecting_pid;
-	gc_reporter *report;
+	struct gc_reporter reporter;
 };
 
-static void switch_to(struct processes *processes, const struct events *in, uint64_t pid)
+static void switch_to(struct processes *processes, uint64_t pid)
 {
 	size_t place = intern_add(&processes->pids, KEY_OF(pid));
 
-	if (place == MAX_PROCESSES)
-		die_at_line(in->table->input, "over %d processes; choose one with --pid",
-			    MAX_PROCESSES);
 	if (place == processes->trackers.len)
-		ARRAY_PUSH(processes->trackers, (struct tracker){ .report = processes->report });
+		ARRAY_PUSH(processes->trackers,
+			   (struct tracker){ .reporter = processes->reporter });
 	processes->current = &processes->trackers.at[place];
 	processes->current_pid = pid;
 }
@@ -31,7 +27,7 @@ static void switch_to(struct processes *processes, const struct events *in, uint
 static void add_event(struct processes *processes, struct events *in, uint64_t pid)
 {
 	if (!processes->current || pid != processes->current_pid)
-		switch_to(processes, in, pid);
+		switch_to(processes, pid);
 	tracker_add(processes->current, in);
 	if (!processes->current->has_gcs)
 		return;
@@ -46,12 +42,16 @@ static void add_event(struct processes *processes, struct events *in, uint64_t p
 static void finish(struct processes *processes, const char *source)
 {
 	uint64_t incomplete = 0;
+	bool has_whole_gcs = false;
 
 	for (size_t i = 0; i < processes->trackers.len; i++) {
 		/* Counted first, since it is no fault if the trace stops during a GC. */
 		incomplete += processes->trackers.at[i].incomplete;
+		has_whole_gcs |= processes->trackers.at[i].has_whole_gcs;
 		tracker_finish(&processes->trackers.at[i]);
 	}
+	if (!has_whole_gcs && (incomplete > 0 || processes->collecting_pid != ANY_PID))
+		die("%s: the trace has GCs, but none with both its start and its end", source);
 	if (incomplete > 0)
 		warning("%s: left out %" PRIu64 " GC%s whose start or end is not in the trace",
 			source, incomplete, incomplete == 1 ? "" : "s");
@@ -59,13 +59,13 @@ static void finish(struct processes *processes, const char *source)
 	intern_free(&processes->pids);
 }
 
-void read_gcs(struct events *in, const struct event_choice *choice, gc_reporter *report)
+void read_gcs(struct events *in, const struct event_choice *choice, struct gc_reporter reporter)
 {
-	struct processes processes = { .collecting_pid = ANY_PID, .report = report };
-	const char *source = in->table->input->name;
+	struct processes processes = { .collecting_pid = ANY_PID, .reporter = reporter };
+	const char *source = events_source(in);
 
 	while (events_next(in)) {
-		if (event_is_mark(in, "EventsLost") && processes.current)
+		if (event_is_mark(in, MARK_LOSS) && processes.current)
 			tracker_skip_gap(processes.current);
 		if (in->provider != PROVIDER_RUNTIME || !is_gc_event(in->id))
 			continue;
@@ -76,7 +76,7 @@ void read_gcs(struct events *in, const struct event_choice *choice, gc_reporter 
 			add_event(&processes, in, pid);
 	}
 	if (!processes.current)
-		die("%s: no GC events%s; record them with Microsoft-Windows-DotNETRuntime:0x1:4",
-		    source, choice->pid == ANY_PID ? "" : " from that process");
+		die("%s: no GC events%s; record them with " RUNTIME_PROVIDER ":0x1:4", source,
+		    choice->pid == ANY_PID ? "" : " from that process");
 	finish(&processes, source);
 }

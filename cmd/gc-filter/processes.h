@@ -3,5 +3,8 @@
 
 #include "cmd/gc-filter/tracker.h"
 
-/* Reads all the events. Dies unless a chosen process has GC events, and at most one has GCs. */
-void read_gcs(struct events *in, const struct event_choice *choice, gc_reporter *report);
+/*
+ * Reads all the events. Dies unless a chosen process has GC events, at most one has GCs, and, if
+ * there are GCs, one of them is whole.
+ */
+void read_gcs(struct events *in, const struct event_choice *choice, struct gc_reporter reporter);

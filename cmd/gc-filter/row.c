@@ -15,7 +15,7 @@ struct tsv_writer start_gc_table(void)
 		"poh_before_bytes fragmentation_bytes committed_before_bytes committed_after_bytes "
 		"committed_in_use_bytes committed_decommit_bytes committed_free_bytes "
 		"committed_global_free_bytes committed_bookkeeping_bytes "
-		"pinned_objects pause_start_ms");
+		"pinned_objects pause_start_ms events_lost trace_cut");
 }
 
 /* Puts the word at that place among the names, or the number if there is none. */
@@ -78,7 +78,10 @@ static uint64_t growth(const struct gc *gc, const struct gc *previous, enum gene
  */
 static void put_allocated(struct tsv_writer *out, const struct gc *gc, const struct gc *previous)
 {
-	if (!known_history(gc) || !known_history(previous)) {
+	/* A process starts with an empty heap, which is what the zeroed `previous` describes. */
+	bool is_first = gc->number == 1 && !gc->ticks.known;
+
+	if (!known_history(gc) || !(is_first || known_history(previous))) {
 		put_if(out, gc->ticks.known, gc->ticks.small + gc->ticks.large);
 		return;
 	}
@@ -89,8 +92,9 @@ static void put_allocated(struct tsv_writer *out, const struct gc *gc, const str
 	tsv_put_int(out, (int64_t)(small + large));
 }
 
-void write_gc(struct tsv_writer *out, const struct gc *gc, const struct gc *previous)
+void write_gc(struct tsv_writer *out, struct gc_row row)
 {
+	const struct gc *gc = row.gc;
 	const struct heap_stats *stats = &gc->stats;
 	const struct heap_history *history = &gc->history;
 
@@ -106,7 +110,7 @@ void write_gc(struct tsv_writer *out, const struct gc *gc, const struct gc *prev
 	put_sum(out, history->size_before, known_history(gc));
 	put_sum(out, stats->size, stats->generations);
 	put_if(out, stats->generations > 0, stats->promoted);
-	put_allocated(out, gc, previous);
+	put_allocated(out, gc, row.previous);
 	put_each(out, stats->size, stats->generations, GEN_COUNT);
 	put_if(out, history->has_global, history->compacting);
 	put_if(out, history->has_global, history->heaps);
@@ -119,5 +123,7 @@ void write_gc(struct tsv_writer *out, const struct gc *gc, const struct gc *prev
 		 COMMITTED_PARTS);
 	put_if(out, stats->generations > 0, stats->pinned_objects);
 	tsv_put_fixed(out, gc->pause_start_ms, MS_DECIMALS);
+	tsv_put_uint(out, row.events_lost);
+	tsv_put_uint(out, row.trace_cut);
 	tsv_end_row(out);
 }

@@ -12,25 +12,6 @@
 
 #include <math.h>
 
-enum {
-	GC_START = 1,
-	GC_END = 2,
-	GC_RESTART_END = 3,
-	GC_HEAP_STATS = 4,
-	GC_SUSPEND_END = 8,
-	GC_SUSPEND_BEGIN = 9,
-	GC_ALLOCATION_TICK = 10,
-	GC_FINALIZERS_BEGIN = 14,
-	GC_FINALIZE_OBJECT = 29,
-	GC_PIN_OBJECT = 33,
-	GC_TRIGGERED = 35,
-	GC_DYNAMIC = 39,
-	GC_MEMORY_PRESSURE = 200,
-	GC_PER_HEAP_HISTORY = 204,
-	GC_GLOBAL_HISTORY = 205,
-};
-
-enum { SUSPEND_FOR_GC = 1, SUSPEND_FOR_GC_PREP = 6 };
 enum { MECHANISM_COMPACTION = 0x2 };
 
 bool is_gc_event(uint64_t id)
@@ -96,7 +77,7 @@ static void report_all(struct tracker *tracker)
 		const struct gc *gc = &tracker->gcs.at[i];
 
 		if (has_ended(gc))
-			tracker->report(gc, previous);
+			tracker->reporter.report(tracker->reporter.context, gc, previous);
 		else
 			tracker->incomplete++;
 		previous = gc;
@@ -169,6 +150,7 @@ static void on_end(struct tracker *tracker, struct events *in)
 	}
 	gc->end_ms = event_time_ms(in);
 	gc->end_tid = event_tid(in);
+	tracker->has_whole_gcs = true;
 }
 
 static void on_heap_stats(struct tracker *tracker, struct events *in)
@@ -278,12 +260,23 @@ static void on_restart(struct tracker *tracker, struct events *in)
 	}
 }
 
+/* Whether a background GC has said all, and no GC that started during it is under way. */
+static bool background_is_over(struct tracker *tracker)
+{
+	const struct gc *oldest = tracker->gcs.at;
+
+	return tracker->gcs.len > 0 && oldest->type == GC_BACKGROUND &&
+	       oldest->stats.generations > 0 && oldest->history.has_global &&
+	       oldest->history.heaps_seen == oldest->history.heaps && has_ended(newest(tracker)) &&
+	       !tracker->for_gc.open && !tracker->for_background.open;
+}
+
 void tracker_add(struct tracker *tracker, struct events *in)
 {
 	switch (in->id) {
 	case GC_ALLOCATION_TICK:
 		add_tick(&tracker->ticks, &in->payload);
-		break;
+		return;
 	case GC_SUSPEND_BEGIN:
 		on_suspend_begin(tracker, in);
 		break;
@@ -312,8 +305,10 @@ void tracker_add(struct tracker *tracker, struct events *in)
 		on_restart(tracker, in);
 		break;
 	default:
-		break;
+		return;
 	}
+	if (background_is_over(tracker)) /* a reader of a live trace is waiting */
+		report_all(tracker);
 }
 
 void tracker_skip_gap(struct tracker *tracker)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cmd/gc-filter/gc.h"
-#include "common/stream/events.h"
+#include "common/dotnet/events.h"
 
 /* The managed threads, stopped by GCSuspendEEBegin and GCSuspendEEEnd until GCRestartEEEnd. */
 struct suspension {
@@ -13,18 +13,21 @@ struct suspension {
 };
 
 /* Gets each GC that ended, with the one that started before it. */
-typedef void gc_reporter(const struct gc *gc, const struct gc *previous);
+struct gc_reporter {
+	void (*report)(void *context, const struct gc *gc, const struct gc *previous);
+	void *context;
+};
 
-/* Starts zeroed but for `report`, and ends with tracker_finish. */
+/* Starts zeroed but for `reporter`, and ends with tracker_finish. */
 struct tracker {
-	gc_reporter *report;
+	struct gc_reporter reporter;
 
 	/* Either one GC, or a background GC and those that have started since. */
 	ARRAY(struct gc) gcs;
 	struct gc previous;
 	struct suspension for_gc, for_background;
 	struct ticks ticks;
-	bool has_gcs;
+	bool has_gcs, has_whole_gcs;
 	uint64_t incomplete; /* GCs left out for lack of a start or an end */
 };
 

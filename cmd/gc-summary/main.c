@@ -15,7 +15,7 @@ static const struct cli_program program = {
 	.summary = "sum up a run's garbage collections in one result row",
 	.operands = "[FILE...]",
 	.max_operands = CLI_ANY,
-	.example = "nettrace-to-tsv --only gc app.nettrace | gc-filter | gc-summary | tsv-table",
+	.example = "gc-filter app.nettrace | gc-summary | tsv-table",
 	.options = options,
 };
 
@@ -33,6 +33,14 @@ static void describe(struct buf *message, const struct totals *totals)
 	if (totals->has_several_runs) {
 		buf_separate(message, "; ");
 		buf_add_str(message, "these GCs are of several runs, so they have no pause_pct");
+	}
+	if (totals->is_incomplete) {
+		buf_separate(message, "; ");
+		buf_add_str(message, "the trace is incomplete, so GCs may be missing");
+	}
+	if (totals->lacks_allocation) {
+		buf_separate(message, "; ");
+		buf_add_str(message, "allocation cannot be estimated from these GCs alone");
 	}
 }
 

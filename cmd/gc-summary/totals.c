@@ -23,7 +23,7 @@ static const char *const measure_columns[MEASURE_COUNT] = {
 };
 
 struct columns {
-	size_t status, gc, gen, type, start, duration, pause_start;
+	size_t status, gc, gen, type, start, duration, pause_start, lost, cut;
 	size_t measure[MEASURE_COUNT], measure_count;
 };
 
@@ -46,6 +46,8 @@ static struct columns find_columns(const struct tsv_reader *in, bool all)
 	columns.start = tsv_require(in, "start_ms");
 	columns.duration = tsv_require(in, "duration_ms");
 	columns.pause_start = tsv_find(in, "pause_start_ms");
+	columns.lost = tsv_find(in, "events_lost");
+	columns.cut = tsv_find(in, "trace_cut");
 	columns.measure_count = all ? MEASURE_COUNT : FIRST_OPTIONAL;
 	for (size_t i = 0; i < columns.measure_count; i++)
 		columns.measure[i] = i < FIRST_OPTIONAL ? tsv_require(in, measure_columns[i])
@@ -76,7 +78,7 @@ static void add_to_group(struct group *group, const struct row *row)
 static void add_measures(struct totals *totals, const struct tsv_reader *in,
 			 const struct columns *columns)
 {
-	bool background = view_is_one_of(tsv_cell(in, columns->type), "background");
+	bool background = view_equal_nocase(tsv_cell(in, columns->type), VIEW("background"));
 	struct row row = { .count = columns->measure_count };
 	uint64_t gen;
 
@@ -118,6 +120,13 @@ static void add_times(struct totals *totals, const struct tsv_reader *in,
 	totals->last_end_ms = fmax(totals->last_end_ms, end);
 }
 
+static bool is_above_zero(const struct tsv_reader *in, size_t column)
+{
+	uint64_t value;
+
+	return tsv_uint(in, column, &value) && value > 0;
+}
+
 static void forget_times(struct totals *totals)
 {
 	totals->first_start_ms = totals->last_start_ms = NAN;
@@ -131,11 +140,16 @@ static int by_value(const void *a, const void *b)
 	return (*left > *right) - (*left < *right);
 }
 
-/* Sorts the numbers. */
+/* May sort the numbers. */
 static bool has_repeat(uint64_t *numbers, size_t count)
 {
-	if (count > 1)
-		qsort(numbers, count, sizeof *numbers, by_value);
+	size_t rising = 1;
+
+	while (rising < count && numbers[rising - 1] < numbers[rising])
+		rising++;
+	if (rising >= count)
+		return false;
+	qsort(numbers, count, sizeof *numbers, by_value);
 	for (size_t i = 1; i < count; i++)
 		if (numbers[i] == numbers[i - 1])
 			return true;
@@ -154,6 +168,8 @@ void read_totals(struct totals *totals, struct tsv_reader *in, bool all)
 			continue;
 		add_measures(totals, in, &columns);
 		add_times(totals, in, &columns);
+		totals->is_incomplete |=
+			is_above_zero(in, columns.lost) || is_above_zero(in, columns.cut);
 		if (tsv_uint(in, columns.gc, &gc))
 			ARRAY_PUSH(gc_numbers, gc);
 	}
@@ -161,6 +177,13 @@ void read_totals(struct totals *totals, struct tsv_reader *in, bool all)
 	if (totals->has_several_runs)
 		forget_times(totals);
 	free(gc_numbers.at);
+
+	/* Rows around a background GC err both ways, and a choice of them may keep just one. */
+	struct measure *allocated = &totals->group[EVERY_GC].measure[ALLOCATED];
+
+	totals->lacks_allocation = allocated->sum.real < 0;
+	if (totals->lacks_allocation)
+		allocated->count = 0;
 }
 
 void totals_free(struct totals *totals)

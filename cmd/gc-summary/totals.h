@@ -45,6 +45,8 @@ struct totals {
 	double first_start_ms, last_start_ms;
 	double first_pause_ms, last_end_ms; /* when the first pause began and the last GC ended */
 	bool has_several_runs; /* each has a clock of its own, so the times above are NAN */
+	bool is_incomplete;    /* the trace was cut, or lost events */
+	bool lacks_allocation; /* the estimates add up to less than nothing */
 };
 
 /* Reads the optional measures too if `all` is set. */

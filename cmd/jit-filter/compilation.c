@@ -2,16 +2,11 @@
 
 #include <math.h>
 
-/* Oldest first. They nest and overlap, and one that fails never ends, so the oldest give way. */
-enum { MAX_UNDER_WAY = 1024 };
-static struct compilation under_way[MAX_UNDER_WAY];
-static size_t under_way_count;
-
-static void forget(size_t place)
+static void forget(struct under_way *under_way, size_t place)
 {
-	under_way_count--;
-	memmove(&under_way[place], &under_way[place + 1],
-		(under_way_count - place) * sizeof *under_way);
+	struct compilation *gap = &under_way->at[place];
+
+	memmove(gap, gap + 1, (--under_way->len - place) * sizeof *gap);
 }
 
 static struct compilation compilation_of(struct events *in)
@@ -24,27 +19,27 @@ static struct compilation compilation_of(struct events *in)
 	};
 }
 
-void begin_compilation(struct events *in)
+void begin_compilation(struct under_way *under_way, struct events *in)
 {
 	struct compilation begun = compilation_of(in);
 
 	begun.il_bytes = payload_uint(&in->payload, VIEW("MethodILSize"));
 	begun.start_ms = event_time_ms(in);
-	if (under_way_count == MAX_UNDER_WAY)
-		forget(0);
-	under_way[under_way_count++] = begun;
+	if (under_way->len == MAX_UNDER_WAY)
+		forget(under_way, 0);
+	under_way->at[under_way->len++] = begun;
 }
 
-struct compilation end_compilation(struct events *in)
+struct compilation end_compilation(struct under_way *under_way, struct events *in)
 {
 	struct compilation ended = compilation_of(in);
 
-	for (size_t i = under_way_count; i-- > 0;) {
-		struct compilation begun = under_way[i];
+	for (size_t i = under_way->len; i-- > 0;) {
+		struct compilation begun = under_way->at[i];
 
 		if (begun.method_id == ended.method_id && begun.tid == ended.tid &&
 		    begun.pid == ended.pid) {
-			forget(i);
+			forget(under_way, i);
 			return begun;
 		}
 	}

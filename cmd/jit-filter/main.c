@@ -24,8 +24,6 @@ static const struct cli_program program = {
 	.options = options,
 };
 
-enum { METHOD_LOAD_VERBOSE = 143, METHOD_JITTING_STARTED = 145 };
-
 /* The parts of MethodFlags. A method's cold code, if it is split, is a second extent. */
 enum { FLAG_JITTED = 0x8, TIER_SHIFT = 7, TIER_MASK = 0x7, EXTENT_SHIFT = 28 };
 
@@ -41,32 +39,37 @@ static const char *const tiers[TIER_MASK + 1] = {
 	"OptimizedTier1Instrumented",
 };
 
-static void put_text(struct tsv_writer *out, struct events *in, struct view field)
-{
-	static struct buf text;
+struct methods {
+	struct tsv_writer out;
+	struct under_way under_way;
+	struct buf text; /* scratch */
+};
 
-	text.len = 0;
-	payload_add_text(&text, &in->payload, field);
-	tsv_put(out, buf_view(&text));
+static void put_text(struct methods *methods, struct events *in, struct view field)
+{
+	methods->text.len = 0;
+	payload_add_text(&methods->text, &in->payload, field);
+	tsv_put(&methods->out, buf_view(&methods->text));
 }
 
-static void write_method(struct tsv_writer *out, struct events *in)
+static void write_method(struct methods *methods, struct events *in)
 {
+	struct tsv_writer *out = &methods->out;
 	uint64_t native_bytes = payload_uint(&in->payload, VIEW("MethodSize"));
 	uint64_t flags = payload_uint(&in->payload, VIEW("MethodFlags"));
 
 	if (!(flags & FLAG_JITTED) || flags >> EXTENT_SHIFT != 0)
 		return;
 
-	struct compilation compilation = end_compilation(in);
+	struct compilation compilation = end_compilation(&methods->under_way, in);
 	double time_ms = event_time_ms(in);
 
 	if (!choice_has_time(&choice, time_ms))
 		return;
 	tsv_put_fixed(out, time_ms, 4);
-	put_text(out, in, VIEW("MethodNamespace"));
-	put_text(out, in, VIEW("MethodName"));
-	put_text(out, in, VIEW("MethodSignature"));
+	put_text(methods, in, VIEW("MethodNamespace"));
+	put_text(methods, in, VIEW("MethodName"));
+	put_text(methods, in, VIEW("MethodSignature"));
 	tsv_put_str(out, tiers[flags >> TIER_SHIFT & TIER_MASK]);
 	if (isnan(compilation.start_ms))
 		tsv_put_empty(out, 1);
@@ -81,23 +84,26 @@ int main(int argc, char **argv)
 {
 	struct cli_words files = cli_files(cli_parse(&program, argc, argv), 0);
 	struct events in = events_open(files.at[0], request);
-	struct tsv_writer out = tsv_stdout_words(
-		"time_ms namespace method signature tier il_bytes native_bytes jit_ms");
+	struct methods methods = {
+		.out = tsv_stdout_words(
+			"time_ms namespace method signature tier il_bytes native_bytes jit_ms")
+	};
 	bool has_loads = false;
 
 	while (events_next(&in)) {
 		if (in.provider != PROVIDER_RUNTIME || !choice_has_pid(&choice, event_pid(&in)))
 			continue;
 		if (in.id == METHOD_JITTING_STARTED)
-			begin_compilation(&in);
+			begin_compilation(&methods.under_way, &in);
 		if (in.id == METHOD_LOAD_VERBOSE) {
-			write_method(&out, &in);
+			write_method(&methods, &in);
 			has_loads = true;
 		}
 	}
 	if (!has_loads)
-		die("%s: no JIT events%s; record them with Microsoft-Windows-DotNETRuntime:0x10:5",
+		die("%s: no JIT events%s; record them with " RUNTIME_PROVIDER ":0x10:5",
 		    events_source(&in), choice.pid == ANY_PID ? "" : " from that process");
+	buf_free(&methods.text);
 	events_close(&in);
 	return cli_finish(EXIT_FINE);
 }

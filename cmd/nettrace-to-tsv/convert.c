@@ -9,7 +9,7 @@
 #include "cmd/nettrace-to-tsv/ticks.h"
 #include "cmd/nettrace-to-tsv/values.h"
 
-enum { SORT_MEMORY = 4 << 20 };
+enum { SORT_ROOM = 4 << 20 };
 
 struct conversion {
 	const struct settings *settings;
@@ -56,15 +56,19 @@ static void write_start(struct conversion *self, const struct trace_info *info)
 	add_known_number(json, "sample_period_ns", info->sample_period_ns);
 	if (self->settings->only != FOR_ANYTHING)
 		buf_printf(json, ",\"only\":\"%s\"", purpose_name(self->settings->only));
+	if (self->settings->partial)
+		buf_printf(json, ",\"partial\":\"%s\"",
+			   input_progress(self->in) >= 0 ? "file" : "stream");
 	buf_add_char(json, '}');
-	write_own_event(self, "TraceStart", 0);
+	write_own_event(self, MARK_START, 0);
 }
 
 static void write_end(struct conversion *self, const struct trace_totals *totals)
 {
-	buf_printf(&self->json, "{\"events\":%" PRIu64 ",\"lost\":%" PRIu64 ",\"complete\":%s}",
-		   totals->events, totals->lost, totals->damage || totals->lost ? "false" : "true");
-	write_own_event(self, "TraceEnd", totals->end_ns);
+	buf_printf(&self->json, "{\"events\":%" PRIu64 ",\"lost\":%" PRIu64 ",\"complete\":%s%s}",
+		   totals->events, totals->lost, totals->damage || totals->lost ? "false" : "true",
+		   totals->damage ? ",\"cut\":true" : "");
+	write_own_event(self, MARK_END, totals->end_ns);
 }
 
 /* Takes events in time order. One without a kind is a loss, and its payload is JSON already. */
@@ -77,7 +81,7 @@ static void write_event(void *context, const struct event *event)
 	else
 		self->written_ns = event->time_ns;
 	if (!event->kind) {
-		rows_write_own(&self->rows, event, "EventsLost", event->payload);
+		rows_write_own(&self->rows, event, MARK_LOSS, event->payload);
 		return;
 	}
 
@@ -171,7 +175,9 @@ static void judge(const struct conversion *self, const struct trace_totals *tota
 	if (totals->lost > 0) {
 		buf_separate(&trouble, "; ");
 		buf_printf(&trouble,
-			   "%" PRIu64 " events were lost, as the recording buffer was full",
+			   "%" PRIu64
+			   " events were lost: the runtime drops them when its buffer is full, "
+			   "and drops any event over 64 KiB",
 			   totals->lost);
 	}
 	if (trouble.len > 0 && !self->settings->partial)
@@ -181,7 +187,7 @@ static void judge(const struct conversion *self, const struct trace_totals *tota
 		warning("%s: %s", self->in->name, buf_str(&trouble));
 	if (self->late_events > 0)
 		warning("%s: %" PRIu64 " events are out of time order, as the trace wrongly marks "
-			"newer ones as sorted",
+			"newer ones as sorted, or its writer stalled",
 			self->in->name, self->late_events);
 	buf_free(&trouble);
 }
@@ -205,7 +211,7 @@ void convert(struct input *in, const struct settings *settings)
 		.settings = settings,
 		.in = in,
 		.selection = selection_start(settings),
-		.sorter = { .deliver = write_event, .context = &self, .memory_limit = SORT_MEMORY },
+		.sorter = { .deliver = write_event, .context = &self, .room = SORT_ROOM },
 		.written_ns = INT64_MIN,
 	};
 	struct trace_handlers handlers = {

@@ -341,7 +341,8 @@ static inline bool add_fields(struct buf *json, const struct layout *layout, str
 	};
 
 	buf_written(json, put_object(&decoder, to, layout->object));
-	if (!decoder.from.failed && (!is_strict || cursor_left(&decoder.from) == 0) &&
+	if (!decoder.from.failed &&
+	    (cursor_left(&decoder.from) == 0 || !(is_strict || layout->is_whole)) &&
 	    json->len - decoder.json_start <= MAX_JSON)
 		return true;
 	json->len = decoder.json_start;

@@ -5,7 +5,6 @@
 #include "common/base/buf.h"
 
 /*
- * Adds the layout's fields, ignoring any bytes after them. A payload that has no layout, or does
- * not fit it, gives {"hex":"..."}.
+ * Adds the layout's fields. A payload that has no layout, or does not fit it, gives {"hex":"..."}.
  */
 void decode_payload(struct buf *json, const struct layout *layout, struct view payload);

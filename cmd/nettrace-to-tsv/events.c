@@ -16,36 +16,43 @@ enum {
 	HAS_RELATED_ACTIVITY = 32, /* likewise */
 	IS_OLDEST = 64,
 	HAS_SIZE = 128,
+	HAS_ALL = 255 - IS_OLDEST,
 };
 
+/* What the events of a block have said so far, and what that stands for. */
 struct event_header {
 	const char *start;
 	uint64_t metadata, stack, labels; /* ids of rows */
 	uint64_t thread, writer;          /* the sampler writes events about other threads */
-	uint64_t ticks, payload_size;
+	uint64_t ticks;
 	uint32_t sequence, cpu;
-	bool is_oldest;
-	struct activity activity;
-	struct view payload;
+	struct thread *writer_row;
+	struct event event;
 };
+
+static __attribute__((noinline)) int64_t scale_exactly(const struct trace *trace, int64_t elapsed)
+{
+	int128 exact = (int128)elapsed * 1000000000 / trace->ticks_per_second;
+
+	return (int64_t)MAX(MIN(exact, INT64_MAX), INT64_MIN);
+}
 
 int64_t reach_time(struct trace *trace, uint64_t ticks)
 {
 	int64_t elapsed = (int64_t)(ticks - trace->start_ticks);
 	int64_t ns;
 
-	if (!trace->ns_per_tick || __builtin_mul_overflow(elapsed, trace->ns_per_tick, &ns)) {
-		int128 exact = (int128)elapsed * 1000000000 / trace->ticks_per_second;
-
-		ns = (int64_t)MAX(MIN(exact, INT64_MAX), INT64_MIN);
-	}
+	if (!trace->ns_per_tick || __builtin_mul_overflow(elapsed, trace->ns_per_tick, &ns))
+		ns = scale_exactly(trace, elapsed);
 	trace->totals.end_ns = MAX(trace->totals.end_ns, ns);
 	return ns;
 }
 
-static void take_compressed_event(struct cursor *from, struct event_header *header, bool is_v6)
+/* Returns the flags. */
+static unsigned take_compressed_event(struct cursor *from, struct event_header *header, bool is_v6)
 {
-	uint64_t flags = take_uint(from, 1);
+	unsigned flags = (unsigned)take_uint(from, 1);
+	uint64_t size = header->event.payload.len;
 
 	if (flags & HAS_METADATA)
 		header->metadata = take_varuint(from);
@@ -60,23 +67,23 @@ static void take_compressed_event(struct cursor *from, struct event_header *head
 	if (flags & HAS_STACK)
 		header->stack = take_varuint(from);
 	header->ticks += take_varuint(from);
-	if (is_v6 && flags & HAS_LABELS)
+	if (flags & HAS_LABELS && is_v6)
 		header->labels = take_varuint(from);
-	if (!is_v6 && flags & HAS_ACTIVITY)
-		header->activity = take_activity(from);
-	if (!is_v6 && flags & HAS_RELATED_ACTIVITY)
+	if (flags & HAS_ACTIVITY && !is_v6)
+		header->event.activity = take_activity(from);
+	if (flags & HAS_RELATED_ACTIVITY && !is_v6)
 		take_bytes(from, GUID_SIZE);
-	header->is_oldest = flags & IS_OLDEST;
 	if (flags & HAS_SIZE)
-		header->payload_size = take_varuint(from);
-	header->payload = take_bytes(from, header->payload_size);
+		size = take_varuint(from);
+	header->event.payload = take_bytes(from, size);
+	return flags;
 }
 
 /*
  * The top bit of the metadata id means "sorted" in the specification and the opposite in the
  * runtime, so it is trusted for neither. Writers also differ on whether the size counts padding.
  */
-static void take_plain_event(struct cursor *from, struct event_header *header, bool is_v6)
+static unsigned take_plain_event(struct cursor *from, struct event_header *header, bool is_v6)
 {
 	uint32_t size = take_u32(from);
 	const char *start = from->at;
@@ -91,10 +98,10 @@ static void take_plain_event(struct cursor *from, struct event_header *header, b
 	if (is_v6) {
 		header->labels = take_u32(from);
 	} else {
-		header->activity = take_activity(from);
+		header->event.activity = take_activity(from);
 		take_bytes(from, GUID_SIZE);
 	}
-	header->payload = take_bytes(from, take_u32(from));
+	header->event.payload = take_bytes(from, take_u32(from));
 
 	size_t taken = (size_t)(from->at - start);
 
@@ -103,57 +110,64 @@ static void take_plain_event(struct cursor *from, struct event_header *header, b
 	take_bytes(from, size - taken);
 	if (!is_v6)
 		take_bytes(from, MIN(-size % 4, cursor_left(from)));
+	return HAS_ALL;
 }
 
-static inline const struct event_kind *find_kind(struct trace *trace, uint64_t id, const char *at)
+static bool refers_to_nothing(struct trace *trace, const char *at, const char *what, uint64_t id)
+{
+	return damaged_at(trace, at, "an event refers to %s %" PRIu64 ", which is not defined",
+			  what, id);
+}
+
+static inline bool find_kind(struct trace *trace, struct event *event, uint64_t id, const char *at)
 {
 	const struct event_kind **kind = id_table_find(&trace->metadata, id);
 
 	if (!kind)
-		damaged_at(trace, at,
-			   "an event refers to metadata %" PRIu64 ", which is not defined", id);
-	return *kind;
+		return refers_to_nothing(trace, at, "metadata", id);
+	event->kind = *kind;
+	return true;
 }
 
-static void apply_labels(struct trace *trace, struct event *event, uint64_t id, const char *at)
+static bool apply_labels(struct trace *trace, struct event_header *header)
 {
-	const struct labels *labels = id_table_find(&trace->labels, id);
+	const struct labels *labels = id_table_find(&trace->labels, header->labels);
+	struct event *event = &header->event;
 
+	event->activity = labels ? labels->activity : (struct activity){ 0 };
+	if (header->labels == 0)
+		return true;
 	if (!labels)
-		damaged_at(trace, at,
-			   "an event refers to labels %" PRIu64 ", which are not defined", id);
-	event->activity = labels->activity;
-	event->kind = labelled_kind(trace, event->kind, labels, at);
+		return refers_to_nothing(trace, header->start, "label list", header->labels);
+	event->kind = labelled_kind(trace, event->kind, labels, header->start);
+	return event->kind != NULL;
 }
 
-static void apply_thread(struct trace *trace, struct event *event, uint64_t index, const char *at)
+static bool apply_thread(struct trace *trace, struct event_header *header, bool is_v6)
 {
-	const struct thread *thread = id_table_find(&trace->threads, index);
+	/* Before version 6, the processor is the writer's. */
+	bool has_cpu = header->cpu != UINT32_MAX && (is_v6 || header->thread == header->writer);
+	const struct thread *thread = is_v6 ? id_table_find(&trace->threads, header->thread) : NULL;
 
-	if (!thread || thread->era != trace->thread_era)
-		damaged_at(trace, at, "an event refers to thread %" PRIu64 ", which is not defined",
-			   index);
-	event->pid = thread->pid;
-	event->tid = thread->tid;
+	if (is_v6 && (!thread || thread->era != trace->thread_era))
+		return refers_to_nothing(trace, header->start, "thread", header->thread);
+	header->event.pid = thread ? thread->pid : trace->info.pid;
+	header->event.tid = thread ? thread->tid : header->thread;
+	header->event.cpu = has_cpu ? header->cpu : ABSENT;
+	return true;
 }
 
-/* Each writer numbers its events from 1. A number that falls back is a new thread's, by an old id.
- */
-static inline void check_sequence(struct trace *trace, const struct event_header *header,
-				  int64_t time_ns)
+/* A writer numbers its events from 1. A number that falls back is a new thread's, by an old id. */
+static void check_sequence(struct trace *trace, struct event_header *header)
 {
-	struct thread *writer = id_table_find(&trace->threads, header->writer);
-
-	if (!writer)
-		writer = add_thread(trace, header->writer, header->start);
-
+	struct thread *writer = add_thread(trace, header->writer);
 	uint32_t skipped = header->sequence - writer->sequence - 1;
 
 	if (skipped > INT32_MAX)
 		skipped = header->sequence - 1;
 	if (skipped > 0 && skipped <= INT32_MAX)
-		report_loss(trace, writer, time_ns, skipped);
-	writer->sequence = header->sequence;
+		report_loss(trace, writer, header->event.time_ns, skipped);
+	header->writer_row = writer;
 }
 
 static void deliver(struct trace *trace, const struct event *event, bool is_oldest)
@@ -162,32 +176,30 @@ static void deliver(struct trace *trace, const struct event *event, bool is_olde
 	trace->handlers.event(trace->handlers.context, event, is_oldest);
 }
 
-static void resolve_event(struct trace *trace, const struct event_header *header, bool is_v6)
+/* Looks up only what the flags say has changed. */
+static bool resolve_event(struct trace *trace, struct event_header *header, unsigned flags,
+			  bool is_v6)
 {
-	/* Before version 6, the processor is the writer's. */
-	bool has_cpu = header->cpu != UINT32_MAX && (is_v6 || header->thread == header->writer);
-	struct event event = {
-		.kind = find_kind(trace, header->metadata, header->start),
-		.time_ns = reach_time(trace, header->ticks),
-		.pid = trace->info.pid,
-		.tid = header->thread,
-		.cpu = has_cpu ? header->cpu : ABSENT,
-		.payload = header->payload,
-		.activity = header->activity,
-	};
+	struct event *event = &header->event;
 
-	if (is_v6)
-		apply_thread(trace, &event, header->thread, header->start);
-	if (header->labels)
-		apply_labels(trace, &event, header->labels, header->start);
+	if (flags & (HAS_METADATA | HAS_LABELS) &&
+	    (!find_kind(trace, event, header->metadata, header->start) ||
+	     (is_v6 && !apply_labels(trace, header))))
+		return false;
+	event->time_ns = reach_time(trace, header->ticks);
+	if (flags & (HAS_THREAD | HAS_WRITER)) {
+		if (!apply_thread(trace, header, is_v6))
+			return false;
+		check_sequence(trace, header);
+	}
+	header->writer_row->sequence = header->sequence;
 	if (trace->handlers.wants_stacks) {
 		const struct view *stack = id_table_find(&trace->stacks, header->stack);
 
-		if (stack)
-			event.stack = *stack;
+		event->stack = stack ? *stack : (struct view){ 0 };
 	}
-	check_sequence(trace, header, event.time_ns);
-	deliver(trace, &event, header->is_oldest);
+	deliver(trace, event, flags & IS_OLDEST);
+	return true;
 }
 
 static void read_nettrace_events(struct trace *trace, struct cursor from)
@@ -202,22 +214,20 @@ static void read_nettrace_events(struct trace *trace, struct cursor from)
 		cursor_fail(&from);
 	take_bytes(&from, header_size - 4);
 	check_record(trace, &from, header.start, "a block's header");
-	while (cursor_left(&from) > 0) {
+	for (unsigned flags = HAS_ALL; from.at < from.end; flags = 0) {
 		header.start = from.at;
-		if (is_compressed)
-			take_compressed_event(&from, &header, is_v6);
-		else
-			take_plain_event(&from, &header, is_v6);
-		check_record(trace, &from, header.start, "an event");
-		if (is_metadata)
-			read_metadata(trace, header.payload);
-		else
-			resolve_event(trace, &header, is_v6);
+		flags |= is_compressed ? take_compressed_event(&from, &header, is_v6)
+				       : take_plain_event(&from, &header, is_v6);
+		if (!check_record(trace, &from, header.start, "an event"))
+			return;
+		if (is_metadata ? !read_metadata(trace, header.event.payload)
+				: !resolve_event(trace, &header, flags, is_v6))
+			return;
 	}
 }
 
 /* In NetPerf, metadata comes among the events, and each event has its own stack. */
-static void read_netperf_event(struct trace *trace, struct cursor *block)
+static bool read_netperf_event(struct trace *trace, struct cursor *block)
 {
 	const char *start = block->at;
 	struct cursor from = cursor_over(take_bytes(block, take_u32(block)));
@@ -231,17 +241,17 @@ static void read_netperf_event(struct trace *trace, struct cursor *block)
 
 	struct view stack = take_bytes(&from, take_u32(&from));
 
-	check_record(trace, &from, start, "an event");
-	if (metadata == 0) {
-		read_metadata(trace, event.payload);
-		return;
-	}
-	check_stack(trace, stack);
+	if (!check_record(trace, &from, start, "an event"))
+		return false;
+	if (metadata == 0)
+		return read_metadata(trace, event.payload);
+	if (!check_stack(trace, stack) || !find_kind(trace, &event, metadata, start))
+		return false;
 	if (trace->handlers.wants_stacks)
 		event.stack = stack;
-	event.kind = find_kind(trace, metadata, start);
 	event.time_ns = reach_time(trace, ticks);
 	deliver(trace, &event, false);
+	return true;
 }
 
 void read_events(struct trace *trace, struct cursor from)
@@ -250,6 +260,6 @@ void read_events(struct trace *trace, struct cursor from)
 		read_nettrace_events(trace, from);
 		return;
 	}
-	while (cursor_left(&from) > 0)
-		read_netperf_event(trace, &from);
+	while (cursor_left(&from) > 0 && read_netperf_event(trace, &from))
+		;
 }

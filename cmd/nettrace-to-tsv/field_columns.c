@@ -24,7 +24,9 @@ void field_columns_add(struct field_columns *columns, struct header *header, con
 
 static const char *skip_string(const char *at)
 {
-	return (const char *)rawmemchr(at + 1, '"') + 1;
+	for (at++; *at != '"'; at++)
+		;
+	return at + 1;
 }
 
 /* Returns the comma or brace after a member's value. */

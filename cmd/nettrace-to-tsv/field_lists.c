@@ -146,9 +146,11 @@ static struct field *take_coded_type(struct parser *parser, struct cursor *from,
 
 static struct field *take_type(struct parser *parser, struct cursor *from)
 {
-	if (++parser->depth > MAX_NESTING)
+	if (++parser->depth > MAX_NESTING) {
 		damaged_at(parser->trace, from->at, "the nesting of fields is over the limit, %d",
 			   MAX_NESTING);
+		cursor_fail(from);
+	}
 
 	uint64_t code = take_uint(from, parser->encoding == V6_FIELDS ? 1 : 4);
 	struct field *field = take_coded_type(parser, from, code);
@@ -174,7 +176,7 @@ static struct layout take_layout(struct parser parser, struct cursor *from)
 	if (from->failed || parser.is_unreadable || !object->members)
 		return (struct layout){ 0 };
 	return (struct layout){ is_wrapper(object->members) ? object->members : object,
-				parser.dialects };
+				parser.dialects, .is_whole = parser.encoding != V6_FIELDS };
 }
 
 void read_fields_before_v6(struct trace *trace, struct cursor from, struct event_kind *kind)
@@ -196,7 +198,7 @@ void read_fields_before_v6(struct trace *trace, struct cursor from, struct event
 struct layout take_fields_v6(struct trace *trace, struct cursor *from, struct view provider)
 {
 	/* The Universal providers declare one UTF-8 unit, and store a length and a whole string. */
-	bool is_universal = view_starts_with(provider, "Universal.");
+	bool is_universal = view_starts_with(provider, UNIVERSAL_PREFIX);
 
 	return take_layout(
 		(struct parser){ trace, .encoding = V6_FIELDS, .units_are_strings = is_universal },

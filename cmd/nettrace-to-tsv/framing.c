@@ -11,6 +11,8 @@
 
 enum { NEWEST_VERSION = 6, NEWEST_OBJECT_BLOCK = 2, NS_PER_SECOND = 1000000000 };
 
+enum { LULL_MS = 500 }; /* five times what the runtime waits between batches */
+
 /* Up to version 5, a trace is a list of FastSerialization objects. */
 enum { TAG_NULL = 1, TAG_BEGIN = 4, TAG_BEGIN_PRIVATE = 5, TAG_END = 6 };
 enum { MAX_TYPE_NAME = 256, TRACE_OBJECT_SIZE = 48 };
@@ -20,14 +22,22 @@ struct object_type {
 	enum block_type block;
 };
 
-/* Good until the next read. Never waits for more than `size` bytes, so that live input flows. */
+/*
+ * Good until the next read. Never waits for more than `size` bytes, so that live input flows. After
+ * damage there are none, so a caller need only check once it has read all that it wants.
+ */
+static struct view peek_bytes(struct trace *trace, size_t size)
+{
+	return is_damaged(trace) ? VIEW("") : view_first(input_peek(trace->in, size), size);
+}
+
 static struct view read_bytes(struct trace *trace, size_t size)
 {
-	struct view bytes = view_first(input_peek(trace->in, size), size);
+	struct view bytes = peek_bytes(trace, size);
 
 	if (bytes.len < size)
 		damaged_by_cut(trace);
-	input_skip(trace->in, size);
+	input_skip(trace->in, bytes.len);
 	return bytes;
 }
 
@@ -40,7 +50,7 @@ static uint32_t read_uint(struct trace *trace, size_t size)
 
 static bool read_if(struct trace *trace, struct view magic)
 {
-	if (!view_equal(view_first(input_peek(trace->in, magic.len), magic.len), magic))
+	if (!view_equal(peek_bytes(trace, magic.len), magic))
 		return false;
 	input_skip(trace->in, magic.len);
 	return true;
@@ -53,7 +63,7 @@ static void read_block_bytes(struct trace *trace, enum block_type type, size_t s
 
 	block->type = type;
 	block->offset = input_offset(trace->in);
-	block->bytes = view_first(input_peek(trace->in, size), size);
+	block->bytes = peek_bytes(trace, size);
 	block->is_cut = block->bytes.len < size;
 	input_skip(trace->in, block->bytes.len);
 }
@@ -105,9 +115,20 @@ static struct object_type read_object_type(struct trace *trace)
 	return type;
 }
 
+/*
+ * The runtime sends batches, each newer than the last, but says that one is over only by starting
+ * the next. On a live trace, a silence between two blocks has to say it instead.
+ */
+static void await_block(struct trace *trace)
+{
+	if (!is_damaged(trace) && input_is_idle(trace->in, LULL_MS))
+		trace->handlers.settle(trace->handlers.context, INT64_MAX);
+}
+
 static void read_object_block(struct trace *trace)
 {
 	expect_tag(trace, TAG_END); /* of the object before */
+	await_block(trace);
 	if (read_if(trace, VIEW("\1"))) {
 		trace->block.type = BLOCK_END;
 		return;
@@ -139,19 +160,25 @@ static void read_sized_block(struct trace *trace)
 		damaged_by_cut(trace);
 }
 
-void read_next_block(struct trace *trace)
+bool read_next_block(struct trace *trace)
 {
-	if (trace->info.version >= 6)
+	if (trace->info.version >= 6) {
+		await_block(trace);
 		read_sized_block(trace);
-	else
+	} else {
 		read_object_block(trace);
+	}
+	return !is_damaged(trace) && trace->block.type != BLOCK_END;
 }
 
-static _Noreturn void refuse_version(const struct trace *trace, uint32_t version)
+/* A version that was not read whole is not to blame. */
+static void refuse_version(const struct trace *trace, uint32_t version)
 {
-	die("%s: %s version %" PRIu32 " is not supported, only NetPerf 3 and NetTrace 4 to %d",
-	    trace->in->name, trace->info.is_netperf ? "NetPerf" : "NetTrace", version,
-	    NEWEST_VERSION);
+	if (!is_damaged(trace))
+		die("%s: %s version %" PRIu32
+		    " is not supported, only NetPerf 3 and NetTrace 4 to %d",
+		    trace->in->name, trace->info.is_netperf ? "NetPerf" : "NetTrace", version,
+		    NEWEST_VERSION);
 }
 
 static void read_trace_object(struct trace *trace)
@@ -230,6 +257,8 @@ void read_trace_header(struct trace *trace)
 	struct trace_info *info = &trace->info;
 
 	read_trace_block(trace);
+	if (is_damaged(trace))
+		return;
 
 	const char *start = trace->block.bytes.at;
 	struct cursor from = cursor_over(trace->block.bytes);
@@ -253,6 +282,6 @@ void read_trace_header(struct trace *trace)
 		damaged_at(trace, start, "the pointer size is %u, not 4 or 8", info->pointer_size);
 	if ((int64_t)trace->ticks_per_second <= 0)
 		damaged_at(trace, start, "the clock rate is not positive");
-	if (NS_PER_SECOND % trace->ticks_per_second == 0)
+	else if (NS_PER_SECOND % trace->ticks_per_second == 0)
 		trace->ns_per_tick = (int64_t)(NS_PER_SECOND / trace->ticks_per_second);
 }

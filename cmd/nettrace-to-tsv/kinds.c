@@ -22,21 +22,14 @@ static const struct event_kind *find_described(const struct trace *trace, struct
 	return number == NOT_FOUND ? NULL : trace->kinds.at[number];
 }
 
-static void charge_for_kind(struct trace *trace, size_t size, const char *at)
-{
-	trace->metadata_size += size;
-	if (size > MAX_DESCRIPTION)
-		damaged_at(trace, at, "an event's metadata is over the limit, %d KiB",
-			   MAX_DESCRIPTION >> 10);
-	if (trace->kinds.len == MAX_KINDS)
-		damaged_at(trace, at, "the kinds of event are over the limit, %d", MAX_KINDS);
-	if (trace->metadata_size > MAX_METADATA)
-		damaged_at(trace, at, "the metadata is over the limit, %d MiB", MAX_METADATA >> 20);
-}
-
 static const struct event_kind *add_kind(struct trace *trace, struct view description,
-					 struct event_kind parsed)
+					 struct event_kind parsed, const char *at)
 {
+	if (trace->kinds.len == MAX_KINDS) {
+		damaged_at(trace, at, "the kinds of event are over the limit, %d", MAX_KINDS);
+		return NULL;
+	}
+
 	struct event_kind *kind = arena_allocate(&trace->kind_memory, sizeof *kind);
 
 	*kind = parsed;
@@ -64,10 +57,7 @@ const struct event_kind *labelled_kind(struct trace *trace, const struct event_k
 			   variant.version, variant.opcode };
 	const struct event_kind *known = find_described(trace, KEY_OF(key));
 
-	if (known)
-		return known;
-	charge_for_kind(trace, kind->provider.len + kind->name.len, at);
-	return add_kind(trace, KEY_OF(key), variant);
+	return known ? known : add_kind(trace, KEY_OF(key), variant, at);
 }
 
 static struct view take_utf16_name(struct trace *trace, struct cursor *from)
@@ -137,29 +127,40 @@ static struct event_kind take_kind_v6(struct trace *trace, struct cursor *from)
 	return kind;
 }
 
-void read_metadata(struct trace *trace, struct view row)
+static const struct event_kind *describe_kind(struct trace *trace, struct cursor from,
+					      const char *at)
 {
-	bool is_v6 = trace->info.version >= 6;
-	struct cursor from = cursor_over(row);
-	uint64_t id = is_v6 ? take_varuint(&from) : take_u32(&from);
 	struct view description = view_between(from.at, from.end);
-	const struct event_kind *kind = find_described(trace, description);
+	const struct event_kind *known = find_described(trace, description);
 
-	if (!kind) {
-		charge_for_kind(trace, description.len, row.at);
-
-		struct event_kind parsed =
-			is_v6 ? take_kind_v6(trace, &from) : take_kind_before_v6(trace, &from);
-
-		check_record(trace, &from, row.at, "an event's metadata");
-		kind = add_kind(trace, description, parsed);
+	if (known)
+		return known;
+	if (description.len > MAX_DESCRIPTION) {
+		damaged_at(trace, at, "an event's metadata is over the limit, %d KiB",
+			   MAX_DESCRIPTION >> 10);
+		return NULL;
 	}
-	if (trace->metadata.rows.len == MAX_KINDS)
-		damaged_at(trace, row.at, "the metadata ids are over the limit, %d", MAX_KINDS);
+
+	struct event_kind parsed = trace->info.version >= 6 ? take_kind_v6(trace, &from)
+							    : take_kind_before_v6(trace, &from);
+
+	check_record(trace, &from, at, "an event's metadata");
+	return is_damaged(trace) ? NULL : add_kind(trace, description, parsed, at);
+}
+
+bool read_metadata(struct trace *trace, struct view row)
+{
+	struct cursor from = cursor_over(row);
+	uint64_t id = trace->info.version >= 6 ? take_varuint(&from) : take_u32(&from);
+	const struct event_kind *kind = describe_kind(trace, from, row.at);
+
+	if (!kind)
+		return false;
 
 	const struct event_kind **slot = id_table_add(&trace->metadata, id, sizeof *slot);
 
 	*slot = kind;
+	return true;
 }
 
 void read_metadata_rows(struct trace *trace, struct cursor from)
@@ -173,7 +174,8 @@ void read_metadata_rows(struct trace *trace, struct cursor from)
 
 		struct view row = take_bytes(&from, take_uint(&from, 2));
 
-		check_record(trace, &from, start, "an event's metadata");
-		read_metadata(trace, row);
+		if (!check_record(trace, &from, start, "an event's metadata") ||
+		    !read_metadata(trace, row))
+			return;
 	}
 }

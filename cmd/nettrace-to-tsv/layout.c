@@ -105,7 +105,7 @@ struct field *object_trimmed(struct arena *arena, const struct field *object, co
 			object_append_gap(arena, &builder, size);
 			continue;
 		}
-		if (member->type == FIELD_ARRAY && !member->next && !is_wanted)
+		if (member->extent == EXTENT_COUNTED && !member->next && !is_wanted)
 			break;
 
 		struct field *copy = field_new(arena, member->type);

@@ -71,6 +71,11 @@ struct field {
 struct layout {
 	const struct field *object; /* NULL if the payload is not described */
 	unsigned dialects;          /* those that would make a difference */
+	/*
+	 * Bytes after the last field are a misfit. EventSource writes some arguments wider than it
+	 * describes them, and then only the payload's size shows that later fields have moved.
+	 */
+	bool is_whole;
 };
 
 struct field *field_new(struct arena *arena, enum field_type type);
@@ -93,6 +98,7 @@ void object_append_gap(struct arena *arena, struct object_builder *builder, size
 
 /*
  * A copy of an object that shows only the fields of the blank-separated names, and those that
- * cannot be passed over unread. Integers that count nothing can be, and so can a last array.
+ * cannot be passed over unread. Integers that count nothing can be, and so can a last
+ * array that another field counts.
  */
 struct field *object_trimmed(struct arena *arena, const struct field *object, const char *names);

@@ -22,6 +22,8 @@ static const struct cli_option options[] = {
 	  CLI_NAMES(&settings.fields) },
 	{ "stacks", 0, NULL, "add the column stack, of addresses", CLI_FLAG(&settings.stacks) },
 	{ "count", 0, NULL, "count the events of each kind instead", CLI_FLAG(&settings.count) },
+	{ "no-marks", 0, NULL, "leave out TraceStart, EventsLost and TraceEnd, to count rows",
+	  CLI_FLAG(&settings.no_marks) },
 	{ "partial", 0, NULL, "only warn if the trace is cut, damaged or has lost events",
 	  CLI_FLAG(&settings.partial) },
 	{ "quiet", 'q', NULL, "show no progress", CLI_FLAG(&quiet) },

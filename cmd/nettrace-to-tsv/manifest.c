@@ -148,19 +148,25 @@ static void take_members(struct parser *parser, struct object_builder *builder)
 	}
 }
 
-/* The newest version that is not above the wanted one, or NULL. */
-static const struct field *take_versions(struct parser *parser, uint32_t wanted)
+/* The newest version that is not above the wanted one. It has no object if there is none. */
+static struct layout take_versions(struct parser *parser, uint32_t wanted)
 {
 	struct object_builder builder = { 0 };
 	uint64_t version;
 
-	while (is_version(take_word(parser), &version) && version <= wanted) {
-		if (!view_take(&parser->rest, " +") || !builder.object)
+	while (is_version(take_word(parser), &version)) {
+		bool adds = view_take(&parser->rest, " +") && builder.object;
+
+		/* If the next version has other fields, a longer payload may be a mislabelled one.
+		 */
+		if (version > wanted)
+			return (struct layout){ builder.object, .is_whole = !adds };
+		if (!adds)
 			builder = (struct object_builder){ field_new(parser->arena, FIELD_OBJECT),
 							   NULL };
 		take_members(parser, &builder);
 	}
-	return builder.object;
+	return (struct layout){ .object = builder.object };
 }
 
 /* What follows the event's id in the table, or NULL. */
@@ -197,5 +203,8 @@ void manifest_describe(struct event_kind *kind, unsigned pointer_size, struct ar
 	};
 
 	kind->name = view_between(entry, strchr(entry, '\n'));
-	kind->layout = (struct layout){ .object = take_versions(&parser, kind->version) };
+	/* Version 0 is also what a trace gives that does not know. Its own fields are then safer.
+	 */
+	if (kind->version > 0 || !kind->layout.object)
+		kind->layout = take_versions(&parser, kind->version);
 }

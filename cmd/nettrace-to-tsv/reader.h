@@ -21,10 +21,7 @@ enum {
 	MAX_NESTING = 64,
 	MAX_KINDS = 100000,
 	MAX_DESCRIPTION = 128 << 10, /* of one kind */
-	MAX_METADATA = 16 << 20,
-	MAX_THREADS = 4000000,
 	MAX_STACK = 1 << 20,
-	MAX_TABLES = 1 << 30, /* bytes held for stacks and labels between sequence points */
 };
 
 /* Numbered as in NetTrace 6. */
@@ -67,12 +64,11 @@ struct trace {
 	uint64_t start_ticks, ticks_per_second;
 	int64_t ns_per_tick; /* 0 unless whole */
 	struct block block;
-	struct buf damage;
+	struct buf damage; /* "byte N: cause" of the first, which ends the reading */
 
 	struct id_table metadata;   /* of const struct event_kind * */
 	struct intern descriptions; /* what each kind was made from */
 	ARRAY(struct event_kind *) kinds;
-	size_t metadata_size;
 	struct arena kind_memory;
 	struct buf name; /* scratch */
 
@@ -80,23 +76,28 @@ struct trace {
 	uint64_t thread_era;     /* a sequence point may start a new one */
 	struct id_table stacks;  /* of struct view */
 	struct id_table labels;  /* of struct labels */
-	size_t tables_size;
 };
 
-/* trace.c. Each of these ends the reading. `at` lies in the current block. */
-_Noreturn void damaged_at_offset(struct trace *trace, uint64_t offset, const char *format, ...)
+/*
+ * trace.c. Each of these notes damage, unless some has been noted already, and returns false.
+ * `at` lies in the current block. A function below that returns false or NULL has called one.
+ */
+bool damaged_at_offset(struct trace *trace, uint64_t offset, const char *format, ...)
 	PRINTF_LIKE(3);
-_Noreturn void damaged_at(struct trace *trace, const char *at, const char *format, ...)
-	PRINTF_LIKE(3);
-_Noreturn void damaged_by_cut(struct trace *trace);
-_Noreturn void damaged_record(struct trace *trace, const char *at, const char *what);
+bool damaged_at(struct trace *trace, const char *at, const char *format, ...) PRINTF_LIKE(3);
+bool damaged_by_cut(struct trace *trace);
+bool damaged_record(struct trace *trace, const char *at, const char *what);
 
-/* Ends the reading if the record that starts at `at` was malformed or ran out of bytes. */
-static inline void check_record(struct trace *trace, const struct cursor *from, const char *at,
+static inline bool is_damaged(const struct trace *trace)
+{
+	return trace->damage.len > 0;
+}
+
+/* False if the record that starts at `at` was malformed or ran out of bytes. */
+static inline bool check_record(struct trace *trace, const struct cursor *from, const char *at,
 				const char *what)
 {
-	if (__builtin_expect(from->failed, 0))
-		damaged_record(trace, at, what);
+	return __builtin_expect(!from->failed, 1) || damaged_record(trace, at, what);
 }
 
 static inline struct activity take_activity(struct cursor *from)
@@ -110,7 +111,9 @@ static inline struct activity take_activity(struct cursor *from)
 
 /* framing.c */
 void read_trace_header(struct trace *trace);
-void read_next_block(struct trace *trace);
+
+/* False at the end mark too. */
+bool read_next_block(struct trace *trace);
 
 /* events.c */
 void read_events(struct trace *trace, struct cursor from);
@@ -124,12 +127,12 @@ void read_stacks(struct trace *trace, struct cursor from);
 void read_threads(struct trace *trace, struct cursor from);
 void read_removed_threads(struct trace *trace, struct cursor from);
 void read_labels(struct trace *trace, struct cursor from);
-void check_stack(struct trace *trace, struct view stack);
-struct thread *add_thread(struct trace *trace, uint64_t key, const char *at);
+bool check_stack(struct trace *trace, struct view stack);
+struct thread *add_thread(struct trace *trace, uint64_t key);
 void report_loss(struct trace *trace, const struct thread *thread, int64_t time_ns, uint32_t count);
 
 /* kinds.c */
-void read_metadata(struct trace *trace, struct view row);
+bool read_metadata(struct trace *trace, struct view row);
 void read_metadata_rows(struct trace *trace, struct cursor from);
 const struct event_kind *labelled_kind(struct trace *trace, const struct event_kind *kind,
 				       const struct labels *labels, const char *at);

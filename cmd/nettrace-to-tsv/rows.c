@@ -28,6 +28,7 @@ static void add_last_column(struct header *header, const char *name)
 void rows_prepare(struct rows *rows, const struct settings *settings)
 {
 	rows->has_stacks = settings->stacks;
+	rows->has_marks = !settings->no_marks;
 	header_add_words(&rows->header, "time_ms pid tid cpu provider event id version payload");
 	if (rows->has_stacks)
 		header_add(&rows->header, VIEW("stack"));
@@ -184,8 +185,10 @@ void rows_write_json(struct rows *rows, const struct event *event, struct view j
 void rows_write_own(struct rows *rows, const struct event *where, const char *name,
 		    struct view json)
 {
+	if (!rows->has_marks)
+		return;
 	add_time_and_thread(rows, where);
-	buf_printf(out, "perfpipe\t%s\t\t\t%.*s", name, VIEW_ARGS(json));
+	buf_printf(out, OWN_PROVIDER "\t%s\t\t\t%.*s", name, VIEW_ARGS(json));
 	for (size_t i = FIRST_COLUMNS; i < rows->header.width; i++)
 		buf_add_char(out, '\t');
 	buf_add_char(out, '\n');

@@ -17,7 +17,7 @@ struct thread_cells {
 struct rows {
 	struct header header;
 	struct field_columns fields;
-	bool has_stacks;
+	bool has_stacks, has_marks;
 	unsigned pointer_size;
 	ARRAY(struct view) kind_cells; /* by kind: provider, event, id and version */
 	struct arena arena;
@@ -36,7 +36,8 @@ void rows_write(struct rows *rows, const struct event *event);
 /* Writes `json` in place of the event's payload. */
 void rows_write_json(struct rows *rows, const struct event *event, struct view json);
 
-/* Writes an event of the provider perfpipe, at the time and thread of `where`. */
+/* Writes an event of the provider perfpipe, if those are wanted, at the time and thread of `where`.
+ */
 void rows_write_own(struct rows *rows, const struct event *where, const char *name,
 		    struct view json);
 

@@ -15,7 +15,7 @@ struct settings {
 	double from_ms, to_ms;
 	int only; /* an enum purpose */
 	struct cli_words fields;
-	bool stacks, count, partial, progress;
+	bool stacks, count, partial, no_marks, progress;
 };
 
 static inline struct settings default_settings(void)

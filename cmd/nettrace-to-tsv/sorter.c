@@ -1,6 +1,6 @@
 /*
  * Each thread's events arrive in order, so the input falls into long ascending runs, which a heap
- * merges. Past the memory limit, all runs in memory are merged into one in a file. Every FAN_IN
+ * merges. When the room is used up, all runs in memory are merged into one in a file. Every FAN_IN
  * files of one level are merged into one of the next, so that few are ever open.
  */
 #include "cmd/nettrace-to-tsv/sorter.h"
@@ -234,7 +234,7 @@ static void turn_page(struct sorter *sorter, size_t size)
 {
 	if (sorter->page)
 		leave_page(sorter, sorter->page);
-	if (sorter->memory > sorter->memory_limit)
+	if (sorter->memory > sorter->room)
 		spill(sorter);
 	sorter->page = take_page(sorter, size);
 	sorter->memory += sorter->page->records.cap;

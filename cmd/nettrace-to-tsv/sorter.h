@@ -15,7 +15,7 @@ struct run_heap {
 struct sorter {
 	void (*deliver)(void *context, const struct event *event);
 	void *context;
-	size_t memory_limit;
+	size_t room; /* the bytes that may wait in memory */
 
 	struct run_heap runs; /* oldest first */
 	struct page *page;    /* that events are added to */

@@ -19,17 +19,12 @@ enum {
 	LABEL_IS_LAST = 0x80,
 };
 
-/* About what an id_table spends on a row. */
-enum { ROW_COST = 64 };
-
-struct thread *add_thread(struct trace *trace, uint64_t key, const char *at)
+struct thread *add_thread(struct trace *trace, uint64_t key)
 {
 	struct thread *thread = id_table_find(&trace->threads, key);
 
 	if (thread)
 		return thread;
-	if (trace->threads.rows.len == MAX_THREADS)
-		damaged_at(trace, at, "the threads are over the limit, %d", MAX_THREADS);
 	thread = id_table_add(&trace->threads, key, sizeof *thread);
 	thread->pid = trace->info.pid;
 	thread->tid = trace->info.version >= 6 ? ABSENT : key;
@@ -52,9 +47,10 @@ static struct thread *take_checkpoint(struct trace *trace, struct cursor *from)
 	uint64_t key = is_v6 ? take_varuint(from) : take_uint(from, 8);
 	uint32_t sequence = is_v6 ? (uint32_t)take_varuint(from) : take_u32(from);
 
-	check_record(trace, from, start, "a thread's sequence number");
+	if (!check_record(trace, from, start, "a thread's sequence number"))
+		return NULL;
 
-	struct thread *thread = add_thread(trace, key, start);
+	struct thread *thread = add_thread(trace, key);
 	uint32_t unseen = sequence - thread->sequence;
 
 	if (unseen > 0 && unseen <= INT32_MAX) {
@@ -71,16 +67,17 @@ void read_sequence_point(struct trace *trace, struct cursor from)
 	uint32_t flags = trace->info.version >= 6 ? take_u32(&from) : 0;
 	uint32_t count = take_u32(&from);
 
-	check_record(trace, &from, start, "a sequence point");
+	if (!check_record(trace, &from, start, "a sequence point"))
+		return;
 
 	int64_t time_ns = reach_time(trace, ticks);
 
 	for (uint32_t i = 0; i < count; i++)
-		take_checkpoint(trace, &from);
+		if (!take_checkpoint(trace, &from))
+			return;
 	trace->handlers.settle(trace->handlers.context, time_ns);
 	id_table_free(&trace->stacks);
 	id_table_free(&trace->labels);
-	trace->tables_size = 0;
 	if (flags & FORGETS_THREADS)
 		trace->thread_era++;
 	if (flags & FORGETS_METADATA)
@@ -92,6 +89,8 @@ void read_removed_threads(struct trace *trace, struct cursor from)
 	while (cursor_left(&from) > 0) {
 		struct thread *thread = take_checkpoint(trace, &from);
 
+		if (!thread)
+			return;
 		thread->sequence = 0;
 		thread->era = 0;
 	}
@@ -123,10 +122,10 @@ static void take_thread_entries(struct thread *thread, struct cursor *row)
 
 void read_threads(struct trace *trace, struct cursor from)
 {
-	while (cursor_left(&from) > 0) {
+	while (cursor_left(&from) > 0 && !is_damaged(trace)) {
 		const char *start = from.at;
 		struct cursor row = cursor_over(take_bytes(&from, take_uint(&from, 2)));
-		struct thread *thread = add_thread(trace, take_varuint(&row), start);
+		struct thread *thread = add_thread(trace, take_varuint(&row));
 
 		thread->era = trace->thread_era;
 		thread->pid = trace->info.pid;
@@ -136,24 +135,15 @@ void read_threads(struct trace *trace, struct cursor from)
 	}
 }
 
-static void charge_for_row(struct trace *trace, size_t size, const char *at)
-{
-	trace->tables_size += ROW_COST + size;
-	if (trace->tables_size > MAX_TABLES)
-		damaged_at(
-			trace, at,
-			"the stacks and labels since a sequence point are over the limit, %d MiB",
-			MAX_TABLES >> 20);
-}
-
-void check_stack(struct trace *trace, struct view stack)
+bool check_stack(struct trace *trace, struct view stack)
 {
 	if (stack.len > MAX_STACK)
-		damaged_at(trace, stack.at, "a stack of %zu bytes is over the limit, %d MiB",
-			   stack.len, MAX_STACK >> 20);
+		return damaged_at(trace, stack.at, "a stack of %zu bytes is over the limit, %d MiB",
+				  stack.len, MAX_STACK >> 20);
 	if (stack.len % trace->info.pointer_size != 0)
-		damaged_at(trace, stack.at, "a stack of %zu bytes ends inside a pointer",
-			   stack.len);
+		return damaged_at(trace, stack.at, "a stack of %zu bytes ends inside a pointer",
+				  stack.len);
+	return true;
 }
 
 void read_stacks(struct trace *trace, struct cursor from)
@@ -168,11 +158,10 @@ void read_stacks(struct trace *trace, struct cursor from)
 
 		struct view stack = take_bytes(&from, take_u32(&from));
 
-		check_record(trace, &from, start, "a stack");
-		check_stack(trace, stack);
+		if (!check_record(trace, &from, start, "a stack") || !check_stack(trace, stack))
+			return;
 		if (!trace->handlers.wants_stacks)
 			continue;
-		charge_for_row(trace, stack.len, start);
 
 		struct view *row = id_table_add(&trace->stacks, id, sizeof *row);
 
@@ -180,16 +169,17 @@ void read_stacks(struct trace *trace, struct cursor from)
 	}
 }
 
-/* Early versions of one-collect name these labels, which now have kinds of their own. */
+/*
+ * Early versions of one-collect give the version in a label of that name. The format makes the
+ * number signed, with the sign in the lowest bit; one that would be negative was written unsigned.
+ */
 static void take_named_number(struct labels *labels, struct cursor *from)
 {
 	struct view name = take_string(from);
-	uint64_t value = take_varuint(from) >> 1; /* the lowest bit is the sign */
+	uint64_t number = take_varuint(from);
 
 	if (view_is(name, "Version"))
-		labels->version = value;
-	if (view_is(name, "OpCode"))
-		labels->opcode = value;
+		labels->version = number % 2 ? number : number / 2;
 }
 
 static void take_label(struct labels *labels, struct cursor *from, uint64_t kind)
@@ -238,13 +228,13 @@ void read_labels(struct trace *trace, struct cursor from)
 		struct labels *labels = id_table_add(&trace->labels, id, sizeof *labels);
 		uint64_t kind;
 
-		charge_for_row(trace, 0, from.at);
 		*labels = (struct labels){ .version = ABSENT, .opcode = ABSENT };
 		do {
 			start = from.at;
 			kind = take_uint(&from, 1);
 			take_label(labels, &from, kind % LABEL_IS_LAST);
-			check_record(trace, &from, start, "a label");
+			if (!check_record(trace, &from, start, "a label"))
+				return;
 		} while (kind < LABEL_IS_LAST);
 	}
 }

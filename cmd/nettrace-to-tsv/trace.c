@@ -6,47 +6,50 @@
 
 enum { MAX_CAUSE = 256 };
 
-/* Once the header is read, trace_read catches this death. */
-__attribute__((format(printf, 3, 0))) static _Noreturn void
-stop_reading(struct trace *trace, uint64_t offset, const char *format, va_list arguments)
+__attribute__((format(printf, 3, 0))) static void note_damage(struct trace *trace, uint64_t offset,
+							      const char *format, va_list arguments)
 {
 	char cause[MAX_CAUSE];
 
 	vsnprintf(cause, sizeof cause, format, arguments);
-	buf_printf(&trace->damage, "byte %" PRIu64 ": %s", offset, cause);
-	die("%s: %s", trace->in->name, buf_str(&trace->damage));
+	if (!is_damaged(trace))
+		buf_printf(&trace->damage, "byte %" PRIu64 ": %s", offset, cause);
 }
 
-void damaged_at_offset(struct trace *trace, uint64_t offset, const char *format, ...)
+bool damaged_at_offset(struct trace *trace, uint64_t offset, const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
-	stop_reading(trace, offset, format, arguments);
+	note_damage(trace, offset, format, arguments);
+	va_end(arguments);
+	return false;
 }
 
-void damaged_at(struct trace *trace, const char *at, const char *format, ...)
+bool damaged_at(struct trace *trace, const char *at, const char *format, ...)
 {
 	const struct block *block = &trace->block;
 	va_list arguments;
 
 	va_start(arguments, format);
-	stop_reading(trace, block->offset + (uint64_t)(at - block->bytes.at), format, arguments);
+	note_damage(trace, block->offset + (uint64_t)(at - block->bytes.at), format, arguments);
+	va_end(arguments);
+	return false;
 }
 
-void damaged_by_cut(struct trace *trace)
+bool damaged_by_cut(struct trace *trace)
 {
 	const char *cause = trace->in->damage;
 
-	damaged_at_offset(trace, trace->in->delivered, "the trace is cut short: %s",
-			  cause ? cause : "it has no end mark");
+	return damaged_at_offset(trace, trace->in->delivered, "the trace is cut short: %s",
+				 cause ? cause : "it has no end mark");
 }
 
-void damaged_record(struct trace *trace, const char *at, const char *what)
+bool damaged_record(struct trace *trace, const char *at, const char *what)
 {
 	if (trace->block.is_cut)
-		damaged_by_cut(trace);
-	damaged_at(trace, at, "%s is malformed or runs past its block", what);
+		return damaged_by_cut(trace);
+	return damaged_at(trace, at, "%s is malformed or runs past its block", what);
 }
 
 static void read_block(struct trace *trace)
@@ -80,21 +83,15 @@ static void read_block(struct trace *trace)
 		break;
 	case BLOCK_TRACE:
 		damaged_at(trace, from.at, "a second trace block");
+		break;
 	default:
 		break; /* a later minor version may add blocks */
 	}
 }
 
-static void read_blocks(void *context)
+/* Two traces joined by cat would lose the second, and zeros look like an end mark. */
+static void check_end(struct trace *trace)
 {
-	struct trace *trace = context;
-
-	for (read_next_block(trace); trace->block.type != BLOCK_END; read_next_block(trace)) {
-		read_block(trace);
-		trace->handlers.end_block(trace->handlers.context, &trace->totals);
-	}
-
-	/* Two traces joined by cat would lose the second, and zeros look like an end mark. */
 	if (input_peek(trace->in, 1).len > 0)
 		damaged_at_offset(trace, input_offset(trace->in), "more bytes follow the end mark");
 	if (trace->in->damage)
@@ -115,13 +112,16 @@ struct trace *trace_open(struct input *in, const struct trace_handlers *handlers
 struct trace_totals trace_read(struct trace *trace)
 {
 	read_trace_header(trace);
+	if (is_damaged(trace))
+		die("%s: %s", trace->in->name, buf_str(&trace->damage));
 	trace->handlers.start(trace->handlers.context, &trace->info);
-
-	const char *failure = attempt(read_blocks, trace);
-
-	if (failure && trace->damage.len == 0) /* not the trace's fault: a full disk, say */
-		die_again();
-	trace->totals.damage = failure ? buf_str(&trace->damage) : NULL;
+	while (read_next_block(trace)) {
+		read_block(trace);
+		trace->handlers.end_block(trace->handlers.context, &trace->totals);
+	}
+	if (!is_damaged(trace))
+		check_end(trace);
+	trace->totals.damage = is_damaged(trace) ? buf_str(&trace->damage) : NULL;
 	return trace->totals;
 }
 

@@ -2,11 +2,8 @@
 #pragma once
 
 #include "cmd/nettrace-to-tsv/layout.h"
+#include "common/dotnet/names.h"
 #include "common/io/input.h"
-
-#define RUNTIME_PROVIDER "Microsoft-Windows-DotNETRuntime"
-#define RUNDOWN_PROVIDER "Microsoft-Windows-DotNETRuntimeRundown"
-#define SAMPLER_PROVIDER "Microsoft-DotNETCore-SampleProfiler"
 
 /* A number that the trace does not give. */
 #define ABSENT UINT64_MAX

@@ -1,8 +1,6 @@
 #include "cmd/nettrace-to-tsv/values.h"
 
-#include <float.h>
 #include <math.h>
-#include <stdio.h>
 #include <time.h>
 
 #include "common/base/number.h"
@@ -190,40 +188,14 @@ static char *put_not_finite(char *to, double value)
 	return json_from_utf8(to, value > 0 ? VIEW("Infinity") : VIEW("-Infinity"));
 }
 
-/* Zero keeps its sign. Above `exact_below`, a whole number's last digits mean nothing. */
-static char *put_digits(char *to, double value, int digits, double exact_below)
-{
-	if (digits <= REAL_DIGITS && value != 0 && fabs(value) < exact_below)
-		return format_real(to, value, digits);
-	return to + snprintf(to, JSON_SCALAR_ROOM, "%.*g", digits, value);
-}
-
 char *json_from_double(char *to, double value)
 {
-	if (!isfinite(value))
-		return put_not_finite(to, value);
-	for (int digits = isnormal(value) ? DBL_DIG : 1;; digits++) {
-		char *end = put_digits(to, value, digits, 0x1p53);
-		double read_back;
-
-		if (digits == DBL_DECIMAL_DIG ||
-		    (parse_real(view_between(to, end), &read_back) && read_back == value))
-			return end;
-	}
+	return isfinite(value) ? format_exact(to, value, false) : put_not_finite(to, value);
 }
 
 char *json_from_float(char *to, float value)
 {
-	if (!isfinite(value))
-		return put_not_finite(to, value);
-	for (int digits = isnormal(value) ? FLT_DIG : 1;; digits++) {
-		char *end = put_digits(to, value, digits, 0x1p24);
-		double read_back;
-
-		if (digits == FLT_DECIMAL_DIG ||
-		    (parse_real(view_between(to, end), &read_back) && (float)read_back == value))
-			return end;
-	}
+	return isfinite(value) ? format_exact(to, value, true) : put_not_finite(to, value);
 }
 
 char *json_from_filetime(char *to, uint64_t filetime)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cmd/stack-symbolize/address_map.h"
-#include "common/stream/events.h"
+#include "common/dotnet/events.h"
 
 /* Each is empty if it is unknown, holds no ';', and is good until symbols_free. */
 struct frame {

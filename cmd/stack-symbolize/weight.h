@@ -1,7 +1,7 @@
 /* Which events are samples, and what each one stands for. */
 #pragma once
 
-#include "common/stream/events.h"
+#include "common/dotnet/events.h"
 
 enum { CONTENTION_START = 81, CONTENTION_STOP = 91 };
 

@@ -64,6 +64,9 @@ char *format_hex(char *to, uint64_t value);
 /* At most `digits` (1 to 15) significant digits, or the whole integer part; no trailing zeros. */
 char *format_real(char *to, double value, int digits);
 
+/* The fewest digits that read back as the same double, or float. Zero keeps its sign. */
+char *format_exact(char *to, double value, bool is_float);
+
 /* Exactly `decimals` (0 to 9) digits after the point. */
 char *format_fixed(char *to, double value, int decimals);
 

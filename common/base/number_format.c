@@ -1,6 +1,7 @@
 /* Writing numbers. Only rare sizes fall back on snprintf. */
 #include "common/base/number.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -217,6 +218,27 @@ char *format_real(char *to, double value, int digits)
 	for (; decimals > 0 && rounded % 10 == 0; decimals--)
 		rounded /= 10;
 	return format_scaled(to, value < 0, rounded, decimals);
+}
+
+char *format_exact(char *to, double value, bool is_float)
+{
+	int most = is_float ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
+	bool is_normal = fabs(value) >= (is_float ? FLT_MIN : DBL_MIN);
+	/* format_real writes every digit of a whole number, and above this some mean nothing. */
+	bool is_plain = value != 0 && fabs(value) < (is_float ? 0x1p24 : 0x1p53);
+
+	if (!isfinite(value))
+		return to;
+	for (int digits = !is_normal ? 1 : is_float ? FLT_DIG : DBL_DIG;; digits++) {
+		char *end = is_plain && digits <= REAL_DIGITS
+				    ? format_real(to, value, digits)
+				    : to + snprintf(to, NUMBER_ROOM, "%.*g", digits, value);
+		double back;
+
+		if (digits == most || (parse_real(view_between(to, end), &back) &&
+				       (is_float ? (float)back : back) == value))
+			return end;
+	}
 }
 
 static char *format_wide(char *to, int128 value)

@@ -100,6 +100,11 @@ void input_hand_over(struct input *in, size_t count, struct input *piece)
 	piece->window = taken;
 }
 
+bool input_is_idle(struct input *in, int ms)
+{
+	return in->window.len == 0 && source_is_idle(in->source, ms);
+}
+
 double input_progress(const struct input *in)
 {
 	return source_progress(in->source);

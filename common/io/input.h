@@ -73,5 +73,8 @@ static inline uint64_t input_offset(const struct input *in)
 	return in->delivered - in->window.len;
 }
 
+/* Waits up to `ms` for more of a live input, and says whether none came and the window is empty. */
+bool input_is_idle(struct input *in, int ms);
+
 /* How much of a regular file has been read, from 0 to 1; negative for anything else. */
 double input_progress(const struct input *in);

@@ -1,6 +1,5 @@
 #include "common/stream/payload.h"
 
-#include "common/base/number.h"
 #include "common/base/scan.h"
 #include "common/base/text.h"
 #include "common/io/lines.h"
@@ -72,18 +71,24 @@ static bool enclosed(struct view text, char open, char close, struct view *insid
 	return end != NULL;
 }
 
-/* Leaves `next` at the comma or brace that ends a plain number. */
-static bool take_number(struct payload *payload, struct view rest, uint64_t *value)
+/* Leaves `next` at the comma or brace that ends a plain value. Empty if there is neither. */
+static struct view take_plain(struct payload *payload, struct view rest)
 {
-	struct view hex;
 	size_t len = 0;
 
-	if (enclosed(rest, '"', '"', &hex))
-		return view_starts_with(hex, "0x") && parse_hex(hex, value);
 	while (len < rest.len && rest.at[len] != ',' && rest.at[len] != '}')
 		len++;
 	payload->next = (size_t)(rest.at + len - payload->text.at);
-	return len < rest.len && parse_uint(view_first(rest, len), value);
+	return view_first(rest, len < rest.len ? len : 0);
+}
+
+static bool take_number(struct payload *payload, struct view rest, uint64_t *value)
+{
+	struct view hex;
+
+	if (enclosed(rest, '"', '"', &hex))
+		return view_starts_with(hex, "0x") && parse_hex(hex, value);
+	return parse_uint(take_plain(payload, rest), value);
 }
 
 bool payload_find_uint(struct payload *payload, struct view name, uint64_t *value)
@@ -94,6 +99,18 @@ bool payload_find_uint(struct payload *payload, struct view name, uint64_t *valu
 		return false;
 	if (!take_number(payload, rest, value))
 		refuse(payload, name, "is not a whole number");
+	return true;
+}
+
+bool payload_find_number(struct payload *payload, struct view name, struct number *value)
+{
+	struct view rest, word;
+
+	if (!seek(payload, name, &rest) ||
+	    (enclosed(rest, '"', '"', &word) && view_is_one_of(word, "NaN Infinity -Infinity")))
+		return false;
+	if (!parse_number(take_plain(payload, rest), value))
+		refuse(payload, name, "is not a number");
 	return true;
 }
 

@@ -7,6 +7,7 @@
 
 #include <stdint.h>
 
+#include "common/base/number.h"
 #include "common/io/input.h"
 
 /* A view of one object, good until the next event. Bad values die with the input's line. */
@@ -18,6 +19,9 @@ struct payload {
 
 /* Each returns false if the field is absent. A number may also be a string such as "0x7f10". */
 bool payload_find_uint(struct payload *payload, struct view name, uint64_t *value);
+
+/* For signed and real values. NaN and the infinities, which are strings, count as absent. */
+bool payload_find_number(struct payload *payload, struct view name, struct number *value);
 
 /* The string is still escaped, which suits comparing it with a plain word. */
 bool payload_find_string(struct payload *payload, struct view name, struct view *value);

@@ -21,10 +21,26 @@ global() {
 	echo "$1 $2 205 $(fields NumHeaps="$4" CondemnedGeneration="$3" GlobalMechanisms=2)"
 }
 
+# sizes BEFORE FREE_LIST FREE_OBJECTS AFTER FREE_LIST FREE_OBJECTS is one generation's history.
+sizes() {
+	fields SizeBefore="$1" FreeListBefore="$2" FreeObjBefore="$3" SizeAfter="$4" \
+		FreeListAfter="$5" FreeObjAfter="$6"
+}
+
+# generations TIME THREAD SIZES... is one heap's history.
+generations() {
+	local IFS=,
+	echo "$1 $2 204 {\"Values\":[${*:3}]}"
+}
+
 # heap TIME THREAD BEFORE AFTER is a history of gen 0 alone.
 heap() {
-	echo "$1 $2 204 $(fields Values="[$(fields SizeBefore="$3" FreeListBefore=0 FreeObjBefore=0 \
-		SizeAfter="$4" FreeListAfter=0 FreeObjAfter=0)]")"
+	generations "$1" "$2" "$(sizes "$3" 0 0 "$4" 0 0)"
+}
+
+# usage TIME NAME BYTE... is a dynamic event whose parts each have one byte.
+usage() {
+	echo "$1 1 39 $(fields Name="$2" Data="0100$(printf '%s00000000000000' "${@:3}")ff")"
 }
 
 # blocking TIME THREAD NUMBER GEN [REASON] is a whole GC that pauses for 4 ms.
@@ -44,7 +60,8 @@ filter() {
 }
 
 # The expected rows are TraceEvent's, except around a server's background GCs, whose histories it
-# drops. Those cells were worked out from the events by a separate reader.
+# drops. Those cells were worked out from the events by a separate reader. TraceEvent has no
+# allocation for a first GC, so that cell is our own.
 @test "gc-filter agrees with TraceEvent on recorded traces, with or without --only gc" {
 	for name in net3-background net10-server-datas; do
 		nettrace-to-tsv "$DATA/gc/$name.nettrace.zst" | gc-filter >all.tsv
@@ -122,12 +139,58 @@ filter() {
 	assert_cells allocated_bytes 123 660
 }
 
-@test "gc-filter reads committed memory before and after a GC" {
-	usage() {
-		echo "$1 1 39 $(fields Name="$2" Data="0100$(printf '%s00000000000000' 0a 0b 0c 0d "$3")")"
+@test "gc-filter counts what the first GC of a process finds as allocated" {
+	filter < <(start 2 1 1 0; global 2 1 0 1; heap 2 1 500 40; end 2 1 1)
+	assert_cells allocated_bytes 500
+	filter < <(start 2 1 8 0; global 2 1 0 1; heap 2 1 500 40; end 2 1 8)
+	assert_cells 'gc allocated_bytes' '8|'
+}
+
+@test "gc-filter's total is within 2% of what a real program counted" {
+	pipeline "gc-filter '$DATA/gc/four-gcs.nettrace.zst' | gc-summary"
+	counted=60674640 estimate=$(cells allocated_bytes)
+	((estimate > counted * 98 / 100 && estimate < counted * 102 / 100))
+}
+
+@test "gc-filter gives every column its name, place and value" {
+	filter < <(suspend 10 1; stopped 10.5 1; start 12 1 1 1 0 4; usage 12 CommittedUsage 0a 0b 0c 0d 0e
+		global 13 1 1 1
+		generations 13 1 "$(sizes 100 1 2 11 3 4)" "$(sizes 200 5 6 22 7 8)" "$(sizes 300 9 10 33 11 12)" \
+			"$(sizes 400 13 14 44 15 16)" "$(sizes 500 17 18 55 19 20)"
+		usage 14 CommittedUsage 01 02 03 04 05; end 15 1 1
+		echo "15 1 4 $(fields GenerationSize0=1000 TotalPromotedSize0=1 GenerationSize1=2000 \
+			TotalPromotedSize1=2 GenerationSize2=3000 TotalPromotedSize2=4 GenerationSize3=4000 \
+			TotalPromotedSize3=8 PinnedObjectCount=77 GenerationSize4=5000 TotalPromotedSize4=16)"
+		restart 17 1)
+	expected=(gc=1 gen=1 type=blocking reason=AllocLarge start_ms=12.0000 pause_ms=7.0000
+		suspend_ms=0.5000 duration_ms=3.0000 heap_before_bytes=1500 heap_after_bytes=15000
+		promoted_bytes=31 allocated_bytes=935 gen0_after_bytes=1000 gen1_after_bytes=2000
+		gen2_after_bytes=3000 loh_after_bytes=4000 poh_after_bytes=5000 compacting=1 heap_count=1
+		gen0_before_bytes=100 gen1_before_bytes=200 gen2_before_bytes=300 loh_before_bytes=400
+		poh_before_bytes=500 fragmentation_bytes=115 committed_before_bytes=60
+		committed_after_bytes=15 committed_in_use_bytes=10 committed_decommit_bytes=11
+		committed_free_bytes=12 committed_global_free_bytes=13 committed_bookkeeping_bytes=14
+		pinned_objects=77 pause_start_ms=10.0000 events_lost=0 trace_cut=0)
+	assert_output "$(table "${expected[@]%=*}" | paste -s; table "${expected[@]#*=}" | paste -s)"
+}
+
+@test "gc-filter takes the LOH and POH as unchanged where a gen 0 GC leaves zeros" {
+	none=$(sizes 0 0 0 0 0 0)
+	collect() {
+		start "$1" 1 "$1" "$2"
+		global "$1" 1 "$2" 1
+		generations "$1" 1 "$none" "$none" "$(sizes 7 1 0 0 0 0)" "$(sizes "$3" 5 0 0 0 0)" \
+			"$(sizes "$4" 3 0 0 0 0)"
+		end "$1" 1 "$1"
 	}
-	filter < <(start 1 1 1 0; usage 2 CommittedUsage 0e; usage 3 Other 00; usage 4 CommittedUsage ff
-		end 5 1 1)
+	filter < <(collect 1 0 105 13; collect 2 1 305 53; collect 3 0 405 63)
+	assert_cells 'allocated_bytes fragmentation_bytes' '110|8' '240|0' '460|8'
+}
+
+@test "gc-filter reads committed memory before and after a GC" {
+	filter < <(start 1 1 1 0; usage 2 CommittedUsage 0a 0b 0c 0d 0e; usage 3 Other 01 01 01 01 01
+		usage 3 CommittedUsage 01 01 01 01; usage 4 CommittedUsage 0a 0b 0c 0d ff
+		usage 4 CommittedUsage 01 01 01 01 01; end 5 1 1)
 	assert_cells 'committed_before_bytes committed_after_bytes committed_in_use_bytes committed_bookkeeping_bytes' \
 		'60|301|10|14'
 }
@@ -158,6 +221,40 @@ filter() {
 	assert_success
 	assert_cells gc 6
 	assert_stderr_has 'left out 2 GCs'
+}
+
+@test "gc-filter fails when the trace has GCs and none is whole" {
+	for half in 'end 1 2 4' 'start 2 1 5 0'; do
+		filter < <($half)
+		assert_trouble 'none with both its start and its end'
+	done
+}
+
+@test "gc-filter tells of losses and of a cut, on the last row if they come after it" {
+	lost() { echo "$1 1 perfpipe::EventsLost {\"count\":$2}"; }
+	events "$(lost 1 2; blocking 10 1 1 0; lost 15 3; blocking 20 1 2 0; blocking 30 1 3 0; lost 40 7)" |
+		sed 's/"nettrace"/&,"partial":"file"/; s/"complete":true/"complete":false,"cut":true/' >in.tsv
+	run -0 gc-filter in.tsv
+	assert_cells 'events_lost trace_cut' '2|0' '3|0' '7|1'
+	run -0 gc-filter --to 15 in.tsv
+	assert_cells 'events_lost trace_cut' '12|1'
+}
+
+@test "gc-filter writes a finished GC of either kind while its input is still open" {
+	mkfifo input rows
+	gc-filter input >rows 3>&- &
+	filter=$!
+	exec {from}<rows {to}>input
+	next_gc() { read -r -t 20 -u "$from" number _ && assert_equal "$number" "$1"; }
+	events "$(blocking 1 1 1 0)" | head -n -1 >&"$to"
+	next_gc gc
+	next_gc 1
+	events "$(suspend 10 1; start 12 1 2 2 1; restart 13 1; end 20 2 2; stats 20 2 1; global 21 2 2 1
+		heap 21 2 5 5)" | sed '1,2d;$d' >&"$to"
+	next_gc 2
+	events | tail -n 1 >&"$to"
+	exec {to}>&-
+	wait "$filter"
 }
 
 @test "gc-filter keeps the GCs within a background GC that the program's exit cut short" {

@@ -76,3 +76,10 @@ gcs() {
 	assert_cells 'gc_count pause_total_ms pause_pct first_to_last_gc_s' '3|3||'
 	assert_output --partial 'several runs'
 }
+
+@test "gc-summary gives no allocation that is less than nothing" {
+	table 'gen|type|start_ms|duration_ms|pause_ms|allocated_bytes|promoted_bytes|heap_before_bytes' \
+		'2|blocking|1|1|1|5|1|1' '2|blocking|3|1|1|-6|1|1' >gcs.tsv
+	run -0 gc-summary gcs.tsv
+	assert_cells 'allocated_bytes message' '|allocation cannot be estimated from these GCs alone'
+}

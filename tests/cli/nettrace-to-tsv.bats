@@ -93,6 +93,15 @@ events() {
 		'0x5604c4d0d071;0x7ff9863e8305;0x7ff9863e824a;0x5604c4d0d1bc;0x5604c4d0d19a;0x5604c4d0d17a'
 }
 
+@test "--no-marks leaves a row for each event, and none for a trace without any" {
+	pipeline 'nettrace-to-tsv --no-marks --event ExceptionThrown "$TRACES/version-6-native.nettrace.zst" | tsv-stats count'
+	assert_table count 0
+	pipeline 'nettrace-to-tsv --no-marks --event "^ExceptionThrown$" "$PROFILE" | tsv-stats count'
+	assert_table count 28
+	pipeline 'nettrace-to-tsv --no-marks "$TRACES/version-6-types.nettrace.zst" | tsv-stats count'
+	assert_trouble 'any event over 64 KiB'
+}
+
 @test "--count counts what the filters keep" {
 	run nettrace-to-tsv --count --event 'cpu|Mapping$' "$TRACES/version-6-native.nettrace.zst"
 	assert_table 'provider|event|id|count' 'Universal.Events|cpu|1|1369' \

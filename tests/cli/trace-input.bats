@@ -33,6 +33,8 @@ TRACE=$SAMPLES/profile.nettrace.zst
 		assert_stderr_has 'the trace is cut short'
 		assert_equal "${#lines[@]}" 55
 	done
+	pipeline 'gc-filter --partial cut.nettrace | gc-summary'
+	assert_cells message 'the trace is incomplete, so GCs may be missing'
 }
 
 @test "damage to the packing of a piped trace fails, even after the trace's end" {
@@ -42,6 +44,18 @@ TRACE=$SAMPLES/profile.nettrace.zst
 	assert_stderr_has 'bad zstd data'
 	pipeline 'cat cut.zst | gc-filter --partial'
 	assert_success
+}
+
+@test "the last event before a lull comes out without a further event" {
+	zstd -dc "$SAMPLES/base/1.nettrace.zst" >whole
+	# The sequence point, which would settle the order, is kept back with its 15-byte preamble.
+	lull=$(grep --byte-offset --only-matching --text SPBlock whole | tail -n 1 | cut -d : -f 1)
+	last=$(nettrace-to-tsv --no-marks whole | tail -n 1 | cut -f 1)
+	mkfifo trace rows
+	nettrace-to-tsv trace >rows 2>&1 3>&- &
+	exec {from}<rows {to}>trace
+	head -c $((lull - 15)) whole >&"$to" &
+	timeout 20 grep --quiet "^$last" <&"$from"
 }
 
 @test "a filter says when nettrace-to-tsv is not beside it" {

@@ -78,12 +78,25 @@ static void refuses_what_is_not_a_whole_number(void **state)
 		assert_non_null(attempt(read_n, cases[i]));
 }
 
+static void reads_signed_and_real_numbers(void **state)
+{
+	struct payload payload = { .text = VIEW("{\"A\":-3,\"B\":\"NaN\",\"C\":2.5e3}") };
+	struct number value;
+
+	(void)state;
+	assert_true(payload_find_number(&payload, VIEW("C"), &value) && value.real == 2500);
+	assert_true(payload_find_number(&payload, VIEW("A"), &value) && value.integer == -3);
+	assert_false(payload_find_number(&payload, VIEW("B"), &value));
+	assert_false(payload_find_number(&payload, VIEW("D"), &value));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(finds_fields_in_any_order),
 		cmocka_unit_test(takes_neither_a_value_nor_a_longer_key_for_the_key),
 		cmocka_unit_test(reads_pointers_and_the_largest_number),
+		cmocka_unit_test(reads_signed_and_real_numbers),
 		cmocka_unit_test(refuses_what_is_not_a_whole_number),
 	};
 

@@ -146,7 +146,7 @@ static inline void add_block(int type, const char *body)
 	size_t place = trace.len;
 
 	if (version < 6) {
-		add_object(names[type], body);
+		add_object(names[type] ? names[type] : "", body);
 		return;
 	}
 	add_integer((uint64_t)type << 24, 4);

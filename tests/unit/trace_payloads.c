@@ -137,6 +137,25 @@ static void what_does_not_fit_its_layout_is_hex(void **state)
 	assert_string_equal(described(4, "4:0x7FFFFFFF 4:9 w:x", "1:1"), "{\"hex\":\"01\"}");
 }
 
+/* EventSource describes an enum of bytes as one byte, and writes four. */
+static void bytes_left_over_from_an_event_source_are_a_misfit(void **state)
+{
+	(void)state;
+	assert_string_equal(described(4, "4:2 4:6 w:kind 4:9 w:count", "4:2 4:7"),
+			    "{\"hex\":\"0200000007000000\"}");
+	assert_string_equal(described(4, "4:2 4:3 w:flag 4:9 w:count", "1:1 8:7"),
+			    "{\"hex\":\"010700000000000000\"}");
+}
+
+static void without_a_version_the_fields_in_the_trace_are_believed(void **state)
+{
+	(void)state;
+	start_trace(6, 8);
+	define_event(RUNTIME, 1, 0, "2:3 (2 s:Count 1:10 ) (2 s:Depth 1:10 ) (2 s:Reason 1:10 )");
+	assert_string_equal(payload_of_one_event("4:5 4:2 4:1"),
+			    "{\"Count\":5,\"Depth\":2,\"Reason\":1}");
+}
+
 static void counts_cannot_spin_on_nothing(void **state)
 {
 	(void)state;
@@ -152,6 +171,8 @@ static void a_newer_version_gives_the_known_fields(void **state)
 	assert_string_equal(of_runtime(8, 2, 9, "4:5 4:1 2:0 8:99"),
 			    "{\"Count\":5,\"Depth\":1,\"ClrInstanceID\":0}");
 	assert_string_equal(column(EVENT), "GCEnd");
+	assert_string_equal(of_runtime(8, 2, 0, "4:5 4:1 2:0"),
+			    "{\"hex\":\"05000000010000000000\"}");
 	assert_string_equal(of_runtime(8, 9999, 0, "1:1"), "{\"hex\":\"01\"}");
 }
 
@@ -210,6 +231,8 @@ int main(void)
 		cmocka_unit_test(arrays_of_version_6_are_fixed_or_located),
 		cmocka_unit_test(a_universal_provider_means_a_string_by_one_unit),
 		cmocka_unit_test(what_does_not_fit_its_layout_is_hex),
+		cmocka_unit_test(bytes_left_over_from_an_event_source_are_a_misfit),
+		cmocka_unit_test(without_a_version_the_fields_in_the_trace_are_believed),
 		cmocka_unit_test(counts_cannot_spin_on_nothing),
 		cmocka_unit_test(a_newer_version_gives_the_known_fields),
 		cmocka_unit_test(pointers_take_the_size_of_the_trace),

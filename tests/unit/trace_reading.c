@@ -138,10 +138,11 @@ static void a_named_label_overrides_the_version_too(void **state)
 	(void)state;
 	start_trace(6, 8);
 	define_event(RUNTIME, 13, 0, "2:0");
-	add_block(LABELS, "4:1 4:1 1:0x86 s:Version v:2");
-	add_event((struct test_event){ 1, 1, .labels = 1, .payload = "4:5 2:6" });
+	add_block(LABELS, "4:1 4:2 1:0x86 s:Version v:2 1:0x86 s:Version v:1");
+	for (int i = 1; i <= 2; i++)
+		add_event((struct test_event){ 1, i, .labels = i, .payload = "4:5 2:6" });
 	assert_string_equal(finish(), "");
-	assert_string_equal(column(VERSION), "1");
+	assert_string_equal(column(VERSION), "1 1");
 }
 
 static void an_activity_lasts_until_a_header_gives_another(void **state)

@@ -35,10 +35,10 @@ static void receive(void *context, const struct event *event)
 }
 
 /* Times drift upwards, each up to `spread` ahead. Every `period` events, the past is released. */
-static void check_sort(size_t memory_limit, uint64_t spread, uint64_t period)
+static void check_sort(size_t room, uint64_t spread, uint64_t period)
 {
 	struct receiver receiver = { 0 };
-	struct sorter sorter = { receive, &receiver, .memory_limit = memory_limit };
+	struct sorter sorter = { receive, &receiver, .room = room };
 	uint64_t seed = spread;
 
 	for (size_t i = 0; i < sizeof bytes; i++)
@@ -54,7 +54,7 @@ static void check_sort(size_t memory_limit, uint64_t spread, uint64_t period)
 		if (place % period == 0)
 			sorter_release(&sorter, (int64_t)(place / 4));
 		sorter_add(&sorter, &event);
-		assert_in_range(sorter.memory, 0, memory_limit + 3 * LARGEST_PAYLOAD);
+		assert_in_range(sorter.memory, 0, room + 3 * LARGEST_PAYLOAD);
 	}
 	sorter_release(&sorter, INT64_MAX);
 	assert_int_equal(receiver.count, EVENTS);

@@ -1,22 +1,22 @@
-#include "common/stream/events.h"
+#include "common/dotnet/events.h"
 
 #include "common/io/lines.h"
 
 static enum provider provider_named(struct view name)
 {
-	if (view_is(name, "Microsoft-Windows-DotNETRuntime"))
+	if (view_is(name, RUNTIME_PROVIDER))
 		return PROVIDER_RUNTIME;
-	if (view_is(name, "Microsoft-Windows-DotNETRuntimeRundown"))
+	if (view_is(name, RUNDOWN_PROVIDER))
 		return PROVIDER_RUNDOWN;
-	if (view_is(name, "Microsoft-DotNETCore-SampleProfiler"))
+	if (view_is(name, SAMPLER_PROVIDER))
 		return PROVIDER_SAMPLER;
-	if (view_is(name, "Microsoft-DotNETCore-EventPipe"))
+	if (view_is(name, EVENTPIPE_PROVIDER))
 		return PROVIDER_EVENTPIPE;
-	if (view_is(name, "Universal.System"))
+	if (view_is(name, UNIVERSAL_SYSTEM_PROVIDER))
 		return PROVIDER_UNIVERSAL_SYSTEM;
-	if (view_is(name, "Universal.Events"))
+	if (view_is(name, UNIVERSAL_EVENTS_PROVIDER))
 		return PROVIDER_UNIVERSAL_EVENTS;
-	return view_is(name, "perfpipe") ? PROVIDER_PERFPIPE : PROVIDER_OTHER;
+	return view_is(name, OWN_PROVIDER) ? PROVIDER_PERFPIPE : PROVIDER_OTHER;
 }
 
 static uint64_t uint_or_zero(const struct events *in, size_t column)
@@ -41,7 +41,7 @@ static bool read_event(struct events *in)
 struct events events_open_input(struct input *input, const char *subset)
 {
 	struct events in = { 0 };
-	struct view only;
+	struct view only, partial;
 
 	in.table = tsv_open_input(input);
 	in.column.time_ms = tsv_require(in.table, "time_ms");
@@ -52,17 +52,19 @@ struct events events_open_input(struct input *input, const char *subset)
 	in.column.id = tsv_require(in.table, "id");
 	in.column.payload = tsv_require(in.table, "payload");
 
-	if (!read_event(&in) || !event_is_mark(&in, "TraceStart"))
+	if (!read_event(&in) || !event_is_mark(&in, MARK_START))
 		die_at_line(input,
 			    "the events do not begin with TraceStart, so some may be missing; "
 			    "a filter must keep the provider perfpipe");
 	if (view_starts_with(in.payload.text, "\""))
 		die_at_line(input,
 			    "the payload is quoted, as in CSV; convert the file with csv-to-tsv");
-	if (payload_find_string(&in.payload, VIEW("only"), &only) && !view_is(only, subset))
+	if (payload_find_string(&in.payload, VIEW("only"), &only) && !view_is_one_of(only, subset))
 		die_at_line(input,
-			    "these events are from nettrace-to-tsv --only %.*s; use --only %s",
-			    VIEW_ARGS(view_first(only, 20)), subset);
+			    "these events are from nettrace-to-tsv --only %.*s; use --only %.*s",
+			    VIEW_ARGS(view_first(only, 20)), VIEW_ARGS(subset_to_ask_for(subset)));
+	in.is_partial_file = payload_find_string(&in.payload, VIEW("partial"), &partial) &&
+			     view_is(partial, "file");
 	return in;
 }
 
@@ -90,10 +92,13 @@ bool events_next(struct events *in)
 			    "the events end without TraceEnd: they were cut short");
 	if (in->provider != PROVIDER_PERFPIPE)
 		return true;
-	if (event_is_mark(in, "TraceStart"))
+	if (event_is_mark(in, MARK_LOSS))
+		in->lost += payload_uint(&in->payload, VIEW("count"));
+	if (event_is_mark(in, MARK_START))
 		die_at_line(in->table->input, "a second TraceStart; give one trace at a time");
-	if (!event_is_mark(in, "TraceEnd"))
+	if (!event_is_mark(in, MARK_END))
 		return true;
+	in->is_cut = view_find(in->payload.text, "\"cut\":true") != NULL;
 	if (tsv_next(in->table))
 		die_at_line(in->table->input, "rows follow TraceEnd; give one trace at a time");
 	conversion_finish(&in->conversion, events_source(in));

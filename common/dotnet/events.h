@@ -3,8 +3,9 @@
 
 #include <math.h>
 
+#include "common/dotnet/conversion.h"
+#include "common/dotnet/names.h"
 #include "common/pipe/tsv_reader.h"
-#include "common/stream/conversion.h"
 #include "common/stream/payload.h"
 
 enum provider {
@@ -27,6 +28,11 @@ struct events {
 	enum provider provider;
 	uint64_t id; /* 0 for perfpipe's own events */
 	struct payload payload;
+
+	uint64_t lost;        /* events so far */
+	bool is_cut;          /* or damaged; known at the end */
+	bool is_partial_file; /* those two may be set, and the trace is not live */
+
 	struct conversion conversion;
 	struct input *own_input;
 };

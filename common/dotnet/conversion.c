@@ -1,4 +1,4 @@
-#include "common/stream/conversion.h"
+#include "common/dotnet/conversion.h"
 
 #include <unistd.h>
 
@@ -52,15 +52,14 @@ static int start_feeder(struct conversion *conversion, struct input *trace, bool
 static int start_reader(struct conversion *conversion, const char *path, int from,
 			struct event_request request)
 {
-	struct buf program = { 0 };
+	struct buf program = { 0 }, only = { 0 };
 	const char *argv[8], **word = argv;
 	int ends[2];
 
 	buf_printf(&program, "%s/nettrace-to-tsv", own_folder());
 	*word++ = buf_str(&program);
-	*word++ = request.every_event ? "--stacks" : "--only";
-	if (!request.every_event)
-		*word++ = request.subset;
+	buf_printf(&only, "--only=%.*s", VIEW_ARGS(subset_to_ask_for(request.subset)));
+	*word++ = request.every_event ? "--stacks" : buf_str(&only);
 	if (request.partial)
 		*word++ = "--partial";
 	*word++ = "--";
@@ -74,6 +73,7 @@ static int start_reader(struct conversion *conversion, const char *path, int fro
 		die_errno("cannot run %s", argv[0]);
 	close(ends[1]);
 	buf_free(&program);
+	buf_free(&only);
 	return ends[0];
 }
 

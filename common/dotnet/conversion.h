@@ -7,10 +7,15 @@
 
 /* What a program needs of a trace. */
 struct event_request {
-	const char *subset; /* the value of nettrace-to-tsv's --only that keeps what it reads */
+	const char *subset; /* the values of nettrace-to-tsv's --only that will do, best first */
 	bool every_event;   /* the subset is too little this time: take all events, with stacks */
 	bool partial;       /* as nettrace-to-tsv's --partial */
 };
+
+static inline struct view subset_to_ask_for(const char *subsets)
+{
+	return (struct view){ subsets, strcspn(subsets, " ") };
+}
 
 /* The processes at work. Each is 0 if it is not needed. */
 struct conversion {

@@ -1,0 +1,41 @@
+/* The providers and events that several programs know. The ids are those of ClrEtwAll.man. */
+#pragma once
+
+#define RUNTIME_PROVIDER "Microsoft-Windows-DotNETRuntime"
+#define RUNDOWN_PROVIDER "Microsoft-Windows-DotNETRuntimeRundown"
+#define SAMPLER_PROVIDER "Microsoft-DotNETCore-SampleProfiler"
+#define EVENTPIPE_PROVIDER "Microsoft-DotNETCore-EventPipe"
+
+/* Those of dotnet-trace collect-linux. */
+#define UNIVERSAL_PREFIX "Universal."
+#define UNIVERSAL_SYSTEM_PROVIDER UNIVERSAL_PREFIX "System"
+#define UNIVERSAL_EVENTS_PROVIDER UNIVERSAL_PREFIX "Events"
+
+/* That of the marks which nettrace-to-tsv puts among a trace's events. */
+#define OWN_PROVIDER "perfpipe"
+#define MARK_START "TraceStart"
+#define MARK_LOSS "EventsLost"
+#define MARK_END "TraceEnd"
+
+enum runtime_event {
+	GC_START = 1,
+	GC_END = 2,
+	GC_RESTART_END = 3,
+	GC_HEAP_STATS = 4,
+	GC_SUSPEND_END = 8,
+	GC_SUSPEND_BEGIN = 9,
+	GC_ALLOCATION_TICK = 10,
+	GC_FINALIZERS_BEGIN = 14,
+	GC_FINALIZE_OBJECT = 29,
+	GC_PIN_OBJECT = 33,
+	GC_TRIGGERED = 35,
+	GC_DYNAMIC = 39,
+	METHOD_LOAD_VERBOSE = 143,
+	METHOD_JITTING_STARTED = 145,
+	GC_MEMORY_PRESSURE = 200,
+	GC_PER_HEAP_HISTORY = 204,
+	GC_GLOBAL_HISTORY = 205,
+};
+
+/* The reasons of GC_SUSPEND_BEGIN that are the GC's. The sampler gives 0. */
+enum { SUSPEND_FOR_GC = 1, SUSPEND_FOR_GC_PREP = 6 };
