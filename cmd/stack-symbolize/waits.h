@@ -1,7 +1,7 @@
 /* Which threads are waiting, and for how long they wait for a lock. */
 #pragma once
 
-#include "common/stream/events.h"
+#include "common/dotnet/events.h"
 
 /* A thread's latest wait for a lock. */
 struct lock_wait {

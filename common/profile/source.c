@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include "common/base/number.h"
+#include "common/dotnet/conversion.h"
 #include "common/io/lines.h"
 #include "common/io/output.h"
 #include "common/proc/process.h"
-#include "common/stream/conversion.h"
 
 enum { MAGIC_BYTES = 32, LOOK_AHEAD = 1 << 20, TIME_DECIMALS = 6 };
 

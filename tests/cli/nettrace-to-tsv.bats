@@ -42,6 +42,12 @@ events() {
 	assert_line --regexp 'WithBool.*\{"flag":true,"tail":[0-9]+\}'
 }
 
+# Dto logged 2024-02-29T23:59:58+05:30 and 7, and the runtime wrote an empty list of fields for it.
+@test "an event that EventSource does not describe keeps all its bytes" {
+	events --event '^(Dto|En)$' "$TRACES/undescribed.nettrace.zst"
+	assert_cells payload '{"hex":"009321666b6bda01003cb8192e00000007000000"}' '{"k":2,"tail":7}'
+}
+
 @test "NetTrace 6 has several processes and new types" {
 	events --partial --event Arrays "$TRACES/version-6-types.nettrace.zst"
 	assert_cells 'pid version payload' \
