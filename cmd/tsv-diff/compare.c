@@ -151,20 +151,26 @@ static void describe_lack(struct buf *to, const struct sample_table *table, cons
 	}
 }
 
+struct row_name name_of(const struct sample_table *table, const struct pair *pair)
+{
+	return (struct row_name){ intern_key(&table->keys, pair->key), table->columns->keys.len,
+				  intern_key(&table->variants, pair->candidate) };
+}
+
 static void write_row(struct comparer *comparer, const struct pair *pair,
 		      const struct metric *metric, const struct judgement *judgement)
 {
-	const struct sample_table *table = comparer->table;
-	struct tsv_writer *out = &comparer->writer.out;
+	const struct side *to_blame = pair->cand->bad > 0 ? pair->cand : pair->base;
 	bool shared = pair->base->len > 0 && pair->cand->len > 0;
+	struct view errors = { 0 };
 
 	if (comparer->request.failing.verdict[judgement->verdict] && (shared || has_failed(pair)))
 		comparer->outcome.failures++;
-	key_put(out, intern_key(&table->keys, pair->key), table->columns->keys.len);
-	if (table->columns->by != NOT_FOUND)
-		tsv_put(out, intern_key(&table->variants, pair->candidate));
+	if (judgement->verdict == VERDICT_FAILED)
+		errors = complaint_of(comparer->table, to_blame->worst).errors;
+	comparison_put_name(&comparer->writer, name_of(comparer->table, pair));
 	comparison_put(&comparer->writer, metric, judgement, &comparer->remarks);
-	tsv_end_row(out);
+	comparison_end_row(&comparer->writer, errors);
 }
 
 /* A row about the case as a whole. */
@@ -188,34 +194,14 @@ static void write_unchecked(struct comparer *comparer, const struct pair *pair,
 static struct evidence evidence_of(const struct comparer *comparer, const struct pair *pair,
 				   const struct overview *overview)
 {
-	enum zero_policy zero = overview->metric.zero;
 	bool is_one_run = pair->base->is_one_run || pair->cand->is_one_run;
 
 	return (struct evidence){
 		.proof = overview->varies ? comparer->proof : comparer->proof_for_all,
 		.varies = overview->varies,
-		.zero_ok = zero == ZERO_OK || pair->cand->len == 0 ||
-			   (zero == ZERO_OK_UNLESS_IDLE && !pair->cand->idle),
+		.zero_ok = pair->cand->len == 0 || is_zero_ok(&overview->metric, pair->cand->idle),
 		.allowance_pct = is_one_run && overview->varies ? launch_spread_pct : 0,
 	};
-}
-
-/* A side that states nothing, as in a file of version 1, takes the other's word. */
-static bool agree_on_traits(struct buf *note, const struct pair *pair, struct metric *metric)
-{
-	struct view base = pair->base->traits, cand = pair->cand->traits;
-
-	if (base.len + cand.len == 0)
-		return true;
-
-	enum unit base_unit = schema_traits(metric->name, base).unit;
-
-	*metric = metric_as_stated(*metric, cand.len > 0 ? cand : base);
-	if (base.len == 0 || base_unit == metric->unit)
-		return true;
-	buf_printf(note, "the base is in %s, but the candidate in %s", unit_name(base_unit),
-		   unit_name(metric->unit));
-	return false;
 }
 
 static void write_metric(struct comparer *comparer, const struct pair *pair,
@@ -224,7 +210,8 @@ static void write_metric(struct comparer *comparer, const struct pair *pair,
 	struct buf *note = &comparer->remarks.note;
 	struct metric metric = overview->metric;
 
-	if (!has_failed(pair) && !agree_on_traits(note, pair, &metric)) {
+	if (!has_failed(pair) &&
+	    !metric_agree(&metric, pair->base->traits, pair->cand->traits, note)) {
 		write_unchecked(comparer, pair, &metric);
 		return;
 	}
@@ -296,26 +283,29 @@ static void write_pair(const struct pair *pair, void *context)
 		write_unchecked(comparer, pair, NULL);
 }
 
-static void start_rows(struct comparer *comparer, struct tally *tally)
+struct comparison_writer start_comparison(const struct columns *columns, struct request request,
+					  const char *more, struct tally *tally)
 {
-	const struct columns *columns = comparer->table->columns;
 	column_list keys = { 0 };
 
 	for (size_t i = 0; i < columns->keys.len; i++)
 		ARRAY_PUSH(keys, columns->keys.at[i]);
 	if (columns->by != NOT_FOUND)
 		ARRAY_PUSH(keys, columns->by);
-	comparer->writer =
-		comparison_start(&columns->header, &keys, "", comparer->request.failing, tally);
-	if (describe_unused_higher(&comparer->remarks.note, comparer->request.terms,
-				   &columns->header)) {
-		struct judgement judgement = judgement_without_samples(VERDICT_UNCHECKED);
 
-		tsv_put_empty(&comparer->writer.out, keys.len);
-		comparison_put(&comparer->writer, NULL, &judgement, &comparer->remarks);
-		tsv_end_row(&comparer->writer.out);
-	}
+	struct comparison_writer writer =
+		comparison_start(&columns->header, &keys, more, request.failing, tally);
+
+	comparison_check_higher(&writer, request.terms, &columns->header);
 	free(keys.at);
+	return writer;
+}
+
+static bool has_stderr(const struct header *header)
+{
+	size_t column = header_find(header, VIEW(STDERR_COLUMN));
+
+	return column != NOT_FOUND && schema_position(header, column) == AMONG_MEASURES;
 }
 
 struct outcome compare(const struct pairs *pairs, struct request request, struct tally *tally)
@@ -336,7 +326,8 @@ struct outcome compare(const struct pairs *pairs, struct request request, struct
 		comparer.absence = absence_count(pairs->table);
 	pairs_visit(pairs, survey_pair, &comparer);
 	set_proofs(&comparer);
-	start_rows(&comparer, tally);
+	comparer.writer = start_comparison(
+		columns, request, has_stderr(&columns->header) ? STDERR_COLUMN : "", tally);
 	pairs_visit(pairs, write_pair, &comparer);
 
 	free(comparer.metrics);

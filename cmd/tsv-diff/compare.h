@@ -17,5 +17,11 @@ struct outcome {
 	size_t shared;   /* cases that both sides have */
 };
 
+/* Writes the header, with the words of `more` at its end, and any row about the options. */
+struct comparison_writer start_comparison(const struct columns *columns, struct request request,
+					  const char *more, struct tally *tally);
+
+struct row_name name_of(const struct sample_table *table, const struct pair *pair);
+
 /* Writes the whole comparison, and counts its rows in the tally. */
 struct outcome compare(const struct pairs *pairs, struct request request, struct tally *tally);

@@ -1,5 +1,5 @@
 /* tsv-diff: compare a candidate's numbers with a base's, and say which changes are real. */
-#include "cmd/tsv-diff/compare.h"
+#include "cmd/tsv-diff/paired.h"
 #include "cmd/tsv-diff/trouble.h"
 
 #define FAIL_BY_DEFAULT "regression,suspect,missing"
@@ -11,6 +11,7 @@ static struct metric_options metric_options;
 static const char *base_name;
 static struct cli_words fail_on;
 static int absent;
+static bool paired;
 static struct tally tally;
 
 static const struct cli_option options[] = {
@@ -18,6 +19,8 @@ static const struct cli_option options[] = {
 	  CLI_TEXT(&column_options.by) },
 	{ "base", 0, "VALUE", "the base under --by (default: base or baseline)",
 	  CLI_TEXT(&base_name) },
+	{ "paired", 0, NULL, "pair the sides by iteration, and judge as job-gate does",
+	  CLI_FLAG(&paired) },
 	{ "key", 0, "COLUMNS", "what names a case (default: labels, or text)",
 	  CLI_NAMES(&column_options.keys) },
 	{ "metric", 0, "RE", "compare only the numeric columns that match",
@@ -47,6 +50,11 @@ static const struct cli_program program = {
 /* Opens the one stream or the two files, and returns how many that is. */
 static size_t open_feeds(struct cli_words operands, struct feed feeds[2])
 {
+	if (paired && absent == ABSENT_ZERO)
+		cli_usage_error("--paired needs both sides of each round, and so cannot take "
+				"--absent zero");
+	if (paired && !column_options.by && operands.len != 2)
+		column_options.by = "variant";
 	if (column_options.by) {
 		feeds[0] = feed_open(tsv_open(cli_files(operands, 0)));
 		return 1;
@@ -95,13 +103,13 @@ int main(int argc, char **argv)
 	struct feed feeds[2];
 	size_t feed_count = open_feeds(operands, feeds);
 	struct columns columns = columns_choose(&column_options, feeds, feed_count);
-	struct sample_table table = { .columns = &columns };
+	struct sample_table table = { .columns = &columns, .is_paired = paired };
 
 	read_table(&table, feeds, feed_count);
 	check_metrics(&table);
 
 	struct pairs pairs = pairs_make(&table, find_base(&table, base_name));
-	struct outcome outcome = compare(&pairs, request, &tally);
+	struct outcome outcome = (paired ? compare_paired : compare)(&pairs, request, &tally);
 
 	if (outcome.compared == 0 && outcome.failures == 0)
 		die_of_nothing_compared(&table, column_options.metric, outcome.shared > 0);

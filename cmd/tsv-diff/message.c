@@ -1,6 +1,7 @@
 #include "cmd/tsv-diff/message.h"
 
 #include "common/stats/rank.h"
+#include "common/stream/comparison.h"
 
 enum { P_DIGITS = 2 };
 
@@ -30,6 +31,8 @@ void describe_doubt(struct buf *to, const struct judgement *judgement, struct ev
 		buf_add_real(to, judgement->p, P_DIGITS);
 		buf_add_char(to, ')');
 	}
+	if (judgement->verdict == VERDICT_INCONCLUSIVE)
+		buf_add_str(to, "; job-gate measures until it knows");
 }
 
 void describe_allowance(struct buf *to, struct evidence evidence)
@@ -46,13 +49,6 @@ void describe_allowance(struct buf *to, struct evidence evidence)
 void describe_side(struct buf *to, const struct sample_table *table, const struct side *side,
 		   const char *who)
 {
-	static const char *const outcomes[STATUS_COUNT] = {
-		[STATUS_SKIP] = " was skipped",
-		[STATUS_FAIL] = " failed",
-		[STATUS_TIMEOUT] = " timed out",
-		[STATUS_ERROR] = " had an error",
-	};
-
 	buf_add_str(to, who);
 	if (side->len == 0) {
 		buf_add_str(to, " has no such case");
@@ -66,9 +62,9 @@ void describe_side(struct buf *to, const struct sample_table *table, const struc
 		return;
 	}
 
-	struct view why = intern_key(&table->messages, side->worst->message);
+	struct view why = complaint_of(table, side->worst).message;
 
-	buf_add_str(to, outcomes[side->worst->status]);
+	buf_printf(to, " %s", status_in_words(side->worst->status));
 	if (side->bad > 0 && side->bad + side->passed > 1)
 		buf_printf(to, " in %zu of %zu runs", side->bad, side->bad + side->passed);
 	if (why.len > 0) {

@@ -3,16 +3,15 @@
 #include <inttypes.h>
 
 #include "common/base/text.h"
-
-/* Leaves room for sums and differences. */
-static const double largest_value = 1e300;
+#include "common/stream/comparison.h"
 
 /* One feed being read. Columns are places in that feed's own header, or NOT_FOUND. */
 struct reading {
 	struct sample_table *table;
+	const struct header *header;
 	struct feed_row row;
 	column_list keys, metrics, doubtful, runs;
-	size_t by, message, dir, work, traits;
+	size_t by, iteration, work, traits;
 	struct buf scratch;
 	struct key_batch batch; /* of the newest rows */
 };
@@ -66,20 +65,34 @@ static uint32_t number_run(struct reading *reading)
 	return (uint32_t)intern_add(&reading->table->runs, buf_view(&reading->scratch));
 }
 
-/* A comparison has no room for a job's output or dump, so its message says where they are. */
-static uint32_t number_message(struct reading *reading)
+static uint32_t add_complaint(struct reading *reading)
 {
+	struct sample_table *table = reading->table;
+	struct intern *texts = &table->texts;
 	struct buf *message = &reading->scratch;
-	struct view dir = feed_cell(&reading->row, reading->dir);
 
 	message->len = 0;
-	buf_add(message, feed_cell(&reading->row, reading->message));
-	if (status_is_bad(reading->row.status) && dir.len > 0) {
-		buf_separate(message, "; ");
-		buf_add_str(message, "its logs and any dump are in ");
-		buf_add(message, dir);
-	}
-	return (uint32_t)intern_add(&reading->table->messages, buf_view(message));
+
+	struct view errors =
+		describe_outcome(message, reading->header, reading->row.cells, reading->row.status);
+
+	ARRAY_PUSH(table->complaints,
+		   (struct complaint){ intern_key(texts, intern_add(texts, buf_view(message))),
+				       intern_key(texts, intern_add(texts, errors)) });
+	return (uint32_t)table->complaints.len - 1;
+}
+
+/* A failure may have lost its labels, and still counts. */
+static struct round round_of_row(const struct reading *reading)
+{
+	struct view cell = feed_cell(&reading->row, reading->iteration);
+	uint64_t iteration = 0;
+
+	if ((!parse_uint(view_trim(cell), &iteration) || iteration > UINT32_MAX) &&
+	    reading->row.status == STATUS_PASS)
+		die("%s:%" PRIu64 ": iteration: %s is not the number of a round", reading->row.file,
+		    reading->row.line, quoted(cell));
+	return (struct round){ reading->row.file_number, (uint32_t)iteration };
 }
 
 static void number_keys(struct reading *reading)
@@ -114,7 +127,7 @@ static struct number read_value(const struct reading *reading, size_t metric)
 	if (reading->row.status != STATUS_PASS)
 		return number_of_real(NAN);
 	if (parse_number(cell, &value)) {
-		if (fabs(value.real) > largest_value)
+		if (fabs(value.real) > LARGEST_SAMPLE)
 			refuse_cell(reading, columns->metrics.at[metric], cell, "is too large");
 		return value;
 	}
@@ -151,7 +164,7 @@ static void add_row(struct reading *reading, uint16_t variant)
 	row->status = (uint8_t)reading->row.status;
 	row->idle = view_is(feed_cell(&reading->row, reading->work), "0");
 	if (row->status != STATUS_PASS)
-		row->message = number_message(reading);
+		row->complaint = add_complaint(reading);
 	else if (reading->runs.len > 0)
 		row->run = number_run(reading);
 	table->tally.count[row->status]++;
@@ -160,18 +173,12 @@ static void add_row(struct reading *reading, uint16_t variant)
 	for (size_t metric = 0; metric < reading->metrics.len; metric++)
 		numbers_add(&table->values[metric], read_value(reading, metric));
 	keep_doubtful(reading);
+	if (table->is_paired)
+		ARRAY_PUSH(table->rounds, round_of_row(reading));
 	if (table->columns->traits != NOT_FOUND)
 		ARRAY_PUSH(table->traits,
 			   (uint32_t)intern_add(&table->statements,
 						feed_cell(&reading->row, reading->traits)));
-}
-
-/* Before the status, a column of that name is a label. */
-static size_t find_job_dir(const struct feed *feed)
-{
-	size_t dir = tsv_find(feed->in, "dir");
-
-	return dir > feed->status_column ? dir : NOT_FOUND;
 }
 
 void sample_table_read(struct sample_table *table, struct feed *feed, const char *side)
@@ -179,13 +186,13 @@ void sample_table_read(struct sample_table *table, struct feed *feed, const char
 	const struct columns *columns = table->columns;
 	struct reading reading = {
 		.table = table,
+		.header = &feed->in->header,
 		.keys = places_in(feed, columns, &columns->keys),
 		.metrics = places_in(feed, columns, &columns->metrics),
 		.doubtful = places_in(feed, columns, &columns->doubtful),
 		.runs = places_in(feed, columns, &columns->runs),
 		.by = place_in(feed, columns, columns->by),
-		.message = tsv_find(feed->in, "message"),
-		.dir = find_job_dir(feed),
+		.iteration = table->is_paired ? tsv_require(feed->in, "iteration") : NOT_FOUND,
 		.work = place_in(feed, columns, columns->work),
 		.traits = place_in(feed, columns, columns->traits),
 	};

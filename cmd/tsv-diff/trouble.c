@@ -2,6 +2,7 @@
 
 #include "common/base/text.h"
 #include "common/io/pattern.h"
+#include "common/stream/comparison.h"
 
 enum { VARIANTS_SHOWN = 10 };
 
@@ -16,8 +17,7 @@ static _Noreturn void die_with_worst_row(const struct sample_table *table, struc
 	if (worst->status != STATUS_PASS)
 		buf_printf(message, "; a row of %s has the status %s: %s",
 			   quoted(intern_key(&table->variants, worst->variant)),
-			   status_name(worst->status),
-			   intern_key(&table->messages, worst->message).at);
+			   status_name(worst->status), complaint_of(table, worst).message.at);
 	die("%s", buf_str(message));
 }
 
@@ -40,7 +40,7 @@ static size_t find_usual_base(const struct sample_table *table)
 	size_t base = NOT_FOUND;
 
 	for (size_t i = 0; i < table->variants.count; i++) {
-		if (!view_is_one_of(intern_key(&table->variants, i), "base baseline"))
+		if (!is_usual_base(intern_key(&table->variants, i)))
 			continue;
 		if (base != NOT_FOUND)
 			refuse_variants(table, "two values could be the base, so use --base");

@@ -6,6 +6,12 @@
 #include "common/base/number.h"
 #include "common/stats/verdict.h"
 
+/* The chance of any false proof in one comparison. */
+#define FALSE_PROOF_RATE 0.05
+
+/* Leaves room for sums and differences. */
+#define LARGEST_SAMPLE 1e300
+
 struct terms {
 	double threshold_pct;
 	double floor; /* the least margin, in the metric's unit */
@@ -20,7 +26,8 @@ struct judgement {
 	double pct, low_pct, high_pct;   /* the change and its interval */
 	double margin, margin_pct;
 	double p;
-	bool vanished; /* fell to zero, and that is not believed */
+	bool is_paired; /* then `pct` is the median of the rounds' own changes */
+	bool vanished;  /* fell to zero, and that is not believed */
 };
 
 static inline struct judgement judgement_without_samples(enum verdict verdict)

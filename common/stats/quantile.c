@@ -3,6 +3,9 @@
 #include <math.h>
 #include <stdint.h>
 
+/* Among so few, a bad pivot costs little. */
+enum { FEW = 256 };
+
 /* Moves the values below `limit` to the front, without a branch on the data, and counts them. */
 static size_t partition(double *values, size_t count, double limit)
 {
@@ -18,31 +21,38 @@ static size_t partition(double *values, size_t count, double limit)
 	return below;
 }
 
-/* Quickselect: puts at values[rank] what sorting would, with no smaller value after it. */
-static void select_rank(double *values, size_t count, size_t rank)
+/* Quickselect. The pivot is the value in the place sought, which suits values roughly in order, or
+ * else random. */
+double select_rank(double *values, size_t count, size_t rank)
 {
 	uint64_t random = count;
+	double least = NAN; /* the last pivot that was set aside below the rest */
 
-	while (count > 1) {
-		double pivot;
-		size_t split;
+	for (size_t place = rank; count > 1;) {
+		double pivot = values[place];
 
-		random = random * 6364136223846793005U + 1442695040888963407U;
-		pivot = values[(random >> 16) % count];
-		split = partition(values, count, pivot);
-		if (split == 0) { /* the pivot is the least value: set all its copies aside */
-			split = partition(values, count, nextafter(pivot, INFINITY));
-			if (rank < split || split == 0)
-				return;
-		}
+		values[place] = values[count - 1];
+
+		/* A pivot that comes again may have many copies, which all go below it. */
+		size_t split = partition(values, count - 1,
+					 pivot == least ? nextafter(pivot, INFINITY) : pivot);
+
+		values[count - 1] = values[split];
+		values[split] = pivot;
+		if (rank == split || (rank < split && pivot == least))
+			break;
 		if (rank < split) {
 			count = split;
 		} else {
-			values += split;
-			count -= split;
-			rank -= split;
+			least = pivot;
+			values += split + 1;
+			count -= split + 1;
+			rank -= split + 1;
 		}
+		random = random * 6364136223846793005U + 1442695040888963407U;
+		place = count <= FEW ? rank : (size_t)(random >> 16) % count;
 	}
+	return values[rank];
 }
 
 double percentile(double *values, size_t count, double percent)

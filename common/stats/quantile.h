@@ -23,5 +23,8 @@ static inline double interpolate(double low, double high, double fraction)
 	return low + (high - low) * fraction;
 }
 
+/* Puts at values[rank] what sorting would, with no smaller value after it, and returns it. */
+double select_rank(double *values, size_t count, size_t rank);
+
 /* `percent` is from 0 to 100. Reorders the values, in linear time. NAN if there are none. */
 double percentile(double *values, size_t count, double percent);

@@ -4,6 +4,7 @@
 
 #include "common/base/intern.h"
 #include "common/base/number.h"
+#include "common/stats/quantile.h"
 
 /* Up to this many pairs the distribution of U is counted; beyond, it is taken as normal. */
 enum { EXACT_PAIRS_MOST = 2500 };
@@ -47,51 +48,18 @@ uint64_t pairs_above(struct sorted x, struct sorted y, double limit)
 }
 
 /*
- * The value that has `place` others before it. This quickselect need not keep the values, so it
- * copies rather than swaps, and no step has to wait for the one before.
- */
-static double pick(double *values, double *spare, size_t count, size_t place)
-{
-	for (;;) {
-		double pivot = values[place];
-		size_t below = 0;
-		size_t above = 0;
-
-		for (size_t i = 0; i < count; i++) {
-			double value = values[i];
-
-			values[below] = spare[above] = value;
-			below += value < pivot;
-			above += value > pivot;
-		}
-		if (place < below) {
-			count = below;
-		} else if (place >= count - above) {
-			double *higher = spare;
-
-			spare = values;
-			values = higher;
-			place -= count - above;
-			count = above;
-		} else {
-			return pivot;
-		}
-	}
-}
-
-/*
  * Lists only the differences that could have the rank. One that is i and j steps from the grid's
  * lowest corner is no less than the i * j between it and that corner.
  */
 static double rank_by_listing(struct sorted x, struct sorted y, uint64_t rank)
 {
-	static double listed[LISTED_PAIRS_MOST], spare[LISTED_PAIRS_MOST];
+	double listed[LISTED_PAIRS_MOST];
 	size_t count = 0;
 
 	for (size_t i = 1; i <= x.len; i++)
 		for (size_t j = 1; j <= y.len && i * j <= rank; j++)
 			listed[count++] = y.at[j - 1] - x.at[x.len - i];
-	return pick(listed, spare, count, rank - 1);
+	return select_rank(listed, count, rank - 1);
 }
 
 /* Halves a range whose ends are always real differences, until they meet. */

@@ -5,15 +5,12 @@
 #include "common/base/alloc.h"
 #include "common/stats/rank.h"
 
-/* The chance of any false proof in one comparison. */
-static const double false_proof_rate = 0.05;
-
 /* How far past the margin an unproven change must be to be suspect, as a share of the base. */
 static const double suspect_share = 0.2;
 
 struct proof proof_among(size_t tests)
 {
-	double level = false_proof_rate / (double)MAX(tests, 1);
+	double level = FALSE_PROOF_RATE / (double)MAX(tests, 1);
 
 	return (struct proof){ level, samples_for_proof(level) };
 }

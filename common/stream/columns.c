@@ -99,7 +99,8 @@ static void take_column(struct columns *columns, const struct column_options *op
 		columns->sample = column;
 	if (role == ROLE_METRIC)
 		ARRAY_PUSH(columns->numeric, column);
-	if (is_numeric && role != ROLE_TEXT && !keys_named && unit_of(name) == UNIT_NONE)
+	if (is_numeric && role != ROLE_TEXT && !keys_named && unit_of(name) == UNIT_NONE &&
+	    !is_serial_number(name))
 		ARRAY_PUSH(columns->doubtful, column);
 }
 

@@ -7,6 +7,15 @@
 
 /* Writing */
 
+/* As the last word of `more`, it adds a column for the end of a failed run's stderr. */
+#define STDERR_COLUMN "stderr"
+
+/* Whether a variant of this name is the base, if none is chosen. */
+static inline bool is_usual_base(struct view variant)
+{
+	return view_is_one_of(variant, "base baseline");
+}
+
 /* The entry of an option table that fills a struct cli_words for verdicts_that_fail. */
 #define FAIL_ON_OPTION(words, by_default)                                         \
 	{                                                                         \
@@ -25,6 +34,8 @@ struct comparison_writer {
 	struct tsv_writer out;
 	struct failing failing;
 	struct tally *tally;
+	size_t key_count;
+	bool has_stderr;
 	bool has_note, has_traits; /* unless a key has the name */
 	struct buf text;
 };
@@ -52,6 +63,36 @@ struct remarks {
  */
 void comparison_put(struct comparison_writer *writer, const struct metric *metric,
 		    const struct judgement *judgement, struct remarks *remarks);
+
+/* The keys of a row: `count` cells as key_add joins them, and the variant if one more is wanted. */
+struct row_name {
+	struct view key;
+	size_t count;
+	struct view variant;
+};
+
+void comparison_put_name(struct comparison_writer *writer, struct row_name name);
+
+/* Leaves empty any cells that were not put, but for that of STDERR_COLUMN. */
+void comparison_end_row(struct comparison_writer *writer, struct view errors);
+
+/* A whole row, whose note says what was not checked. */
+void comparison_write_unchecked(struct comparison_writer *writer, struct row_name name,
+				const struct metric *metric, struct remarks *remarks);
+
+/* Writes such a row if --higher matches no column. */
+void comparison_check_higher(struct comparison_writer *writer, const struct metric_options *options,
+			     const struct header *header);
+
+/* What a run of that status did, such as "timed out". Not for `pass`. */
+const char *status_in_words(enum status status);
+
+/*
+ * For a result row that did not pass: adds its message and where its logs are, as a comparison has
+ * no room for those. Returns the end of a bad row's stderr.
+ */
+struct view describe_outcome(struct buf *to, const struct header *header, const struct view *cells,
+			     enum status status);
 
 /* For a metric that both sides measured: "up 25% from 1.5 s to 1.9 s", and any drop to zero. */
 void describe_change(struct remarks *remarks, const struct judgement *judgement,

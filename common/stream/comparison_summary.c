@@ -1,4 +1,53 @@
+#include "common/base/text.h"
 #include "common/stream/comparison.h"
+
+enum { STDERR_KEPT = 4096 };
+
+const char *status_in_words(enum status status)
+{
+	static const char *const words[STATUS_COUNT] = {
+		[STATUS_SKIP] = "was skipped",
+		[STATUS_FAIL] = "failed",
+		[STATUS_TIMEOUT] = "timed out",
+		[STATUS_ERROR] = "had an error",
+	};
+
+	return words[status];
+}
+
+/* Before the status, a column of that name is a label. */
+static struct view measure_of(const struct header *header, const struct view *cells,
+			      const char *name)
+{
+	size_t column = header_find(header, view_of(name));
+
+	if (column == NOT_FOUND || column < header_find(header, VIEW("status")))
+		return VIEW("");
+	return cells[column];
+}
+
+struct view describe_outcome(struct buf *to, const struct header *header, const struct view *cells,
+			     enum status status)
+{
+	size_t message = header_find(header, VIEW("message"));
+
+	if (message != NOT_FOUND)
+		buf_add(to, cells[message]);
+	if (!status_is_bad(status))
+		return VIEW("");
+
+	struct view dir = measure_of(header, cells, "dir");
+	struct view errors = measure_of(header, cells, STDERR_COLUMN);
+
+	if (dir.len > 0) {
+		buf_separate(to, "; ");
+		buf_add_str(to, "its logs and any dump are in ");
+		buf_add(to, dir);
+	}
+	if (errors.len <= STDERR_KEPT)
+		return errors;
+	return view_after(errors, utf8_first(errors, errors.len - STDERR_KEPT).len);
+}
 
 static struct number size_of_change(const struct judgement *judgement)
 {
@@ -35,6 +84,15 @@ static void add_movement(struct buf *to, const struct judgement *judgement, enum
 	add_readable(to, judgement->cand, unit);
 }
 
+/* The candidate's median is left out, as drift may have moved it by another amount. */
+static void add_paired_movement(struct buf *to, const struct judgement *judgement, enum unit unit)
+{
+	buf_add_str(to, judgement->pct < 0 ? "down " : "up ");
+	add_readable(to, number_of_real(fabs(judgement->pct)), UNIT_PCT);
+	buf_add_str(to, " from ");
+	add_readable(to, judgement->base, unit);
+}
+
 static void add_margin(struct buf *to, const struct judgement *judgement,
 		       const struct metric *metric)
 {
@@ -51,14 +109,20 @@ static void add_margin(struct buf *to, const struct judgement *judgement,
 void describe_change(struct remarks *remarks, const struct judgement *judgement,
 		     const struct metric *metric)
 {
-	add_movement(&remarks->summary, judgement, metric->unit);
+	bool is_paired = judgement->is_paired && isfinite(judgement->pct) && !judgement->vanished;
+
+	if (is_paired)
+		add_paired_movement(&remarks->summary, judgement, metric->unit);
+	else
+		add_movement(&remarks->summary, judgement, metric->unit);
 	if (judgement->vanished) {
 		buf_separate(&remarks->note, "; ");
 		buf_add_str(&remarks->note, "it probably did not run (if it did, use --zero-ok)");
 	} else if (judgement->verdict != VERDICT_SAME) {
 		if (metric->terms.higher_is_better)
 			buf_add_str(&remarks->summary, " (higher is better)");
-	} else if (judgement->delta.real != 0) {
+	} else if (is_paired ? fabs(judgement->pct) <= judgement->margin_pct
+			     : judgement->delta.real != 0) {
 		add_margin(&remarks->summary, judgement, metric);
 	}
 }

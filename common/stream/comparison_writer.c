@@ -60,7 +60,12 @@ struct comparison_writer comparison_start(const struct header *input, const colu
 					  const char *more, struct failing failing,
 					  struct tally *tally)
 {
-	struct comparison_writer writer = { .failing = failing, .tally = tally };
+	struct comparison_writer writer = {
+		.failing = failing,
+		.tally = tally,
+		.key_count = keys->len,
+		.has_stderr = view_is_one_of(VIEW(STDERR_COLUMN), more),
+	};
 	struct header header = { 0 };
 
 	for (size_t i = 0; i < keys->len; i++)
@@ -179,4 +184,43 @@ void comparison_put(struct comparison_writer *writer, const struct metric *metri
 	if (writer->has_traits)
 		put_traits(writer, metric);
 	remarks->summary.len = remarks->note.len = 0;
+}
+
+void comparison_put_name(struct comparison_writer *writer, struct row_name name)
+{
+	key_put(&writer->out, name.key, name.count);
+	for (size_t i = name.count; i < writer->key_count; i++)
+		tsv_put(&writer->out, name.variant);
+}
+
+void comparison_end_row(struct comparison_writer *writer, struct view errors)
+{
+	struct tsv_writer *out = &writer->out;
+
+	if (out->cells + writer->has_stderr < out->width)
+		tsv_put_empty(out, out->width - out->cells - writer->has_stderr);
+	if (writer->has_stderr)
+		tsv_put(out, errors);
+	tsv_end_row(out);
+}
+
+void comparison_write_unchecked(struct comparison_writer *writer, struct row_name name,
+				const struct metric *metric, struct remarks *remarks)
+{
+	struct judgement judgement = judgement_without_samples(VERDICT_UNCHECKED);
+
+	comparison_put_name(writer, name);
+	comparison_put(writer, metric, &judgement, remarks);
+	comparison_end_row(writer, VIEW(""));
+}
+
+void comparison_check_higher(struct comparison_writer *writer, const struct metric_options *options,
+			     const struct header *header)
+{
+	struct remarks remarks = { 0 };
+
+	if (describe_unused_higher(&remarks.note, options, header))
+		comparison_write_unchecked(writer, (struct row_name){ 0 }, NULL, &remarks);
+	buf_free(&remarks.summary);
+	buf_free(&remarks.note);
 }

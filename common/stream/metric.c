@@ -81,6 +81,22 @@ struct metric metric_as_stated(struct metric metric, struct view stated)
 	return metric;
 }
 
+/* A side that states nothing, as in a file of version 1, takes the other's word. */
+bool metric_agree(struct metric *metric, struct view base, struct view cand, struct buf *note)
+{
+	if (base.len + cand.len == 0)
+		return true;
+
+	enum unit base_unit = schema_traits(metric->name, base).unit;
+
+	*metric = metric_as_stated(*metric, cand.len > 0 ? cand : base);
+	if (base.len == 0 || base_unit == metric->unit)
+		return true;
+	buf_printf(note, "the base is in %s, but the candidate in %s", unit_name(base_unit),
+		   unit_name(metric->unit));
+	return false;
+}
+
 struct metric metric_for(const struct metric_options *options, const struct header *header,
 			 size_t column)
 {

@@ -63,6 +63,14 @@ void set_floor(const struct cli_option *option, const char *text);
 struct metric metric_for(const struct metric_options *options, const struct header *header,
 			 size_t column);
 
+/* Takes on the sides' `traits` cells. If their units differ, adds a note and returns false. */
+bool metric_agree(struct metric *metric, struct view base, struct view cand, struct buf *note);
+
+static inline bool is_zero_ok(const struct metric *metric, bool is_idle)
+{
+	return metric->zero == ZERO_OK || (metric->zero == ZERO_OK_UNLESS_IDLE && !is_idle);
+}
+
 /* The metric as it is in a row that has this `traits` cell. */
 struct metric metric_as_stated(struct metric metric, struct view stated);
 

@@ -53,6 +53,11 @@ bool is_sample_label(struct view name)
 	return is_run_label(name) || view_is_one_of(name, "sample");
 }
 
+bool is_serial_number(struct view name)
+{
+	return view_is_one_of(name, "pid tid gc");
+}
+
 enum role schema_role(struct view name, enum position position, struct survey seen)
 {
 	bool has_text = seen.words + seen.placeholders > 0 && !survey_is_numeric(seen);
@@ -67,7 +72,7 @@ enum role schema_role(struct view name, enum position position, struct survey se
 		return position == IN_PLAIN_TABLE ? ROLE_KEY : ROLE_TEXT;
 	if (is_sample_label(name))
 		return ROLE_SAMPLE;
-	if (view_is_one_of(name, "exit_code signal pid tid cpu id version gc"))
+	if (is_serial_number(name) || view_is_one_of(name, "exit_code signal cpu id version"))
 		return ROLE_IDENTIFIER;
 	if (view_is_one_of(name, "command dir trace_file stdout stderr dump"))
 		return ROLE_TEXT;

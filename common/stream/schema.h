@@ -39,6 +39,9 @@ bool is_sample_label(struct view name);
 /* Whether it tells processes apart. The rows of one process share its luck, and are one sample. */
 bool is_run_label(struct view name);
 
+/* Whether it only numbers things as they come, and so tells rows apart but never names a case. */
+bool is_serial_number(struct view name);
+
 /* The column that counts what a summary sums up, so that 0 means it was idle; or NOT_FOUND. */
 size_t schema_find_work(const struct header *header);
 

@@ -62,7 +62,7 @@ tables() {
 	compare '100 101 99' '110 111 109'
 	assert_success
 	assert_cells 'status verdict message' \
-		'skip|inconclusive|up 10% from 100 ms to 110 ms; a proof needs at least 4 samples a side'
+		'skip|inconclusive|up 10% from 100 ms to 110 ms; a proof needs at least 4 samples a side; job-gate measures until it knows'
 	compare '100 101 99 130 70' '110 111 109 140 80'
 	assert_output --partial 'a proof needs more samples or less noise (p = 0.31)'
 }

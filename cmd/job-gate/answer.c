@@ -1,0 +1,280 @@
+#include "cmd/job-gate/answer.h"
+
+#include <inttypes.h>
+#include <sys/wait.h>
+
+#include "common/base/text.h"
+#include "common/io/lines.h"
+#include "common/proc/process.h"
+
+/* Columns are places in the answer's header, or NOT_FOUND. */
+struct answer {
+	struct ledger *ledger;
+	struct batch batch;
+	struct input *input;
+	struct tsv_reader *in;
+	column_list identity, labels, metrics;
+	column_list marks; /* all that can tell one job's rows apart */
+	size_t status, iteration, work, traits;
+	struct intern seen;
+	struct buf *causes; /* for each job, the message of its first bad row */
+	bool all_passed;
+	struct buf scratch;
+};
+
+static void find_columns(struct answer *answer)
+{
+	struct ledger *ledger = answer->ledger;
+	const struct plan *plan = ledger->plan;
+	const struct header *header = &answer->in->header;
+
+	answer->status = result_require(answer->in);
+	answer->iteration = tsv_require(answer->in, "iteration");
+	answer->work = schema_find_work(header);
+	answer->traits = schema_find_traits(header);
+	for (size_t i = 0; i < plan->identity.len; i++)
+		ARRAY_PUSH(answer->identity,
+			   header_find(header, header_name(&plan->header, plan->identity.at[i])));
+	for (size_t column = 0; column < header->width; column++) {
+		struct view name = header_name(header, column);
+		bool is_label = column < answer->status;
+
+		if (is_label || is_sample_label(name) || is_serial_number(name))
+			ARRAY_PUSH(answer->marks, column);
+		if (is_label && !is_sample_label(name) &&
+		    header_find(&plan->header, name) >= plan->labels &&
+		    header_find(&ledger->labels, name) == NOT_FOUND)
+			header_add(&ledger->labels, name);
+	}
+	for (size_t i = 0; i < ledger->labels.width; i++)
+		ARRAY_PUSH(answer->labels, header_find(header, header_name(&ledger->labels, i)));
+	for (size_t i = 0; i < ledger->contest.metrics.len; i++)
+		ARRAY_PUSH(answer->metrics,
+			   header_find(header, ledger->contest.metrics.at[i].name));
+}
+
+/* Adds an `error` row of our own, so that the samples tell of it too. */
+static void add_fault(struct answer *answer, const struct job *job, struct subject *subject,
+		      struct view why)
+{
+	struct ledger *ledger = answer->ledger;
+	const struct plan *plan = ledger->plan;
+	char digits[NUMBER_ROOM];
+	struct view round = view_between(digits, format_uint(digits, answer->batch.round));
+
+	for (size_t i = 0; i < plan->labels; i++)
+		samples_put(&ledger->samples, header_name(&plan->header, i), true,
+			    i == plan->iteration ? round : job->cells[i]);
+	for (size_t i = 0; i < subject->label_count; i++)
+		samples_put(&ledger->samples, header_name(&ledger->labels, i), true,
+			    subject->labels[i]);
+	samples_put(&ledger->samples, VIEW("status"), false, view_of(status_name(STATUS_ERROR)));
+	samples_put(&ledger->samples, VIEW("message"), false, why);
+	samples_end_row(&ledger->samples);
+	turn_add(&subject->seats[job->place].turn, STATUS_ERROR, why, VIEW(""));
+}
+
+static int compare_groups(const void *a, const void *b)
+{
+	return (*(const size_t *)a > *(const size_t *)b) -
+	       (*(const size_t *)a < *(const size_t *)b);
+}
+
+/* Dies if the current row is for no job of the batch, as SCRIPT then cannot be trusted. */
+static size_t job_of_row(struct answer *answer)
+{
+	const struct plan *plan = answer->ledger->plan;
+	const struct tsv_reader *in = answer->in;
+	struct buf *text = &answer->scratch;
+	uint64_t round;
+
+	text->len = 0;
+	key_add(text, in->cells, &answer->identity);
+
+	size_t job = intern_find(&plan->identities, buf_view(text));
+
+	if (job != NOT_FOUND && tsv_uint(in, answer->iteration, &round) &&
+	    round == answer->batch.round &&
+	    bsearch(&plan->jobs.at[job].group, answer->batch.groups, answer->batch.count,
+		    sizeof(size_t), compare_groups))
+		return job;
+	text->len = 0;
+	for (size_t i = 0; i < answer->status; i++)
+		if (in->cells[i].len > 0)
+			buf_printf(text, " %s=%s", header_name(&in->header, i).at,
+				   quoted(in->cells[i]));
+	if (in->cells[answer->status + 1].len > 0)
+		buf_printf(text, " (%s)", quoted(in->cells[answer->status + 1]));
+	die_at_line(in->input, "an extra row, whose labels are no job's:%s", buf_str(text));
+}
+
+static struct subject *subject_of_row(struct answer *answer, const struct job *job)
+{
+	struct view *labels = allocate(answer->labels.len, sizeof *labels);
+
+	for (size_t i = 0; i < answer->labels.len; i++)
+		labels[i] = tsv_cell(answer->in, answer->labels.at[i]);
+
+	struct subject *subject = ledger_subject(answer->ledger, job->group, labels);
+
+	free(labels);
+	return subject;
+}
+
+static void keep_row(struct answer *answer)
+{
+	const struct tsv_reader *in = answer->in;
+
+	for (size_t i = 0; i < in->header.width; i++)
+		samples_put(&answer->ledger->samples, header_name(&in->header, i),
+			    i < answer->status, in->cells[i]);
+	samples_end_row(&answer->ledger->samples);
+}
+
+/* Takes the values of a row that passed, and leaves in `scratch` what is wrong with it. */
+static void take_values(struct answer *answer, struct seat *seat)
+{
+	const struct tsv_reader *in = answer->in;
+	struct buf *problem = &answer->scratch;
+	size_t known = answer->seen.count;
+
+	problem->len = 0;
+	key_add(problem, in->cells, &answer->marks);
+
+	bool is_repeated = intern_add(&answer->seen, buf_view(problem)) < known;
+
+	problem->len = 0;
+	if (is_repeated)
+		buf_add_str(problem, "SCRIPT repeated its row; if a job has several, tell them "
+				     "apart with a label such as sample");
+	else if (!seat->is_owed)
+		buf_add_str(problem, "SCRIPT wrote an extra row, which the first round lacks");
+	for (size_t i = 0; i < answer->metrics.len && problem->len == 0; i++) {
+		struct view cell = tsv_cell(in, answer->metrics.at[i]);
+		struct number value;
+
+		if (parse_number(cell, &value) && fabs(value.real) <= LARGEST_SAMPLE)
+			numbers_add(&seat->turn.values[i], value);
+		else if (view_trim(cell).len > 0)
+			buf_printf(problem, "%s: %s is not a usable number",
+				   answer->ledger->contest.metrics.at[i].name.at, quoted(cell));
+	}
+	seat->turn.idle |= view_is(tsv_cell(in, answer->work), "0");
+	if (seat->turn.traits.len == 0)
+		buf_add(&seat->turn.traits, tsv_cell(in, answer->traits));
+}
+
+static void take_row(struct answer *answer)
+{
+	const struct tsv_reader *in = answer->in;
+	enum status status = result_require_status(in, answer->status);
+	size_t number = job_of_row(answer);
+	const struct job *job = &answer->ledger->plan->jobs.at[number];
+	struct subject *subject = subject_of_row(answer, job);
+	struct seat *seat = &subject->seats[job->place];
+	struct buf *text = &answer->scratch;
+
+	seat->is_owed |= answer->batch.round == 1;
+	answer->all_passed &= status == STATUS_PASS;
+	text->len = 0;
+	if (status == STATUS_PASS)
+		take_values(answer, seat);
+	if (status == STATUS_PASS && text->len > 0) {
+		add_fault(answer, job, subject, buf_view(text));
+		return;
+	}
+
+	struct view errors = describe_outcome(text, &in->header, in->cells, status);
+
+	turn_add(&seat->turn, status, buf_view(text), errors);
+	if (status_is_bad(status) && answer->causes[number].len == 0)
+		buf_add(&answer->causes[number], buf_view(text));
+	if (!answer->batch.is_warmup || status != STATUS_PASS)
+		keep_row(answer);
+}
+
+static void read_rows(void *context)
+{
+	struct answer *answer = context;
+
+	answer->in = tsv_open_input(answer->input);
+	find_columns(answer);
+	while (tsv_next(answer->in))
+		take_row(answer);
+}
+
+/* Gives a job a fault for each row that it lacks, or for all if there is `trouble`. */
+static void settle_job(struct answer *answer, size_t number, struct view trouble)
+{
+	struct ledger *ledger = answer->ledger;
+	const struct job *job = &ledger->plan->jobs.at[number];
+	const struct standing *standing = &ledger->standings[job->group];
+	struct view why = trouble.len > 0 ? trouble : buf_view(&answer->causes[number]);
+	bool is_seated = false;
+
+	if (why.len == 0)
+		why = VIEW("its row is missing from SCRIPT's answer");
+	for (size_t i = 0; i < standing->subjects.len; i++) {
+		struct subject *subject = &ledger->subjects.at[standing->subjects.at[i]];
+		const struct seat *seat = &subject->seats[job->place];
+
+		is_seated |= seat->is_owed;
+		if (seat->is_owed && (trouble.len > 0 || seat->turn.rows == 0))
+			add_fault(answer, job, subject, why);
+	}
+	if (!is_seated)
+		add_fault(answer, job, ledger_subject(ledger, job->group, NULL), why);
+	buf_free(&answer->causes[number]);
+}
+
+/* As for any program that makes result rows, status 1 is fine if they explain it. */
+static struct buf describe_trouble(const struct answer *answer, const char *problem, int status)
+{
+	bool is_explained =
+		WIFEXITED(status) && WEXITSTATUS(status) == EXIT_BAD_RESULT && !answer->all_passed;
+	struct buf trouble = { 0 };
+
+	if (status != 0 && !is_explained) {
+		buf_add_str(&trouble, "SCRIPT ");
+		process_describe(&trouble, status);
+	}
+	if (problem) {
+		buf_separate(&trouble, ": ");
+		buf_add_str(&trouble, problem);
+	}
+	return trouble;
+}
+
+void answer_take(struct ledger *ledger, struct batch batch, struct input *input, int wait_status)
+{
+	const struct plan *plan = ledger->plan;
+	struct answer answer = {
+		.ledger = ledger,
+		.batch = batch,
+		.input = input,
+		.causes = allocate(plan->jobs.len, sizeof *answer.causes),
+		.all_passed = true,
+	};
+	const char *problem = attempt(read_rows, &answer);
+	struct buf trouble = describe_trouble(&answer, problem, wait_status);
+
+	for (size_t i = 0; i < batch.count; i++) {
+		const struct group *group = &plan->groups.at[batch.groups[i]];
+
+		for (size_t place = 0; place < group->jobs.len; place++)
+			settle_job(&answer, group->jobs.at[place], buf_view(&trouble));
+		ledger_play(ledger, batch.groups[i], batch.round, batch.is_warmup);
+	}
+	samples_flush(&ledger->samples);
+
+	tsv_close(answer.in);
+	input_close(input);
+	free(answer.identity.at);
+	free(answer.labels.at);
+	free(answer.metrics.at);
+	free(answer.marks.at);
+	free(answer.causes);
+	intern_free(&answer.seen);
+	buf_free(&answer.scratch);
+	buf_free(&trouble);
+}
