@@ -230,7 +230,7 @@ assert_interrupted_by() {
 @test "a job that was cut short, as its writer got KILL, is never run" {
 	# One row fills the pipe, so the writer is in the middle of it for as long as nothing reads.
 	printf 'command\ntouch ran #%03000000d\n' 0 >jobs.tsv
-	run --separate-stderr sh -c '{ tsv-where <jobs.tsv & echo $! >pids; } |
+	run --separate-stderr sh -c '{ tsv-where --columns command <jobs.tsv & echo $! >pids; } |
 		{ until [ -s pids ] && grep -q pipe_w "/proc/$(cat pids)/wchan"; do sleep 0.01; done
 		kill -KILL "$(cat pids)"; ./launcher -q 60; }'
 	assert_failure 2
