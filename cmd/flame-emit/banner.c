@@ -81,10 +81,12 @@ void banner_add_summary(struct banner *banner, const struct graph *graph)
 
 	buf_add_str(&text, "Total weight ");
 	if (graph_has_base(graph)) {
-		add_weight(&text, profile_total(graph->profile, BASE));
+		add_weight(&text, graph, profile_total(graph->profile, BASE));
 		buf_add_str(&text, " → ");
 	}
-	add_weight(&text, profile_total(graph->profile, CANDIDATE));
+	add_weight(&text, graph, profile_total(graph->profile, CANDIDATE));
+	if (what_is_counted(graph).len > 0)
+		buf_printf(&text, " %.*s", VIEW_ARGS(what_is_counted(graph)));
 	if (gone > 0)
 		buf_printf(&text, " · %.2f%% of the base is in frames that are gone", gone);
 	if (graph->is_partial)

@@ -1,15 +1,18 @@
-// Redraws the still picture at the window's width, with zoom, search and hover.
+// Redraws the still picture at the window's width, with zoom, search and a pointer that
+// follows the mouse or the arrow keys.
+/// <reference path="../../common/report/units.js" />
 "use strict";
 
 /**
  * What svg.c writes. A frame is its parent, name and tone, then start, weight and self for
  * the candidate and for any base. Frames come widest first, so each follows its parent.
  * @typedef {{margin: number, row: number, letter: number, inset: number,
- *   minWidth: number, icicle: number, partial: number,
+ *   minWidth: number, icicle: number, partial: number, unit: string, counted: string,
  *   frames: [number, number, string, ...number[]][]}} Data
  * @typedef {{start: number, weight: number, self: number}} Extent
  * @typedef {{index: number, parent: number, depth: number, labels: string[],
  *   tone: string, on: Extent[], matches: boolean}} Frame
+ * @typedef {{frame: Frame, x: number, width: number}} Box
  */
 
 const CANDIDATE = 0;
@@ -25,8 +28,13 @@ const data = JSON.parse(byId("data").textContent ?? "");
 const graph = readFrames();
 const root = graph[0];
 const hasBase = root.on.length > BASE;
+const row = matchMedia("(pointer: coarse)").matches ? 1.5 * data.row : data.row;
 
 let zoomed = root;
+/** The frame that the keyboard is at. */
+let cursor = root;
+/** @type {Box[]} */
+let boxes = [];
 let side = CANDIDATE;
 let rows = 0;
 let drawnAt = 0;
@@ -98,12 +106,12 @@ function labelOf({ labels }, width) {
 	return whole ?? `${fitting(labels[labels.length - 1], width - data.letter)}…`;
 }
 
-/** The frames in view, with their places in pixels. Callers are cut to the view. */
+/** Finds the frames in view, with their places in pixels. Callers are cut to the view. */
 function layOut() {
 	const view = zoomed.on[side];
 	const scale = (scroller.clientWidth - 2 * data.margin) / view.weight;
-	const boxes = [];
 
+	boxes = [];
 	for (const frame of graph) {
 		const { start, weight } = frame.on[side];
 		const left = Math.max(start - view.start, 0);
@@ -111,8 +119,10 @@ function layOut() {
 
 		if (width >= data.minWidth) boxes.push({ frame, x: data.margin + left * scale, width });
 	}
-	return boxes;
 }
+
+/** @param {Frame} frame */
+const topOf = (frame) => (data.icicle ? frame.depth : rows - 1 - frame.depth) * row;
 
 /** @param {Frame} frame */
 function stateOf(frame) {
@@ -122,50 +132,53 @@ function stateOf(frame) {
 }
 
 function draw() {
-	const boxes = layOut();
 	const picture = document.createDocumentFragment();
 
+	layOut();
 	// The picture never shrinks, so that a zoom leaves the frames at their height.
 	rows = boxes.reduce((most, box) => Math.max(most, box.frame.depth + 1), rows);
-	set(canvas, { height: rows * data.row + data.margin });
+	set(canvas, { height: rows * row + data.margin });
 	drawnAt = scroller.scrollTop;
 
 	const { top } = canvas.getBoundingClientRect();
 
 	for (const { frame, x, width } of boxes) {
-		const y = (data.icicle ? frame.depth : rows - 1 - frame.depth) * data.row;
+		const y = topOf(frame);
 		if (top + y < -OFF_SCREEN || top + y > innerHeight + OFF_SCREEN) continue;
 
 		const group = addShape(picture, "g", { "data-frame": frame.index, class: stateOf(frame) });
-		const size = { width: Math.max(width - 1, data.minWidth), height: data.row - 1 };
+		const size = { width: Math.max(width - 1, data.minWidth), height: row - 1 };
 
 		addShape(group, "rect", { class: frame.tone, x, y, ...size, rx: 2 });
 		if (width >= 2 * data.inset + 3 * data.letter) {
-			const text = addShape(group, "text", { x: x + data.inset, y: y + data.row - 5 });
+			const text = addShape(group, "text", { x: x + data.inset, y: y + row / 2 + 4 });
 			text.textContent = labelOf(frame, width - 2 * data.inset);
 		}
 	}
-	canvas.replaceChildren(picture);
+	canvas.replaceChildren(picture, outline);
+	outline.removeAttribute("width");
 	reset.hidden = zoomed === root;
 	tip.hidden = true;
 }
 
 /** @param {Frame} frame */
 function zoomTo(frame) {
-	zoomed = frame;
+	zoomed = cursor = frame;
 	draw();
 }
 
 // Search
 
-/** A pattern that does not compile, such as "f(", is looked for as it stands. */
+/** Undefined for a pattern that does not compile. */
 function matcher() {
-	const text = search.value;
+	const text = search.value.toLowerCase();
+
+	if (!isPattern.checked) return (/** @type {string} */ name) => name.toLowerCase().includes(text);
 	try {
-		const pattern = new RegExp(text, "i");
+		const pattern = new RegExp(search.value, "i");
 		return (/** @type {string} */ name) => pattern.test(name);
 	} catch {
-		return (/** @type {string} */ name) => name.toLowerCase().includes(text.toLowerCase());
+		return undefined;
 	}
 }
 
@@ -175,24 +188,29 @@ function runSearch() {
 	let weight = 0;
 
 	for (const frame of graph.slice(1)) {
-		frame.matches = search.value !== "" && matches(frame.labels[0]);
+		frame.matches = search.value !== "" && Boolean(matches?.(frame.labels[0]));
 		// A match inside a match adds nothing.
 		if (frame.matches && !counted[frame.parent]) weight += frame.on[side].weight;
 		counted[frame.index] = frame.matches ? 1 : counted[frame.parent];
 	}
 	const share = percent(weight, root.on[side].weight);
 	matched.textContent = search.value && `${data.partial ? "At least " : ""}${share} matched`;
+	if (!matches) matched.textContent = "Not a valid pattern";
 	draw();
 }
 
-// Hover
+// Telling of a frame
+
+/** @param {number} weight */
+function describeWeight(weight) {
+	return `${readable(data.unit, weight)} ${data.counted}`.trim();
+}
 
 /** @param {Frame} frame @param {number} which */
 function describeSide(frame, which) {
 	const { weight, self } = frame.on[which];
 	const total = root.on[which].weight;
-	const amount = weight.toLocaleString("en-US");
-	return `${percent(weight, total)} (${amount}), self ${percent(self, total)}`;
+	return `${percent(weight, total)} (${describeWeight(weight)}), self ${percent(self, total)}`;
 }
 
 /** @param {Frame} frame */
@@ -213,22 +231,122 @@ function frameUnder(event) {
 	return group && graph[Number(group.getAttribute("data-frame"))];
 }
 
-/** @param {MouseEvent} event */
-function showTip(event) {
-	const frame = frameUnder(event);
-
-	tip.hidden = !frame;
-	if (!frame) return;
+/**
+ * Beside a place in the window.
+ * @param {Frame} frame @param {number} x @param {number} y
+ */
+function showTip(frame, x, y) {
+	tip.hidden = false;
 	tip.replaceChildren();
 	addHtml(tip, "b", {}, frame.labels[0]);
 	tip.append(describe(frame));
 
-	const below = event.clientY + 16;
-	const above = event.clientY - 10 - tip.offsetHeight;
-	const top = below + tip.offsetHeight < innerHeight ? below : above;
-	const left = Math.min(event.clientX + 12, innerWidth - tip.offsetWidth - 8);
+	const below = y + row;
+	const top = below + tip.offsetHeight < innerHeight ? below : y - row - tip.offsetHeight;
+	const left = Math.min(x + 12, innerWidth - tip.offsetWidth - 8);
 	tip.style.top = `${Math.max(top, 0)}px`;
 	tip.style.left = `${Math.max(left, 0)}px`;
+}
+
+/** @param {MouseEvent} event */
+function followMouse(event) {
+	const frame = frameUnder(event);
+
+	if (frame) showTip(frame, event.clientX, event.clientY);
+	else tip.hidden = true;
+}
+
+/**
+ * A finger cannot hover, so the tip stays after a tap.
+ * @param {MouseEvent} event
+ */
+function clickFrame(event) {
+	const frame = frameUnder(event);
+
+	if (!frame) return;
+	zoomTo(frame);
+	showTip(frame, event.clientX, event.clientY);
+}
+
+// Keyboard
+
+/** @param {Frame} frame */
+const boxOf = (frame) => boxes.find((box) => box.frame === frame);
+
+/**
+ * Outlines a frame and tells of it. One that is not in view is zoomed to.
+ * @param {Frame} frame
+ */
+function moveCursor(frame) {
+	if (!boxOf(frame)) zoomTo(frame);
+
+	const { x, width } = /** @type {Box} */ (boxOf(frame));
+	const place = { x, y: topOf(frame), width: Math.max(width - 1, 1), height: row - 1 };
+
+	cursor = frame;
+	set(outline, place).scrollIntoView({ block: "nearest" });
+	followScroll();
+	set(outline, place);
+	showTip(frame, x, outline.getBoundingClientRect().y + row / 2);
+}
+
+/**
+ * The nearest frame in the cursor's row.
+ * @param {number} direction -1 for left, 1 for right
+ */
+function neighbour(direction) {
+	const inRow = boxes.filter(({ frame }) => frame.depth === cursor.depth).sort((a, b) => a.x - b.x);
+	return inRow[inRow.findIndex(({ frame }) => frame === cursor) + direction]?.frame;
+}
+
+function widestCallee() {
+	const callees = boxes.filter(({ frame }) => frame !== root && frame.parent === cursor.index);
+	return callees.sort((a, b) => b.width - a.width)[0]?.frame;
+}
+
+/** Matches are visited from the widest down. */
+function nextMatch() {
+	const matches = graph.filter((frame) => frame.matches && frame.on[side].weight > 0);
+	return matches[(matches.indexOf(cursor) + 1) % matches.length];
+}
+
+/**
+ * Where a key takes the cursor, after any zoom that it makes.
+ * @type {Map<string, () => Frame | void>}
+ */
+const moves = new Map(
+	Object.entries({
+		ArrowLeft: () => neighbour(-1),
+		ArrowRight: () => neighbour(1),
+		[data.icicle ? "ArrowDown" : "ArrowUp"]: widestCallee,
+		[data.icicle ? "ArrowUp" : "ArrowDown"]: () => graph[cursor.parent],
+		Enter: () => zoomTo(cursor),
+		Backspace: () => zoomTo(graph[zoomed.parent]),
+		n: nextMatch,
+	}),
+);
+
+/** @param {KeyboardEvent} event */
+function pressKey(event) {
+	const { key, target } = event;
+	const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
+	const isInControl = controls.contains(/** @type {Node} */ (target));
+	const move = isInControl ? target === search && key === "Enter" && nextMatch : moves.get(key);
+
+	if (hasModifier ? key === "f" && !event.altKey : key === "/" && target !== search) {
+		search.select();
+	} else if (key === "Escape") {
+		search.value = "";
+		zoomed = cursor = root;
+		runSearch();
+		scroller.focus({ preventScroll: true });
+	} else if (move && !hasModifier) {
+		scroller.focus({ preventScroll: true });
+		moveCursor(move() || cursor);
+	} else {
+		return;
+	}
+	event.preventDefault();
 }
 
 // Controls
@@ -237,21 +355,8 @@ function switchSide() {
 	side = side === BASE ? CANDIDATE : BASE;
 	flip.textContent = side === BASE ? "Show candidate" : "Show base";
 	while (zoomed.on[side].weight === 0) zoomed = graph[zoomed.parent];
+	cursor = zoomed;
 	runSearch();
-}
-
-/** @param {KeyboardEvent} event */
-function pressKey(event) {
-	const finds = event.key === "f" && (event.ctrlKey || event.metaKey);
-
-	if (finds || (event.key === "/" && event.target !== search)) {
-		event.preventDefault();
-		search.select();
-	} else if (event.key === "Escape") {
-		search.value = "";
-		zoomed = root;
-		runSearch();
-	}
 }
 
 function followScroll() {
@@ -267,7 +372,8 @@ function addBanner(parent) {
 	const textOf = (id) => byId(id).textContent ?? "";
 
 	addHtml(parent, "h1", { id: "heading", class: "heading" }, textOf("heading"));
-	addHtml(parent, "p", { id: "summary" }, `${textOf("summary")} · click a frame to zoom`);
+	addHtml(parent, "p", { id: "summary" }, textOf("summary"));
+	addHtml(parent, "p", { id: "keys" }, "Click or Enter zooms · arrows move · / searches · Esc resets");
 	if (hasBase) {
 		const legend = byId("legend");
 		const viewBox = `0 0 ${legend.getAttribute("width")} ${data.row}`;
@@ -277,33 +383,43 @@ function addBanner(parent) {
 
 // The page fills the window, and only the frames scroll.
 const page = addHtml(addShape(svg, "foreignObject", { width: "100%", height: "100%" }), "main", {});
+addHtml(page, "meta", { name: "viewport", content: "width=device-width, initial-scale=1" });
 const header = addHtml(page, "header", {});
 addBanner(addHtml(header, "div", { id: "banner" }));
 byId("picture").remove();
 svg.removeAttribute("viewBox");
 svg.classList.add("live");
 
+// After Back, a browser would fill in controls that the picture knows nothing of.
+const unfilled = { autocomplete: "off" };
+const searchWords = { placeholder: "Search frames", "aria-label": "Search frames" };
 const controls = addHtml(header, "div", { id: "controls" });
 const matched = addHtml(controls, "output", { id: "matched" });
 const reset = addHtml(controls, "button", { id: "reset" }, "Reset zoom");
 const flip = addHtml(controls, "button", { id: "flip" }, "Show base");
 const search = /** @type {HTMLInputElement} */ (
-	addHtml(controls, "input", { id: "search", type: "search", placeholder: "Search frames" })
+	addHtml(controls, "input", { id: "search", type: "search", ...searchWords, ...unfilled })
+);
+const patternLabel = addHtml(controls, "label", {}, "Regex");
+const isPattern = /** @type {HTMLInputElement} */ (
+	addHtml(patternLabel, "input", { id: "pattern", type: "checkbox", ...unfilled })
 );
 const scroller = addHtml(page, "div", { id: "scroller", class: data.icicle ? "" : "upwards" });
 const canvas = addShape(scroller, "svg", { id: "frames", width: "100%" });
-const tip = addHtml(page, "div", { id: "tip" });
+const outline = addShape(canvas, "rect", { id: "cursor", rx: 2 });
+const tip = addHtml(page, "output", { id: "tip" });
 
 flip.hidden = !hasBase;
-canvas.addEventListener("click", (event) => zoomTo(frameUnder(event) ?? zoomed));
+canvas.addEventListener("click", clickFrame);
 reset.addEventListener("click", () => zoomTo(root));
 flip.addEventListener("click", switchSide);
-search.addEventListener("input", runSearch);
+controls.addEventListener("input", runSearch);
 scroller.addEventListener("scroll", followScroll);
-page.addEventListener("mousemove", showTip);
+page.addEventListener("mousemove", followMouse);
 page.addEventListener("mouseleave", () => (tip.hidden = true));
 addEventListener("keydown", pressKey);
 addEventListener("resize", draw);
 draw();
-scroller.tabIndex = 0;
-scroller.focus({ preventScroll: true }); // so that the arrow keys scroll
+set(scroller, { tabindex: 0, role: "application", "aria-label": "Frames" });
+scroller.addEventListener("keyup", ({ key }) => key === "Tab" && moveCursor(cursor));
+scroller.focus({ preventScroll: true });

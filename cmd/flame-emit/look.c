@@ -74,27 +74,58 @@ static bool is_separator(char byte)
 	return byte == '.' || byte == ':' || byte == '/' || byte == '!' || byte == ' ';
 }
 
-/* Where the word starts that ends at `end`, or before the separators that end there. */
-static size_t word_start(struct view text, size_t end)
+/* Where the last `count` words start. */
+static size_t words_start(struct view text, size_t count)
 {
-	while (end > 0 && is_separator(text.at[end - 1]))
-		end--;
-	while (end > 0 && !is_separator(text.at[end - 1]))
-		end--;
-	return end;
+	size_t start = text.len;
+
+	for (; count > 0 && start > 0; count--) {
+		while (start > 0 && is_separator(text.at[start - 1]))
+			start--;
+		while (start > 0 && !is_separator(text.at[start - 1]))
+			start--;
+	}
+	return start;
 }
 
-/* The end of "[libm.so]" or "memcpy.isra.0" says nothing, so such a name stays whole. */
 static struct view last_words(struct view text, size_t count)
 {
-	size_t start = word_start(text, text.len);
+	return view_after(text, words_start(text, count));
+}
 
-	if (start == text.len || isdigit((unsigned char)text.at[start]) ||
-	    view_is_one_of(view_after(text, start), "so so] dll cold"))
-		return text;
-	while (--count > 0)
-		start = word_start(text, start);
-	return view_after(text, start);
+/* Without the module or remark in "Parse [Shop.dll]" and "parse (inlined)". */
+static struct view without_remark(struct view name)
+{
+	const char *start = NULL;
+
+	if (view_ends_with(name, "]") || view_ends_with(name, ")"))
+		start = memrchr(name.at, name.at[name.len - 1] == ']' ? '[' : '(', name.len);
+	return start && start > name.at + 1 && start[-1] == ' ' ? view_between(name.at, start - 1)
+								: name;
+}
+
+/* The "Handle" of "P+<Handle>d__1::MoveNext", as C# compiles an async method or an iterator. */
+static struct view async_method(struct view name)
+{
+	struct view type = view_first(name, words_start(name, 1));
+	const char *end = view_find(type, ">d__");
+	const char *start = end ? memrchr(type.at, '<', (size_t)(end - type.at)) : NULL;
+
+	return start && view_is(last_words(name, 1), "MoveNext") ? view_between(start + 1, end)
+								 : VIEW("");
+}
+
+/* The end of "Shop.Orders.dll", "List..ctor" or "memcpy.isra.0" says nothing by itself. */
+static size_t fewest_words(struct view name)
+{
+	struct view last = last_words(name, 1);
+
+	if (view_is_one_of(last, "dll exe ctor cctor"))
+		return 2;
+	if (last.len == 0 || isdigit((unsigned char)last.at[0]) ||
+	    view_is_one_of(last, "so so] cold"))
+		return name.len;
+	return 1;
 }
 
 struct labels labels_of(struct view name, struct buf *store)
@@ -102,9 +133,15 @@ struct labels labels_of(struct view name, struct buf *store)
 	store->len = 0;
 	add_bare_name(store, name);
 
-	struct view bare = buf_view(store);
+	struct view bare = without_remark(buf_view(store)), method = async_method(bare);
 
-	return (struct labels){ { name, last_words(bare, 2), last_words(bare, 1) } };
+	if (view_ends_with(bare, ".dll]") && view_take(&bare, "["))
+		bare.len--;
+
+	size_t fewest = fewest_words(bare);
+
+	return (struct labels){ { name, last_words(bare, fewest + 1),
+				  method.len > 0 ? method : last_words(bare, fewest) } };
 }
 
 struct view fitting(struct view text, double width)
@@ -121,11 +158,20 @@ struct view fitting(struct view text, double width)
 	return text;
 }
 
-void add_weight(struct buf *to, double weight)
+void add_weight(struct buf *to, const struct graph *graph, double weight)
 {
 	int128 whole = (int128)weight;
 
 	add_readable(to,
 		     (double)whole == weight ? number_of_integer(whole) : number_of_real(weight),
-		     UNIT_NONE);
+		     profile_unit(graph->profile));
+}
+
+struct view what_is_counted(const struct graph *graph)
+{
+	struct view event = graph->profile->runs.at[CANDIDATE].event;
+
+	if (profile_unit(graph->profile) != UNIT_NONE)
+		return VIEW("");
+	return view_is(event, "ThreadSample") ? VIEW("samples") : event;
 }

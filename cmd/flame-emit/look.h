@@ -27,5 +27,8 @@ struct labels labels_of(struct view name, struct buf *store);
 /* The longest start of the text that fits. East Asian characters and emoji count double. */
 struct view fitting(struct view text, double width);
 
-/* Adds a weight with its thousands marked. */
-void add_weight(struct buf *to, double weight);
+/* Adds a weight in the profile's unit. */
+void add_weight(struct buf *to, const struct graph *graph, double weight);
+
+/* For weights without a unit, a word such as "samples" or "cycles" if the input tells. */
+struct view what_is_counted(const struct graph *graph);

@@ -2,7 +2,6 @@
 
 #include "cmd/flame-emit/banner.h"
 #include "cmd/flame-emit/look.h"
-#include "common/base/number.h"
 #include "common/report/markup.h"
 
 static const char style[] = {
@@ -71,7 +70,7 @@ static void add_frame(const struct picture *picture, const struct frame *frame)
 	buf_add_str(to, "<g><title>");
 	markup_add_excerpt(to, name, MAX_NAME_BYTES);
 	buf_add_str(to, " (");
-	add_weight(to, frame->on[CANDIDATE].weight);
+	add_weight(to, graph, frame->on[CANDIDATE].weight);
 	buf_printf(to, ", %.2f%%", frame_percent(graph, frame, CANDIDATE));
 	if (graph_has_base(graph))
 		buf_printf(to, "; base %.2f%%", frame_percent(graph, frame, BASE));
@@ -108,7 +107,7 @@ static void add_names(struct buf *to, const struct intern *names)
 static void add_json_number(struct buf *to, double value)
 {
 	buf_add_char(to, ',');
-	buf_written(to, format_real(buf_room(to, NUMBER_ROOM), value, REAL_DIGITS));
+	markup_add_json_number(to, value);
 }
 
 /* The type Data in flame.js. Names stay outside it, as text. */
@@ -119,8 +118,11 @@ static void add_data(struct buf *to, const struct graph *graph, bool icicle)
 	buf_printf(to,
 		   "<metadata id=\"data\">{\"margin\":%d,\"row\":%d,\"letter\":%d,"
 		   "\"inset\":%d,\"minWidth\":%g,\"icicle\":%d,\"partial\":%d,"
-		   "\"frames\":[\n",
-		   MARGIN, ROW, LETTER, INSET, min_width, icicle, graph->is_partial);
+		   "\"unit\":\"%s\",\"counted\":",
+		   MARGIN, ROW, LETTER, INSET, min_width, icicle, graph->is_partial,
+		   unit_name(profile_unit(graph->profile)));
+	markup_add_json_text(to, what_is_counted(graph), MAX_TITLE_BYTES);
+	buf_add_str(to, ",\"frames\":[\n");
 	for (size_t i = 0; i < graph->frames.len; i++) {
 		const struct frame *frame = &graph->frames.at[i];
 
@@ -181,7 +183,7 @@ void svg_add_graph(struct buf *to, const struct graph *graph, const struct svg_o
 			add_frame(&picture, &graph->frames.at[i]);
 	buf_add_str(to, "</g>\n</g>\n");
 	add_data(to, graph, options->icicle);
-	buf_printf(to, "<script><![CDATA[\n%s]]></script>\n</svg>\n", script);
+	buf_printf(to, "<script><![CDATA[\n%s%s]]></script>\n</svg>\n", units_script, script);
 	buf_free(&banner.svg);
 }
 

@@ -1,6 +1,13 @@
 #include "common/report/markup.h"
 
+#include <math.h>
+
+#include "common/base/number.h"
 #include "common/base/text.h"
+
+const char units_script[] = {
+#include "common/report/units.js.inc"
+};
 
 static const char *entity_of(char byte)
 {
@@ -46,6 +53,30 @@ void markup_add_excerpt(struct buf *to, struct view text, size_t size)
 	add_excerpt(&excerpt, text, size);
 	add_escaped(to, buf_view(&excerpt));
 	buf_free(&excerpt);
+}
+
+void markup_add_json_text(struct buf *to, struct view text, size_t size)
+{
+	struct buf excerpt = { 0 };
+
+	add_excerpt(&excerpt, text, size);
+	buf_add_char(to, '"');
+	for (size_t i = 0; i < excerpt.len; i++) {
+		if (entity_of(excerpt.at[i]) || excerpt.at[i] == '\\')
+			buf_printf(to, "\\u%04x", (unsigned)excerpt.at[i]);
+		else
+			buf_add_char(to, excerpt.at[i]);
+	}
+	buf_add_char(to, '"');
+	buf_free(&excerpt);
+}
+
+void markup_add_json_number(struct buf *to, double value)
+{
+	if (isfinite(value))
+		buf_add_real(to, value, REAL_DIGITS);
+	else
+		buf_add_str(to, "null");
 }
 
 void add_excerpt(struct buf *to, struct view text, size_t size)

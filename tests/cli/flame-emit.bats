@@ -54,6 +54,25 @@ assert_error_picture() {
 	assert_equal "$(frame "D.$long" text)" "D.$long"
 }
 
+@test "flame-emit labels a narrow .NET frame with its method, or else its module" {
+	names=('Shop.Orders.Parse [Shop.Orders.dll]' '[System.Private.CoreLib.dll]' 'Shop.Orders.Cart..ctor'
+		'instance void [Orders] Shop.P+<Handle>d__1::MoveNext()[QuickJitted]' 'Shop.dll!Shop.Orders.Total')
+	run -0 flame-emit < <(printf '%s 9\n' "${names[@]}" && echo 'rest 55')
+	assert_equal "$(for name in "${names[@]}"; do frame "$name" text; done | xargs)" \
+		'Orders.Parse CoreLib.dll Cart..ctor Handle Orders.Total'
+}
+
+@test "flame-emit gives weights in their unit, or says what they count" {
+	run -0 flame-emit < <(table 'stack|weight|traits' 'main|1500000|weight=ns')
+	assert_equal "$(frame main title)" 'main (1.5 ms, 100.00%)'
+	run -0 flame-emit < <(table 'stack|weight|traits' 'main|2048|weight=bytes')
+	assert_output --partial 'Total weight 2 KiB<'
+	run -0 flame-emit < <(table 'event|period|stack' 'cycles|7|main')
+	assert_output --partial 'Total weight 7 cycles<'
+	run -0 flame-emit < <(table 'event|period|stack' 'ThreadSample|1|main' 'ThreadSample|1|main')
+	assert_output --partial 'Total weight 2 samples<'
+}
+
 @test "flame-emit --base colours by share, not by weight, and tells what is gone" {
 	printf '%s\n' 'same 50' 'up 10' 'down 30' 'gone;deeper 10' >base.txt
 	run -0 flame-emit --base base.txt <<<$'same 500\nup 200\ndown 280\nnew 20'
