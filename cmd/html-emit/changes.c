@@ -1,107 +1,74 @@
-/* The chart is plain elements placed in percent of its width, so it needs no script to fit. */
 #include "cmd/html-emit/changes.h"
 
 #include <math.h>
 
+#include "cmd/html-emit/axis.h"
 #include "cmd/html-emit/page.h"
-#include "common/report/field.h"
+#include "cmd/html-emit/rows.h"
 #include "common/report/markup.h"
-#include "common/stream/units.h"
 
-enum { MAX_CHANGES = 100, MAX_TICKS = 16 };
-
-/* The axis is even up to about `knee` percent and logarithmic beyond, so outliers crush nothing. */
-static const double knee = 20;
-static const double axis_limit = 1e6;
-/* In percent of the axis. */
-static const double padding = 4, min_tick_gap = 13;
+enum { MAX_ROUNDS = 1000 };
 
 struct chart {
 	struct buf *to;
 	const struct report *report;
-	size_t shown;
-	double low, high; /* the ends of the axis, stretched */
-	double ticks[MAX_TICKS];
-	size_t tick_count;
+	struct fields fields;
+	struct axis axis;
 	struct buf text;
 };
 
-static double stretch(double pct)
-{
-	return asinh(fmax(-axis_limit, fmin(pct, axis_limit)) / knee);
-}
-
-static double place_of(const struct chart *chart, double pct)
-{
-	return padding +
-	       (100 - 2 * padding) * (stretch(pct) - chart->low) / (chart->high - chart->low);
-}
+/* One run of each side. What was not measured is NAN. */
+struct round {
+	struct number base, cand;
+	double pct;
+};
 
 static double value_of(const struct chart *chart, const struct entry *entry, size_t column)
 {
-	return sheet_number(&chart->report->sheet, entry->row, column).real;
+	return entry->section == VERDICT_FAILED
+		       ? NAN
+		       : sheet_number(&chart->report->sheet, entry->row, column).real;
 }
 
-static void find_range(struct chart *chart)
+static struct view pairs_of(const struct chart *chart, const struct entry *entry)
+{
+	size_t column = entry->repeats > 0 ? NOT_FOUND : chart->report->change.pairs;
+
+	return sheet_cell(&chart->report->sheet, entry->row, column);
+}
+
+static bool take_round(struct view *pairs, struct round *round)
+{
+	struct view cand = view_word(pairs), base;
+
+	if (cand.len == 0)
+		return false;
+	view_split(&cand, ':', &base);
+	if (!parse_number(base, &round->base))
+		round->base = number_of_real(NAN);
+	if (cand.len == 0 || !parse_number(cand, &round->cand))
+		round->cand = number_of_real(NAN);
+	round->pct = percent_of_base(&(struct judgement){ .base = round->base },
+				     round->cand.real - round->base.real);
+	return true;
+}
+
+static void find_axis(struct chart *chart)
 {
 	const struct comparison_columns *at = &chart->report->change;
-	double low = -0.01, high = 0.01;
 
-	for (size_t i = 0; i < chart->shown; i++) {
+	for (size_t i = 0; i < chart->report->entries.len; i++) {
 		const struct entry *entry = &chart->report->entries.at[i];
-		double margin = value_of(chart, entry, at->margin);
-		const double values[] = { value_of(chart, entry, at->pct),
-					  value_of(chart, entry, at->ci_lo),
-					  value_of(chart, entry, at->ci_hi), margin, -margin };
+		const size_t columns[] = { at->pct, at->ci_lo, at->ci_hi, at->margin };
+		struct view pairs = pairs_of(chart, entry);
 
-		for (size_t j = 0; j < LENGTH_OF(values); j++) {
-			low = fmin(low, values[j]);
-			high = fmax(high, values[j]);
-		}
+		for (size_t j = 0; j < LENGTH_OF(columns); j++)
+			axis_include(&chart->axis, value_of(chart, entry, columns[j]));
+		axis_include(&chart->axis, -value_of(chart, entry, at->margin));
+		for (struct round round; take_round(&pairs, &round);)
+			axis_include(&chart->axis, round.pct);
 	}
-	chart->low = stretch(low);
-	chart->high = stretch(high);
-}
-
-/* Round values on one side of zero, as close as their labels allow. */
-static void find_ticks(struct chart *chart, double sign)
-{
-	static const double steps[] = { 1, 2, 5 };
-	double last = place_of(chart, 0);
-
-	for (int power = -2; pow(10, power) < axis_limit; power++) {
-		for (size_t i = 0; i < LENGTH_OF(steps); i++) {
-			double tick = sign * steps[i] * pow(10, power);
-			double place = place_of(chart, tick);
-
-			if (place > 1 && place < 99 && fabs(place - last) >= min_tick_gap) {
-				chart->ticks[chart->tick_count++] = tick;
-				last = place;
-			}
-		}
-	}
-}
-
-static void add_axis(const struct chart *chart)
-{
-	buf_add_str(chart->to, "<div class=\"axis\"><div class=\"plot\">");
-	for (size_t i = 0; i < chart->tick_count; i++) {
-		buf_printf(chart->to, "<span style=\"left:%.2f%%\">",
-			   place_of(chart, chart->ticks[i]));
-		add_readable_change(chart->to, number_of_real(chart->ticks[i]), UNIT_PCT);
-		buf_add_str(chart->to, "</span>");
-	}
-	buf_add_str(chart->to, "</div></div>\n");
-}
-
-static void add_mark(const struct chart *chart, const char *class, double from, double to)
-{
-	if (isnan(from) || isnan(to))
-		return;
-	buf_printf(chart->to, "<i class=\"%s\" style=\"left:%.2f%%", class, place_of(chart, from));
-	if (to > from)
-		buf_printf(chart->to, ";width:%.2f%%", place_of(chart, to) - place_of(chart, from));
-	buf_add_str(chart->to, "\"></i>");
+	axis_find_ticks(&chart->axis);
 }
 
 /* Adds the field's text between `before` and `after`, unless it has none. */
@@ -113,81 +80,205 @@ static void add_field(struct chart *chart, const struct entry *entry, const char
 	if (text.len == 0)
 		return;
 	buf_add_str(chart->to, before);
-	markup_add_excerpt(chart->to, text, MAX_NAME_BYTES);
+	markup_add_excerpt(chart->to, text, MAX_TEXT_BYTES);
 	buf_add_str(chart->to, after);
+}
+
+static bool is_label(const struct chart *chart, struct field field)
+{
+	return field.kind == FIELD_FILE || field.column < chart->report->status;
 }
 
 static void add_name(struct chart *chart, const struct entry *entry)
 {
-	const struct report *report = chart->report;
+	buf_add_str(chart->to, "<td class=\"name\">");
+	for (size_t i = 0; i < chart->fields.len && is_label(chart, chart->fields.at[i]); i++) {
+		struct field field = chart->fields.at[i];
 
-	buf_add_str(chart->to, "<div class=\"name\">");
-	for (size_t column = 0; column < MIN(report->status, MAX_FIELDS); column++) {
-		struct field label = { .kind = FIELD_TEXT, .column = column };
-
-		if (column == report->change.metric)
-			add_field(chart, entry, "<b>", label, "</b>");
-		else if (!is_common_label(report, column))
-			add_field(chart, entry, "<span>", label, "</span> ");
+		if (field.kind == FIELD_TEXT && field.column > chart->report->change.metric)
+			add_field(chart, entry, "<small>at ", field, "</small> ");
+		else
+			page_add_text(chart->to, field.kind == FIELD_TEXT ? "span" : "small",
+				      field_text(&chart->text, chart->report, field, entry));
 	}
-	buf_add_str(chart->to, "</div>");
+	buf_add_str(chart->to, "</td>");
+}
+
+static void add_band(const struct chart *chart, const struct entry *entry)
+{
+	double margin = value_of(chart, entry, chart->report->change.margin);
+
+	axis_add_mark(chart->to, &chart->axis, "band", -margin, margin);
 }
 
 static void add_plot(struct chart *chart, const struct entry *entry)
 {
 	const struct comparison_columns *at = &chart->report->change;
-	struct field message = { .kind = FIELD_TEXT, .column = chart->report->status + 1 };
-	struct field interval = { .kind = FIELD_INTERVAL };
+	struct view pairs = pairs_of(chart, entry);
 	double pct = value_of(chart, entry, at->pct);
-	double margin = value_of(chart, entry, at->margin);
+	struct round round;
 
-	if (isnan(pct) || entry->section == VERDICT_FAILED) {
-		add_field(chart, entry, "<div class=\"reason\">", message, "</div>");
-		return;
+	buf_add_str(chart->to, "<td class=\"plot\"");
+	add_field(chart, entry, " title=\"95% interval: ", (struct field){ .kind = FIELD_INTERVAL },
+		  "\"");
+	buf_add_char(chart->to, '>');
+	add_band(chart, entry);
+	for (size_t i = 0; i < MAX_ROUNDS && take_round(&pairs, &round); i++)
+		axis_add_mark(chart->to, &chart->axis, "round", round.pct, round.pct);
+	axis_add_mark(chart->to, &chart->axis, "interval", value_of(chart, entry, at->ci_lo),
+		      value_of(chart, entry, at->ci_hi));
+	axis_add_mark(chart->to, &chart->axis, "dot", pct, pct);
+	buf_add_str(chart->to, "</td>");
+}
+
+static void add_figure(struct chart *chart, const struct entry *entry, const char *class,
+		       struct field field)
+{
+	listing_start_number(chart->to, class, field_value(chart->report, field, entry));
+	add_field(chart, entry, "", field, "");
+	buf_add_str(chart->to, "</td>");
+}
+
+static void add_rounds(struct chart *chart, const struct entry *entry)
+{
+	struct view pairs = pairs_of(chart, entry);
+	struct buf *to = chart->to;
+	struct round round;
+
+	for (size_t number = 1; number <= MAX_ROUNDS && take_round(&pairs, &round); number++) {
+		buf_printf(to, "<div><span class=\"name\">round %zu</span><span class=\"plot\">",
+			   number);
+		add_band(chart, entry);
+		axis_add_mark(to, &chart->axis, "dot", round.pct, round.pct);
+		buf_add_str(to, "</span><span class=\"number change\">");
+		add_readable_change(to, number_of_real(round.pct), UNIT_PCT);
+		buf_add_str(to, "</span><span class=\"number base\">");
+		add_readable(to, round.base, entry->unit);
+		buf_add_str(to, "</span><span class=\"number cand\">");
+		add_readable(to, round.cand, entry->unit);
+		buf_add_str(to, "</span></div>");
 	}
-	buf_add_str(chart->to, "<div class=\"plot\" title=\"");
-	add_field(chart, entry, "", message, "");
-	add_field(chart, entry, "\n95% interval: ", interval, "");
-	buf_add_str(chart->to, "\">");
-	add_mark(chart, "band", -margin, margin);
-	for (size_t i = 0; i < chart->tick_count; i++)
-		add_mark(chart, i == 0 ? "zero" : "rule", chart->ticks[i], chart->ticks[i]);
-	add_mark(chart, "interval", value_of(chart, entry, at->ci_lo),
-		 value_of(chart, entry, at->ci_hi));
-	add_mark(chart, "dot", pct, pct);
-	buf_add_str(chart->to, "</div>");
+	if (take_round(&pairs, &round))
+		buf_add_str(to, "<p>Later rounds are left out.</p>");
+}
+
+static bool is_fine_print(const struct chart *chart, struct field field)
+{
+	return field.kind == FIELD_INTERVAL || field.kind == FIELD_MARGIN ||
+	       field.kind == FIELD_CHANCE || field.kind == FIELD_SAMPLES ||
+	       (field.kind == FIELD_TEXT && !is_label(chart, field));
+}
+
+/* What a click on the row opens. A failure's log is open from the start. */
+static void add_details(struct chart *chart, const struct entry *entry)
+{
+	const struct report *report = chart->report;
+	struct view log = view_trim(
+		sheet_cell(&report->sheet, entry->row, report_find_measure(report, "stderr")));
+	struct buf *to = chart->to;
+
+	buf_printf(to,
+		   "<td class=\"details\"><details%s><summary aria-label=\"Details\"></summary><p>",
+		   log.len > 0 ? " open=\"\"" : "");
+	for (size_t i = 0; i < chart->fields.len; i++) {
+		struct field field = chart->fields.at[i];
+
+		if (!is_fine_print(chart, field) ||
+		    field_text(&chart->text, report, field, entry).len == 0)
+			continue;
+		buf_printf(to, "<span>%.*s ", VIEW_ARGS(field.title));
+		add_field(chart, entry, "<b>", field, "</b></span>");
+	}
+	buf_add_str(to, "</p>");
+	if (log.len > 0)
+		add_preformatted(to, log);
+	add_rounds(chart, entry);
+	buf_add_str(to, "</details></td>");
 }
 
 static void add_change(struct chart *chart, const struct entry *entry)
 {
-	buf_printf(chart->to, "<div class=\"row %s\">", tone_class(entry->tone));
+	const struct comparison_columns *at = &chart->report->change;
+	struct field rounds = { .kind = FIELD_ROUNDS, .column = at->rounds };
+	struct buf *to = chart->to;
+
+	buf_printf(to, "<tr class=\"%s\">", tone_class(entry->tone));
 	add_name(chart, entry);
 	add_plot(chart, entry);
-	add_field(chart, entry, "<div class=\"change\">", (struct field){ .kind = FIELD_CHANGE },
-		  "</div>");
-	buf_printf(chart->to, "<div class=\"outcome\"><span class=\"pill\">%s</span></div></div>\n",
-		   verdict_name((enum verdict)entry->section));
+	add_figure(chart, entry, "change", (struct field){ .kind = FIELD_CHANGE });
+	buf_printf(to,
+		   "<td class=\"outcome\" data-value=\"%zu\"><span class=\"pill\">%s</span></td>",
+		   entry->section, verdict_name((enum verdict)entry->section));
+	add_figure(chart, entry, "base",
+		   (struct field){ .kind = FIELD_MEASURE, .column = at->base });
+	add_figure(chart, entry, "cand",
+		   (struct field){ .kind = FIELD_MEASURE, .column = at->cand });
+	buf_add_str(to, "<td class=\"remark\">");
+	add_field(chart, entry, "<span>", rounds,
+		  field_value(chart->report, rounds, entry) == 1 ? " round</span> "
+								 : " rounds</span> ");
+	add_field(chart, entry, "<span>", (struct field){ .kind = FIELD_NOTE }, "</span>");
+	buf_add_str(to, "</td>");
+	add_details(chart, entry);
+	buf_add_str(to, "</tr>\n");
 }
 
-void changes_add(struct buf *to, const struct report *report)
+static void add_legend(struct buf *to, const struct report *report)
 {
-	struct chart chart = { .to = to, .report = report, .ticks = { 0 }, .tick_count = 1 };
+	const struct comparison_columns *at = &report->change;
+	const struct {
+		size_t column;
+		const char *class, *meaning;
+	} marks[] = {
+		{ at->pct, "dot", "change" },
+		{ at->ci_lo, "interval", "95% interval" },
+		{ at->pairs, "round", "a round" },
+		{ at->margin, "band", "threshold" },
+	};
 
-	chart.shown = MIN(report->entries.len, MAX_CHANGES);
-	if (chart.shown == 0)
-		return;
-	find_range(&chart);
-	find_ticks(&chart, -1);
-	find_ticks(&chart, 1);
-	page_start_section(to, "Change from the base");
-	buf_add_str(to, "<p class=\"legend\"><span><i class=\"dot\"></i>median</span>"
-			"<span><i class=\"interval\"></i>95% interval</span>"
-			"<span><i class=\"band\"></i>threshold</span></p>\n<div id=\"changes\">\n");
-	add_axis(&chart);
-	for (size_t i = 0; i < chart.shown; i++)
-		add_change(&chart, &report->entries.at[i]);
-	buf_add_str(to, "</div>\n");
-	page_add_omission(to, chart.shown, report->entries.len);
-	buf_add_str(to, "</section>\n");
+	buf_add_str(to, "<p class=\"legend\">");
+	for (size_t i = 0; i < LENGTH_OF(marks); i++)
+		if (marks[i].column != NOT_FOUND && report->sheet.facts[marks[i].column].has_cells)
+			buf_printf(to, "<span><i class=\"%s\"></i>%s</span>", marks[i].class,
+				   marks[i].meaning);
+	buf_add_str(to, "</p>\n");
+}
+
+static void add_headings(const struct chart *chart)
+{
+	struct buf *to = chart->to;
+
+	listing_add_heading(to, VIEW("name"), "class=\"name\"");
+	buf_add_str(to, "<th class=\"axis\">");
+	axis_add_labels(to, &chart->axis);
+	buf_add_str(to, "</th>");
+	listing_add_heading(to, VIEW("change"), "class=\"number change\"");
+	listing_add_heading(to, VIEW("verdict"), "class=\"outcome\"");
+	listing_add_heading(to, chart->report->sides[0], "class=\"number base\"");
+	listing_add_heading(to, chart->report->sides[1], "class=\"number cand\"");
+	buf_add_str(to, "<th class=\"remark\">note</th>");
+}
+
+void changes_add(struct buf *to, const struct report *report, size_t shown)
+{
+	struct chart chart = { .to = to, .report = report, .fields = fields_of(report) };
+	struct buf legend = { 0 };
+
+	find_axis(&chart);
+	axis_add_rules(&legend, &chart.axis);
+	add_legend(&legend, report);
+
+	struct listing listing = { .id = "rows",
+				   .heading = "Changes",
+				   .class = "changes",
+				   .intro = buf_str(&legend),
+				   .total = report->entries.len,
+				   .shown = shown };
+
+	listing_start(to, &listing);
+	add_headings(&chart);
+	while (listing_next(to, &listing))
+		add_change(&chart, &report->entries.at[listing.row]);
+	buf_free(&legend);
 	buf_free(&chart.text);
 }

@@ -1,7 +1,7 @@
-/* The chart of a comparison: each change, with its interval, against the threshold. */
+/* A comparison as one table, in which each row draws its change against the threshold. */
 #pragma once
 
 #include "common/report/report.h"
 
-/* Adds a section for a sorted comparison, unless it has no rows. */
-void changes_add(struct buf *to, const struct report *report);
+/* Adds a section for a sorted comparison that has rows, `shown` of them at first. */
+void changes_add(struct buf *to, const struct report *report, size_t shown);

@@ -1,61 +1,45 @@
-// A chart with two labelled axes, drawn to fit its figure.
+// A chart with two labelled axes, drawn to fit its figure, for mouse, touch and keyboard.
+/// <reference path="../../common/report/units.js" />
+/// <reference path="view.js" />
 "use strict";
 
 /**
  * @typedef {{value: number, label: string}} Tick
  * @typedef {{title: string, low: number, high: number, ticks: Tick[], log?: boolean}} Axis
- * @typedef {[name: string, size: number][]} Units
  * @typedef {{x: number, y: number}} Point
  * @typedef {{name: string, style: string, points: Point[]}} Series
- * @typedef {{at: Point, lines: string[]}} Tip
  */
 
-/** @type {Units} */
-const TIME_UNITS = [
-	["µs", 1e-3],
-	["ms", 1],
-	["s", 1e3],
-];
-/** @type {Units} */
-const SIZE_UNITS = [
-	["B", 1],
-	["KiB", 2 ** 10],
-	["MiB", 2 ** 20],
-	["GiB", 2 ** 30],
-	["TiB", 2 ** 40],
-];
+/** In pixels. A chart leaves twice this free at each end, so that a drag can start beyond a dot. */
+const DOT_RADIUS = 4;
 
-/** @param {Units} units @param {number} value */
-function unitFor(units, value) {
-	return units.filter(([, size]) => Math.abs(value) >= size).pop() ?? units[0];
-}
+/**
+ * Up to `count` round numbers, and one more, from `low` to `high`.
+ * @param {number} low @param {number} high @param {number} count
+ */
+function roundValues(low, high, count) {
+	const power = 10 ** Math.floor(Math.log10((high - low) / count));
+	const step = power * ([1, 2, 5].find((by) => by * power * count >= high - low) ?? 10);
 
-/** @param {number} value */
-function digits(value, most = 3) {
-	return value.toLocaleString("en-US", { maximumSignificantDigits: most });
-}
-
-/** @param {Units} units @param {number} value */
-function readable(units, value, most = 3) {
-	const [name, size] = unitFor(units, value);
-	return `${digits(value / size, most)} ${name}`;
+	return Array.from({ length: count + 1 }, (_, i) => (Math.ceil(low / step) + i) * step).filter(
+		(value) => value <= high,
+	);
 }
 
 /**
- * An axis from `low` to `high`, with up to `count` ticks at round numbers.
- * @param {string} title @param {Units} units @param {number} low @param {number} high
- * @param {number} count @returns {Axis}
+ * @param {string} title @param {string} unit @param {number} low @param {number} high
+ * @param {number} count of ticks @returns {Axis}
  */
-function linearAxis(title, units, low, high, count) {
-	const [name, size] = unitFor(units, high / 2);
-	const span = high - low || Math.abs(high) || size;
-	const power = 10 ** Math.floor(Math.log10(span / size / count));
-	const step = size * power * ([1, 2, 5].find((by) => by * power * size * count >= span) ?? 10);
-	const ticks = Array.from({ length: count + 1 }, (_, i) => (Math.ceil(low / step) + i) * step)
-		.filter((value) => value <= low + span)
-		.map((value) => ({ value, label: digits(value / size, 10) }));
+function linearAxis(title, unit, low, high, count) {
+	const [name, size] = rungFor(unit, Math.max(-low, high) / 2);
 
-	return { title: `${title} (${name})`, low, high: low + span, ticks };
+	if (high === low) high += Math.abs(high) || size;
+
+	const ticks = roundValues(low / size, high / size, count).map((value) => ({
+		value: value * size,
+		label: digits(value || 0, 10),
+	}));
+	return { title: name ? `${title} (${name.trim()})` : title, low, high, ticks };
 }
 
 /**
@@ -81,31 +65,16 @@ function fractionOf({ low, high, log }, value) {
 	return (value - low) / (high - low);
 }
 
+/** Draws axes and shapes into a figure. */
 class Chart {
-	/** @param {HTMLElement} figure */
-	constructor(figure) {
+	/** @param {HTMLElement} figure @param {HTMLElement} [legend] */
+	constructor(figure, legend) {
 		this.figure = figure;
-		this.svg = /** @type {Element} */ (figure.firstElementChild);
-		this.legend = /** @type {Element} */ (figure.previousElementSibling);
-		this.selection = this.addOverlay("selection");
-		this.marker = this.addOverlay("marker");
-		this.tip = this.addOverlay("tip");
-		this.box = { left: 56, top: 10, width: 0, height: 0 };
-		this.x = this.y = linearAxis("", TIME_UNITS, 0, 1, 1);
-		/**
-		 * What to say of a place, in pixels.
-		 * @type {(place: Point) => Tip | undefined}
-		 */
-		this.describe = () => undefined;
-
-		figure.onpointermove = figure.onclick = (event) => this.hover(this.placeOf(event));
-		figure.onmouseleave = () => (this.tip.hidden = this.marker.hidden = true);
-	}
-
-	/** @param {string} className */
-	addOverlay(className) {
-		const overlay = Object.assign(document.createElement("div"), { className, hidden: true });
-		return this.figure.appendChild(overlay);
+		this.legend = legend;
+		this.svg = figure.appendChild(document.createElementNS("http://www.w3.org/2000/svg", "svg"));
+		this.svg.ariaHidden = "true";
+		this.box = { left: 0, top: 0, width: 0, height: 0 };
+		this.x = this.y = linearAxis("", "count", 0, 1, 1);
 	}
 
 	/** @param {string} tag @param {Record<string, string | number>} attributes */
@@ -117,28 +86,24 @@ class Chart {
 		this.svg.appendChild(shape).textContent = text;
 	}
 
-	/** @param {MouseEvent} event @returns {Point} */
-	placeOf(event) {
-		const { left, top } = this.figure.getBoundingClientRect();
-		return { x: event.clientX - left, y: event.clientY - top };
-	}
-
 	/** @param {Point} point @returns {Point} */
 	toPixels({ x, y }) {
 		const { left, top, width, height } = this.box;
 		return {
-			x: left + fractionOf(this.x, x) * width,
+			x: left + 2 * DOT_RADIUS + fractionOf(this.x, x) * (width - 4 * DOT_RADIUS),
 			y: top + (1 - fractionOf(this.y, y)) * height,
 		};
 	}
 
 	/**
-	 * The value on the horizontal axis at, or nearest to, a pixel.
+	 * The value on the horizontal axis at a pixel. Beyond an end it is exactly that end.
 	 * @param {number} pixel
 	 */
 	valueAt(pixel) {
-		const fraction = Math.max(0, Math.min((pixel - this.box.left) / this.box.width, 1));
-		return this.x.low + fraction * (this.x.high - this.x.low);
+		const { low, high } = this.x;
+		const fraction = (pixel - this.box.left - 2 * DOT_RADIUS) / (this.box.width - 4 * DOT_RADIUS);
+
+		return Math.max(low, Math.min(low + fraction * (high - low), high));
 	}
 
 	/**
@@ -146,14 +111,15 @@ class Chart {
 	 * @param {Axis} x @param {Axis} y
 	 */
 	start(x, y) {
-		const { left, top } = this.box;
-		const width = this.figure.clientWidth - left - 16;
-		const height = this.figure.clientHeight - top - 44;
+		const letters = Math.max(...y.ticks.map(({ label }) => label.length));
+		const left = Math.max((y.title ? 30 : 12) + 7 * letters, 62); // mostly the same for all charts
+		const top = 14;
+		const width = this.figure.clientWidth - left - 8;
+		const height = this.figure.clientHeight - top - (x.title ? 44 : 24);
 
 		Object.assign(this, { x, y, box: { left, top, width, height } });
-		this.tip.hidden = this.marker.hidden = true;
 		this.svg.replaceChildren();
-		this.legend.replaceChildren();
+		this.legend?.replaceChildren();
 		for (const { value, label } of y.ticks) {
 			const level = Math.round(this.toPixels({ x: x.low, y: value }).y) + 0.5;
 			this.add("path", { class: "grid", d: `M${left} ${level}h${width}` });
@@ -162,31 +128,44 @@ class Chart {
 		for (const { value, label } of x.ticks) {
 			const place = Math.round(this.toPixels({ x: value, y: y.low }).x) + 0.5;
 			this.add("path", { class: "grid", d: `M${place} ${top}v${height + 4}` });
-			this.add("text", { x: place, y: top + height + 19 }, label);
+			this.addLabel(place, top + height + 19, label);
 		}
-		this.add("text", { x: left + width / 2, y: top + height + 39 }, x.title);
-		this.add("text", { transform: `translate(12 ${top + height / 2}) rotate(-90)` }, y.title);
+		if (x.title) this.addLabel(left + width / 2, top + height + 39, x.title);
+		if (y.title)
+			this.add("text", { transform: `translate(12 ${top + height / 2}) rotate(-90)` }, y.title);
+	}
+
+	/**
+	 * Centred on a pixel, unless it would leave the figure.
+	 * @param {number} x @param {number} y @param {string} text
+	 */
+	addLabel(x, y, text, style = "") {
+		const last = this.box.left + this.box.width + 8 - 3.5 * text.length;
+		this.add("text", { x: Math.min(x, last), y, class: style }, text);
+	}
+
+	/** @param {string} text */
+	addNotice(text) {
+		const { left, top, width, height } = this.box;
+		this.addLabel(left + width / 2, top + height / 2, text, "notice");
 	}
 
 	/** @param {Series} series @param {string} kind @param {string} path */
 	addSeries({ name, style, points }, kind, path) {
 		if (points.length === 0) return;
-
-		const entry = this.legend.appendChild(document.createElement("span"));
-		entry.append(
-			Object.assign(document.createElement("i"), { className: `dot ${style}` }),
-			name,
-		);
 		this.add("path", { class: `${kind} ${style}`, d: path });
+		if (name)
+			this.legend
+				?.appendChild(make("span"))
+				.append(make("i", { className: `dot ${style}` }), name);
 	}
 
 	/**
 	 * Dots that would cover each other are drawn once.
 	 * @param {Series} series
 	 */
-	addDots(series) {
-		const isDense = series.points.length > 2000;
-		const grain = isDense ? 2 : 0.5;
+	addDots(series, isDense = series.points.length > 2000) {
+		const grain = isDense ? 1 : 0.5;
 		/** @type {Map<number, string>} */
 		const dots = new Map();
 
@@ -227,49 +206,5 @@ class Chart {
 			return `${x} ${ends.map((y) => y.toFixed(1)).join("V")}`;
 		});
 		this.addSeries(series, "line", `M${corners.join("L")}`);
-	}
-
-	/** @param {Point} place */
-	hover(place) {
-		const tip = this.describe(place);
-
-		this.tip.hidden = this.marker.hidden = !tip;
-		if (!tip) return;
-		this.tip.textContent = tip.lines.join("\n");
-
-		const { x, y } = this.toPixels(tip.at);
-		const fitsRight = x + 14 + this.tip.offsetWidth < this.figure.clientWidth;
-		const left = fitsRight ? x + 14 : Math.max(x - 14 - this.tip.offsetWidth, 0);
-		this.marker.style.translate = `${x}px ${y}px`;
-		this.tip.style.translate = `${left}px ${Math.max(y - 10 - this.tip.offsetHeight, 0)}px`;
-	}
-
-	/**
-	 * Calls `zoom` with the range that was dragged over.
-	 * @param {(low: number, high: number) => void} zoom
-	 */
-	onDrag(zoom) {
-		const { figure, selection } = this;
-		let start = NaN;
-		/** @param {MouseEvent} event */
-		const ends = (event) => [start, this.placeOf(event).x].sort((a, b) => a - b);
-
-		figure.addEventListener("pointerdown", (event) => {
-			start = this.placeOf(event).x;
-			figure.setPointerCapture(event.pointerId);
-		});
-		figure.addEventListener("pointermove", (event) => {
-			const [left, right] = ends(event);
-			selection.hidden = !(right - left > 6);
-			Object.assign(selection.style, { left: `${left}px`, width: `${right - left}px` });
-		});
-		figure.addEventListener("pointerup", (event) => {
-			const [low, high] = ends(event).map((pixel) => this.valueAt(pixel));
-			if (!selection.hidden && low < high) zoom(low, high);
-		});
-		figure.addEventListener("lostpointercapture", () => {
-			start = NaN;
-			selection.hidden = true;
-		});
 	}
 }

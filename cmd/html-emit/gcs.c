@@ -16,8 +16,10 @@ bool is_gcs(const struct tsv_reader *in)
 
 struct gcs gcs_start(const struct tsv_reader *in, bool several_files)
 {
+	size_t status = result_find_status(in);
 	struct gc_columns at = {
-		.status = header_find_status(&in->header),
+		.status = status,
+		.labels = status == NOT_FOUND ? 0 : status,
 		.number = tsv_find(in, "gc"),
 		.generation = tsv_find(in, "gen"),
 		.type = tsv_find(in, "type"),
@@ -27,8 +29,13 @@ struct gcs gcs_start(const struct tsv_reader *in, bool several_files)
 		.before = tsv_find(in, "heap_before_bytes"),
 		.after = tsv_find(in, "heap_after_bytes"),
 		.allocated = tsv_find(in, "allocated_bytes"),
+		.lost = tsv_find(in, "events_lost"),
+		.cut = tsv_find(in, "trace_cut"),
 	};
 
+	/* A status that was added at the end of the rows has measures left of it. */
+	if (at.pause < at.labels)
+		at.labels = 0;
 	return (struct gcs){ .at = at, .several_files = several_files };
 }
 
@@ -50,59 +57,70 @@ static void add_part(struct buf *name, struct view part)
 	buf_add(name, part);
 }
 
-static size_t read_kind(struct gcs *gcs, const struct tsv_reader *in)
-{
-	gcs->name.len = 0;
-	add_part(&gcs->name, tsv_cell(in, gcs->at.type));
-	add_part(&gcs->name, tsv_cell(in, gcs->at.reason));
-	return intern_add(&gcs->kinds, buf_view(&gcs->name));
-}
-
 static size_t read_run(struct gcs *gcs, const struct tsv_reader *in)
 {
-	size_t labels = gcs->at.status == NOT_FOUND ? 0 : gcs->at.status;
-
 	gcs->name.len = 0;
 	if (gcs->several_files)
 		add_part(&gcs->name, view_of(in->input->name));
 	/* tsv-each makes labels of a GC's own words too. */
-	for (size_t column = 0; column < labels; column++)
+	for (size_t column = 0; column < gcs->at.labels; column++)
 		if (column != gcs->at.type && column != gcs->at.reason)
 			add_part(&gcs->name, tsv_cell(in, column));
-	return intern_add(&gcs->runs, buf_view(&gcs->name));
+
+	size_t number = intern_add(&gcs->names, buf_view(&gcs->name));
+
+	if (number == gcs->runs.len)
+		ARRAY_PUSH(gcs->runs, (struct run){ .peak_bytes = NAN, .allocated_bytes = NAN });
+	return number;
+}
+
+static void pauses_add(struct pauses *pauses, double ms)
+{
+	ARRAY_PUSH(pauses->ms, ms);
+	pauses->total_ms += ms;
 }
 
 double gcs_add_row(struct gcs *gcs, const struct tsv_reader *in)
 {
-	if (result_status(in, gcs->at.status) != STATUS_PASS)
-		return -1;
+	bool passed = result_status(in, gcs->at.status) == STATUS_PASS;
+	size_t number = passed ? read_run(gcs, in) : NOT_FOUND;
 
+	ARRAY_PUSH(gcs->run_of_row, number);
+	if (!passed)
+		return -INFINITY;
+
+	struct run *run = &gcs->runs.at[number];
+	double pause = read_measure(in, gcs->at.pause);
+	double allocated = read_measure(in, gcs->at.allocated);
 	uint64_t generation = GENERATIONS - 1;
-	struct gc gc = {
-		.number = read_measure(in, gcs->at.number),
-		.start_ms = read_measure(in, gcs->at.start),
-		.pause_ms = read_measure(in, gcs->at.pause),
-		.before_bytes = read_measure(in, gcs->at.before),
-		.after_bytes = read_measure(in, gcs->at.after),
-		.allocated_bytes = read_measure(in, gcs->at.allocated),
-	};
 
-	if (isnan(gc.start_ms) || isnan(gc.pause_ms)) {
+	run->events_lost += fmax(read_measure(in, gcs->at.lost), 0);
+	run->is_cut |= read_measure(in, gcs->at.cut) > 0;
+	read_measure(in, gcs->at.after); /* only the charts use it, but a word in it is a fault */
+	if (isnan(read_measure(in, gcs->at.start) + pause)) {
 		gcs->unfinished++;
-		return -1;
+		return -INFINITY;
 	}
 	tsv_uint(in, gcs->at.generation, &generation);
-	gc.generation = MIN(generation, GENERATIONS - 1);
-	gc.kind = read_kind(gcs, in);
-	gc.run = read_run(gcs, in);
-	ARRAY_PUSH(gcs->list, gc);
-	return gc.pause_ms;
+	pauses_add(&run->all, pause);
+	pauses_add(&run->of[MIN(generation, GENERATIONS - 1)], pause);
+	run->peak_bytes = fmax(run->peak_bytes, read_measure(in, gcs->at.before));
+	if (!isnan(allocated))
+		run->allocated_bytes =
+			allocated + (isnan(run->allocated_bytes) ? 0 : run->allocated_bytes);
+	gcs->finished++;
+	return pause;
 }
 
 void gcs_free(struct gcs *gcs)
 {
-	free(gcs->list.at);
-	intern_free(&gcs->kinds);
-	intern_free(&gcs->runs);
+	for (size_t i = 0; i < gcs->runs.len; i++) {
+		free(gcs->runs.at[i].all.ms.at);
+		for (size_t generation = 0; generation < GENERATIONS; generation++)
+			free(gcs->runs.at[i].of[generation].ms.at);
+	}
+	free(gcs->runs.at);
+	free(gcs->run_of_row.at);
+	intern_free(&gcs->names);
 	buf_free(&gcs->name);
 }

@@ -1,4 +1,4 @@
-/* What the charts need of each row of gc-filter(1). */
+/* The figures of each run in the rows of gc-filter(1). */
 #pragma once
 
 #include "common/pipe/tsv_reader.h"
@@ -6,21 +6,28 @@
 /* Generations 0 to 2, and one for any other. */
 enum { GENERATIONS = 4 };
 
+struct pauses {
+	ARRAY(double) ms;
+	double total_ms;
+};
+
 /* What was not measured is NAN. */
-struct gc {
-	double number, start_ms, pause_ms, before_bytes, after_bytes, allocated_bytes;
-	size_t generation, kind, run;
+struct run {
+	struct pauses all, of[GENERATIONS];
+	double peak_bytes, allocated_bytes;
+	double events_lost;
+	bool is_cut;
 };
 
 struct gcs {
-	ARRAY(struct gc) list;
-	struct intern kinds; /* such as "blocking, AllocSmall" */
-	struct intern runs;  /* each named by its labels and, if there are several, its file */
-	size_t unfinished;   /* rows without a start or a pause */
+	struct intern names; /* of the runs: their labels and, if there are several, their file */
+	ARRAY(struct run) runs;
+	ARRAY(size_t) run_of_row;    /* NOT_FOUND for a row that did not pass */
+	size_t finished, unfinished; /* the latter lack a start or a pause */
 	bool several_files;
 	struct gc_columns {
-		size_t status, number, generation, type, reason, start, pause, before, after,
-			allocated;
+		size_t status, labels, number, generation, type, reason, start, pause, before,
+			after, allocated, lost, cut;
 	} at;
 	struct buf name;
 };
@@ -29,7 +36,7 @@ bool is_gcs(const struct tsv_reader *in);
 
 struct gcs gcs_start(const struct tsv_reader *in, bool several_files);
 
-/* Adds the current row unless it is a bad result or unfinished. Returns its pause, or -1. */
+/* Adds the current row. Returns its pause, or -INFINITY if it is no finished GC. */
 double gcs_add_row(struct gcs *gcs, const struct tsv_reader *in);
 
 void gcs_free(struct gcs *gcs);

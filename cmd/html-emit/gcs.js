@@ -1,193 +1,222 @@
-// The charts of a page about GCs.
-/// <reference path="chart.js" />
+// The charts and the table of a page about GCs.
+/// <reference path="pointer.js" />
+/// <reference path="table.js" />
 "use strict";
 
 /**
- * A Row is what gc_charts.c writes, in order of run and time.
- * @typedef {[run: number, generation: number, kind: number, number: number | null, start: number,
- *   pause: number, before: number | null, after: number | null]} Row
- * @typedef {ReturnType<typeof gcOfRow>} Gc
+ * What gc_table.c writes. A row has a cell for each column of the table, and then its run.
+ * A Column is the place of a cell, or -1.
+ * @typedef {"number" | "generation" | "type" | "reason" | "start" | "pause" | "before" | "after"} Column
+ * @typedef {(number | string | null)[]} Gc
+ * @typedef {Record<Column, number> & {units: string[], rows: Gc[]}} Data
  */
 
 const GENERATIONS = ["gen 0", "gen 1", "gen 2", "other"];
 const HEADROOM = 1.05;
+const FEW_GCS = 30; // with no more, the heap's lines have dots too
 
-/** @param {string} id */
-const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-
-/** @param {Row} row */
-function gcOfRow([run, generation, kind, number, start, pause, before, after]) {
-	return { run, generation, kind, number, start, pause, before, after };
-}
-
-/** @type {Gc[]} */
-const allGcs = JSON.parse(element("gcs").textContent ?? "").map(gcOfRow);
-const runChoice = /** @type {HTMLSelectElement} */ (element("run"));
-const logChoice = /** @type {HTMLInputElement} */ (element("log"));
-const pauseChart = new Chart(element("pauses"));
-const heapChart = new Chart(element("heap"));
-const percentileChart = new Chart(element("percentiles"));
+/** @type {Data} */
+const data = JSON.parse(find("#gcs").textContent ?? "");
+const runChoice = /** @type {HTMLSelectElement} */ (find("#run"));
+const logChoice = /** @type {HTMLInputElement} */ (find("#log"));
 
 /**
- * The times that the reader has zoomed to.
- * @type {[number, number] | null}
+ * NaN if it was not measured.
+ * @param {Gc} gc @param {Column} column
  */
-let zoomRange = null;
-
-/** @param {Gc[]} gcs @param {(gc: Gc) => number} measure */
-function largest(gcs, measure) {
-	return gcs.reduce((most, gc) => Math.max(most, measure(gc)), 0);
-}
-
-/** @param {Gc[]} gcs @returns {Axis} */
-function pauseAxis(gcs) {
-	const longest = largest(gcs, (gc) => gc.pause);
-
-	if (!logChoice.checked || longest === 0)
-		return linearAxis("Pause", TIME_UNITS, 0, longest * HEADROOM, 6);
-
-	const shortest = gcs.reduce((least, gc) => Math.min(least, gc.pause || least), longest);
-	return logAxis("Pause (ms)", Math.max(shortest, longest / 1e7), longest);
+function measure(gc, column) {
+	const cell = gc[data[column]];
+	return typeof cell === "number" ? cell : parseFloat(cell ?? "");
 }
 
 /** @param {Gc} gc */
-function describeGc({ number, generation, kind, start, pause, before, after }) {
-	const sizes = [before, after].map((size) => (size === null ? "?" : readable(SIZE_UNITS, size)));
+const generationOf = (gc) => (measure(gc, "generation") < 3 ? measure(gc, "generation") : 3);
 
-	return [
-		`GC${number === null ? "" : ` ${number}`}, ${GENERATIONS[generation]}`,
-		element("kinds").children[kind].textContent ?? "",
-		`pause ${readable(TIME_UNITS, pause)} at ${readable(TIME_UNITS, start, 5)}`,
-		before === null && after === null ? "" : `heap ${sizes.join(" → ")}`,
-	].filter(Boolean);
+/**
+ * The finished GCs of each run, in order of time.
+ * @type {Gc[][]}
+ */
+const runs = Array.from(runChoice.options, () => []);
+
+for (const gc of data.rows)
+	if (!isNaN(measure(gc, "start") + measure(gc, "pause"))) runs[Number(gc[gc.length - 1])].push(gc);
+for (const run of runs) run.sort((a, b) => measure(a, "start") - measure(b, "start"));
+
+const chosenRun = () => (runs[Number(chosen("run"))] ? Number(chosen("run")) : 0);
+
+function wholeRun() {
+	const run = runs[chosenRun()];
+	return [run[0], run[run.length - 1]].map((gc) => (gc ? measure(gc, "start") : 0));
 }
 
-/** @param {Gc[]} gcs @param {"pause" | "before" | "after"} measure */
-function pointsOf(gcs, measure) {
-	return gcs
-		.filter((gc) => gc[measure] !== null)
-		.map((gc) => ({ x: gc.start, y: Number(gc[measure]), gc }));
+/** @param {Gc} gc */
+function describeGc(gc) {
+	const sizes = [measure(gc, "before"), measure(gc, "after")];
+	const start = readable("ms", measure(gc, "start"), 5);
+
+	return [
+		`${["GC", gc[data.number]].join(" ").trim()}, ${GENERATIONS[generationOf(gc)]}`,
+		[gc[data.type], gc[data.reason]].filter(Boolean).join(", "),
+		`pause ${readable("ms", measure(gc, "pause"))} at ${start}`,
+		sizes.every(isNaN)
+			? ""
+			: `heap ${sizes.map((size) => (isNaN(size) ? "?" : readable("bytes", size))).join(" → ")}`,
+	];
 }
 
 /**
- * Makes a hover tell of the nearest GC.
- * @param {Chart} chart @param {(Point & {gc: Gc})[]} points
+ * @template Item
+ * @param {string} id @param {(item: Item) => string[]} describe
  */
-function describeNearest(chart, points) {
-	chart.describe = (place) => {
-		let nearest;
-		let least = Infinity;
-
-		for (const point of points) {
-			const { x, y } = chart.toPixels(point);
-			const distance = (x - place.x) ** 2 + (y - place.y) ** 2;
-
-			if (distance < least) [nearest, least] = [point, distance];
-		}
-		return nearest && { at: nearest, lines: describeGc(nearest.gc) };
-	};
+function startChart(id, describe) {
+	const legend = /** @type {HTMLElement} */ (find(id).previousElementSibling);
+	return new Pointer(new Chart(find(id), legend), describe);
 }
+
+/** @param {Gc[]} gcs @param {Column} column */
+function pointsOf(gcs, column) {
+	return gcs
+		.map((gc) => ({ x: measure(gc, "start"), y: measure(gc, column), item: gc }))
+		.filter(({ y }) => !isNaN(y));
+}
+
+/** @param {Point[]} points */
+const highest = (points) => points.reduce((most, { y }) => Math.max(most, y), 0);
+
+/** @param {Point[]} pauses @returns {Axis} */
+function pauseAxis(pauses) {
+	const longest = highest(pauses);
+
+	if (!chosen("log") || longest === 0) return linearAxis("Pause", "ms", 0, longest * HEADROOM, 6);
+
+	const shortest = pauses.reduce((least, { y }) => Math.min(least, y || least), longest);
+	return logAxis("Pause (ms)", Math.max(shortest, longest / 1e7), longest);
+}
+
+// Pauses and heap
+
+const pauses = startChart("#pauses", describeGc);
+const heap = startChart("#heap", describeGc);
 
 /** @param {Gc[]} gcs @param {Axis} time */
 function drawPauses(gcs, time) {
 	const points = pointsOf(gcs, "pause");
 
-	pauseChart.start(time, pauseAxis(gcs));
+	pauses.chart.start(time, pauseAxis(points));
 	GENERATIONS.forEach((name, i) => {
-		const own = points.filter(({ gc }) => gc.generation === i);
-		pauseChart.addDots({ name, style: `gen${i}`, points: own });
+		const own = points.filter(({ item }) => generationOf(item) === i);
+		pauses.chart.addDots({ name, style: `gen${i}`, points: own });
 	});
-	describeNearest(pauseChart, points);
+	if (gcs.length === 0) pauses.chart.addNotice("No GC in this range");
+	pauses.setPoints(points);
 }
 
 /** @param {Gc[]} gcs @param {Axis} time */
 function drawHeap(gcs, time) {
-	const before = pointsOf(gcs, "before");
-	const after = pointsOf(gcs, "after");
-	const peak = largest(gcs, (gc) => Math.max(gc.before ?? 0, gc.after ?? 0));
+	const before = { name: "before each GC", style: "before", points: pointsOf(gcs, "before") };
+	const after = { name: "after it", style: "after", points: pointsOf(gcs, "after") };
+	const points = before.points.concat(after.points).sort((a, b) => a.x - b.x);
 
-	heapChart.start(time, linearAxis("Heap", SIZE_UNITS, 0, peak * HEADROOM, 6));
-	heapChart.addLine({ name: "before each GC", style: "before", points: before });
-	heapChart.addLine({ name: "after it", style: "after", points: after });
-	if (before.length + after.length === 0) heapChart.legend.textContent = "Not measured.";
-	describeNearest(heapChart, before.concat(after));
+	heap.chart.start(time, linearAxis("Heap", "bytes", 0, highest(points) * HEADROOM, 6));
+	for (const series of [before, after]) {
+		heap.chart.addLine(series);
+		if (gcs.length <= FEW_GCS) heap.chart.addDots({ ...series, name: "" });
+	}
+	if (points.length === 0)
+		heap.chart.addNotice(gcs.length === 0 ? "No GC in this range" : "Not measured");
+	heap.setPoints(points);
 }
 
-/**
- * The horizontal axis counts nines: 1 is p90, 2 is p99.
- * @param {number} nines
- */
-const fractionAt = (nines) => 1 - 10 ** -nines;
+// Percentiles. The horizontal axis counts nines: 1 is p90, and 2 is p99.
+
+/** @param {number} nines */
+const percentAt = (nines) => digits(100 - 100 * 10 ** -nines, 2 + Math.floor(nines));
 
 /**
  * Between the two nearest ranks, as in the table.
  * @param {Float64Array} sorted @param {number} nines
  */
 function pauseAt(sorted, nines) {
-	const rank = fractionAt(nines) * (sorted.length - 1);
+	const rank = (1 - 10 ** -nines) * (sorted.length - 1);
 	const below = sorted[Math.floor(rank)];
 	return below + (sorted[Math.ceil(rank)] - below) * (rank % 1);
 }
 
+const percentiles = startChart("#percentiles", (/** @type {string[]} */ lines) => lines);
+
 /** @param {Gc[]} gcs */
 function drawPercentiles(gcs) {
 	const STEPS = 200;
+	const { chart } = percentiles;
+	const all = pointsOf(gcs, "pause");
 	const high = Math.max(2, Math.round(Math.log10(gcs.length)));
-	const label = (/** @type {number} */ nines) =>
-		digits(100 * fractionAt(nines), 2 + Math.floor(nines));
-	const ticks = [Math.log10(2), ...Array(high + 1).keys()]
-		.filter(
-			(value) => Number.isInteger(value) || percentileChart.figure.clientWidth > 150 * high,
-		)
-		.map((value) => ({ value, label: label(value) }));
+	const whole = [...Array(high + 1).keys()];
+	const ticks = [...(chart.figure.clientWidth > 150 * high ? [Math.log10(2)] : []), ...whole];
 	const curves = GENERATIONS.map((name, i) => {
-		const pauses = gcs.filter((gc) => gc.generation === i).map((gc) => gc.pause);
-		return { name, style: `gen${i}`, sorted: Float64Array.from(pauses).sort() };
+		const own = all.filter(({ item }) => generationOf(item) === i).map(({ y }) => y);
+		return { name, style: `gen${i}`, sorted: Float64Array.from(own).sort() };
 	}).filter(({ sorted }) => sorted.length > 0);
+	// p0, p50, p75, p90, p95 and so on
+	const stops = whole.flatMap((nines) => [1, 2, 4].map((by) => nines + Math.log10(by))).slice(0, -2);
+	const labels = ticks.map((value) => ({ value, label: percentAt(value) }));
 
-	percentileChart.start({ title: "Percentile", low: 0, high, ticks }, pauseAxis(gcs));
+	chart.start({ title: "Percentile", low: 0, high, ticks: labels }, pauseAxis(all));
 	for (const { name, style, sorted } of curves) {
 		const places = Array.from({ length: STEPS + 1 }, (_, i) => (high * i) / STEPS);
-		percentileChart.addLine({
-			name,
-			style,
-			points: places.map((x) => ({ x, y: pauseAt(sorted, x) })),
-		});
+		chart.addLine({ name, style, points: places.map((x) => ({ x, y: pauseAt(sorted, x) })) });
 	}
-	percentileChart.describe = (place) => {
-		const x = percentileChart.valueAt(place.x);
-		const points = curves.map(({ name, sorted }) => ({ name, x, y: pauseAt(sorted, x) }));
-		const lines = points.map(({ name, y }) => `${name}: ${readable(TIME_UNITS, y)}`);
-		const away = (/** @type {Point} */ point) =>
-			Math.abs(percentileChart.toPixels(point).y - place.y);
-		const [nearest] = points.sort((a, b) => away(a) - away(b));
+	percentiles.setPoints(
+		stops.flatMap((x) => {
+			const lines = curves.map(({ name, sorted }) => `${name}: ${readable("ms", pauseAt(sorted, x))}`);
+			const item = [`p${digits(100 - 100 * 10 ** -x, 10)}`, ...lines];
 
-		return nearest && { at: nearest, lines: [`p${label(x)}`, ...lines] };
-	};
+			return curves.map(({ sorted }) => ({ x, y: pauseAt(sorted, x), item }));
+		}),
+	);
 }
 
-function drawCharts() {
-	const run = allGcs.filter((gc) => gc.run === runChoice.selectedIndex);
-	const [low, high] = zoomRange ?? [run[0].start, run[run.length - 1].start];
-	const gcs = run.filter((gc) => gc.start >= low && gc.start <= high);
-	// With fewer than five, rounding the step can leave a lone tick, which gives no scale.
-	const tickCount = Math.max(Math.floor(pauseChart.figure.clientWidth / 80), 5);
-	const time = linearAxis("Time in the trace", TIME_UNITS, low, high, tickCount);
+// The page
 
+function drawRun() {
+	const run = runs[chosenRun()];
+	const [first, last] = wholeRun();
+	const [low, high] = zoomedRange(first, last);
+	const gcs = run.filter((gc) => measure(gc, "start") >= low && measure(gc, "start") <= high);
+	// With fewer than five, rounding the step can leave a lone tick, which gives no scale.
+	const tickCount = Math.max(Math.floor(pauses.chart.figure.clientWidth / 80), 5);
+	const time = linearAxis("Time in the trace", "ms", low, high, tickCount);
+
+	runChoice.selectedIndex = chosenRun();
+	logChoice.checked = Boolean(chosen("log"));
+	for (const part of document.querySelectorAll("[data-run]"))
+		part.toggleAttribute("hidden", part.getAttribute("data-run") !== String(chosenRun()));
 	drawPauses(gcs, time);
 	drawHeap(gcs, time);
 	drawPercentiles(run);
-	element("reset").hidden = !zoomRange;
-	element("hint").hidden = Boolean(zoomRange);
 }
 
-/** @param {[number, number] | null} range */
-function zoomCharts(range) {
-	zoomRange = range;
-	drawCharts();
-}
+/** @type {Rows} */
+const gcRows = {
+	count: data.rows.length,
+	text(row, column) {
+		const cell = data.rows[row][column];
+		return typeof cell === "number" ? readable(data.units[column], cell) : cell ?? "";
+	},
+	key: (row, column) => (data.rows[row][column] === "" ? null : data.rows[row][column]),
+	element(row) {
+		const element = make("tr");
 
-for (const chart of [pauseChart, heapChart]) chart.onDrag((low, high) => zoomCharts([low, high]));
-runChoice.onchange = element("reset").onclick = () => zoomCharts(null);
-logChoice.onchange = window.onresize = drawCharts;
-drawCharts();
+		data.units.forEach((_, column) => {
+			const className = typeof data.rows[row][column] === "number" ? "number" : "";
+			element.append(make("td", { className, textContent: this.text(row, column) }));
+		});
+		return element;
+	},
+};
+
+pauses.allowZoom(wholeRun);
+heap.allowZoom(wholeRun);
+runChoice.onchange = () => choose({ run: runChoice.selectedIndex, ...WHOLE_RANGE });
+logChoice.onchange = () => choose({ log: logChoice.checked ? 1 : "" });
+watchCharts(["run", "log"], drawRun);
+new Listing(find("#rows"), gcRows);

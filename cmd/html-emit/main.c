@@ -1,19 +1,23 @@
-/* html-emit: write a comparison, GCs or any table as one self-contained page. */
+/* html-emit: write a comparison, a history, GCs or any table as one self-contained page. */
 #include "cmd/html-emit/changes.h"
 #include "cmd/html-emit/gc_charts.h"
+#include "cmd/html-emit/gc_table.h"
 #include "cmd/html-emit/page.h"
 #include "cmd/html-emit/rows.h"
+#include "cmd/html-emit/trends.h"
 
-enum { DEFAULT_ROWS = 2000, DEFAULT_GC_ROWS = 20 };
+enum { DEFAULT_ROWS = 2000, DEFAULT_GC_ROWS = 20, DEFAULT_TRENDS = 50 };
 
 static const char *title;
 static uint64_t rows;
+static struct history_options history_options;
 static struct tally tally;
 
 static const struct cli_option options[] = {
 	{ "title", 0, "TEXT", "the heading", CLI_TEXT(&title) },
-	{ "rows", 'n', "N", "list at most N rows (default 2000, or 20 GCs)",
+	{ "rows", 'n', "N", "show N rows at first (default 2000; 20 GCs; 50 trends)",
 	  CLI_COUNT(&rows, 1, UINT32_MAX) },
+	HISTORY_OPTIONS(history_options),
 	NO_FAIL_OPTION(tally),
 	{ 0 },
 };
@@ -25,13 +29,23 @@ static void emit_failure(const char *message)
 
 static const struct cli_program program = {
 	.name = "html-emit",
-	.summary = "write a comparison, GCs or any table as one web page",
+	.summary = "write a comparison, a history, GCs or any table as one web page",
 	.operands = "[FILE...]",
 	.max_operands = CLI_ANY,
 	.example = "nettrace-to-tsv --only gc app.nettrace | gc-filter | html-emit > gcs.html",
 	.options = options,
 	.emit_failure = emit_failure,
 };
+
+static void add_rows(struct buf *to, const struct report *report, struct entry_run entries,
+		     const char *id, const char *heading)
+{
+	struct fields fields = used_fields(report, entries);
+
+	rows_add(to, report, &fields, entries,
+		 (struct listing){
+			 .id = id, .heading = heading, .shown = rows ? rows : DEFAULT_ROWS });
+}
 
 static void add_gc_page(struct buf *to, struct report *report, struct tsv_reader *in,
 			bool several_files)
@@ -51,13 +65,11 @@ static void add_gc_page(struct buf *to, struct report *report, struct tsv_reader
 	size_t passed = tally.count[STATUS_PASS], others = all.len - passed;
 
 	if (others > 0)
-		rows_add(to, report, "Runs without GCs", (struct entry_run){ all.at, others },
-			 rows ? rows : DEFAULT_ROWS);
+		add_rows(to, report, (struct entry_run){ all.at, others }, "failed",
+			 "Runs without GCs");
 	gc_charts_add(to, &gcs);
-	if (passed > 0)
-		rows_add(to, report, "Longest pauses",
-			 (struct entry_run){ all.at + others, passed },
-			 rows ? rows : DEFAULT_GC_ROWS);
+	gc_table_add(to, report, &gcs, (struct entry_run){ all.at + others, passed },
+		     rows ? rows : DEFAULT_GC_ROWS);
 	gcs_free(&gcs);
 }
 
@@ -69,17 +81,47 @@ static void add_table_page(struct buf *to, struct report *report, struct tsv_rea
 
 	while (tsv_next(in))
 		report_add_row(report, in);
+	report_merge_failures(report);
 	report_sort(report);
 	page_start(to, title ? title : titles[report->kind]);
 	page_add_verdict(to, report);
-	if (report->kind == REPORT_COMPARISON)
-		changes_add(to, report);
-	rows_add(to, report, "Rows", report_entries(report), rows ? rows : DEFAULT_ROWS);
+	if (report->kind == REPORT_COMPARISON && report->entries.len > 0)
+		changes_add(to, report, rows ? rows : DEFAULT_ROWS);
+	else
+		add_rows(to, report, report_entries(report), "rows", "Rows");
+	page_finish(to, NULL);
+}
+
+static int emit_history(struct cli_words files)
+{
+	struct history history = history_read(tsv_open(files), &history_options);
+
+	page_start(&standard_output.buf, title ? title : "History");
+	trends_add(&standard_output.buf, &history, rows ? rows : DEFAULT_TRENDS, &tally);
+	history_free(&history);
+	return tally_finish(&tally);
+}
+
+static void refuse_history_options(void)
+{
+	const struct column_options *columns = &history_options.columns;
+	const struct metric_options *metrics = &history_options.metrics;
+
+	if (history_options.recent || columns->keys.len || columns->metric ||
+	    columns->metrics.len || metrics->thresholds.len || metrics->floors.len ||
+	    metrics->higher || metrics->zero_ok)
+		cli_usage_error(
+			"options that choose or judge metrics are for a history, and need --along");
 }
 
 int main(int argc, char **argv)
 {
 	struct cli_words files = cli_files(cli_parse(&program, argc, argv), 0);
+
+	if (history_options.columns.by)
+		return emit_history(files);
+	refuse_history_options();
+
 	struct tsv_reader *in = tsv_open(files);
 	struct report report = report_start(in, &tally);
 
@@ -87,7 +129,6 @@ int main(int argc, char **argv)
 		add_gc_page(&standard_output.buf, &report, in, files.len > 1);
 	else
 		add_table_page(&standard_output.buf, &report, in);
-	page_finish(&standard_output.buf);
 	tsv_close(in);
 	return report_finish(&report);
 }

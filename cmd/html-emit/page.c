@@ -1,14 +1,30 @@
 #include "cmd/html-emit/page.h"
 
+#include <ctype.h>
+
 #include "common/report/field.h"
 #include "common/report/markup.h"
+
+enum { MAX_UNBROKEN_BYTES = 32 };
 
 static const char style[] = {
 #include "cmd/html-emit/page.css.inc"
 };
 
-static const char script[] = {
+static const char view_script[] = {
+#include "cmd/html-emit/view.js.inc"
+};
+
+static const char table_script[] = {
 #include "cmd/html-emit/table.js.inc"
+};
+
+static const char drawing_script[] = {
+#include "cmd/html-emit/chart.js.inc"
+};
+
+static const char pointer_script[] = {
+#include "cmd/html-emit/pointer.js.inc"
 };
 
 const char *tone_class(enum tone tone)
@@ -38,7 +54,7 @@ static void add_common_labels(struct buf *to, const struct report *report)
 {
 	const struct sheet *sheet = &report->sheet;
 
-	for (size_t column = 0; column < sheet->header->width; column++) {
+	for (size_t column = 0; column < report->status; column++) {
 		if (!is_common_label(report, column))
 			continue;
 		buf_add_str(to, " <span class=\"label\">");
@@ -61,25 +77,42 @@ void page_add_verdict(struct buf *to, const struct report *report)
 	buf_add_str(to, "</p>\n");
 }
 
-void page_start_section(struct buf *to, const char *heading)
+void page_add_text(struct buf *to, const char *tag, struct view text)
 {
-	buf_printf(to, "<section>\n<h2>%s</h2>\n", heading);
+	struct buf escaped = { 0 };
+
+	if (text.len == 0)
+		return;
+	markup_add_excerpt(&escaped, text, MAX_TEXT_BYTES);
+	buf_printf(to, "<%s>", tag);
+	for (size_t i = 0; i < escaped.len; i++) {
+		if (text.len > MAX_UNBROKEN_BYTES && i > 0 && escaped.at[i - 1] == '.' &&
+		    isalpha((unsigned char)escaped.at[i]))
+			buf_add_str(to, "<wbr/>");
+		buf_add_char(to, escaped.at[i]);
+	}
+	buf_printf(to, "</%s> ", tag);
+	buf_free(&escaped);
 }
 
 void page_add_omission(struct buf *to, size_t shown, size_t total)
 {
-	if (shown == total)
+	if (shown >= total)
 		return;
-	buf_add_str(to, "<p class=\"note\">The first ");
+	buf_add_str(to, "The first ");
 	add_count(to, shown);
 	buf_add_str(to, " of ");
 	add_count(to, total);
-	buf_add_str(to, " are shown.</p>\n");
+	buf_add_str(to, " are shown.");
 }
 
-void page_finish(struct buf *to)
+void page_finish(struct buf *to, const char *chart_script)
 {
-	buf_printf(to, "<script>\n%s</script>\n</body>\n</html>\n", script);
+	buf_printf(to, "<script>\n%s%s</script>\n", view_script, table_script);
+	if (chart_script)
+		buf_printf(to, "<script>\n%s%s%s%s</script>\n", units_script, drawing_script,
+			   pointer_script, chart_script);
+	buf_add_str(to, "</body>\n</html>\n");
 }
 
 void page_add_error(struct buf *to, const char *title, const char *message)

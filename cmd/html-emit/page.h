@@ -3,7 +3,14 @@
 
 #include "common/report/report.h"
 
-enum { MAX_NAME_BYTES = 300 };
+enum { MAX_NAME_BYTES = 300, MAX_TEXT_BYTES = 2000 };
+
+/* What a page whose charts zoom must have, for pointer.js. */
+#define ZOOM_CONTROLS                                                                         \
+	"<span id=\"hint\" class=\"note\">Drag across a chart to zoom.<span class=\"keys\"> " \
+	"With the keyboard, ← and → point, and + and - zoom.</span></span>\n"             \
+	"<button id=\"reset\" hidden=\"\">Reset zoom</button>"                                \
+	"<noscript>The charts need JavaScript.</noscript>"
 
 /* The class in page.css. */
 const char *tone_class(enum tone tone);
@@ -13,13 +20,14 @@ void page_start(struct buf *to, const char *title);
 /* The outcome and the counts of result rows. Nothing for a plain table. */
 void page_add_verdict(struct buf *to, const struct report *report);
 
-/* The heading is markup. The caller ends the section. */
-void page_start_section(struct buf *to, const char *heading);
+/* Adds a user's text as an element, unless it is empty. A long name may wrap after its dots. */
+void page_add_text(struct buf *to, const char *tag, struct view text);
 
 /* Says how many of the rows are shown, unless all are. */
 void page_add_omission(struct buf *to, size_t shown, size_t total);
 
-void page_finish(struct buf *to);
+/* `chart_script`, unless it is NULL, runs after the scripts that draw charts and point at them. */
+void page_finish(struct buf *to, const char *chart_script);
 
 /* A whole page that shows the error in place of a report. */
 void page_add_error(struct buf *to, const char *title, const char *message);

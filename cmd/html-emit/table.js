@@ -1,64 +1,176 @@
-// Sorts a table by a click on a heading, and filters it by a box above it.
+// Sorts and filters all the rows of a table that listing.c wrote, and shows the first of them.
+/// <reference path="view.js" />
 "use strict";
 
-const MIN_ROWS_TO_FILTER = 12;
+/**
+ * A key is what a cell is sorted by, or null if it is empty. Rows are numbered as they were written.
+ * @typedef {{count: number, text(row: number, column: number): string,
+ *   key(row: number, column: number): number | string | null,
+ *   element(row: number): HTMLElement}} Rows
+ */
+
+const MIN_ROWS_TO_FILTER = 8;
+const MIN_MORE_ROWS = 100;
 
 /**
- * A number if the cell has one, null if it is empty, or else its text.
- * @param {HTMLElement} cell
+ * The rows that are shown, and those that wait in the table's template.
+ * @param {HTMLElement} section @returns {Rows}
  */
-function sortKey(cell) {
-	return cell.dataset.value === undefined ? cell.textContent || null : Number(cell.dataset.value);
+function writtenRows(section) {
+	const waiting = section.querySelector("template")?.content.children ?? [];
+	const rows = /** @type {HTMLTableRowElement[]} */ ([
+		...find("tbody", section).children,
+		...waiting,
+	]);
+
+	return {
+		count: rows.length,
+		text: (row, column) => rows[row].cells[column].textContent ?? "",
+		key(row, column) {
+			const { dataset, textContent } = rows[row].cells[column];
+			return dataset.value === undefined ? textContent || null : Number(dataset.value);
+		},
+		element: (row) => rows[row],
+	};
 }
 
-/**
- * Numbers start with the largest, and empty cells stay last.
- * @param {HTMLTableCellElement} heading
- */
-function sortBy(heading) {
-	const table = /** @type {HTMLTableElement} */ (heading.closest("table"));
-	const current = heading.getAttribute("aria-sort");
-	const descends = current ? current === "ascending" : heading.classList.contains("number");
-	const collator = new Intl.Collator("en", { numeric: true });
-	const body = table.tBodies[0];
-	const rows = [...body.rows].map((row) => ({ row, key: sortKey(row.cells[heading.cellIndex]) }));
+class Listing {
+	/** @param {HTMLElement} section @param {Rows} rows */
+	constructor(section, rows) {
+		this.section = section;
+		this.rows = rows;
+		this.headings = [...section.querySelectorAll("th")];
+		this.body = find("tbody", section);
+		this.shownAtFirst = this.body.children.length;
+		this.more = make("button", { className: "more", textContent: "Show more" });
+		this.box = make("input", { type: "search", placeholder: "Filter", autocomplete: "off" });
+		/** @type {string[]} */
+		this.texts = [];
 
-	rows.sort(({ key: a }, { key: b }) => {
-		if (a === null || b === null) return Number(a === null) - Number(b === null);
+		const [filter, sort, limit] = ["filter", "sort", "limit"].map((name) => `${section.id}-${name}`);
 
-		const areNumbers = typeof a === "number" && typeof b === "number";
-		const order = areNumbers ? a - b || 0 : collator.compare(String(a), String(b));
-		return descends ? -order : order;
-	});
-	body.replaceChildren();
-	for (const { row } of rows) body.append(row);
-	table.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
-	heading.setAttribute("aria-sort", descends ? "descending" : "ascending");
-}
+		this.box.ariaLabel = "Filter rows";
+		this.box.title = "Words, or conditions such as COLUMN=VALUE and COLUMN>5. Press / to get here.";
+		this.box.oninput = () => choose({ [filter]: this.box.value, [limit]: "" });
+		if (rows.count >= MIN_ROWS_TO_FILTER) find("header", section).append(this.box);
+		this.more.onclick = () =>
+			choose({ [limit]: Math.max(2 * this.body.children.length, MIN_MORE_ROWS) });
+		section.append(this.more);
+		this.headings.forEach((heading, column) =>
+			heading
+				.querySelector("button")
+				?.addEventListener("click", () => choose({ [sort]: this.nextOrder(column, chosen(sort)) })),
+		);
+		watch([filter, sort, limit], () => this.draw(chosen(filter), chosen(sort), chosen(limit)));
+	}
 
-/**
- * Shows the rows that hold every word.
- * @param {HTMLTableElement} table @param {string} query
- */
-function filterRows(table, query) {
-	const words = query.toLowerCase().split(" ");
+	/**
+	 * An order is a column counted from 1, negative to descend. Numbers start with the largest.
+	 * @param {number} column @param {string} order
+	 */
+	nextOrder(column, order) {
+		if (Math.abs(Number(order)) === column + 1) return -Number(order);
+		return this.headings[column].classList.contains("number") ? -column - 1 : column + 1;
+	}
 
-	for (const row of table.tBodies[0].rows) {
-		const text = [...row.cells]
-			.map((cell) => cell.textContent)
-			.join(" ")
-			.toLowerCase();
-		row.hidden = !words.every((word) => text.includes(word));
+	/**
+	 * A word is found in any column. COLUMN=VALUE, COLUMN<NUMBER and COLUMN>NUMBER test one.
+	 * @param {string} word @returns {(row: number) => boolean}
+	 */
+	testFor(word) {
+		const { rows, headings, texts } = this;
+		const [, name, sign, value] = word.match(/^([^<=>]+)([<=>])(.+)$/) ?? [];
+		const column = headings.findIndex(({ textContent }) => textContent?.toLowerCase() === name);
+		const textOf = (/** @type {number} */ row) =>
+			headings
+				.map((_, each) => rows.text(row, each))
+				.join(" ")
+				.toLowerCase();
+
+		if (column < 0) return (row) => (texts[row] ??= textOf(row)).includes(word);
+		return (row) => {
+			const difference = Number(rows.key(row, column) ?? NaN) - Number(value);
+
+			if (sign !== "=") return sign === ">" ? difference > 0 : difference < 0;
+			return difference === 0 || rows.text(row, column).toLowerCase() === value;
+		};
+	}
+
+	/**
+	 * Empty cells stay last.
+	 * @param {number[]} rows @param {number} column @param {number} direction
+	 */
+	sorted(rows, column, direction) {
+		const collator = new Intl.Collator("en", { numeric: true });
+
+		return rows
+			.map((row) => ({ row, key: this.rows.key(row, column) }))
+			.sort(({ key: a }, { key: b }) => {
+				if (a === null || b === null) return Number(a === null) - Number(b === null);
+				if (typeof a === "number" && typeof b === "number") return direction * (a - b) || 0;
+				return direction * collator.compare(String(a), String(b));
+			})
+			.map(({ row }) => row);
+	}
+
+	/** @param {number} shown @param {number} matching */
+	describe(shown, matching) {
+		const [few, some, all] = [shown, matching, this.rows.count].map((n) => n.toLocaleString("en"));
+
+		if (matching === this.rows.count)
+			return shown < matching ? `The first ${few} of ${all} are shown.` : "";
+		return `${some} of ${all} match${shown < matching ? `; the first ${few} are shown` : ""}.`;
+	}
+
+	/** @param {string} filter @param {string} order @param {string} limit */
+	draw(filter, order, limit) {
+		const words = filter.toLowerCase().split(" ").filter(Boolean);
+		const tests = words.map((word) => this.testFor(word));
+		const column = Math.abs(Number(order)) - 1;
+		const direction = Math.sign(Number(order));
+		let rows = [...Array(this.rows.count).keys()].filter((row) => tests.every((test) => test(row)));
+
+		for (const heading of this.headings) heading.removeAttribute("aria-sort");
+		if (this.headings[column]) {
+			rows = this.sorted(rows, column, direction);
+			this.headings[column].ariaSort = direction < 0 ? "descending" : "ascending";
+		}
+
+		const shown = rows.slice(0, Number(limit) || this.shownAtFirst);
+
+		this.body.replaceChildren();
+		for (const row of shown) this.body.append(this.rows.element(row));
+		this.box.value = filter;
+		this.more.hidden = shown.length === rows.length;
+		find(".count", this.section).textContent = this.describe(shown.length, rows.length);
+		// The filter stays in view far down a long table, where its result would not be.
+		if (document.activeElement === this.box && this.section.getBoundingClientRect().top < 0)
+			this.section.scrollIntoView();
 	}
 }
 
-for (const table of document.querySelectorAll("table")) {
-	if (!table.classList.contains("sortable")) continue;
-	for (const heading of table.rows[0].cells) heading.onclick = () => sortBy(heading);
-	if (table.rows.length <= MIN_ROWS_TO_FILTER) continue;
+/**
+ * A click anywhere on a comparison's row opens its details, unless it has selected text.
+ * @param {MouseEvent} event
+ */
+function toggleDetails(event) {
+	const target = /** @type {Element} */ (event.target);
+	const details = target.closest(".changes tr")?.querySelector("details");
 
-	const box = document.createElement("input");
-	Object.assign(box, { type: "search", placeholder: "Filter rows", ariaLabel: "Filter rows" });
-	box.oninput = () => filterRows(table, box.value);
-	table.closest("section")?.querySelector("h2")?.after(box);
+	if (details && !target.closest("details") && getSelection()?.isCollapsed)
+		details.open = !details.open;
 }
+
+/** @param {KeyboardEvent} event */
+function goToFilter(event) {
+	const box = [...document.querySelectorAll("input")].filter(({ type }) => type === "search").pop();
+
+	if (event.key !== "/" || event.target instanceof HTMLInputElement || !box) return;
+	event.preventDefault();
+	box.focus();
+}
+
+for (const section of document.querySelectorAll("section"))
+	if (section.classList.contains("written")) new Listing(section, writtenRows(section));
+addEventListener("click", toggleDetails);
+addEventListener("keydown", goToFilter);

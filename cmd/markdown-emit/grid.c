@@ -50,8 +50,7 @@ static void add_cell(struct grid *grid, struct view text, bool is_bold)
 static void add_value(struct grid *grid, struct field field, const struct entry *entry)
 {
 	add_cell(grid, field_text(&grid->text, grid->report, field, entry),
-		 field.kind == FIELD_CHANGE && entry->section != VERDICT_SAME &&
-			 entry->section != VERDICT_FAILED);
+		 field.kind == FIELD_CHANGE && entry->section != VERDICT_SAME);
 }
 
 static void add_across(struct grid *grid, size_t limit)

@@ -16,7 +16,7 @@ static void add_field(struct fields *fields, const struct report *report, struct
 		fields->left_out++;
 }
 
-static struct field field_of_column(const struct report *report, size_t column)
+struct field field_of_column(const struct report *report, size_t column)
 {
 	struct field field = { header_name(report->sheet.header, column), FIELD_TEXT, column };
 	struct survey seen = report->sheet.facts[column].seen;
@@ -46,12 +46,10 @@ bool is_common_label(const struct report *report, size_t column)
 static void add_change_fields(struct fields *fields, const struct report *report)
 {
 	const struct comparison_columns *at = &report->change;
-	bool is_history =
-		at->base != NOT_FOUND && at->base == report_find_measure(report, "before");
 	const struct field change[] = {
 		{ VIEW("verdict"), FIELD_OUTCOME, at->verdict },
-		{ is_history ? VIEW("before") : VIEW("base"), FIELD_MEASURE, at->base },
-		{ is_history ? VIEW("after") : VIEW("candidate"), FIELD_MEASURE, at->cand },
+		{ report->sides[0], FIELD_MEASURE, at->base },
+		{ report->sides[1], FIELD_MEASURE, at->cand },
 		{ VIEW("change"), FIELD_CHANGE, at->verdict },
 		{ VIEW("95% interval"), FIELD_INTERVAL, at->ci_lo },
 		{ VIEW("threshold"), FIELD_MARGIN, at->margin },
@@ -89,6 +87,14 @@ struct fields fields_of(const struct report *report)
 	return fields;
 }
 
+size_t fields_find(const struct fields *fields, size_t column)
+{
+	for (size_t i = 0; i < fields->len && column != NOT_FOUND; i++)
+		if (fields->at[i].column == column)
+			return i;
+	return NOT_FOUND;
+}
+
 bool reads_downwards(const struct report *report, const struct fields *fields)
 {
 	return report->sheet.rows == 1 && report->kind != REPORT_COMPARISON &&
@@ -114,6 +120,8 @@ static void add_percent(struct buf *to, const struct report *report, size_t row,
 
 static void add_change(struct buf *to, const struct report *report, const struct entry *entry)
 {
+	if (entry->section == VERDICT_FAILED)
+		return;
 	add_percent(to, report, entry->row, report->change.pct);
 	if (to->len > 0 || !has_both_sides(report, entry->row))
 		return;
@@ -141,6 +149,12 @@ static void add_samples(struct buf *to, const struct report *report, size_t row)
 	}
 }
 
+/* The figures of a failure that stands for several metrics are those of only the first. */
+static bool is_blanked(struct field field, const struct entry *entry)
+{
+	return entry->repeats > 0 && field_is_numeric(&field) && field.kind != FIELD_ROUNDS;
+}
+
 struct view field_text(struct buf *text, const struct report *report, struct field field,
 		       const struct entry *entry)
 {
@@ -148,8 +162,8 @@ struct view field_text(struct buf *text, const struct report *report, struct fie
 	struct view cell = sheet_cell(sheet, entry->row, field.column);
 
 	text->len = 0;
-	if (entry->repeats > 0 && field_is_numeric(&field) && field.kind != FIELD_ROUNDS)
-		return buf_view(text); /* they are those of only one metric */
+	if (is_blanked(field, entry))
+		return buf_view(text);
 	switch (field.kind) {
 	case FIELD_FILE:
 		buf_add(text, intern_key(&report->files, entry->file));
@@ -211,6 +225,7 @@ double field_value(const struct report *report, struct field field, const struct
 {
 	if (field.kind == FIELD_CHANGE)
 		return entry_change(report, entry);
-	return entry->repeats > 0 ? NAN
-				  : sheet_number(&report->sheet, entry->row, field.column).real;
+	return is_blanked(field, entry)
+		       ? NAN
+		       : sheet_number(&report->sheet, entry->row, field.column).real;
 }

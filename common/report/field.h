@@ -37,6 +37,11 @@ struct fields {
 /* The fields, less those of empty columns. Good for as long as the report. */
 struct fields fields_of(const struct report *report);
 
+struct field field_of_column(const struct report *report, size_t column);
+
+/* The place of a column's field, or NOT_FOUND. */
+size_t fields_find(const struct fields *fields, size_t column);
+
 /* Whether the field has text in any of these rows. */
 bool field_is_used(const struct report *report, struct field field, struct entry_run rows);
 

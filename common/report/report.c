@@ -46,7 +46,12 @@ struct report report_start(const struct tsv_reader *in, struct tally *tally)
 				 .tally = tally };
 
 	if (is_comparison(&in->header)) {
+		bool is_history = report_find_measure(&report, "base") == NOT_FOUND &&
+				  report_find_measure(&report, "before") != NOT_FOUND;
+
 		report.kind = REPORT_COMPARISON;
+		report.sides[0] = is_history ? VIEW("before") : VIEW("base");
+		report.sides[1] = is_history ? VIEW("after") : VIEW("candidate");
 		report.sections = verdict_sections;
 		report.change = comparison_find(&in->header);
 		report.rank = report_find_measure(&report, "rank");

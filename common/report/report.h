@@ -42,6 +42,7 @@ struct report {
 	size_t status;      /* the column, or NOT_FOUND */
 	size_t lone_status; /* the same, even without `message` */
 	struct comparison_columns change;
+	struct view sides[2];    /* what a comparison calls its base and its candidate */
 	size_t traits;           /* the column, or NOT_FOUND */
 	size_t rank;             /* the column by which a comparison orders itself, or NOT_FOUND */
 	struct intern notes;     /* of a comparison */

@@ -10,7 +10,7 @@ gcs() {
 
 # words PATTERN prints the lines of $output that match, with bars in place of their tags.
 words() {
-	grep -E "$1" <<<"$output" | sed -E 's/(<[^>]*>)+/|/g; s/^\|//; s/\|$//'
+	grep -E "$1" <<<"$output" | sed -E 's/( ?<[^>]*>)+/|/g; s/^\|//; s/\|$//'
 }
 
 # place CLASS prints where the first such mark starts on the axis, in hundredths of a percent.
@@ -28,24 +28,102 @@ assert_error_page() {
 	run -1 html-emit <(changes 'a|time_ms|pass||same|10|10.1|1|-1|3|5' \
 		'b|time_ms|fail||regression|10|15|50|40|60|5' 'c|n|fail||regression|0|24||||')
 	assert_equal "$(words '^<p id="verdict"')" 'Failed:| 2 regressions, 1 unchanged'
-	assert_equal "$(words '^<tr class')" 'c|n|regression|0|24|0 → 24
-b|time_ms|regression|10 ms|15 ms|+50%|+40% to +60%|±5%
-a|time_ms|same|10 ms|10.1 ms|+1%|-1% to +3%|±5%'
+	assert_equal "$(words '^<tr class')" 'c|n|0 → 24|regression|0|24
+b|time_ms|+50%|regression|10 ms|15 ms|95% interval|+40% to +60%|threshold|±5%
+a|time_ms|+1%|same|10 ms|10.1 ms|95% interval|-1% to +3%|threshold|±5%'
 }
 
 @test "html-emit places a change and its interval against the threshold" {
 	run -1 html-emit <(changes 'a|ops_per_s|fail||regression|100|80|-20|-30|-10|5')
 	((10#$(place interval) < 10#$(place dot) && 10#$(place dot) < 10#$(place band)))
-	((10#$(place band) < 10#$(place zero)))
-	assert_output --partial '<div class="row bad">'
+	assert_output --partial '<tr class="bad">'
 	assert_output --partial "left:$(place dot | sed 's/..$/.&/')%\">-20%<"
 }
 
 @test "html-emit charts a failure as its reason, and survives absurd changes" {
 	run -1 html-emit <(changes 'a|n|fail|the candidate crashed|failed|1|1|0|||5' \
 		'b|n|fail||regression|1e-300|1|1e302|-1e302|1e308|5')
-	assert_output --partial '<div class="reason">the candidate crashed</div>'
+	assert_equal "$(words crashed)" 'a|n|failed|1|1|the candidate crashed|threshold|±5%'
 	refute_output --regexp '(left|width):-?(nan|inf)'
+}
+
+@test "html-emit shows a failed case once, with its log open" {
+	run -1 html-emit <(table 'name|metric|status|message|verdict|note|stderr' \
+		'a|x|fail||failed|exit 3|no <disk>' 'a|y|fail||failed|exit 3|no <disk>' 'b|x|pass||same||')
+	assert_equal "$(words '^<p id="verdict"')" 'Failed:| 1 failure, 1 unchanged'
+	assert_equal "$(words '^<tr class="bad".*<details open')" 'a|2 metrics|failed|exit 3|no &lt;disk&gt;'
+}
+
+@test "html-emit shows each round of a gate, and why it stopped" {
+	run -0 html-emit <(table 'metric|status|message|verdict|note|rounds|pairs' \
+		'time_ms|skip||inconclusive|out of time|3|10:15 0:2 4:')
+	assert_equal "$(words '^<tr class')" \
+		'time_ms|inconclusive|3 rounds|out of time|round 1|+50%|10 ms|15 ms|round 2|0 ms|2 ms|round 3|4 ms'
+}
+
+@test "html-emit keeps the order of a rank, and names the commit of a lone change" {
+	run -1 html-emit <(table 'function|status|message|verdict|pct|rank' \
+		'Tiny|fail||regression|900|2' 'Render|fail||regression|38|1')
+	assert_equal "$(words '^<tr class' | cut -d '|' -f 1 | xargs)" 'Render Tiny'
+	run -1 html-emit <(tsv-changes --along commit "$SAMPLES/history.tsv" | tsv-where status=fail)
+	assert_equal "$(words '^<tr class' | cut -d '|' -f 1-3)" 'parse|wall_s|at 73ad303'
+}
+
+@test "html-emit says which file a row is from" {
+	table 'name|status|message' 'a|pass|' | tee old.tsv >new.tsv
+	run -0 html-emit old.tsv new.tsv
+	assert_equal "$(words '^<tr class')" $'old.tsv|a|pass\nnew.tsv|a|pass'
+}
+
+@test "html-emit says when a table has more rows than its filter can search" {
+	run -0 html-emit -n 5 < <(echo n && seq 20010)
+	assert_output --partial 'Filtering and sorting miss the last 5 rows'
+}
+
+# series NAME LEVEL... writes ten commits at each level.
+series() {
+	local level commit=0 _
+	for level in "${@:2}"; do
+		for _ in {1..10}; do table "$1|c$((commit++))|$level"; done
+	done
+}
+
+@test "html-emit --along puts the worst recent change first, and fails as tsv-changes does" {
+	{
+		table 'name|commit|time_ms'
+		{ series flat 5 5 5 && series old 5 9 9 && series mild 10 10 12 && series better 8 8 4 &&
+			series worst 10 10 20 && series young 1 | head -n 2; } | sort -s -k 2.2n,2 -t $'\t'
+	} >history.tsv
+	run -1 html-emit --along commit history.tsv
+	assert_equal "$(words '^<p id="verdict"')" \
+		'Failed:| 2 regressions, 1 unchecked, 1 improvement, 1 past change, 1 unchanged'
+	assert_equal "$(words '^<tr class' | cut -d '|' -f 1 | xargs)" 'worst mild young better old flat'
+	assert_equal "$(words '>worst<')" 'worst|time_ms|+100%|regression|+100%| at c20: 10 ms → 20 ms'
+	run -0 html-emit --along commit --recent 3 history.tsv
+	run -0 html-emit --along commit --threshold 150% history.tsv
+}
+
+@test "html-emit --along reports a history that it cannot read, and options that need one" {
+	table 'name|commit|n' 'a|c1|1' >history.tsv
+	pipeline 'html-emit --along date history.tsv'
+	assert_error_page 'date'
+	pipeline 'html-emit --threshold 9% history.tsv'
+	assert_error_page 'need --along'
+}
+
+@test "html-emit warns of a run whose trace is partial" {
+	run -0 html-emit <(table 'run|status|message|gen|start_ms|pause_ms|events_lost|trace_cut' \
+		'a|pass||0|1|2|1000|0' 'a|pass||0|5|2|200|1' 'b|pass||0|1|2|0|0')
+	assert_equal "$(words '^<p class="warning"')" \
+		'Partial trace of a:| 1,200 events were lost. It was cut short. GCs may be missing, and totals too low.'
+}
+
+@test "html-emit keeps only the main columns of very many GCs" {
+	run -0 html-emit -n 1 < <(awk 'BEGIN { OFS = "\t"; for (i = 0; i < 100; i++) { names = names "\tn" i; ones = ones "\t1" }
+		print "gen", "start_ms", "pause_ms" names
+		for (i = 1; i <= 10000; i++) print 0, i, i ones }')
+	assert_line '[0,10000,10000,0],'
+	assert_output --partial 'Columns left out: 100.'
 }
 
 @test "html-emit sums up GCs as gc-summary does" {
@@ -75,7 +153,7 @@ a|time_ms|same|10 ms|10.1 ms|+1%|-1% to +3%|±5%'
 	cp "$SAMPLES/base/1.nettrace.zst" trace
 	# shellcheck disable=SC2016  # tsv-each sets $file
 	run -0 html-emit <(tsv-each 'nettrace-to-tsv --only gc "$file" | gc-filter' trace ./trace)
-	assert_output --partial '<select id="run"><option>trace</option><option>./trace</option></select>'
+	assert_output --partial '<option>trace</option><option>./trace</option></select>'
 }
 
 @test "html-emit says so when there were no GCs" {
@@ -95,9 +173,11 @@ a|time_ms|same|10 ms|10.1 ms|+1%|-1% to +3%|±5%'
 	changes "$odd|$odd|fail|$odd|regression|1|2|100|||5" >changes.tsv
 	gcs "1|0|$odd|1|2|3|4" >gcs.tsv
 	table "$odd" "$odd" >table.tsv
-	for input in changes gcs table; do
-		run -0 html-emit --no-fail --title "$odd" "$input.tsv"
-		assert_output --partial '<td>&quot;&gt;&lt;img src=x&gt;&lt;/script&gt;&amp;␁�</td>'
+	table 'name|commit|n' "$odd|$odd|1" >history.tsv
+	for input in changes.tsv gcs.tsv table.tsv '--along commit history.tsv'; do
+		# shellcheck disable=SC2086  # the last input has an option
+		run -0 html-emit --no-fail --title "$odd" $input
+		assert_output --regexp '<(td|span)>&quot;&gt;&lt;img src=x&gt;&lt;/script&gt;&amp;␁�</'
 		refute_output --partial '<img'
 	done
 }

@@ -1,9 +1,23 @@
 load ../helpers
 
+# A browser is slow to start, so one serves all the tests.
+setup_file() {
+	command -v chromium >/dev/null && command -v node >/dev/null || return 0
+	mkfifo "$BATS_FILE_TMPDIR"/{requests,replies}
+	node "$ROOT/tests/live/browser.js" "$BATS_FILE_TMPDIR"/{requests,replies} 3>&- &
+	export DRIVER=$!
+}
+
+teardown_file() {
+	[[ -z ${DRIVER:-} ]] || timeout 10 tee "$BATS_FILE_TMPDIR/requests" </dev/null || kill "$DRIVER"
+}
+
 # browse FILE STEP... takes the steps of browser.js, and sets output to what they print.
 browse() {
 	need chromium node
-	run -0 timeout 120 node "$ROOT/tests/live/browser.js" "$@"
+	printf '%s\0' "$PWD/$1" "${@:2}" | timeout 120 tee "$BATS_FILE_TMPDIR/requests" >/dev/null
+	run -0 timeout 120 cat "$BATS_FILE_TMPDIR/replies"
+	refute_output --partial ERROR
 }
 
 profile() {
@@ -13,7 +27,7 @@ profile() {
 @test "a flame graph zooms on a click, shows frames too narrow before, and zooms out" {
 	profile | flame-emit >cpu.svg
 	browse cpu.svg 'size 1400 400' 'read #frames text' 'click #frames text=lex' 'read #frames text' \
-		'click #frames text=parse' 'print document.querySelectorAll("#frames rect").length' \
+		'click #frames text=parse' 'print document.querySelectorAll("#frames g").length' \
 		'click #reset' 'read #frames text' 'read #reset'
 	assert_output 'all|main|draw|parse|lex|parse|lex
 all|main|parse|lex
@@ -21,11 +35,32 @@ all|main|parse|lex
 all|main|draw|parse|lex|parse|lex'
 }
 
-@test "a flame graph's search counts a match inside a match once, and Escape clears it" {
+@test "a flame graph's search by pattern counts a match inside a match once, and Escape clears it" {
 	profile | flame-emit >cpu.svg
-	browse cpu.svg 'key /' 'type ^PARSE|lex' 'read #matched' 'read .match text' 'key Escape' \
-		'read .match, .miss' 'type tiny' 'read #matched' 'type (' 'read #matched'
-	assert_output $'30.01% matched\nparse|lex|parse|lex\n\n0.01% matched\n0.00% matched'
+	browse cpu.svg 'click #pattern' 'keys /' 'type ^PARSE|lex' 'read #matched' 'read .match text' \
+		'keys Escape' 'read .match, .miss' 'keys /' 'type tiny' 'read #matched' 'type (' 'read #matched'
+	assert_output $'30.01% matched\nparse|lex|parse|lex\n\n0.01% matched\nNot a valid pattern'
+}
+
+@test "a flame graph's search takes a name as it is written" {
+	printf '%s\n' 'main;[libclrjit.so] 8' 'main;P+<Handle>d__1::MoveNext 85' 'main 7' | flame-emit >cpu.svg
+	browse cpu.svg 'keys /' 'type [libclrjit.so]' 'read #matched' 'keys Escape /' \
+		'type P+<Handle>d__1::MoveNext' 'read #matched' back 'print search.value + matched.textContent'
+	assert_output $'8.00% matched\n85.00% matched'
+}
+
+@test "a flame graph works from the keyboard" {
+	profile | flame-emit >cpu.svg
+	browse cpu.svg 'keys ArrowUp ArrowUp' 'read #tip b' 'keys ArrowRight Enter' 'read #frames text' \
+		'keys ArrowUp ArrowDown ArrowDown' 'read #tip b' 'keys Backspace' 'read #frames text=draw' \
+		'keys /' 'type tiny' 'keys Enter' 'read #tip' 'read #frames text=tiny'
+	assert_output $'draw\nall|main|parse|lex|parse|lex\nmain\ndraw\ntiny0.01% (0.01), self 0.01%\ntiny'
+}
+
+@test "a flame graph fits a phone, and a tap tells a weight in its unit" {
+	table 'stack|weight|traits' 'main;wait|1500000|weight=ns' | flame-emit >cpu.svg
+	browse cpu.svg phone 'print innerWidth' 'tap #frames text=wait' 'read #tip'
+	assert_output $'390\nwait100.00% (1.5 ms), self 100.00%'
 }
 
 @test "a flame graph's hover gives the name as text, with total and self" {
@@ -65,32 +100,128 @@ Base 25.00% (1), self 25.00%'
 	first='read tbody tr:nth-child(-n+2) td:first-child'
 	browse table.html 'click th button=time_ms' "$first" 'click th button=time_ms' "$first" \
 		'read tbody tr:last-child' 'click th button=name' "$first" \
-		'click input' 'type A1' 'read tbody td'
+		'keys /' 'type A1' 'read tbody td'
 	assert_output $'a10|b\na9|z1\nnone\na9|a10\na10|2 s'
 }
 
-@test "a comparison fits a phone and follows dark mode" {
-	gc-diff "$SAMPLES/base" "$SAMPLES/cand" | html-emit --no-fail >diff.html
-	paper='print getComputedStyle(document.body).backgroundColor'
-	browse diff.html 'size 360 700' 'print document.documentElement.scrollWidth' \
-		'scheme light' "$paper" 'scheme dark' "$paper"
-	assert_output $'360\nrgb(246, 247, 249)\nrgb(15, 18, 22)'
+@test "a table sorts and filters the rows that it does not show, and keeps its view after Back" {
+	{ table 'name|size' && seq 150 | sed 's/.*/n&\t&/'; } | html-emit -n 2 >table.html
+	names='read tbody td:first-child'
+	browse table.html 'click th button=size' "$names" 'keys /' 'type size<10' "$names" 'read .count' \
+		back "$names" 'print document.querySelector("input").value' 'click .more' 'read .count' 'read .more'
+	assert_output $'n150|n149\nn9|n8\n9 of 150 match; the first 2 are shown.\nn9|n8\nsize<10\n9 of 150 match.'
 }
 
-@test "the GC charts have labelled axes, hover, zoom and a choice of run" {
+# gate writes a comparison of 300 benchmarks with long names.
+gate() {
+	table 'name|metric|status|message|verdict|base|cand|pct|rounds|pairs'
+	seq 300 | sed 's/.*/Shop.Orders.Benchmarks.Serialization.Case&|wall_s|pass||same|1|1|0|2|1:2 2:1/' | tr '|' '\t'
+}
+
+@test "a long comparison keeps its filter and headings in view, and a click shows the rounds" {
+	gate | html-emit >diff.html
+	in_view='print [...document.querySelectorAll("input, thead")]
+		.map((e) => e.getBoundingClientRect()).every((box) => box.y >= 0 && box.bottom < 400)'
+	browse diff.html "$in_view" 'print scrollTo(0, 5000), scrollY' "$in_view" \
+		'print document.querySelector("td.name").offsetHeight < 40' 'keys /' 'type case277' \
+		'read .details div' 'click td.name' 'read .details div'
+	assert_output $'true\n5000\ntrue\ntrue\n\nround 1+100%1 s2 s|round 2-50%2 s1 s'
+}
+
+@test "every kind of page fits a phone" {
+	gc-diff "$SAMPLES/base" "$SAMPLES/cand" | html-emit --no-fail >diff.html
+	nettrace-to-tsv --only gc "$SAMPLES/cand/1.nettrace.zst" | gc-filter | html-emit >gcs.html
+	html-emit --no-fail --along commit "$SAMPLES/history.tsv" >history.html
+	html-emit --no-fail "$SAMPLES/results.tsv" >results.html
+	for page in diff gcs history results; do
+		browse "$page.html" phone 'print [innerWidth, document.documentElement.scrollWidth].join()'
+		assert_equal "$page $output" "$page 390,390"
+	done
+}
+
+@test "a page follows dark mode" {
+	table a 1 | html-emit >table.html
+	paper='print getComputedStyle(document.body).backgroundColor'
+	browse table.html 'scheme light' "$paper" 'scheme dark' "$paper"
+	assert_output $'rgb(246, 247, 249)\nrgb(15, 18, 22)'
+}
+
+two_runs() {
 	table 'gc|gen|reason|start_ms|pause_ms|heap_before_bytes|heap_after_bytes' \
-		'1|0|Alloc|0|1|4194304|1048576' '2|2|</script>|5000|30|8388608|2097152' \
-		'3|0|Alloc|10000|2|4194304|' >a.tsv
+		'1|0|Alloc|0.1|1|4194304|1048576' '2|2|</script>|5000|30|8388608|2097152' \
+		'3|0|Alloc|10000.3|2|4194304|' >a.tsv
 	table 'gen|start_ms|pause_ms' '1|7|0' >b.tsv
 	html-emit a.tsv b.tsv >gcs.html
+}
+
+@test "the GC charts have labelled axes, hover and a log scale" {
+	two_runs
 	browse gcs.html 'read #pauses text' 'hover #pauses' 'read .tip' 'hover #percentiles' 'read .tip' \
-		'drag #heap' 'read section:has(#pauses) .legend span' 'click #reset' 'click #log' \
-		'read #pauses text:nth-of-type(-n+3)' \
-		'print run.selectedIndex = 1, run.onchange(), ""' 'read .legend'
-	assert_line -n 0 '0|10|20|30|0|1|2|3|4|5|6|7|8|9|10|Time in the trace (s)|Pause (ms)'
-	assert_output --partial $'GC 2, gen 2\n</script>\npause 30 ms at 5 s\nheap 8 MiB → 2 MiB'
-	assert_output --partial $'gen 0: 1.89 ms\ngen 2: 30 ms\ngen 2\n1|10|100\n'
-	assert_equal "${lines[-1]}" 'gen 1|Not measured.|gen 1'
+		'click #log' 'read #pauses text:nth-of-type(-n+3)'
+	assert_output '0|10|20|30|1|2|3|4|5|6|7|8|9|10|Time in the trace (s)|Pause (ms)
+GC 2, gen 2
+</script>
+pause 30 ms at 5 s
+heap 8 MiB → 2 MiB
+p90
+gen 0: 1.9 ms
+gen 2: 30 ms
+1|10|100'
+}
+
+@test "the chosen run, its figures and its charts still agree after Back" {
+	two_runs
+	shown=('print run.value' 'read .tiles div:first-child dd' 'read .legend span, .notice')
+	browse gcs.html 'keys Tab b' "${shown[@]}" back "${shown[@]}"
+	assert_output $'b.tsv\n1\ngen 1|Not measured|gen 1\nb.tsv\n1\ngen 1|Not measured|gen 1'
+}
+
+@test "a zoom keeps the GCs at its edges, and does not call an empty range unmeasured" {
+	two_runs
+	browse gcs.html 'drag 0.7 0.999 #pauses' 'keys End' 'read .tip' 'click #reset' \
+		'drag 0.3 0.001 #heap' 'keys Home' 'read .tip' 'keys Escape' 'drag 0.2 0.3 #heap' 'read .notice'
+	assert_line -n 0 'GC 3, gen 0'
+	assert_line -n 4 'GC 1, gen 0'
+	assert_equal "${lines[-1]}" 'No GC in this range|No GC in this range'
+}
+
+@test "the GC charts work from the keyboard" {
+	two_runs
+	browse gcs.html 'keys Tab Tab Tab ArrowRight + +' 'read .tip' 'read section:has(#pauses) .legend' \
+		'keys - - -' 'read section:has(#pauses) .legend span, #reset'
+	assert_line -n 0 'GC 2, gen 2'
+	assert_equal "${lines[-2]} ${lines[-1]}" 'gen 2 gen 0|gen 2'
+}
+
+@test "the GC table searches and sorts all GCs, not only the longest" {
+	awk 'BEGIN {
+		print "gc\tgen\treason\tstart_ms\tpause_ms"
+		for (i = 1; i <= 100; i++) print i "\t" (i == 3) "\t" (i < 3 ? "Induced" : "Alloc") "\t" i "\t" i
+	}' | html-emit >gcs.html
+	first='read #rows tbody tr:first-child td'
+	browse gcs.html "$first" 'click th button=gen' "$first" 'keys /' 'type induced' "$first" 'read .count'
+	assert_output $'100|0|Alloc|100 ms|100 ms\n3|1|Alloc|3 ms|3 ms\n2|0|Induced|2 ms|2 ms\n2 of 100 match.'
+}
+
+@test "a history finds a case among 500, draws its step and tells a commit's samples" {
+	awk 'BEGIN {
+		print "name\tcommit\ttime_ms"
+		for (commit = 0; commit <= 20; commit++)
+			for (i = 1; i <= 500; i++)
+				for (more = 0; more <= 2; more++)
+					print "case" i "\tc" commit "\t" (i == 432 && commit >= 5 ? 200 : 100) + more
+	}' | html-emit --along commit >history.html
+	browse history.html 'print document.querySelectorAll("svg").length < 20' 'read text.step' \
+		'keys /' 'type case499' 'read td.name' 'hover figure' 'read .tip' 'keys Tab Tab Tab Tab End' 'read .tip'
+	assert_output 'true
++99%
+case499 time_ms
+c9
+median 101 ms
+3 samples: 100 ms, 101 ms, 102 ms
+c20
+median 101 ms
+3 samples: 100 ms, 101 ms, 102 ms'
 }
 
 @test "the time axis keeps a scale on a phone" {

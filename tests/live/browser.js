@@ -1,18 +1,20 @@
-// usage: node browser.js FILE STEP...
-// Opens a local file in headless Chromium and takes each step with a real mouse and keyboard.
-// A step is a verb from `verbs` and its argument, such as "click #reset". An error in the page,
-// or a request for anything but the file, fails the run.
+// usage: node browser.js REQUESTS REPLIES
+// Keeps one headless Chromium, and visits a local file for each request on a named pipe.
+// A request is the file and then steps, each ending in a NUL; an empty one ends the browser.
+// A step is a verb from `verbs` and its argument, such as "click #reset", and uses a real mouse,
+// finger or keyboard. The reply is what the steps print. An error in the page, or a request for
+// anything but the file, adds a line that starts with "ERROR".
 "use strict";
 
 // @ts-ignore: Node's own types are not installed.
 const [fs, os, url, node, { spawn }] = ["fs", "os", "url", "process", "child_process"].map(require);
 
 const profile = fs.mkdtempSync(`${os.tmpdir()}/browser-`);
-const address = url.pathToFileURL(node.argv[2]).href;
 const flags = [
 	"--headless",
 	"--disable-gpu",
 	"--disable-quic",
+	"--disable-back-forward-cache", // as for any large page, Back must load it again
 	"--no-first-run",
 	"--disable-sync",
 	"--disable-background-networking",
@@ -33,11 +35,12 @@ let unread = "";
 let lastId = 0;
 /** @type {string | undefined} */
 let sessionId;
+let address = "";
+let reply = "";
 
 /** @param {unknown} reason */
 function fail(reason) {
-	console.error(reason);
-	node.exitCode = 1;
+	reply += `ERROR ${reason}\n`;
 }
 
 /**
@@ -47,7 +50,7 @@ function fail(reason) {
 function receive({ id, method, params, result, error }) {
 	if (error) fail(error.message);
 	if (method === "Runtime.exceptionThrown") fail(params.exceptionDetails.exception.description);
-	if (method === "Network.requestWillBeSent" && params.request.url !== address)
+	if (method === "Network.requestWillBeSent" && !params.request.url.startsWith(address))
 		fail(`the page asked for ${params.request.url}`);
 	waiting.get(id ?? method)?.(result);
 }
@@ -56,6 +59,16 @@ function receive({ id, method, params, result, error }) {
 function send(method, params = {}) {
 	browser.stdio[3].write(`${JSON.stringify({ id: ++lastId, method, params, sessionId })}\0`);
 	return new Promise((resolve) => waiting.set(lastId, resolve));
+}
+
+/**
+ * Does something that loads a page, and waits for that.
+ * @param {() => Promise<unknown>} action
+ */
+async function load(action) {
+	const loaded = new Promise((resolve) => waiting.set("Page.loadEventFired", resolve));
+	await action();
+	await loaded;
 }
 
 /** @param {string} expression */
@@ -102,15 +115,47 @@ async function press(target, from, to) {
 	await send("Input.dispatchMouseEvent", { type: "mouseReleased", ...end });
 }
 
+/** @param {string} key */
+async function pressKey(key) {
+	const codes = new Map(Object.entries({ Tab: 9, Enter: 13, Backspace: 8, Escape: 27 }));
+	const text = key === "Enter" ? "\r" : key.length === 1 ? key : undefined;
+	const event = { key, windowsVirtualKeyCode: codes.get(key) };
+
+	await send("Input.dispatchKeyEvent", { type: "keyDown", text, ...event });
+	await send("Input.dispatchKeyEvent", { type: "keyUp", ...event });
+}
+
 /** @type {Record<string, (argument: string) => Promise<unknown>>} */
 const verbs = {
 	hover: (target) => pointAt(target),
 	click: (target) => press(target, 0.5, 0.5),
-	drag: (target) => press(target, 0.4, 0.6),
+	// "drag FROM TO TARGET", in parts of its width.
+	drag(words) {
+		const [from, to, ...target] = words.split(" ");
+		return press(target.join(" "), Number(from), Number(to));
+	},
+	async tap(target) {
+		const { x, y } = await pointAt(target);
+		await send("Input.synthesizeTapGesture", { x, y, gestureSourceType: "touch" });
+	},
 	type: (text) => send("Input.insertText", { text }),
-	key: (key) => send("Input.dispatchKeyEvent", { type: "keyDown", key }),
-	print: async (expression) => console.log(await evaluate(expression)),
-	read: (target) => verbs.print(`${findAll(target)}.map((e) => e.textContent).join("|")`),
+	async keys(keys) {
+		for (const key of keys.split(" ")) await pressKey(key);
+	},
+	print: async (expression) => (reply += `${await evaluate(expression)}\n`),
+	read: (target) => verbs.print(`${findAll(target)}.map((e) => e.textContent.trim()).join("|")`),
+	// Leaves for another page, and comes back.
+	async back() {
+		await load(() => send("Page.navigate", { url: "about:blank" }));
+		await load(() => send("Runtime.evaluate", { expression: "history.back()" }));
+	},
+	async phone() {
+		const metrics = { width: 390, height: 800, deviceScaleFactor: 1, mobile: true };
+
+		await send("Emulation.setDeviceMetricsOverride", metrics);
+		await send("Emulation.setTouchEmulationEnabled", { enabled: true });
+		await load(() => send("Page.reload"));
+	},
 	scheme(value) {
 		const features = [{ name: "prefers-color-scheme", value }];
 		return send("Emulation.setEmulatedMedia", { features });
@@ -125,21 +170,37 @@ const verbs = {
 	},
 };
 
-async function visit() {
+/** @param {string[]} request */
+async function visit([file, ...steps]) {
 	const { targetId } = await send("Target.createTarget", { url: "about:blank" });
+	// A second frame, for what the page does once it sees the first.
+	const settled = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))";
 
+	address = url.pathToFileURL(file).href;
 	({ sessionId } = await send("Target.attachToTarget", { targetId, flatten: true }));
-	await verbs.size("1200 800");
-	for (const domain of ["Page", "Runtime", "Network"]) await send(`${domain}.enable`);
-
-	const loaded = new Promise((resolve) => waiting.set("Page.loadEventFired", resolve));
-	await send("Page.navigate", { url: address });
-	await loaded;
-	for (const step of node.argv.slice(3)) {
-		const [verb, ...words] = step.split(" ");
-		await verbs[verb](words.join(" "));
-		await evaluate("new Promise((done) => requestAnimationFrame(done))");
+	try {
+		await verbs.size("1200 800");
+		for (const domain of ["Page", "Runtime", "Network"]) await send(`${domain}.enable`);
+		await load(() => send("Page.navigate", { url: address }));
+		for (const step of steps) {
+			const [verb, ...words] = step.split(" ");
+			await evaluate(settled);
+			await verbs[verb](words.join(" "));
+		}
+	} finally {
+		sessionId = undefined;
+		await send("Target.closeTarget", { targetId });
 	}
+}
+
+async function serve() {
+	const [requests, replies] = node.argv.slice(2);
+
+	for (let request; (request = await fs.promises.readFile(requests, "utf8")); reply = "") {
+		await visit(request.split("\0").slice(0, -1)).catch(fail);
+		await fs.promises.writeFile(replies, reply);
+	}
+	send("Browser.close");
 }
 
 browser.stdio[4].setEncoding("utf8").on("data", (/** @type {string} */ text) => {
@@ -147,13 +208,5 @@ browser.stdio[4].setEncoding("utf8").on("data", (/** @type {string} */ text) => 
 	unread = messages.pop() ?? "";
 	for (const message of messages) receive(JSON.parse(message));
 });
-browser.on("exit", (/** @type {number | null} */ status) => {
-	if (status !== 0) fail("Chromium failed");
-	fs.rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
-});
-visit()
-	.catch(fail)
-	.finally(() => {
-		sessionId = undefined;
-		send("Browser.close");
-	});
+browser.on("exit", () => fs.rmSync(profile, { recursive: true, force: true, maxRetries: 5 }));
+serve();

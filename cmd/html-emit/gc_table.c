@@ -1,0 +1,98 @@
+#include "cmd/html-emit/gc_table.h"
+
+#include "cmd/html-emit/page.h"
+#include "cmd/html-emit/rows.h"
+#include "common/report/markup.h"
+
+static const char script[] = {
+#include "cmd/html-emit/gcs.js.inc"
+};
+
+/* A page with more cells keeps only the columns that name a GC and those that are drawn. */
+enum { MAX_CELLS = 1000000, DRAWN_COLUMNS = 8 };
+
+static void add_if_absent(struct fields *fields, const struct report *report, size_t column)
+{
+	if (column != NOT_FOUND && fields_find(fields, column) == NOT_FOUND)
+		fields->at[fields->len++] = field_of_column(report, column);
+}
+
+static struct fields choose_fields(const struct report *report, const struct gcs *gcs,
+				   struct entry_run rows)
+{
+	const struct gc_columns *at = &gcs->at;
+	const size_t drawn[DRAWN_COLUMNS] = { at->number, at->generation, at->type,   at->reason,
+					      at->start,  at->pause,      at->before, at->after };
+	struct fields all = used_fields(report, rows), few = { 0 };
+
+	if (all.len * rows.len <= MAX_CELLS && all.left_out == 0)
+		return all;
+	for (size_t i = 0; i < MIN(all.len, MAX_FIELDS - DRAWN_COLUMNS); i++)
+		if (all.at[i].kind == FIELD_FILE || all.at[i].column < at->labels)
+			few.at[few.len++] = all.at[i];
+	for (size_t i = 0; i < DRAWN_COLUMNS; i++)
+		add_if_absent(&few, report, drawn[i]);
+	few.left_out = MAX(all.len + all.left_out, few.len) - few.len;
+	return few;
+}
+
+static void add_place(struct buf *to, const char *name, const struct fields *fields, size_t column)
+{
+	size_t place = fields_find(fields, column);
+
+	buf_printf(to, "\"%s\":%d,", name, place == NOT_FOUND ? -1 : (int)place);
+}
+
+/* The type Data in gcs.js. */
+static void add_data(struct buf *to, const struct report *report, const struct gcs *gcs,
+		     const struct fields *fields, struct entry_run rows)
+{
+	struct buf text = { 0 };
+
+	buf_add_str(to, "<script id=\"gcs\" type=\"application/json\">{");
+	add_place(to, "number", fields, gcs->at.number);
+	add_place(to, "generation", fields, gcs->at.generation);
+	add_place(to, "type", fields, gcs->at.type);
+	add_place(to, "reason", fields, gcs->at.reason);
+	add_place(to, "start", fields, gcs->at.start);
+	add_place(to, "pause", fields, gcs->at.pause);
+	add_place(to, "before", fields, gcs->at.before);
+	add_place(to, "after", fields, gcs->at.after);
+	buf_add_str(to, "\"units\":[");
+	for (size_t i = 0; i < fields->len; i++)
+		buf_printf(to, "%s\"%s\"", i > 0 ? "," : "",
+			   unit_name(unit_of(fields->at[i].title)));
+	buf_add_str(to, "],\"rows\":[");
+	for (const struct entry *entry = rows.at; entry < rows.at + rows.len; entry++) {
+		buf_add_str(to, entry > rows.at ? ",\n[" : "\n[");
+		for (const struct field *field = fields->at; field < fields->at + fields->len;
+		     field++) {
+			if (field_is_numeric(field))
+				markup_add_json_number(to, field_value(report, *field, entry));
+			else
+				markup_add_json_text(to, field_text(&text, report, *field, entry),
+						     MAX_NAME_BYTES);
+			buf_add_char(to, ',');
+		}
+		buf_add_uint(to, gcs->run_of_row.at[entry->row]);
+		buf_add_char(to, ']');
+	}
+	buf_add_str(to, "]}</script>\n");
+	buf_free(&text);
+}
+
+void gc_table_add(struct buf *to, const struct report *report, const struct gcs *gcs,
+		  struct entry_run rows, size_t shown)
+{
+	struct fields fields = choose_fields(report, gcs, rows);
+	struct listing listing = { .id = "rows",
+				   .heading = gcs->runs.len > 1 ? "GCs of all runs" : "GCs",
+				   .shown = shown,
+				   .has_data = gcs->finished > 0 };
+
+	if (rows.len > 0)
+		rows_add(to, report, &fields, rows, listing);
+	if (listing.has_data)
+		add_data(to, report, gcs, &fields, rows);
+	page_finish(to, listing.has_data ? script : NULL);
+}

@@ -1,0 +1,28 @@
+/* The frame of a table that table.js sorts and filters. Rows that are not shown wait inside it. */
+#pragma once
+
+#include "common/base/buf.h"
+
+struct listing {
+	const char *id, *heading;
+	const char *class; /* of the table */
+	const char *intro; /* markup above the table, or NULL */
+	size_t total;      /* of rows */
+	size_t shown;      /* at first, and at most */
+	bool has_data;     /* a script of the page's own supplies the rows that are not shown */
+	size_t row;        /* the one to add */
+	bool has_begun;
+};
+
+/* Starts a section. Add the headings next. */
+void listing_start(struct buf *to, const struct listing *listing);
+
+/* `attributes` is markup. */
+void listing_add_heading(struct buf *to, struct view title, const char *attributes);
+
+/* Moves to the next row, which the caller adds. After the last it ends the section. */
+bool listing_next(struct buf *to, struct listing *listing);
+
+/* Starts a cell of the class `number`, and any other, that is sorted by `value` unless it is NAN.
+ */
+void listing_start_number(struct buf *to, const char *other_class, double value);
