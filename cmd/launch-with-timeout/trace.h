@@ -2,9 +2,9 @@
 #pragma once
 
 #include "cmd/launch-with-timeout/environment.h"
-#include "common/base/buf.h"
+#include "common/dotnet/presets.h"
 
-#define TRACE_WORDS "gc gc-verbose cpu jit exceptions contention perf none"
+#define TRACE_WORDS PRESET_WORDS " perf none"
 #define PERF_DATA_NAME "perf.data"
 
 enum tracer { TRACER_NONE, TRACER_EVENTPIPE, TRACER_PERF };

@@ -6,6 +6,16 @@
 #define SAMPLER_PROVIDER "Microsoft-DotNETCore-SampleProfiler"
 #define EVENTPIPE_PROVIDER "Microsoft-DotNETCore-EventPipe"
 
+/* The EventSources of the libraries. */
+#define COUNTERS_PROVIDER "System.Runtime"
+#define METRICS_PROVIDER "System.Diagnostics.Metrics"
+#define TASKS_PROVIDER "System.Threading.Tasks.TplEventSource"
+#define HTTP_PROVIDER "System.Net.Http"
+#define HOSTING_PROVIDER "Microsoft.AspNetCore.Hosting"
+
+/* It turns chosen properties of the objects that libraries give a DiagnosticSource into events. */
+#define BRIDGE_PROVIDER "Microsoft-Diagnostics-DiagnosticSource"
+
 /* Those of dotnet-trace collect-linux. */
 #define UNIVERSAL_PREFIX "Universal."
 #define UNIVERSAL_SYSTEM_PROVIDER UNIVERSAL_PREFIX "System"
@@ -26,10 +36,17 @@ enum runtime_event {
 	GC_SUSPEND_BEGIN = 9,
 	GC_ALLOCATION_TICK = 10,
 	GC_FINALIZERS_BEGIN = 14,
+	BULK_TYPE = 15,
+	GC_BULK_ROOT_EDGE = 16,
+	GC_BULK_DEPENDENT_EDGE = 17,
+	GC_BULK_NODE = 18,
+	GC_BULK_EDGE = 19,
 	GC_FINALIZE_OBJECT = 29,
 	GC_PIN_OBJECT = 33,
 	GC_TRIGGERED = 35,
+	GC_BULK_ROOT_STATIC = 38,
 	GC_DYNAMIC = 39,
+	THREAD_POOL_ADJUSTMENT = 55,
 	METHOD_LOAD_VERBOSE = 143,
 	METHOD_JITTING_STARTED = 145,
 	GC_MEMORY_PRESSURE = 200,

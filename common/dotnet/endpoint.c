@@ -1,0 +1,142 @@
+#include "common/dotnet/endpoint.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "common/base/number.h"
+
+struct view initial_variable(struct buf *store, pid_t id, const char *name)
+{
+	struct view rest = read_proc(store, id, "environ"), entry;
+
+	while (view_split(&rest, '\0', &entry))
+		if (view_take(&entry, name) && view_take(&entry, "="))
+			return entry;
+	return VIEW("");
+}
+
+/* NSpid lists the numbers of a process, from our namespace to its own. */
+static uint64_t innermost_id(struct buf *store, pid_t id)
+{
+	struct view rest = read_proc(store, id, "status"), line;
+	uint64_t innermost = (uint64_t)id;
+
+	while (view_split(&rest, '\n', &line))
+		if (view_take(&line, "NSpid:"))
+			for (struct view word; (word = view_word(&line)).len > 0;)
+				parse_uint(word, &innermost);
+	return innermost;
+}
+
+/*
+ * Adds "FOLDER/KIND-PID-", which the process's start time and an ending follow. Returns the length
+ * of the part that only leads, through /proc, to where the process's own path starts.
+ */
+static size_t add_stem(struct buf *to, pid_t id, const char *kind)
+{
+	struct buf store = { 0 };
+	uint64_t own_id = innermost_id(&store, id);
+	struct view folder = initial_variable(&store, id, "TMPDIR");
+	size_t start = to->len, lead;
+
+	if (folder.len == 0)
+		folder = VIEW("/tmp");
+	buf_printf(to, "/proc/%d/%s", id, folder.at[0] == '/' ? "root" : "cwd/");
+	/* A process with added capabilities is closed even to its own user, but its socket is not.
+	 */
+	if (access(buf_str(to) + start, X_OK) != 0)
+		to->len = start;
+	lead = to->len - start;
+	buf_printf(to, "%.*s%s%s-%" PRIu64 "-", VIEW_ARGS(folder),
+		   view_ends_with(folder, "/") ? "" : "/", kind, own_id);
+	buf_free(&store);
+	return lead;
+}
+
+void endpoint_add_socket(struct buf *to, const struct task *process)
+{
+	size_t own_path = to->len;
+
+	own_path += add_stem(to, process->id, "dotnet-diagnostic");
+	buf_printf(to, "%" PRIu64 "-socket", process->start_ticks);
+	/* The runtime cuts a path that does not fit a socket's address. */
+	to->len = MIN(to->len, own_path + sizeof(struct sockaddr_un){ 0 }.sun_path - 1);
+}
+
+bool endpoint_is_usable(const struct task *process)
+{
+	struct buf path = { 0 };
+	bool is_usable;
+
+	endpoint_add_socket(&path, process);
+	is_usable = process->state != 'Z' && access(buf_str(&path), W_OK) == 0;
+	buf_free(&path);
+	return is_usable;
+}
+
+bool endpoint_has_leftover(pid_t id)
+{
+	struct buf pattern = { 0 };
+	glob_t found;
+	bool has_one;
+
+	add_stem(&pattern, id, "dotnet-diagnostic");
+	buf_add_str(&pattern, "*-socket");
+	has_one = glob(buf_str(&pattern), 0, NULL, &found) == 0;
+	globfree(&found);
+	buf_free(&pattern);
+	return has_one;
+}
+
+/* Our path to the socket may not fit an address either, but the name of a descriptor does. */
+static int connect_through(int file)
+{
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+	int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	int error;
+
+	snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d", file);
+	if (fd >= 0 && connect(fd, (struct sockaddr *)&address, sizeof address) == 0) {
+		close(file);
+		return fd;
+	}
+	error = errno;
+	close(fd);
+	close(file);
+	errno = error;
+	return -1;
+}
+
+int endpoint_connect(const struct task *process)
+{
+	struct buf path = { 0 };
+	int file;
+
+	endpoint_add_socket(&path, process);
+	/* The process owns the folder, and must not lead us to some other socket of ours. */
+	file = open(buf_str(&path), O_PATH | O_NOFOLLOW | O_CLOEXEC);
+	buf_free(&path);
+	return file < 0 ? -1 : connect_through(file);
+}
+
+void endpoint_remove_all(const struct task *process)
+{
+	static const char *const pipes[] = { "in", "out" };
+	struct buf path = { 0 };
+
+	endpoint_add_socket(&path, process);
+	unlink(buf_str(&path));
+	for (size_t i = 0; i < LENGTH_OF(pipes); i++) {
+		path.len = 0;
+		add_stem(&path, process->id, "clr-debug-pipe");
+		buf_printf(&path, "%" PRIu64 "-%s", process->start_ticks, pipes[i]);
+		unlink(buf_str(&path));
+	}
+	buf_free(&path);
+}

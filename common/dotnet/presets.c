@@ -1,0 +1,182 @@
+#include "common/dotnet/presets.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "common/base/number.h"
+#include "common/dotnet/names.h"
+
+enum { ALWAYS = 0, CRITICAL = 1, INFORMATIONAL = 4, VERBOSE = 5 };
+
+/* The runtime provider's keywords, from ClrEtwAll.man. */
+enum { GC = 0x1, LOADER = 0x8, JIT = 0x10, CONTENTION = 0x4000, EXCEPTION = 0x8000 };
+enum { THREADING = 0x10000, HEAP_SNAPSHOT = 0x1980001 };
+#define WAIT_HANDLES UINT64_C(0x40000000000)
+
+/* Other providers' keywords. Without the last, the bridge rewrites some events' names. */
+enum { ACTIVITY_IDS = 0x80, METER_MESSAGES = 0x1, METER_VALUES = 0x2, BRIDGE_EVENTS = 0x802 };
+
+#define TEXT_OF(number) #number
+#define INTERVAL(key, seconds) key "=" TEXT_OF(seconds)
+#define EVENT_COUNTERS INTERVAL("EventCounterIntervalSec", COUNTER_INTERVAL_S)
+
+/*
+ * What the start and stop events lack: a request's status, and an outgoing call's method. Unlike
+ * their successors, these events make the service create no Activity, and so send no new header.
+ */
+#define REQUEST_DETAILS                                                        \
+	"FilterAndPayloadSpecs=\""                                             \
+	"Microsoft.AspNetCore/Microsoft.AspNetCore.Hosting.EndRequest"         \
+	":-status=httpContext.Response.StatusCode\n"                           \
+	"Microsoft.AspNetCore/Microsoft.AspNetCore.Hosting.UnhandledException" \
+	":-status=httpContext.Response.StatusCode\n"                           \
+	"HttpHandlerDiagnosticListener/System.Net.Http.Request:-method=Request.Method.Method\""
+
+/* DOTNET_EventPipeConfig ends a provider's arguments at a colon, so some need the socket. */
+enum { STACKS = 1, COUNTERS = 2, SNAPSHOT = 4, NEEDS_SOCKET = 8 };
+
+/* A preset is all the parts that name it. */
+static const struct part {
+	const char *presets;
+	const char *provider;
+	uint64_t keywords, level;
+	unsigned traits;
+	const char *arguments;
+} parts[] = {
+	{ "gc", RUNTIME_PROVIDER, GC, INFORMATIONAL, STACKS, NULL },
+	{ "gc-verbose", RUNTIME_PROVIDER, GC, VERBOSE, STACKS, NULL },
+	/* cpu takes the JIT's events so that a killed job, without a rundown, still has names. */
+	{ "cpu jit", RUNTIME_PROVIDER, LOADER | JIT, VERBOSE, STACKS, NULL },
+	{ "cpu", SAMPLER_PROVIDER, 0, VERBOSE, STACKS, NULL },
+	{ "exceptions", RUNTIME_PROVIDER, EXCEPTION, INFORMATIONAL, STACKS, NULL },
+	{ "contention", RUNTIME_PROVIDER, CONTENTION, INFORMATIONAL, STACKS, NULL },
+	{ "threadpool", RUNTIME_PROVIDER, THREADING | WAIT_HANDLES, VERBOSE, STACKS, NULL },
+	{ "heap", RUNTIME_PROVIDER, HEAP_SNAPSHOT, VERBOSE, SNAPSHOT, NULL },
+
+	{ "requests", RUNTIME_PROVIDER, GC, INFORMATIONAL, 0, NULL },
+	{ "requests", TASKS_PROVIDER, ACTIVITY_IDS, INFORMATIONAL, 0, NULL },
+	{ "requests", HOSTING_PROVIDER, 0, INFORMATIONAL, 0, NULL },
+	{ "requests", HTTP_PROVIDER, 0, INFORMATIONAL, 0, NULL },
+	{ "requests", BRIDGE_PROVIDER, BRIDGE_EVENTS, INFORMATIONAL, NEEDS_SOCKET,
+	  REQUEST_DETAILS },
+
+	/* Counters report at any level, and this one leaves out the events of each request. */
+	{ "counters threadpool", COUNTERS_PROVIDER, 0, CRITICAL, COUNTERS, EVENT_COUNTERS },
+	{ "counters", HOSTING_PROVIDER, 0, CRITICAL, COUNTERS, EVENT_COUNTERS },
+	{ "counters", HTTP_PROVIDER, 0, CRITICAL, COUNTERS, EVENT_COUNTERS },
+};
+
+/* The level ALWAYS lets every event through, as the highest does. */
+static uint64_t wider_level(uint64_t a, uint64_t b)
+{
+	return a == ALWAYS || b == ALWAYS ? ALWAYS : MAX(a, b);
+}
+
+/* The runtime heeds only one entry for a provider, so those with one name become one. */
+static void add_provider(struct trace_config *config, struct trace_provider provider)
+{
+	size_t number = intern_add(&config->names, provider.name);
+	struct trace_provider *merged;
+
+	if (number == config->providers.len)
+		ARRAY_PUSH(config->providers, provider);
+	merged = &config->providers.at[number];
+	merged->keywords |= provider.keywords;
+	merged->level = wider_level(merged->level, provider.level);
+	if (provider.arguments.len > 0)
+		merged->arguments = provider.arguments;
+}
+
+static bool add_preset(struct trace_config *config, struct view word)
+{
+	bool is_preset = false;
+
+	for (const struct part *part = parts; part < parts + LENGTH_OF(parts); part++) {
+		if (!view_is_one_of(word, part->presets) ||
+		    (part->traits & NEEDS_SOCKET && !config->is_for_socket))
+			continue;
+		add_provider(config,
+			     (struct trace_provider){ view_of(part->provider), part->keywords,
+						      part->level, view_of(part->arguments) });
+		config->wants_stacks |= (part->traits & STACKS) != 0;
+		config->has_counters |= (part->traits & COUNTERS) != 0;
+		config->has_snapshot |= (part->traits & SNAPSHOT) != 0;
+		is_preset = true;
+	}
+	return is_preset;
+}
+
+/* The runtime takes any name without a word, so a mistyped preset must not pass for one. */
+static bool looks_like_provider(struct view word)
+{
+	bool capital = word.len > 0 && word.at[0] >= 'A' && word.at[0] <= 'Z';
+
+	return view_find(word, ":") || (capital && (view_find(word, ".") || view_find(word, "-")));
+}
+
+static bool parse_provider(struct view text, struct trace_provider *provider)
+{
+	struct view keywords = { 0 }, level = { 0 };
+
+	*provider = (struct trace_provider){ .keywords = UINT64_MAX, .level = VERBOSE };
+	view_split(&text, ':', &provider->name);
+	view_split(&text, ':', &keywords);
+	view_split(&text, ':', &level);
+	provider->arguments = text;
+	if (keywords.len > 0 && !view_is(keywords, "*") &&
+	    !parse_hex(keywords, &provider->keywords))
+		return false;
+	if (level.len > 0 && !parse_uint(level, &provider->level))
+		return false;
+	return provider->name.len > 0 && provider->level <= VERBOSE;
+}
+
+bool trace_config_add(struct trace_config *config, struct view word)
+{
+	struct trace_provider provider;
+
+	if (add_preset(config, word))
+		return true;
+	if (!looks_like_provider(word) || !parse_provider(word, &provider))
+		return false;
+	add_provider(config, provider);
+	config->wants_stacks = true;
+	config->has_counters |= view_find(provider.arguments, "Interval") != NULL;
+	return true;
+}
+
+void trace_config_add_meters(struct trace_config *config, char *const *names, size_t count)
+{
+	struct buf *arguments = &config->meter_arguments;
+
+	/* The default of 20 histograms is soon used up, as each set of tags counts as one. */
+	buf_printf(arguments,
+		   "SessionId=perfpipe-%d;RefreshInterval=%d;MaxHistograms=200;Metrics=", getpid(),
+		   COUNTER_INTERVAL_S);
+	for (size_t i = 0; i < count; i++)
+		buf_printf(arguments, "%c%s", i == 0 ? '"' : ',', names[i]);
+	buf_add_char(arguments, '"');
+	add_provider(config,
+		     (struct trace_provider){ VIEW(METRICS_PROVIDER), METER_MESSAGES | METER_VALUES,
+					      INFORMATIONAL, buf_view(arguments) });
+	config->has_counters = true;
+}
+
+void trace_config_write(struct buf *to, const struct trace_config *config)
+{
+	for (size_t i = 0; i < config->providers.len; i++) {
+		const struct trace_provider *provider = &config->providers.at[i];
+
+		buf_printf(to, "%s%.*s:0x%" PRIx64 ":%" PRIu64, i > 0 ? "," : "",
+			   VIEW_ARGS(provider->name), provider->keywords, provider->level);
+		if (provider->arguments.len > 0)
+			buf_printf(to, ":%.*s", VIEW_ARGS(provider->arguments));
+	}
+}
+
+void trace_config_free(struct trace_config *config)
+{
+	free(config->providers.at);
+	intern_free(&config->names);
+	buf_free(&config->meter_arguments);
+}
