@@ -16,7 +16,7 @@ static const struct cli_option options[] = {
 	{ "event", 'e', "RE", "keep the events whose name matches", CLI_PATTERN(&settings.event) },
 	{ "from", 0, "MS", "keep the events at or after this time", CLI_REAL(&settings.from_ms) },
 	{ "to", 0, "MS", "keep the events at or before this time", CLI_REAL(&settings.to_ms) },
-	{ "only", 0, "STEP", "keep just what the next step needs: gc, jit or cpu",
+	{ "only", 0, "STEP", "keep just what the next step needs, such as gc or spans",
 	  CLI_CHOICE(&settings.only, PURPOSE_NAMES) },
 	{ "field", 0, "NAME", "add a payload field as a column; COLUMN=NAME renames it",
 	  CLI_NAMES(&settings.fields) },

@@ -4,13 +4,13 @@
 
 #include "common/io/pattern.h"
 
-/* What gc-filter, jit-filter and stack-symbolize read. Lists are separated by blanks. */
+/* What the next steps read; the first line that fits counts. Lists are separated by blanks. */
 static const struct need {
 	enum purpose purpose;
 	enum treatment treatment;
-	const char *provider;
-	const char *events; /* NULL for all */
-	const char *fields; /* likewise */
+	const char *provider; /* NULL for all */
+	const char *events;   /* likewise */
+	const char *fields;   /* likewise */
 } needs[] = {
 	{ FOR_GC, KEEP, RUNTIME_PROVIDER,
 	  "GCStart GCEnd GCSuspendEEBegin GCSuspendEEEnd GCRestartEEEnd GCDynamicEvent",
@@ -43,6 +43,26 @@ static const struct need {
 	  "MethodDCStartVerbose MethodDCEndVerbose ModuleDCStart ModuleDCEnd", NULL },
 	{ FOR_CPU, KEEP, "Universal.System", NULL, NULL },
 	{ FOR_CPU, KEEP, "Universal.Events", NULL, NULL },
+
+	{ FOR_SPANS, KEEP, RUNTIME_PROVIDER, "GCSuspendEEBegin GCRestartEEEnd", "Reason" },
+	{ FOR_SPANS, DROP, RUNTIME_PROVIDER, NULL, NULL },
+	{ FOR_SPANS, DROP, RUNDOWN_PROVIDER, NULL, NULL },
+	{ FOR_SPANS, DROP, SAMPLER_PROVIDER, NULL, NULL },
+	{ FOR_SPANS, KEEP, NULL, NULL, NULL },
+
+	{ FOR_COUNTERS, KEEP, RUNTIME_PROVIDER, "ThreadPoolWorkerThreadAdjustmentAdjustment",
+	  NULL },
+	{ FOR_COUNTERS, KEEP, METRICS_PROVIDER, NULL, NULL },
+	{ FOR_COUNTERS, KEEP, NULL, "EventCounters", NULL },
+
+	{ FOR_HEAP, KEEP, RUNTIME_PROVIDER, "BulkType GCBulkNode GCEnd",
+	  "Index Values Size TypeID Name TypeParameters" },
+
+	{ FOR_ROOTS, KEEP, RUNTIME_PROVIDER,
+	  "BulkType GCBulkNode GCEnd GCBulkEdge GCBulkRootEdge GCBulkRootStaticVar "
+	  "GCBulkRootConditionalWeakTableElementEdge",
+	  "Index Values Address Size TypeID EdgeCount Name Value RootedNodeAddress GCRootKind "
+	  "GCRootFlag ObjectID FieldName GCKeyNodeID GCValueNodeID TypeParameters" },
 };
 
 static int64_t nanoseconds_of(double ms)
@@ -75,7 +95,8 @@ static const struct need *find_need(const struct settings *settings, const struc
 	if (settings->only == FOR_ANYTHING)
 		return &whole;
 	for (const struct need *need = needs; need < needs + LENGTH_OF(needs); need++)
-		if (need->purpose == settings->only && view_is(kind->provider, need->provider) &&
+		if (need->purpose == settings->only &&
+		    (!need->provider || view_is(kind->provider, need->provider)) &&
 		    (!need->events || view_is_one_of(kind->name, need->events)))
 			return need;
 	return NULL;

@@ -5,10 +5,19 @@
 
 #include "common/io/cli.h"
 
-#define PURPOSE_NAMES "gc jit cpu"
+#define PURPOSE_NAMES "gc jit cpu spans counters heap roots"
 
 /* The step that --only prepares for, in the order of PURPOSE_NAMES. */
-enum purpose { FOR_ANYTHING = -1, FOR_GC, FOR_JIT, FOR_CPU };
+enum purpose {
+	FOR_ANYTHING = -1,
+	FOR_GC,
+	FOR_JIT,
+	FOR_CPU,
+	FOR_SPANS,
+	FOR_COUNTERS,
+	FOR_HEAP,
+	FOR_ROOTS
+};
 
 struct settings {
 	struct pattern *provider, *event; /* or NULL */
@@ -25,5 +34,7 @@ static inline struct settings default_settings(void)
 
 static inline const char *purpose_name(enum purpose purpose)
 {
-	return (const char *const[]){ "gc", "jit", "cpu" }[purpose];
+	return (const char *const[]){
+		"gc", "jit", "cpu", "spans", "counters", "heap", "roots"
+	}[purpose];
 }

@@ -1,0 +1,235 @@
+/*
+ * A breadth-first search from each kind of root in turn gives every object one path: the shortest
+ * from the first kind that reaches it. Paths are of types' names, and form a tree.
+ */
+#include "cmd/heap-filter/roots.h"
+
+#include "common/base/text.h"
+#include "common/pipe/tsv_writer.h"
+#include "common/stream/schema.h"
+
+enum { NO_PATH = 0, LONGEST_CYCLE = 64 };
+
+struct step {
+	size_t from; /* a path */
+	size_t name;
+};
+
+struct path {
+	struct step last;
+	uint64_t objects, bytes; /* of the type that was asked for */
+};
+
+struct search {
+	struct snapshot *snapshot;
+	ARRAY(struct path) paths;
+	struct intern steps;
+	ARRAY(size_t) step_ends; /* by the step's number: the path that it leads to */
+	size_t *path_of;         /* by object */
+	ARRAY(size_t) queue;
+	struct intern keys;         /* of the dependents */
+	ARRAY(size_t) newest_value; /* by the key's number: a place among the dependents */
+	size_t *older_value;        /* by such a place: another, or NOT_FOUND */
+};
+
+/*
+ * A linked list would give each of its objects a longer path. So a step to the same type stays in
+ * place, and one that the path has taken before leads back to where it led then.
+ */
+static size_t find_cycle(const struct search *self, struct step step)
+{
+	const struct path *paths = self->paths.at;
+	size_t holder = paths[step.from].last.name, path = step.from;
+
+	for (int i = 0; i < LONGEST_CYCLE && path != NO_PATH; i++, path = paths[path].last.from)
+		if (paths[path].last.name == step.name &&
+		    (i == 0 || paths[paths[path].last.from].last.name == holder))
+			return path;
+	return NO_PATH;
+}
+
+static size_t extend(struct search *self, size_t from, size_t name)
+{
+	struct step step = { from, name };
+	size_t number = intern_add(&self->steps, KEY_OF(step));
+
+	if (number == self->step_ends.len) {
+		size_t end = find_cycle(self, step);
+
+		if (end == NO_PATH) {
+			end = self->paths.len;
+			ARRAY_PUSH(self->paths, (struct path){ .last = step });
+		}
+		ARRAY_PUSH(self->step_ends, end);
+	}
+	return self->step_ends.at[number];
+}
+
+static size_t name_of(const struct snapshot *snapshot, size_t object)
+{
+	return snapshot->types.at[snapshot->objects.at[object].type].name;
+}
+
+static void reach(struct search *self, size_t from, uint64_t address)
+{
+	size_t object = intern_find(&self->snapshot->addresses, KEY_OF(address));
+
+	if (object == NOT_FOUND || self->path_of[object] != NO_PATH)
+		return;
+	self->path_of[object] = extend(self, from, name_of(self->snapshot, object));
+	ARRAY_PUSH(self->queue, object);
+}
+
+static void follow_edges(struct search *self, size_t object)
+{
+	const struct snapshot *snapshot = self->snapshot;
+	size_t first = object > 0 ? snapshot->objects.at[object - 1].edges_end : 0;
+	size_t key = intern_find(&self->keys, intern_key(&snapshot->addresses, object));
+	size_t path = self->path_of[object];
+
+	for (size_t i = first; i < snapshot->objects.at[object].edges_end; i++)
+		reach(self, path, snapshot->edges.at[i]);
+	if (key != NOT_FOUND)
+		for (size_t i = self->newest_value.at[key]; i != NOT_FOUND;
+		     i = self->older_value[i])
+			reach(self, path, snapshot->dependents.at[i].value);
+}
+
+static void list_values_by_key(struct search *self)
+{
+	const struct snapshot *snapshot = self->snapshot;
+
+	self->older_value = allocate(snapshot->dependents.len, sizeof *self->older_value);
+	for (size_t i = 0; i < snapshot->dependents.len; i++) {
+		size_t key = intern_add(&self->keys, KEY_OF(snapshot->dependents.at[i].key));
+
+		if (key == self->newest_value.len)
+			ARRAY_PUSH(self->newest_value, NOT_FOUND);
+		self->older_value[i] = self->newest_value.at[key];
+		self->newest_value.at[key] = i;
+	}
+}
+
+static void search_from(struct search *self, enum root_kind kind)
+{
+	const struct snapshot *snapshot = self->snapshot;
+
+	self->queue.len = 0;
+	for (size_t i = 0; i < snapshot->roots.len; i++) {
+		const struct root *root = &snapshot->roots.at[i];
+
+		if (root->kind == kind)
+			reach(self, extend(self, NO_PATH, root->name), root->address);
+	}
+	for (size_t i = 0; i < self->queue.len; i++)
+		follow_edges(self, self->queue.at[i]);
+}
+
+static bool ends_in_part(struct view whole, char separator, struct view part)
+{
+	size_t start = whole.len - part.len;
+
+	return whole.len > part.len && whole.at[start - 1] == separator &&
+	       view_equal(view_after(whole, start), part);
+}
+
+/* The user may leave out the namespace, and the runtime leaves out the types around a nested one.
+ */
+static bool is_asked_for(struct view name, struct view asked)
+{
+	return view_equal(name, asked) || ends_in_part(name, '.', asked) ||
+	       ends_in_part(asked, '+', name);
+}
+
+/* False if there is no such object. */
+static bool count_objects(struct search *self, struct view type)
+{
+	struct snapshot *snapshot = self->snapshot;
+	size_t unrooted = extend(self, NO_PATH, intern_add(&snapshot->names, VIEW("[no root]")));
+	bool found = false;
+
+	for (size_t i = 0; i < snapshot->objects.len; i++) {
+		size_t name = name_of(snapshot, i), path = self->path_of[i];
+
+		if (!is_asked_for(intern_key(&snapshot->names, name), type))
+			continue;
+		if (path == NO_PATH)
+			path = extend(self, unrooted, name);
+		self->paths.at[path].objects++;
+		self->paths.at[path].bytes += snapshot->objects.at[i].bytes;
+		found = true;
+	}
+	return found;
+}
+
+static void put_stack(struct tsv_writer *out, const struct search *self, struct step last)
+{
+	ARRAY(size_t) names = { 0 };
+	struct buf stack = { 0 };
+
+	for (; last.name != NOT_FOUND; last = self->paths.at[last.from].last)
+		ARRAY_PUSH(names, last.name);
+	while (names.len > 0) {
+		struct view name = intern_key(&self->snapshot->names, names.at[--names.len]);
+
+		buf_separate(&stack, ";");
+		for (size_t i = 0; i < name.len; i++)
+			buf_add_char(&stack, (char)(name.at[i] == ';' ? ':' : name.at[i]));
+	}
+	tsv_put(out, buf_view(&stack));
+	free(names.at);
+	buf_free(&stack);
+}
+
+static int by_bytes(const void *a, const void *b)
+{
+	const struct path *const *left = a, *const *right = b;
+
+	if ((*left)->bytes != (*right)->bytes)
+		return (*left)->bytes > (*right)->bytes ? -1 : 1;
+	return *left < *right ? -1 : 1;
+}
+
+static void write_paths(const struct search *self)
+{
+	struct tsv_writer out = tsv_stdout_words("stack weight object_count " TRAITS_COLUMN);
+	const struct path **held = allocate(self->paths.len, sizeof *held);
+	size_t count = 0;
+
+	for (size_t i = 0; i < self->paths.len; i++)
+		if (self->paths.at[i].objects > 0)
+			held[count++] = &self->paths.at[i];
+	qsort(held, count, sizeof *held, by_bytes);
+	for (size_t i = 0; i < count; i++) {
+		put_stack(&out, self, held[i]->last);
+		tsv_put_uint(&out, held[i]->bytes);
+		tsv_put_uint(&out, held[i]->objects);
+		tsv_put_str(&out, "weight=bytes");
+		tsv_end_row(&out);
+	}
+	free(held);
+}
+
+void write_roots(struct snapshot *snapshot, struct view type)
+{
+	struct search self = { .snapshot = snapshot };
+
+	self.path_of = allocate(snapshot->objects.len, sizeof *self.path_of);
+	ARRAY_PUSH(self.paths, (struct path){ .last = { NO_PATH, NOT_FOUND } });
+	list_values_by_key(&self);
+	for (enum root_kind kind = 0; kind < ROOT_KINDS; kind++)
+		search_from(&self, kind);
+	if (!count_objects(&self, type))
+		die("no object has the type %s; without --roots, the types are listed",
+		    quoted(type));
+	write_paths(&self);
+
+	free(self.paths.at);
+	intern_free(&self.steps);
+	free(self.step_ends.at);
+	free(self.path_of);
+	free(self.queue.at);
+	intern_free(&self.keys);
+	free(self.newest_value.at);
+	free(self.older_value);
+}

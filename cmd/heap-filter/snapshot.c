@@ -1,0 +1,266 @@
+#include "cmd/heap-filter/snapshot.h"
+
+#include <inttypes.h>
+
+#include "common/io/lines.h"
+#include "common/pipe/tsv_writer.h"
+
+enum { WEAK_ROOT = 0x2 };
+
+struct reader {
+	struct snapshot *snapshot;
+	struct payload *payload;
+	uint64_t next_nodes, next_edges; /* the events of each kind are numbered from 0 */
+	uint64_t last_type_id;
+	size_t last_type;
+	struct buf name;
+};
+
+static size_t type_of(struct reader *self, uint64_t id)
+{
+	struct snapshot *snapshot = self->snapshot;
+
+	/* Objects of one type often lie side by side. */
+	if (id != self->last_type_id || snapshot->types.len == 0)
+		self->last_type = intern_add(&snapshot->type_ids, KEY_OF(id));
+	if (self->last_type == snapshot->types.len)
+		ARRAY_PUSH(snapshot->types, (struct type){ .name = NOT_FOUND });
+	self->last_type_id = id;
+	return self->last_type;
+}
+
+/* payload_list cannot find the end of records that hold names, so these are found by a field. */
+static bool next_record(struct payload *payload, const char *field, uint64_t *value)
+{
+	size_t place = payload->next;
+
+	return payload_find_uint(payload, view_of(field), value) && payload->next > place;
+}
+
+static size_t read_name(struct reader *self, const char *prefix, const char *field)
+{
+	size_t place = self->payload->next;
+
+	self->name.len = 0;
+	buf_add_str(&self->name, prefix);
+	payload_add_text(&self->name, self->payload, view_of(field));
+	if (self->payload->next < place)
+		die_at_line(self->payload->source, "payload: the last record has no %s", field);
+	return intern_add(&self->snapshot->names, buf_view(&self->name));
+}
+
+static void read_types(struct reader *self)
+{
+	for (uint64_t id; next_record(self->payload, "TypeID", &id);) {
+		size_t type = type_of(self, id);
+
+		self->snapshot->types.at[type].name = read_name(self, "", "Name");
+	}
+}
+
+static struct payload numbered_list(struct reader *self, uint64_t *next)
+{
+	if (payload_uint(self->payload, VIEW("Index")) != (*next)++)
+		die_at_line(self->payload->source,
+			    "a part of the heap snapshot is missing before this event");
+	return payload_list(self->payload, VIEW("Values"));
+}
+
+static void add_object(struct snapshot *snapshot, struct payload *node, struct object object)
+{
+	uint64_t edge_count = payload_uint(node, VIEW("EdgeCount"));
+	uint64_t address = payload_uint(node, VIEW("Address"));
+	size_t count = snapshot->objects.len;
+	size_t first_edge = count > 0 ? snapshot->objects.at[count - 1].edges_end : 0;
+
+	if (intern_add(&snapshot->addresses, KEY_OF(address)) != count)
+		die_at_line(node->source, "a second object at 0x%" PRIx64, address);
+	if (__builtin_add_overflow(first_edge, edge_count, &object.edges_end))
+		die_at_line(node->source, "the object at 0x%" PRIx64 " has too many edges",
+			    address);
+	ARRAY_PUSH(snapshot->objects, object);
+}
+
+static void read_nodes(struct reader *self)
+{
+	struct payload list = numbered_list(self, &self->next_nodes), node;
+	struct snapshot *snapshot = self->snapshot;
+
+	while (payload_next_item(&list, &node)) {
+		uint64_t bytes = payload_uint(&node, VIEW("Size"));
+		size_t type = type_of(self, payload_uint(&node, VIEW("TypeID")));
+
+		snapshot->types.at[type].objects++;
+		snapshot->types.at[type].bytes += bytes;
+		if (snapshot->has_graph)
+			add_object(snapshot, &node,
+				   (struct object){ .bytes = bytes, .type = type });
+	}
+}
+
+static void read_edges(struct reader *self)
+{
+	struct payload list = numbered_list(self, &self->next_edges), edge;
+
+	while (payload_next_item(&list, &edge))
+		ARRAY_PUSH(self->snapshot->edges, payload_uint(&edge, VIEW("Value")));
+}
+
+static void read_roots(struct reader *self)
+{
+	static const struct {
+		enum root_kind kind;
+		const char *name;
+	} kinds[] = { { ROOT_STACK, "[local variable]" },
+		      { ROOT_FINALIZER, "[finalizer queue]" },
+		      { ROOT_HANDLE, "[handle]" } };
+	struct payload list = payload_list(self->payload, VIEW("Values")), item;
+
+	while (payload_next_item(&list, &item)) {
+		uint64_t address = payload_uint(&item, VIEW("RootedNodeAddress"));
+		uint64_t code = payload_uint(&item, VIEW("GCRootKind"));
+		size_t place =
+			MIN(code, LENGTH_OF(kinds) - 1); /* the later kinds are handles too */
+		size_t name = intern_add(&self->snapshot->names, view_of(kinds[place].name));
+
+		if (!(payload_uint(&item, VIEW("GCRootFlag")) & WEAK_ROOT))
+			ARRAY_PUSH(self->snapshot->roots,
+				   (struct root){ address, kinds[place].kind, name });
+	}
+}
+
+static void read_statics(struct reader *self)
+{
+	for (uint64_t address; next_record(self->payload, "ObjectID", &address);) {
+		size_t name = read_name(self, "static ", "FieldName");
+
+		ARRAY_PUSH(self->snapshot->roots, (struct root){ address, ROOT_STATIC, name });
+	}
+}
+
+static void read_dependents(struct reader *self)
+{
+	struct payload list = payload_list(self->payload, VIEW("Values")), item;
+
+	while (payload_next_item(&list, &item))
+		ARRAY_PUSH(self->snapshot->dependents,
+			   (struct dependent){ payload_uint(&item, VIEW("GCKeyNodeID")),
+					       payload_uint(&item, VIEW("GCValueNodeID")) });
+}
+
+static void read_graph_event(struct reader *self, uint64_t id)
+{
+	if (id == GC_BULK_EDGE)
+		read_edges(self);
+	else if (id == GC_BULK_ROOT_EDGE)
+		read_roots(self);
+	else if (id == GC_BULK_ROOT_STATIC)
+		read_statics(self);
+	else if (id == GC_BULK_DEPENDENT_EDGE)
+		read_dependents(self);
+}
+
+/* The runtime names a type only once, even if two traces are running. */
+static void name_the_nameless(struct reader *self, const char *source)
+{
+	struct snapshot *snapshot = self->snapshot;
+	size_t count = 0;
+
+	for (size_t i = 0; i < snapshot->types.len; i++) {
+		uint64_t id;
+
+		if (snapshot->types.at[i].name != NOT_FOUND)
+			continue;
+		memcpy(&id, intern_key(&snapshot->type_ids, i).at, sizeof id);
+		self->name.len = 0;
+		buf_printf(&self->name, "[type 0x%" PRIx64 "]", id);
+		snapshot->types.at[i].name = intern_add(&snapshot->names, buf_view(&self->name));
+		count++;
+	}
+	if (count > 0)
+		warning("%s: types whose names went to another trace of the process: %zu", source,
+			count);
+}
+
+void snapshot_read(struct snapshot *snapshot, struct events *in)
+{
+	struct reader self = { .snapshot = snapshot, .payload = &in->payload };
+	const char *source = events_source(in);
+	bool is_whole = false;
+
+	while (events_next(in)) {
+		if (event_is_mark(in, MARK_LOSS))
+			die("%s: events were lost, so the heap would look smaller than it is; "
+			    "record with a larger --buffer",
+			    source);
+		if (in->provider != PROVIDER_RUNTIME || is_whole)
+			continue;
+		if (in->id == BULK_TYPE)
+			read_types(&self);
+		else if (in->id == GC_BULK_NODE)
+			read_nodes(&self);
+		else if (in->id == GC_END)
+			is_whole = self.next_nodes > 0;
+		else if (snapshot->has_graph)
+			read_graph_event(&self, in->id);
+	}
+	if (self.next_nodes == 0)
+		die("%s: no heap snapshot; take one with nettrace-record --trace heap", source);
+	if (!is_whole)
+		die("%s: the heap snapshot is cut short: its GC does not end", source);
+	if (snapshot->objects.len > 0 &&
+	    snapshot->objects.at[snapshot->objects.len - 1].edges_end != snapshot->edges.len)
+		die("%s: the heap snapshot's references do not match its objects", source);
+	name_the_nameless(&self, source);
+	buf_free(&self.name);
+}
+
+struct total {
+	struct view name;
+	uint64_t objects, bytes;
+};
+
+static int by_bytes(const void *a, const void *b)
+{
+	const struct total *left = a, *right = b;
+
+	if (left->bytes != right->bytes)
+		return left->bytes > right->bytes ? -1 : 1;
+	return view_compare(left->name, right->name);
+}
+
+void write_types(const struct snapshot *snapshot)
+{
+	struct tsv_writer out = tsv_stdout_words("type object_count total_bytes");
+	struct total *totals = allocate(snapshot->names.count, sizeof *totals);
+
+	for (size_t i = 0; i < snapshot->types.len; i++) {
+		const struct type *type = &snapshot->types.at[i];
+
+		totals[type->name].name = intern_key(&snapshot->names, type->name);
+		totals[type->name].objects += type->objects;
+		totals[type->name].bytes += type->bytes;
+	}
+	qsort(totals, snapshot->names.count, sizeof *totals, by_bytes);
+	for (size_t i = 0; i < snapshot->names.count; i++) {
+		if (totals[i].objects == 0)
+			continue;
+		tsv_put(&out, totals[i].name);
+		tsv_put_uint(&out, totals[i].objects);
+		tsv_put_uint(&out, totals[i].bytes);
+		tsv_end_row(&out);
+	}
+	free(totals);
+}
+
+void snapshot_free(struct snapshot *snapshot)
+{
+	intern_free(&snapshot->names);
+	intern_free(&snapshot->type_ids);
+	intern_free(&snapshot->addresses);
+	free(snapshot->types.at);
+	free(snapshot->objects.at);
+	free(snapshot->edges.at);
+	free(snapshot->roots.at);
+	free(snapshot->dependents.at);
+}

@@ -1,0 +1,51 @@
+/* The live objects of a process, as the runtime lists them during a forced GC. */
+#pragma once
+
+#include "common/dotnet/events.h"
+
+/* In the order in which they are blamed: those that hold an object for longest come first. */
+enum root_kind { ROOT_STATIC, ROOT_HANDLE, ROOT_STACK, ROOT_FINALIZER, ROOT_KINDS };
+
+struct type {
+	size_t name; /* its number in `names`; several types may have one name */
+	uint64_t objects, bytes;
+};
+
+struct object {
+	uint64_t bytes;
+	size_t type;
+	size_t edges_end; /* its edges follow those of the object before it */
+};
+
+struct root {
+	uint64_t address;
+	enum root_kind kind;
+	size_t name;
+};
+
+/* A ConditionalWeakTable keeps the value alive for as long as the key lives. */
+struct dependent {
+	uint64_t key, value;
+};
+
+/* It starts zeroed, but for has_graph. Without that, its size depends only on the types. */
+struct snapshot {
+	bool has_graph;
+	struct intern names; /* of types and roots */
+	struct intern type_ids;
+	ARRAY(struct type) types; /* by the id's number */
+
+	struct intern addresses;
+	ARRAY(struct object) objects; /* by the address's number */
+	ARRAY(uint64_t) edges;        /* the addresses that objects refer to */
+	ARRAY(struct root) roots;
+	ARRAY(struct dependent) dependents;
+};
+
+/* Reads the first snapshot among the events. Dies unless there is one, and it is whole. */
+void snapshot_read(struct snapshot *snapshot, struct events *in);
+
+/* Writes a row for each name of a type, the largest first. */
+void write_types(const struct snapshot *snapshot);
+
+void snapshot_free(struct snapshot *snapshot);
