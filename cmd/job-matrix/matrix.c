@@ -104,17 +104,31 @@ static void write_header(struct matrix *matrix)
 	header_free(&header);
 }
 
+/* The runner goes wherever the command says, or else before it. */
+static void join_command(struct buf *to, struct view runner, struct view command)
+{
+	to->len = 0;
+	if (!view_find(command, RUNNER_MARK)) {
+		buf_add(to, runner);
+		if (command.len > 0)
+			buf_separate(to, " ");
+	}
+	for (const char *mark; (mark = view_find(command, RUNNER_MARK));) {
+		if (to->len > INPUT_MAX_LINE)
+			die("a command with its runners is longer than the limit of 64 MiB");
+		buf_add(to, view_between(command.at, mark));
+		buf_add(to, runner);
+		command = view_between(mark + strlen(RUNNER_MARK), command.at + command.len);
+	}
+	buf_add(to, command);
+}
+
 static void write_job(struct matrix *matrix, uint64_t iteration)
 {
 	const struct job *job = &matrix->job;
 	struct tsv_writer *out = &matrix->out;
 
-	matrix->command.len = 0;
-	buf_add(&matrix->command, job->slots[SLOT_RUNNER]);
-	if (job->slots[JOB_COMMAND].len > 0)
-		buf_separate(&matrix->command, " ");
-	buf_add(&matrix->command, job->slots[JOB_COMMAND]);
-
+	join_command(&matrix->command, job->slots[SLOT_RUNNER], job->slots[JOB_COMMAND]);
 	tsv_put(out, job->benchmark->name);
 	tsv_put(out, job->config->name);
 	tsv_put(out, job->variant->name);

@@ -4,9 +4,9 @@
 
 #include <sys/types.h>
 
-#include "cmd/launch-with-timeout/command.h"
 #include "common/io/cli.h"
 #include "common/pipe/header.h"
+#include "common/proc/command.h"
 
 #define COUNT_WORDS                                                                           \
 	"cpu valgrind instructions cycles branches branch-misses cache-references "           \

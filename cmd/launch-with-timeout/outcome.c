@@ -11,12 +11,6 @@
 
 enum { DUMP_KEPT_AT_EACH_END = 32 << 10 };
 
-static int shell_status(int wait_status)
-{
-	return WIFSIGNALED(wait_status) ? EXIT_SIGNAL_BASE + WTERMSIG(wait_status)
-					: WEXITSTATUS(wait_status);
-}
-
 static struct buf *conclude(struct outcome *outcome, enum status status, int exit_status)
 {
 	outcome->status = status;

@@ -10,7 +10,6 @@ enum {
 	EXIT_LAUNCHER_FAILED = 125,
 	EXIT_CANNOT_RUN = 126,
 	EXIT_NOT_FOUND = 127,
-	EXIT_SIGNAL_BASE = 128,
 };
 
 /* It ends with buf_free(&outcome.message). */

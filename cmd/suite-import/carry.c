@@ -112,19 +112,21 @@ void add_word(struct buf *command, struct view word)
 	shell_quote(command, word);
 }
 
-void add_words(struct buf *command, struct view arguments)
+void add_words(struct buf *command, struct view arguments, const char *quotes)
 {
 	struct buf word = { 0 };
 
 	for (struct view rest = view_trim(arguments); rest.len > 0; rest = view_trim(rest)) {
-		bool in_quotes = false;
+		char quote = '\0'; /* the one that is open */
 
 		word.len = 0;
-		while (rest.len > 0 && (in_quotes || !strchr(" \t\r\n", rest.at[0]))) {
+		while (rest.len > 0 && (quote || !strchr(" \t\r\n", rest.at[0]))) {
 			if (view_take(&rest, "\\\"")) {
 				buf_add_char(&word, '"');
-			} else if (view_take(&rest, "\"")) {
-				in_quotes = !in_quotes;
+			} else if (quote ? rest.at[0] == quote
+					 : rest.at[0] && strchr(quotes, rest.at[0])) {
+				quote = (char)(quote ? 0 : rest.at[0]);
+				rest = view_after(rest, 1);
 			} else {
 				buf_add_char(&word, rest.at[0]);
 				rest = view_after(rest, 1);
@@ -140,7 +142,7 @@ void add_parameter(struct buf *command, const struct node *parameter)
 	buf_separate(command, " ");
 	buf_add_char(command, '-');
 	shell_quote(command, view_of(parameter->key));
-	add_words(command, node_text(parameter));
+	add_words(command, node_text(parameter), "\"");
 }
 
 bool note_if_windows_path(const struct node *path, const char *how)

@@ -36,8 +36,8 @@ void open_benchmark(struct import *import, const struct node *source, const char
 /* Adds one word to a command, so that sh takes it as it stands. */
 void add_word(struct buf *command, struct view word);
 
-/* Adds each word of a .NET argument string: blanks part them, except between double quotes. */
-void add_words(struct buf *command, struct view arguments);
+/* Adds each word of a .NET argument string: blanks part them, except between a pair of `quotes`. */
+void add_words(struct buf *command, struct view arguments, const char *quotes);
 
 /* Adds `-KEY VALUE` for a member of a map of GCPerfSim's parameters. */
 void add_parameter(struct buf *command, const struct node *parameter);

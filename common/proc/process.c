@@ -93,6 +93,12 @@ int process_wait(pid_t pid)
 	return status;
 }
 
+int shell_status(int wait_status)
+{
+	return WIFSIGNALED(wait_status) ? EXIT_SIGNAL_BASE + WTERMSIG(wait_status)
+					: WEXITSTATUS(wait_status);
+}
+
 void process_describe(struct buf *to, int wait_status)
 {
 	if (!WIFSIGNALED(wait_status))

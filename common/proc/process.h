@@ -5,7 +5,7 @@
 
 #include "common/base/buf.h"
 
-enum { INHERIT = -1 };
+enum { INHERIT = -1, EXIT_SIGNAL_BASE = 128 };
 
 /* How long a process that was told to end has before KILL, unless the user says otherwise. */
 #define GRACE_S 2.0
@@ -37,6 +37,9 @@ void process_pipe(int ends[2]);
 
 /* The wait status of a child, once it has ended. */
 int process_wait(pid_t pid);
+
+/* As a shell gives it: the exit code, or 128 plus the signal. */
+int shell_status(int wait_status);
 
 /* Adds "exited with status 3" or "died of SIGSEGV". */
 void process_describe(struct buf *to, int wait_status);

@@ -26,6 +26,9 @@ enum job_column {
 
 #define JOB_ENV_PREFIX "env."
 
+/* In a suite's command, where the runner goes. */
+#define RUNNER_MARK "@{runner}"
+
 /* For messages. */
 #define JOB_SETTINGS                                                                          \
 	"cwd timeout env.NAME clean_env expect forbid tolerate min_time trace skip pipefail " \

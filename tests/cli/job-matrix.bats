@@ -160,3 +160,8 @@ refuses() {
 	run --separate-stderr job-matrix <<<$'benchmarks:\n  a: {command: x, env: {"": 1}}'
 	assert_trouble 'stdin:2: a variable has no name'
 }
+
+@test "job-matrix puts the runner where a command says" {
+	run -0 job-matrix --iterations 1 --variant 'a=mono -O' - <<<'benchmarks: {b: "cd x && @{runner} a | @{runner} b"}'
+	assert_cells command 'cd x && mono -O a | mono -O b'
+}

@@ -106,13 +106,25 @@ benchfile() {
 	assert_cells cwd '/srv/ray tracer'
 }
 
-@test "suite-import skips Mono benchmarks that are explicit or need a client" {
+@test "suite-import skips Mono benchmarks that are explicit" {
 	echo '{"Name":"a","CommandLine":["a.exe"],"OnlyExplicit":"true"}' >a.benchmark
-	echo '{"Name":"b","CommandLine":["b.exe"],"ClientCommandLine":["c.exe"]}' >b.benchmark
 	echo '{"Name":"null","CommandLine":["c.exe"],"OnlyExplicit":false}' >c.benchmark
 	import ./*.benchmark
-	assert_cells 'benchmark skip' 'a|it runs only on request (OnlyExplicit)' \
-		'b|it needs a client (ClientCommandLine)' 'null|'
+	assert_cells 'benchmark skip' 'a|it runs only on request (OnlyExplicit)' 'null|'
+}
+
+@test "suite-import runs a Mono server and its client, both under the runner" {
+	mkdir -p 'my bin' tests
+	printf '#!/bin/sh\nprintf "[%%s]" "$@" >"$2"; [ "$2" = client ] || exec /bin/sleep 60\n' >'my bin/mono'
+	printf '#!/bin/sh\n[ "$1" = 5 ] && until [ -s server ]; do /bin/sleep 0.01; done\n' >'my bin/sleep'
+	chmod +x 'my bin'/*
+	cat >pair.benchmark <<-'END'
+		{"Name": "pair", "CommandLine": ["server --db $HOME`id`"], "ClientCommandLine": ["client -c 'a \"b'"]}
+	END
+	suite-import pair.benchmark | job-matrix --variant "new='$PWD/my bin/mono' --debug" - >jobs.tsv
+	PATH="$PWD/my bin:$PATH" run -0 launch-with-timeout -q 60 <jobs.tsv
+	# shellcheck disable=SC2016
+	assert_equal "$(cat tests/server tests/client)" '[--debug][server][--db][$HOME`id`][--debug][client][-c][a "b]'
 }
 
 @test "suite-import refuses files that do not make one suite" {

@@ -1,5 +1,5 @@
 /* The cells of a jobs stream, as the launcher reads them. Nothing is run. */
-#include "cmd/launch-with-timeout/command.h"
+#include "common/proc/command.h"
 #include "cmd/launch-with-timeout/job.h"
 #include "tests/fuzz/harness.h"
 

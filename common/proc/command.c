@@ -1,4 +1,4 @@
-#include "cmd/launch-with-timeout/command.h"
+#include "common/proc/command.h"
 
 #include <unistd.h>
 
