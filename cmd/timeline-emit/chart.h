@@ -1,0 +1,21 @@
+/* Turns each thread's CPU samples into a flame chart: a frame is a slice while samples show it. */
+#pragma once
+
+#include "cmd/timeline-emit/timeline.h"
+
+/* It starts zeroed and ends with charts_finish. */
+struct charts {
+	ARRAY(struct chart) by_tid;
+};
+
+struct cpu_sample {
+	double time_ms, period_ms;
+	struct view stack;
+};
+
+/* False if the sample is older than the track's last, and so has no place in its chart. */
+bool charts_add(struct charts *charts, struct timeline *timeline, struct track track,
+		struct cpu_sample sample);
+
+/* Ends the slices that are still open. */
+void charts_finish(struct charts *charts, struct timeline *timeline);
