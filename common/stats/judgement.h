@@ -26,7 +26,7 @@ struct judgement {
 	double pct, low_pct, high_pct;   /* the change and its interval */
 	double margin, margin_pct;
 	double p;
-	bool is_paired; /* then `pct` is the median of the rounds' own changes */
+	bool is_paired; /* then `delta` and `pct` are medians of the rounds' own changes */
 	bool vanished;  /* fell to zero, and that is not believed */
 };
 

@@ -39,16 +39,21 @@ static double line_at(const struct trial *trial, double thresholds)
 	return log1p(thresholds * threshold_of(trial));
 }
 
+static double delta_in(const struct trial *trial, size_t round)
+{
+	return number_subtract(numbers_get(&trial->cand, round), numbers_get(&trial->base, round))
+		.real;
+}
+
 /*
  * log(cand / base), with the smaller raised to `least` for the ratio. It is also defined for zeros
  * and negative values, and only changes its sign when the sides are swapped.
  */
 static double change_in(const struct trial *trial, size_t round, double least)
 {
-	struct number base = numbers_get(&trial->base, round);
-	struct number cand = numbers_get(&trial->cand, round);
-	double delta = number_subtract(cand, base).real;
-	double size = MAX(MIN(fabs(base.real), fabs(cand.real)), least);
+	double delta = delta_in(trial, round);
+	double size =
+		MAX(MIN(fabs(trial->base.reals[round]), fabs(trial->cand.reals[round])), least);
 
 	return delta == 0 ? 0 : copysign(MIN(log1p(fabs(delta) / size), boundless), delta);
 }
@@ -243,6 +248,9 @@ static void set_change(struct judgement *judgement, const struct trial *trial)
 		judgement->high_pct = as_percent(bound_of(trial, values, -1));
 		judgement->pct = as_percent(percentile(values, count, 50));
 		judgement->is_paired = true;
+		for (size_t i = 0; i < count; i++)
+			values[i] = delta_in(trial, i);
+		judgement->delta = number_of_real(percentile(values, count, 50));
 	}
 	free(values);
 }

@@ -170,9 +170,9 @@ static void describe_stop(struct buf *note, const struct contest *contest,
 			buf_printf(note, "; it would take about %zu more",
 				   trial_rounds_wanted(trial, standard_of(contest)));
 	} else {
-		buf_printf(note, "proven%s in %zu rounds",
-			   trial->verdict == VERDICT_SAME ? " not worse by twice the margin" : "",
-			   trial->rounds);
+		buf_add_str(note, trial->verdict == VERDICT_SAME
+					  ? "proven not worse by twice the margin"
+					  : "the change is proven");
 	}
 }
 

@@ -1,10 +1,10 @@
-# The cookbook's recipes that show no output. Those that need a runtime are in tests/live.
+# The recipes of perfpipe-gating(7) that need only make. The others are in tests/live.
 load ../helpers
 load ../cookbook
 
 # suite BASE CAND writes a suite of those two commands.
 suite() {
-	printf 'iterations: 4\nvariants:\n  base: {command: "%s"}\n  cand: {command: "%s"}\n' "$1" "$2" >suite.yaml
+	printf 'variants:\n  base: {command: "%s"}\n  cand: {command: "%s"}\n' "$1" "$2" >suite.yaml
 }
 
 @test "the Makefile is the one among the samples" {
@@ -13,7 +13,7 @@ suite() {
 
 @test "the Makefile passes, under -j, when nothing got worse" {
 	recipe 'A MAKEFILE THAT REMEMBERS' >Makefile
-	suite 'sleep 0.3' true
+	suite 'sleep 0.1' true
 	run -0 make -j 4
 	assert grep -q '<testcase' perf.xml
 	assert grep -q Passed perf.md perf.html
@@ -34,7 +34,7 @@ suite() {
 	echo 'benchmrks: {}' >suite.yaml
 	run -2 make -j 4
 	assert_output --partial benchmrks
-	assert [ ! -e runs.tsv ]
+	assert [ ! -e diff.tsv ]
 	run -2 make -j 4
 }
 

@@ -50,11 +50,11 @@ rounds_of() {
 	gate 'slower steady faster'
 	assert_failure 1
 	assert_cells 'benchmark variant metric status verdict rounds note' \
-		'slower|cand|wall_s|fail|regression|8|proven in 8 rounds' \
-		'steady|cand|wall_s|pass|same|6|proven not worse by twice the margin in 6 rounds' \
-		'faster|cand|wall_s|pass|improvement|8|proven in 8 rounds'
+		'slower|cand|wall_s|fail|regression|8|the change is proven' \
+		'steady|cand|wall_s|pass|same|6|proven not worse by twice the margin' \
+		'faster|cand|wall_s|pass|improvement|8|the change is proven'
 	assert_equal "$(rounds_of slower) $(rounds_of steady)" '8 6'
-	assert_line --index 1 --regexp $'\tup (29|30|31)[.0-9]*% from (1|9[0-9.]+ m)[.0-9]* ?s; proven'
+	assert_line --index 1 --regexp $'\tup (29|30|31)[.0-9]*% from (1|9[0-9.]+ m)[.0-9]* ?s; the change'
 }
 
 @test "job-gate decides an exact metric in 3 rounds, and writes tsv-diff's columns and its own" {

@@ -160,6 +160,7 @@ static void the_figures_are_of_the_rounds_weighed(void **state)
 	assert_int_equal(end.figures.n_base, 6);
 	assert_near(end.figures.cand.real, 390);
 	assert_near(end.figures.pct, 50);
+	assert_near(end.figures.delta.real, 90);
 	assert_true(end.figures.is_paired);
 	assert_near(end.figures.p, 1 / evidence);
 	assert_true(end.figures.low_pct > 130 / 1.05 - 100 - 1 && end.figures.low_pct < 25);

@@ -4,12 +4,9 @@
 gate: perf.xml perf.md perf.html
 	tsv-table diff.tsv
 
-runs.tsv: suite.yaml
-	job-matrix $< | launch-with-timeout --no-fail --dir out 10m > $@.part
+diff.tsv: suite.yaml
+	job-matrix $< | job-gate --no-fail --budget 30m --samples runs.tsv > $@.part
 	mv $@.part $@
-
-diff.tsv: runs.tsv
-	tsv-diff --no-fail --by variant --metric '^wall_s$$' $< > $@
 
 perf.xml: diff.tsv
 	junit-emit --no-fail $< > $@
