@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <json.h>
+#include <stdio.h>
 
 #include "common/base/number.h"
 
@@ -59,9 +60,43 @@ static void add_thread(struct buf *to, const json_object *thread, const task_lis
 	}
 }
 
+/* createdump puts each member on a line, and escapes nothing. A type's name may hold `\,`. */
+static void add_escaped_line(struct buf *to, struct view line)
+{
+	const char *colon = view_find(line, "\": \"");
+	const char *last_quote = memrchr(line.at, '"', line.len);
+
+	for (const char *at = line.at; at < line.at + line.len; at++) {
+		if (colon && at > colon + strlen("\": ") && at < last_quote &&
+		    (*at == '\\' || *at == '"'))
+			buf_add_char(to, '\\');
+		buf_add_char(to, *at);
+	}
+}
+
+/* NULL if the file is missing or cut. */
+static json_object *read_report(const char *path)
+{
+	FILE *file = fopen(path, "re");
+	struct buf text = { 0 };
+	json_object *report;
+	char *line = NULL;
+	size_t room = 0;
+
+	if (!file)
+		return NULL;
+	for (ssize_t len; (len = getline(&line, &room, file)) > 0;)
+		add_escaped_line(&text, (struct view){ line, (size_t)len });
+	report = json_tokener_parse(buf_str(&text));
+	buf_free(&text);
+	free(line);
+	fclose(file);
+	return report;
+}
+
 bool crash_report_render(struct buf *to, const char *path, const task_list *threads)
 {
-	json_object *report = json_object_from_file(path);
+	json_object *report = read_report(path);
 	const json_object *reported = member(member(report, "payload"), "threads");
 	size_t before = to->len;
 

@@ -1,9 +1,12 @@
 #include "cmd/launch-with-timeout/dump.h"
 
+#include <libgen.h>
 #include <signal.h>
+#include <stdio.h>
 
 #include "cmd/launch-with-timeout/dotnet.h"
 #include "cmd/launch-with-timeout/options.h"
+#include "common/base/number.h"
 #include "common/base/text.h"
 
 /* Nothing marks the end of Mono's stacks, so a pause does; or a limit, if the job keeps talking. */
@@ -42,9 +45,8 @@ static const char *state_name(char state)
 	}
 }
 
-static void describe_threads(struct buf *to, pid_t process)
+static void describe_threads(struct buf *to, task_list threads)
 {
-	task_list threads = list_threads(process);
 	struct buf text = { 0 };
 
 	for (size_t i = 0; i < threads.len; i++) {
@@ -58,7 +60,6 @@ static void describe_threads(struct buf *to, pid_t process)
 		buf_add_char(to, '\n');
 	}
 	buf_free(&text);
-	free(threads.at);
 }
 
 static void describe_process(struct buf *to, const struct task *process)
@@ -90,8 +91,29 @@ static bool prints_stacks_on_quit(const struct task *process, struct view maps)
 	return view_is_one_of(view_of(process->name), "mono java");
 }
 
-/* By the files that it has mapped, since a wrapper or an app host may have any name. */
-static void find_runtime(struct snapshot *snapshot)
+static void add_program_folder(struct buf *to, pid_t process)
+{
+	char link[sizeof "/proc//exe" + NUMBER_ROOM], *program;
+
+	snprintf(link, sizeof link, "/proc/%d/exe", process);
+	program = realpath(link, NULL);
+	buf_add_str(to, program ? dirname(program) : link);
+	free(program);
+}
+
+static bool has_dotnet_thread(task_list threads)
+{
+	for (size_t i = 0; i < threads.len; i++)
+		if (view_starts_with(view_of(threads.at[i].name), ".NET "))
+			return true;
+	return false;
+}
+
+/*
+ * By the files that it has mapped, since a wrapper or an app host may have any name. A single-file
+ * app has the runtime inside, and only its threads tell.
+ */
+static void find_runtime(struct snapshot *snapshot, task_list threads)
 {
 	struct buf text = { 0 };
 	struct view maps = read_proc(&text, snapshot->process.id, "maps");
@@ -104,6 +126,9 @@ static void find_runtime(struct snapshot *snapshot)
 			line--;
 		snapshot->runtime = RUNTIME_DOTNET;
 		buf_add(&snapshot->dotnet_folder, view_between(line + strcspn(line, "/"), library));
+	} else if (has_dotnet_thread(threads)) {
+		snapshot->runtime = RUNTIME_DOTNET;
+		add_program_folder(&snapshot->dotnet_folder, snapshot->process.id);
 	} else if (prints_stacks_on_quit(&snapshot->process, maps)) {
 		snapshot->runtime = RUNTIME_PRINTS_ON_QUIT;
 	}
@@ -163,10 +188,13 @@ void dump_processes(struct buf *to, struct tree *tree, const char *folder)
 	struct snapshot *snapshots = allocate(count, sizeof *snapshots);
 
 	for (size_t i = 0; i < count; i++) {
+		task_list threads = list_threads(processes.at[i].id);
+
 		snapshots[i].process = processes.at[i];
 		describe_process(&snapshots[i].heading, &processes.at[i]);
-		describe_threads(&snapshots[i].threads, processes.at[i].id);
-		find_runtime(&snapshots[i]);
+		describe_threads(&snapshots[i].threads, threads);
+		find_runtime(&snapshots[i], threads);
+		free(threads.at);
 	}
 	for (struct snapshot *snapshot = snapshots; snapshot < snapshots + count; snapshot++) {
 		buf_separate(to, "\n");

@@ -19,7 +19,8 @@ struct findings {
 struct search {
 	struct findings *findings;
 	struct buf window;
-	size_t start; /* the bytes before it have been searched, and are kept for lookbehind */
+	size_t mended; /* the bytes before it are valid UTF-8 */
+	size_t start;  /* the bytes before it have been searched, and are kept for lookbehind */
 };
 
 /* Both die if a pattern backtracks too much. */

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/ioctl.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -30,6 +31,7 @@ struct capture capture_new(const char *name)
 		.job_end = CLOSED,
 		.log = CLOSED,
 		.relay = CLOSED,
+		.drain = CLOSED,
 		.excerpt = { .keep = KEPT_AT_EACH_END },
 	};
 }
@@ -99,7 +101,7 @@ static void take(struct capture *capture, struct view bytes)
 		excerpt_add(&capture->excerpt, bytes);
 	/* Large pipes are rationed, so only a job that has shown the need gets one. */
 	if (before < LARGE_PIPE && capture->excerpt.total >= LARGE_PIPE)
-		fcntl(capture->pipe, F_SETPIPE_SZ, LARGE_PIPE);
+		capture->is_wide = fcntl(capture->pipe, F_SETPIPE_SZ, LARGE_PIPE) >= 0;
 	if (capture->log != CLOSED && !write_all(capture->log, bytes))
 		die_errno("cannot write %s.log", capture->name);
 	if (capture->relay != CLOSED)
@@ -108,16 +110,38 @@ static void take(struct capture *capture, struct view bytes)
 		capture->watcher.see(capture->watcher.context, bytes);
 }
 
+/* Throws away, without copying it, what is waiting and would not be kept. Returns how much. */
+static size_t skip_middle(struct capture *capture)
+{
+	bool is_all_needed = capture->watcher.see || capture->diversion || capture->log != CLOSED ||
+			     capture->relay != CLOSED;
+	int waiting;
+	ssize_t count;
+
+	if (is_all_needed || ioctl(capture->pipe, FIONREAD, &waiting) != 0 ||
+	    waiting <= KEPT_AT_EACH_END)
+		return 0;
+	if (capture->drain == CLOSED)
+		capture->drain = open("/dev/null", O_WRONLY | O_CLOEXEC);
+	count = splice(capture->pipe, NULL, capture->drain, NULL,
+		       (size_t)waiting - KEPT_AT_EACH_END, 0);
+	capture->excerpt.total += (size_t)MAX(count, 0);
+	return (size_t)MAX(count, 0);
+}
+
 void capture_serve(struct capture *capture)
 {
 	char bytes[READ_SIZE];
+	size_t skipped;
 	ssize_t count;
 
 	if (capture->unrelayed.len > 0) {
 		relay(capture);
 		return;
 	}
+	skipped = capture->is_wide ? skip_middle(capture) : 0;
 	count = read(capture->pipe, bytes, sizeof bytes);
+	capture->has_slack = capture->is_wide && skipped + (size_t)count < READ_SIZE;
 	if (count > 0)
 		take(capture, (struct view){ bytes, (size_t)count });
 	else if (errno != EINTR)
@@ -129,6 +153,7 @@ void capture_free(struct capture *capture)
 	close_once(&capture->pipe);
 	close_once(&capture->job_end);
 	close_once(&capture->log);
+	close_once(&capture->drain);
 	buf_free(&capture->unrelayed);
 	excerpt_free(&capture->excerpt);
 }

@@ -21,6 +21,9 @@ struct capture {
 	struct excerpt excerpt;
 	struct buf *diversion; /* if set, it gets the bytes in place of the excerpt */
 	struct watcher watcher;
+	bool is_wide;   /* the job has written so much that it got a large pipe */
+	bool has_slack; /* and that was nearly empty at the last read */
+	int drain;      /* /dev/null, once it is needed */
 };
 
 /* A capture with nothing open yet. It ends with capture_free. */

@@ -14,6 +14,7 @@
 #define LONGEST_DEATH_S 30.0
 #define LAST_OUTPUT_S 1.0
 #define KILL_ROUND_S 0.05
+#define GATHERING_S 0.0002
 
 struct tree tree_new(int child_events, int lifeline)
 {
@@ -106,6 +107,10 @@ static bool step(struct tree *tree, int fd, double deadline)
 		[OTHER] = { .fd = fd, .events = POLLIN },
 	};
 
+	/* Waking us for each of its writes would cost a job more than the writes themselves. */
+	if (tree->out.has_slack || tree->err.has_slack)
+		poll_until(events, OUT, now() + GATHERING_S);
+	tree->out.has_slack = tree->err.has_slack = false;
 	if (poll_until(events, EVENT_COUNT, deadline) < 0 && errno != EINTR)
 		die_errno("cannot wait for the job");
 	if (events[CHILD].revents)

@@ -147,6 +147,35 @@ user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump"
 	cmp <(seq 1000000) "$(cells dir)/stdout.log"
 }
 
+@test "launch-with-timeout keeps the same ends, and counts the same bytes, when nothing needs the middle" {
+	launch 0 --dir out 60 sh -c 'seq 2000000; seq 1500000 >&2'
+	local logged
+	logged=$(cells 'stdout stderr')
+	launch 0 60 sh -c 'seq 2000000; seq 1500000 >&2'
+	assert_cells 'stdout stderr' "$logged"
+}
+
+@test "launch-with-timeout's patterns match across a byte that is not UTF-8" {
+	launch 1 --forbid 'error.*failed' 10 printf 'error: caf\351.txt failed\n'
+	assert_regex "$(cells message)" '^forbidden output.*caf.*txt failed$'
+}
+
+@test "launch-with-timeout knows a single-file .NET app by its threads, and reads a report that is not escaped" {
+	cp /bin/sh app
+	cat >createdump <<-'END'
+		#!/bin/sh
+		cat >"$3.crashreport.json" <<'REPORT'
+		{ "payload": { "threads": [ { "stack_frames": [ {
+		"method_name": "A<B\,C>.say "hi"(\n)",
+		"filename": "app.dll\"
+		} ] } ] } }
+		REPORT
+	END
+	chmod +x createdump
+	launch 124 --dir out --name app 0.5 ./app -c 'printf ".NET Finalizer" >/proc/self/comm; sleep 60; true'
+	grep -Fx '    at A<B\,C>.say "hi"(\n) in app.dll\' out/1-app/dump.txt
+}
+
 @test "launch-with-timeout makes a pattern that backtracks too much an error" {
 	launch 125 --forbid '^(a+)+$' 10 echo aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab
 	assert_regex "$(cells 'status message')" '^error\|.*backtracks too much'

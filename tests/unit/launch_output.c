@@ -1,6 +1,6 @@
 /* What the launcher finds in a job's output, and keeps of it, however the output is cut up. */
-#include "common/proc/excerpt.h"
 #include "cmd/launch-with-timeout/search.h"
+#include "common/proc/excerpt.h"
 #include "tests/unit/unit.h"
 
 enum { KIB = 1024, OUTPUT_SIZE = 520 * KIB };
@@ -49,6 +49,17 @@ static void the_edges_of_windows_neither_hide_nor_invent_a_match(void **state)
 	}
 }
 
+static void a_byte_that_is_not_utf8_is_a_character_like_any_other(void **state)
+{
+	(void)state;
+	for (size_t back = 0; back <= 8; back++) {
+		place(VIEW("<\xe9 \xf0\x9f\x98\x80\xff>"), 256 * KIB - back);
+		assert_true(is_found("<. \\x{1F600}\\S>"));
+		place(VIEW("<\xe2\x82"), OUTPUT_SIZE - 3 - back);
+		assert_true(is_found("<.."));
+	}
+}
+
 static void a_match_may_span_lines_up_to_the_stated_length(void **state)
 {
 	(void)state;
@@ -87,6 +98,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_edges_of_windows_neither_hide_nor_invent_a_match),
+		cmocka_unit_test(a_byte_that_is_not_utf8_is_a_character_like_any_other),
 		cmocka_unit_test(a_match_may_span_lines_up_to_the_stated_length),
 		cmocka_unit_test(an_excerpt_keeps_both_ends_in_whole_characters),
 	};
