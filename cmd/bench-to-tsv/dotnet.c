@@ -3,8 +3,9 @@
 #include "common/stream/column_name.h"
 
 /* A method's description is in single quotes and may hold anything. */
-static const char DISPLAY_NAME[] = "(?s)^(?<method>[^']*?'.*?'|.*?): (?<job>.*?)"
-				   "(?:\\(\\w+=.*?\\))?(?<parameters> \\[\\w+=.*\\])? *$";
+static const char DISPLAY_NAME[] =
+	"(?s)^(?<method>[^']*?'.*?'|.*?): (?<job>.*?)"
+	"(?:\\((?<settings>\\w+=.*?)\\))?(?<parameters> \\[\\w+=.*\\])? *$";
 
 /* Titles of all versions, as column_name_add spells them. */
 static const struct {
@@ -28,7 +29,32 @@ struct display_name parse_display_name(struct reader *reader, struct view text)
 	if (!text_matches(reader, text, DISPLAY_NAME))
 		return (struct display_name){ .method = text };
 	return (struct display_name){ captured(reader, "method"), captured(reader, "job"),
+				      captured(reader, "settings"),
 				      captured(reader, "parameters") };
+}
+
+/* A generated id can change from run to run. */
+struct benchmark *with_settings(struct reader *reader, struct benchmark *benchmark,
+				struct view settings)
+{
+	bool is_generated = text_matches(reader, benchmark->job, "^Job-[A-Z]{6}$");
+
+	settings = results_format(reader->results, "%s\n%.*s",
+				  is_generated ? "" : benchmark->job.at, VIEW_ARGS(settings));
+	benchmark->settings = results_keep(reader->results, settings);
+	return benchmark;
+}
+
+void end_dotnet_run(struct results *results)
+{
+	struct benchmark **all = results->benchmarks.at;
+	bool one_job = true;
+
+	for (size_t i = results->run_start; i < results->benchmarks.len; i++)
+		one_job &= view_equal(all[i]->job, all[results->run_start]->job);
+	for (size_t i = results->run_start; one_job && i < results->benchmarks.len; i++)
+		all[i]->job = VIEW("");
+	end_run(results);
 }
 
 /* Before version 0.11 there were no stages, and Result was a mode. */
@@ -40,26 +66,30 @@ bool is_workload_result(struct view mode, struct view stage)
 
 struct diagnostic find_diagnostic(struct results *results, struct view title)
 {
-	struct diagnostic found = { NOT_FOUND, 1 };
+	struct diagnostic found = { .measure = NOT_FOUND, .scale = 1 };
 	struct buf words = { 0 };
 
 	column_name_add(&words, title);
 	for (size_t i = 0; i < LENGTH_OF(DIAGNOSTICS); i++) {
 		if (view_is_one_of(buf_view(&words), DIAGNOSTICS[i].titles)) {
-			found.measure = measure_named(results, view_of(DIAGNOSTICS[i].measure));
+			found.measure =
+				own_measure(&results->measures, view_of(DIAGNOSTICS[i].measure));
+			found.counts_collections = view_starts_with(buf_view(&words), "gen");
 			found.scale = DIAGNOSTICS[i].scale;
 		}
 	}
 	buf_free(&words);
 	if (found.measure == NOT_FOUND && view_ends_with(title, "/Op")) /* a hardware counter */
-		found.measure =
-			measure_named(results, view_first(title, title.len - strlen("/Op")));
+		found.measure = counter_measure(&results->measures, title,
+						view_first(title, title.len - strlen("/Op")));
 	return found;
 }
 
-void set_collections(struct results *results, struct sample *sample, int generation, double count)
+const char *const GENERATION_COLUMNS[3] = { "gen0_count", "gen1_count", "gen2_count" };
+
+void set_collections(struct results *results, struct benchmark *benchmark, int generation,
+		     double count, double operations)
 {
-	set_value(results, sample,
-		  measure_named(results, results_format(results, "gen%d_count", generation)),
-		  count);
+	set_own(results, &benchmark->once, GENERATION_COLUMNS[generation], count / operations)
+		->resolution = 1 / operations;
 }

@@ -7,10 +7,17 @@
 
 /* The parts of `Type.Method: JobId(Setting=1) [Size=10]`, as views into it. */
 struct display_name {
-	struct view method, job, parameters;
+	struct view method, job, settings, parameters;
 };
 
 struct display_name parse_display_name(struct reader *reader, struct view text);
+
+/* Notes what the job of a benchmark stands for, and returns the benchmark. */
+struct benchmark *with_settings(struct reader *reader, struct benchmark *benchmark,
+				struct view settings);
+
+/* Ends a run. If all of its benchmarks have one job, that job is left unnamed. */
+void end_dotnet_run(struct results *results);
 
 /* Whether an iteration is a final one, without overhead and outliers. */
 bool is_workload_result(struct view mode, struct view stage);
@@ -19,8 +26,13 @@ bool is_workload_result(struct view mode, struct view stage);
 struct diagnostic {
 	size_t measure; /* NOT_FOUND if it is no diagnoser's */
 	double scale;   /* which makes it a number per operation */
+	bool counts_collections;
 };
 
 struct diagnostic find_diagnostic(struct results *results, struct view title);
 
-void set_collections(struct results *results, struct sample *sample, int generation, double count);
+extern const char *const GENERATION_COLUMNS[3];
+
+/* GCs are counted over one iteration, so that identical runs differ by one more or less. */
+void set_collections(struct results *results, struct benchmark *benchmark, int generation,
+		     double count, double operations);

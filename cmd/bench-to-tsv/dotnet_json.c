@@ -17,42 +17,41 @@ static struct benchmark *add_named(struct reader *reader, json_object *report)
 		name = member_text(reader, report, "ShortInfo");
 	if (name.len == 0)
 		die("%s: a benchmark has no FullName or DisplayInfo", reader->input->name);
-	return add_benchmark(reader->results, name, display.job);
+	return with_settings(reader, add_benchmark(reader->results, name, display.job),
+			     display.settings);
 }
 
-static void add_measurements(struct reader *reader, struct benchmark *benchmark, json_object *all)
-{
-	for (size_t i = 0; i < item_count(all); i++) {
-		json_object *one = json_object_array_get_idx(all, i);
-
-		if (is_workload_result(member_text(reader, one, "IterationMode"),
-				       member_text(reader, one, "IterationStage")))
-			add_timing(reader->results, benchmark,
-				   member_real(reader, one, "Nanoseconds") /
-					   member_real(reader, one, "Operations"));
-	}
-}
-
-/* Older reports lack OriginalValues, and brief ones lack Measurements. */
+/* Older reports lack OriginalValues. Brief ones lack Measurements, which alone tell the launch. */
 static void add_samples(struct reader *reader, struct benchmark *benchmark, json_object *report,
 			json_object *statistics)
 {
 	json_object *values = member_array(reader, statistics, "OriginalValues");
+	json_object *measurements = member_array(reader, report, "Measurements");
+	size_t count = 0;
 
-	for (size_t i = 0; i < item_count(values); i++)
-		add_timing(reader->results, benchmark,
-			   item_real(reader, values, i, "OriginalValues"));
-	if (!benchmark->first)
-		add_measurements(reader, benchmark, member_array(reader, report, "Measurements"));
-	if (!benchmark->first) {
-		double median = member_real(reader, statistics, "Median");
+	for (size_t i = 0; i < item_count(measurements); i++) {
+		json_object *one = item_at(measurements, i);
 
-		add_timing(reader->results, benchmark,
-			   isnan(median) ? member_real(reader, statistics, "Mean") : median);
+		if (!is_workload_result(member_text(reader, one, "IterationMode"),
+					member_text(reader, one, "IterationStage")))
+			continue;
+		benchmark->fork =
+			(uint32_t)json_object_get_int(json_object_object_get(one, "LaunchIndex"));
+		if (item_count(values) == 0)
+			add_timing(reader->results, benchmark,
+				   member_real(reader, one, "Nanoseconds") /
+					   member_real(reader, one, "Operations"));
+		else if (count < item_count(values))
+			add_timing(reader->results, benchmark,
+				   item_real(reader, values, count++, "OriginalValues"));
 	}
+	while (count < item_count(values))
+		add_timing(reader->results, benchmark,
+			   item_real(reader, values, count++, "OriginalValues"));
+	add_stand_in(reader, benchmark, statistics, "Median", "Mean", 1);
 }
 
-static void add_memory(struct reader *reader, struct sample *shared, json_object *memory)
+static void add_memory(struct reader *reader, struct benchmark *benchmark, json_object *memory)
 {
 	static const char *const keys[] = { "Gen0Collections", "Gen1Collections",
 					    "Gen2Collections" };
@@ -60,32 +59,51 @@ static void add_memory(struct reader *reader, struct sample *shared, json_object
 
 	if (!memory || operations == 0) /* without the MemoryDiagnoser */
 		return;
-	set_named(reader->results, shared, "allocated_bytes",
-		  member_real(reader, memory, "BytesAllocatedPerOperation"));
+	set_own(reader->results, &benchmark->once, "allocated_bytes",
+		member_real(reader, memory, "BytesAllocatedPerOperation"));
 	for (int generation = 0; generation < 3; generation++)
-		set_collections(reader->results, shared, generation,
-				member_real(reader, memory, keys[generation]) / operations);
+		set_collections(reader->results, benchmark, generation,
+				member_real(reader, memory, keys[generation]), operations);
 }
 
-static void add_metrics(struct reader *reader, struct sample *shared, json_object *metrics)
+static size_t measure_of_metric(struct reader *reader, json_object *descriptor)
+{
+	struct measures *measures = &reader->results->measures;
+	struct view title = member_text(reader, descriptor, "DisplayName");
+	struct view unit = member_text(reader, descriptor, "Unit");
+	size_t measure = counter_measure(measures, title, title);
+	struct traits *traits = &measures->all.at[measure].traits;
+
+	traits->higher_is_better |=
+		json_object_get_boolean(json_object_object_get(descriptor, "TheGreaterTheBetter"));
+	if (view_is(unit, "B") || view_is(unit, "ns"))
+		traits->unit = view_is(unit, "B") ? UNIT_BYTES : UNIT_NS;
+	return measure;
+}
+
+/* The GC counts are among these too, but without the operations that they were counted over. */
+static void add_metrics(struct reader *reader, struct sample *once, json_object *metrics)
 {
 	for (size_t i = 0; i < item_count(metrics); i++) {
-		json_object *metric = json_object_array_get_idx(metrics, i);
-		struct view title = member_text(reader, member_object(reader, metric, "Descriptor"),
-						"DisplayName");
-		struct diagnostic meaning = find_diagnostic(reader->results, title);
+		json_object *descriptor = member_object(reader, item_at(metrics, i), "Descriptor");
+		struct diagnostic meaning = find_diagnostic(
+			reader->results, member_text(reader, descriptor, "DisplayName"));
 
 		if (meaning.measure == NOT_FOUND)
-			meaning.measure = measure_named(reader->results, title);
-		set_value(reader->results, shared, meaning.measure,
-			  member_real(reader, metric, "Value") * meaning.scale);
+			meaning.measure = measure_of_metric(reader, descriptor);
+		if (!meaning.counts_collections || !find_value(once, meaning.measure))
+			set_value(reader->results, once, meaning.measure,
+				  member_real(reader, item_at(metrics, i), "Value") *
+					  meaning.scale);
 	}
 }
 
-void read_dotnet_json(struct reader *reader, json_object *benchmarks)
+void read_dotnet_json(struct reader *reader)
 {
+	json_object *benchmarks = member_array(reader, reader->document, "Benchmarks");
+
 	for (size_t i = 0; i < item_count(benchmarks); i++) {
-		json_object *report = json_object_array_get_idx(benchmarks, i);
+		json_object *report = item_at(benchmarks, i);
 		json_object *statistics = member_object(reader, report, "Statistics");
 		struct benchmark *benchmark = add_named(reader, report);
 
@@ -94,7 +112,8 @@ void read_dotnet_json(struct reader *reader, json_object *benchmarks)
 			continue;
 		}
 		add_samples(reader, benchmark, report, statistics);
-		add_memory(reader, &benchmark->shared, member_object(reader, report, "Memory"));
-		add_metrics(reader, &benchmark->shared, member_array(reader, report, "Metrics"));
+		add_memory(reader, benchmark, member_object(reader, report, "Memory"));
+		add_metrics(reader, &benchmark->once, member_array(reader, report, "Metrics"));
 	}
+	end_dotnet_run(reader->results);
 }

@@ -10,14 +10,18 @@ struct log {
 	struct results *results;
 
 	/* Of the whole run. */
-	bool started;
+	bool validating, started;
+	struct benchmark *invalid; /* the one that the next complaint is about */
+	struct buf complaints;     /* about the run as a whole */
 	double announced;
 
 	/* Of the current benchmark. */
 	struct benchmark *benchmark;
 	struct buf cause;
-	bool in_diagnostic_run, killed_after_results;
+	bool in_diagnostic_run, killed_after_results, has_error;
 };
+
+enum { LONGEST_CAUSE = 1000 };
 
 static const char NEVER_RAN[] = "it was listed but never ran";
 
@@ -36,11 +40,11 @@ static void fail_current(struct log *log, struct view symptom)
 
 static void end_benchmark(struct log *log)
 {
-	if (log->benchmark && !log->benchmark->first)
+	if (log->benchmark && (!log->benchmark->first || log->has_error))
 		fail_current(log, VIEW("it gave no workload results"));
 	log->benchmark = NULL;
 	log->cause.len = 0;
-	log->in_diagnostic_run = log->killed_after_results = false;
+	log->in_diagnostic_run = log->killed_after_results = log->has_error = false;
 }
 
 static void end_log_run(struct log *log)
@@ -51,22 +55,32 @@ static void end_log_run(struct log *log)
 	if (log->benchmark && log->started)
 		fail_current(log, VIEW("the log ends before the run does"));
 	end_benchmark(log);
+	end_dotnet_run(results);
+	if ((double)count < log->announced)
+		fail_file(results,
+			  results_keep(results,
+				       results_format(results,
+						      "the log has only %zu of %.0f benchmarks",
+						      count, log->announced)));
+	else if (count == 0 && log->complaints.len > 0)
+		fail_file(results, buf_view(&log->complaints));
 	end_run(results);
-	if ((double)count < log->announced) {
-		struct benchmark *rest =
-			get_benchmark(results, view_of(results->input->name), VIEW(""));
-
-		fail_benchmark(results, rest,
-			       results_format(results, "the log has only %zu of %.0f benchmarks",
-					      count, log->announced));
-		end_run(results);
-	}
 	log->announced = 0;
+	log->complaints.len = 0;
+	log->invalid = NULL;
+}
+
+static void on_validating(struct log *log)
+{
+	end_log_run(log);
+	log->validating = true;
 }
 
 static void on_start(struct log *log)
 {
-	end_log_run(log);
+	if (!log->validating)
+		end_log_run(log);
+	log->validating = false;
 	log->started = true;
 }
 
@@ -75,33 +89,66 @@ static void on_total(struct log *log)
 	log->announced = captured_real(log->reader, "count");
 }
 
-/* A listed benchmark counts as failed until it starts. */
-static void on_listed(struct log *log)
+/* A benchmark that is named counts as failed until it starts. */
+static struct benchmark *announce(struct log *log)
 {
 	struct display_name display =
 		parse_display_name(log->reader, captured(log->reader, "name"));
-	struct view name = name_of(log, display);
+	struct benchmark *benchmark =
+		find_benchmark(log->results, name_of(log, display), display.job);
 
-	if (!log->benchmark && !find_benchmark(log->results, name, display.job))
-		fail_benchmark(log->results, get_benchmark(log->results, name, display.job),
-			       view_of(NEVER_RAN));
+	if (benchmark)
+		return benchmark;
+	benchmark = add_benchmark(log->results, name_of(log, display), display.job);
+	benchmark->is_due = true;
+	fail_benchmark(log->results, benchmark, view_of(NEVER_RAN));
+	return with_settings(log->reader, benchmark, display.settings);
+}
+
+static void on_listed(struct log *log)
+{
+	if (!log->benchmark)
+		announce(log);
+}
+
+static void on_invalid(struct log *log)
+{
+	if (log->validating)
+		log->invalid = announce(log);
+}
+
+/* Not every complaint stops the run. */
+static void on_complaint(struct log *log)
+{
+	struct view text = view_trim(captured(log->reader, "text"));
+
+	if (log->validating && log->invalid) {
+		log->invalid->message = results_keep(log->results, text);
+	} else if (log->validating && log->complaints.len < LONGEST_CAUSE) {
+		buf_separate(&log->complaints, " ");
+		buf_add(&log->complaints, text);
+	}
+	log->invalid = NULL;
 }
 
 static void on_benchmark(struct log *log)
 {
 	struct display_name display =
 		parse_display_name(log->reader, captured(log->reader, "name"));
-	struct benchmark *listed;
+	struct benchmark *benchmark;
 
 	end_benchmark(log);
-	listed = find_benchmark(log->results, name_of(log, display), display.job);
-	if (listed && view_is(listed->message, NEVER_RAN)) {
-		listed->status = STATUS_PASS;
-		listed->message = VIEW("");
-		log->benchmark = listed;
-	} else {
-		log->benchmark = add_benchmark(log->results, name_of(log, display), display.job);
-	}
+	benchmark = find_benchmark(log->results, name_of(log, display), display.job);
+	if (!benchmark || !benchmark->is_due)
+		benchmark = add_benchmark(log->results, name_of(log, display), display.job);
+	benchmark->is_due = log->validating = false;
+	benchmark->status = STATUS_PASS;
+	log->benchmark = with_settings(log->reader, benchmark, display.settings);
+}
+
+static void on_launch(struct log *log)
+{
+	log->benchmark->fork++;
 }
 
 /* A diagnoser's extra run is slowed by the diagnoser, and is not among the results. */
@@ -126,15 +173,14 @@ static void on_unreadable_result(struct log *log)
 static void on_gc(struct log *log)
 {
 	static const char *const groups[] = { "gen0", "gen1", "gen2" };
-	struct sample *shared = &log->benchmark->shared;
 	double operations = captured_real(log->reader, "operations");
 
 	if (captured(log->reader, "bytes").len > 0)
-		set_named(log->results, shared, "allocated_bytes",
-			  nearbyint(captured_real(log->reader, "bytes") / operations));
+		set_own(log->results, &log->benchmark->once, "allocated_bytes",
+			nearbyint(captured_real(log->reader, "bytes") / operations));
 	for (int generation = 0; generation < 3; generation++)
-		set_collections(log->results, shared, generation,
-				captured_real(log->reader, groups[generation]) / operations);
+		set_collections(log->results, log->benchmark, generation,
+				captured_real(log->reader, groups[generation]), operations);
 }
 
 /* Inner exceptions come later, and the innermost is the cause. */
@@ -142,6 +188,18 @@ static void on_cause(struct log *log)
 {
 	log->cause.len = 0;
 	buf_add(&log->cause, view_trim(captured(log->reader, "cause")));
+}
+
+/* As when a cleanup threw, after which the process exits 0. */
+static void on_error(struct log *log)
+{
+	if (!log->has_error)
+		log->cause.len = 0;
+	log->has_error = true;
+	if (log->cause.len < LONGEST_CAUSE) {
+		buf_separate(&log->cause, " ");
+		buf_add(&log->cause, view_trim(captured(log->reader, "text")));
+	}
 }
 
 /* Another launch of the same benchmark may have given results. */
@@ -162,17 +220,15 @@ static void on_bad_exit(struct log *log)
 						 VIEW_ARGS(captured(log->reader, "code"))));
 }
 
-/* The first rule that matches a line handles it. */
-static const struct {
-	bool within_benchmark;
-	const char *regex;
-	void (*handle)(struct log *log);
-} RULES[] = {
+static const struct rule RULES[] = {
+	{ false, "^// Validating benchmarks", on_validating },
 	{ false, "^// \\*+ BenchmarkRunner: Start", on_start },
 	{ false, "^// \\*+ BenchmarkRunner: Finish", end_benchmark },
 	{ false, "^// \\*+ Found (?<count>\\d+) benchmark\\(s\\) in total", on_total },
 	{ false, "^//   (?<name>\\S.*: .*)", on_listed },
 	{ false, "^// Benchmark: (?<name>.+)", on_benchmark },
+	{ true, "^// Launch: ", on_launch },
+	{ true, "^// ERROR: (?<text>.*)", on_error },
 	{ true, "^// Run, Diagnostic", on_diagnostic_run },
 	{ true, "^(?:Workload)?Result +\\d+: (?<operations>\\d+) op, (?<ns>\\S+) ns", on_result },
 	{ true, "^WorkloadResult ", on_unreadable_result },
@@ -190,21 +246,17 @@ static const struct {
 	{ true, "^// The benchmarking process did not quit", on_forced_kill },
 	{ true, "^// Benchmark Process \\d+ has exited with code (?<code>-?[1-9]\\d*)",
 	  on_bad_exit },
+	{ false, "^// Benchmark (?<name>\\S+: .*|\\S+'.*': .*)", on_invalid },
+	{ false, "^(?:// +\\* |(?!//))(?<text>\\S.*)", on_complaint },
+	{ 0 },
 };
 
 void read_dotnet_log(struct reader *reader)
 {
 	struct log log = { .reader = reader, .results = reader->results };
 
-	do {
-		for (size_t i = 0; i < LENGTH_OF(RULES); i++) {
-			if ((log.benchmark || !RULES[i].within_benchmark) &&
-			    line_matches(reader, RULES[i].regex)) {
-				RULES[i].handle(&log);
-				break;
-			}
-		}
-	} while (next_line(reader));
+	follow_rules(reader, RULES, &log, &log.benchmark);
 	end_log_run(&log);
 	buf_free(&log.cause);
+	buf_free(&log.complaints);
 }

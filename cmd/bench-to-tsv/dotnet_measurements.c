@@ -5,12 +5,11 @@
 #include "cmd/bench-to-tsv/formats.h"
 
 struct measurement_columns {
+	struct reader *reader;
 	struct results *results;
 	struct csv_reader *csv;
 	size_t target, name_space, parameters, job, job_settings;
-	size_t mode, stage, nanoseconds, operations, allocated, collections[3];
-	struct intern identities;
-	ARRAY(struct benchmark *) benchmarks; /* by identity */
+	size_t launch, mode, stage, nanoseconds, operations, allocated, collections[3];
 };
 
 static void find_columns(struct measurement_columns *table)
@@ -22,6 +21,7 @@ static void find_columns(struct measurement_columns *table)
 	table->parameters = csv_find(csv, "Params");
 	table->job = csv_find(csv, "Job_Id");
 	table->job_settings = csv_find(csv, "Job_Display");
+	table->launch = csv_find(csv, "Measurement_LaunchIndex");
 	table->mode = csv_require(csv, "Measurement_IterationMode");
 	table->stage = csv_find(csv, "Measurement_IterationStage");
 	table->nanoseconds = csv_require(csv, "Measurement_Nanoseconds");
@@ -38,22 +38,26 @@ static struct benchmark *benchmark_of_row(struct measurement_columns *table)
 	const struct csv_reader *csv = table->csv;
 	struct view name = csv_text(csv, table->target);
 	struct view parameters = csv_text(csv, table->parameters);
-	struct view job = csv_text(csv, table->job);
-	struct view identity = results_format(
-		table->results, "%.*s\n%.*s\n%.*s\n%.*s\n%.*s", VIEW_ARGS(name),
-		VIEW_ARGS(parameters), VIEW_ARGS(job), VIEW_ARGS(csv_text(csv, table->name_space)),
-		VIEW_ARGS(csv_text(csv, table->job_settings)));
-	size_t place = intern_add(&table->identities, identity);
+	struct view settings = csv_text(csv, table->job_settings);
+	struct benchmark *benchmark;
+	struct buf detail = { 0 };
 
-	if (place < table->benchmarks.len)
-		return table->benchmarks.at[place];
 	if (name.len == 0)
 		csv_refuse(csv, table->target, "a benchmark's name");
 	if (parameters.len > 0)
 		name = results_format(table->results, "%.*s(%.*s)", VIEW_ARGS(name),
 				      VIEW_ARGS(parameters));
-	ARRAY_PUSH(table->benchmarks, add_benchmark(table->results, name, job));
-	return table->benchmarks.at[place];
+	buf_printf(&detail, "%.*s\n%.*s", VIEW_ARGS(csv_text(csv, table->name_space)),
+		   VIEW_ARGS(settings));
+	benchmark = identify_benchmark(table->results, name, csv_text(csv, table->job),
+				       buf_view(&detail));
+	buf_free(&detail);
+	if (benchmark->settings.len == 0)
+		with_settings(table->reader, benchmark,
+			      text_matches(table->reader, settings, "\\((?<settings>\\w+=.*)\\)$")
+				      ? captured(table->reader, "settings")
+				      : VIEW(""));
+	return benchmark;
 }
 
 /* The format is 0.## in the user's culture, or ? for unknown. */
@@ -67,27 +71,28 @@ static double cell_real(const struct measurement_columns *table, size_t column)
 	return real;
 }
 
+/* The memory is measured over one more iteration of the same length, and repeated in every row. */
 static void add_row(struct measurement_columns *table, struct benchmark *benchmark)
 {
 	double operations = cell_real(table, table->operations);
-	struct sample *sample = add_timing(table->results, benchmark,
-					   cell_real(table, table->nanoseconds) / operations);
 
+	if (table->launch != NOT_FOUND)
+		benchmark->fork = (uint32_t)csv_number(table->csv, table->launch).integer;
+	add_timing(table->results, benchmark, cell_real(table, table->nanoseconds) / operations);
 	if (table->allocated != NOT_FOUND)
-		set_named(table->results, sample, "allocated_bytes",
-			  cell_real(table, table->allocated));
-	/* Collections are counted over one more iteration of the same length. */
+		set_own(table->results, &benchmark->once, "allocated_bytes",
+			cell_real(table, table->allocated));
 	for (int generation = 0; generation < 3; generation++)
 		if (table->collections[generation] != NOT_FOUND)
-			set_collections(table->results, sample, generation,
-					cell_real(table, table->collections[generation]) /
-						operations);
+			set_collections(table->results, benchmark, generation,
+					cell_real(table, table->collections[generation]),
+					operations);
 }
 
 void read_dotnet_measurements(struct reader *reader)
 {
-	struct measurement_columns table = { .results = reader->results,
-					     .csv = open_csv_here(reader) };
+	struct results *results = reader->results;
+	struct measurement_columns table = { reader, results, .csv = open_csv_here(reader) };
 
 	find_columns(&table);
 	while (csv_next(table.csv)) {
@@ -99,10 +104,9 @@ void read_dotnet_measurements(struct reader *reader)
 				       csv_text(table.csv, table.stage)))
 			add_row(&table, benchmark);
 	}
-	for (size_t i = 0; i < table.benchmarks.len; i++)
-		if (!table.benchmarks.at[i]->first)
-			fail_benchmark(table.results, table.benchmarks.at[i], VIEW(NO_RESULTS));
-	free(table.benchmarks.at);
-	intern_free(&table.identities);
+	for (size_t i = results->run_start; i < results->benchmarks.len; i++)
+		if (!results->benchmarks.at[i]->first)
+			fail_benchmark(results, results->benchmarks.at[i], VIEW(NO_RESULTS));
+	end_dotnet_run(results);
 	csv_close(table.csv);
 }

@@ -7,8 +7,6 @@
 
 #include "cmd/bench-to-tsv/dotnet.h"
 #include "cmd/bench-to-tsv/formats.h"
-#include "common/base/local_number.h"
-#include "common/base/text.h"
 
 static const char TITLE[] = "(?s)^(?<title>.*?)(?: \\[(?<unit>\\S+)\\])?$";
 static const char QUANTITY[] = "^(?<number>.*\\d)\\h*+(?<unit>\\D*)$";
@@ -39,9 +37,10 @@ struct summary_columns {
 	struct doubt *doubts;
 };
 
+/* The last of that title: a parameter may have it too, and parameters come first. */
 static size_t find_title(const struct summary_columns *table, const char *title)
 {
-	for (size_t i = 0; i < table->csv->width; i++)
+	for (size_t i = table->csv->width; i-- > 0;)
 		if (view_is_one_of(table->columns[i].title, title))
 			return i;
 	return NOT_FOUND;
@@ -52,15 +51,10 @@ static size_t find_title(const struct summary_columns *table, const char *title)
 static void find_parameters(struct summary_columns *table)
 {
 	size_t before = csv_find(table->csv, "WarmupCount");
-	size_t end;
+	size_t end = MIN(find_title(table, "Mean"), table->time);
 
 	if (before == NOT_FOUND)
 		before = table->job == NOT_FOUND ? table->method : table->job;
-	end = before + 1;
-	while (end < table->csv->width && !view_is_one_of(table->columns[end].title, "Mean"))
-		end++;
-	if (end == table->csv->width)
-		end = table->time;
 	if (end < before)
 		die_at_line(table->csv->input, "the columns are not in BenchmarkDotNet's order, "
 					       "so its parameters cannot be told from its results");
@@ -72,8 +66,10 @@ static void find_columns(struct summary_columns *table)
 {
 	const struct csv_reader *csv = table->csv;
 	struct reader *reader = table->reader;
+	size_t median;
 
-	table->columns = results_allocate(reader->results, csv->width * sizeof *table->columns);
+	table->columns =
+		arena_allocate(&reader->results->arena, csv->width * sizeof *table->columns);
 	for (size_t i = 0; i < csv->width; i++)
 		if (text_matches(reader, csv->names[i], TITLE))
 			table->columns[i] = (struct column){ .title = captured(reader, "title"),
@@ -83,9 +79,10 @@ static void find_columns(struct summary_columns *table)
 	table->job = csv_find(csv, "Job");
 	if (table->type > table->method) /* a parameter of that name */
 		table->type = NOT_FOUND;
-	table->time = find_title(table, "Median");
-	if (table->time == NOT_FOUND)
-		table->time = find_title(table, "Mean");
+	median = find_title(table, "Median");
+	table->time = find_title(table, "Mean");
+	if (median != NOT_FOUND && (table->time == NOT_FOUND || median > table->time))
+		table->time = median;
 	if (table->time == NOT_FOUND)
 		table->time = csv_require(csv, "Mean");
 	find_parameters(table);
@@ -97,7 +94,8 @@ static void find_columns(struct summary_columns *table)
 		column->is_statistic =
 			view_is_one_of(column->title, "Mean Error StdDev Median Ratio");
 	}
-	table->columns[table->time].meaning = (struct diagnostic){ TIME_MEASURE, 1 };
+	table->columns[table->time].meaning =
+		(struct diagnostic){ .measure = TIME_MEASURE, .scale = 1 };
 }
 
 /* Reports do not name their class, so two of them may mean different methods by one name. */
@@ -114,6 +112,7 @@ static struct benchmark *benchmark_of_row(const struct summary_columns *table)
 	const struct csv_reader *csv = table->csv;
 	struct benchmark *benchmark;
 	struct buf name = { 0 };
+	size_t parameters = 0;
 
 	if (csv_text(csv, table->method).len == 0)
 		csv_refuse(csv, table->method, "a benchmark's name");
@@ -121,11 +120,13 @@ static struct benchmark *benchmark_of_row(const struct summary_columns *table)
 	buf_separate(&name, ".");
 	buf_add(&name, csv_text(csv, table->method));
 	for (size_t i = table->first_parameter; i < table->parameters_end; i++)
-		buf_printf(&name, "%s%s: %.*s%s", i == table->first_parameter ? "(" : ", ",
-			   csv->names[i].at, VIEW_ARGS(csv_text(csv, i)),
-			   i + 1 == table->parameters_end ? ")" : "");
+		if (!view_is(csv_text(csv, i), "?")) /* a parameter of other benchmarks */
+			buf_printf(&name, "%s%s: %.*s", parameters++ == 0 ? "(" : ", ",
+				   csv->names[i].at, VIEW_ARGS(csv_text(csv, i)));
+	buf_add_str(&name, parameters > 0 ? ")" : "");
 	benchmark =
 		add_benchmark(table->reader->results, buf_view(&name), csv_text(csv, table->job));
+	with_settings(table->reader, benchmark, VIEW(""));
 	note_if_in_other_report(table, benchmark);
 	buf_free(&name);
 	return benchmark;
@@ -186,7 +187,7 @@ static void read_measure(struct summary_columns *table, struct sample *sample, s
 	set_value(results, sample, meaning.measure, real);
 	if (!islessgreater(cell.with_point, cell.with_comma))
 		return;
-	doubt = results_allocate(results, sizeof *doubt);
+	doubt = arena_allocate(&results->arena, sizeof *doubt);
 	*doubt = (struct doubt){ table->doubts, sample->values, cell.with_comma * scale,
 				 results_keep(results, text), table->csv->input->line };
 	table->doubts = doubt;
@@ -211,6 +212,27 @@ static void read_row(struct summary_columns *table)
 	}
 }
 
+/*
+ * A generation that is 0 in every row has no column. The report does not say how many GCs a figure
+ * stands for: it may be two, and an iteration of half a second has no room for a fraction of one.
+ */
+static void complete_collections(struct results *results, struct sample *sample)
+{
+	const struct value *time = find_value(sample, TIME_MEASURE);
+	const struct value *bytes =
+		find_value(sample, own_measure(&results->measures, VIEW("allocated_bytes")));
+
+	for (size_t i = 0; i < LENGTH_OF(GENERATION_COLUMNS); i++) {
+		struct value *count = find_value(
+			sample, own_measure(&results->measures, view_of(GENERATION_COLUMNS[i])));
+
+		if (!count && bytes && !isnan(bytes->real))
+			count = set_own(results, sample, GENERATION_COLUMNS[i], 0);
+		if (count)
+			count->resolution = fmax(count->real / 2, fmin(time->real / 5e8, 1));
+	}
+}
+
 static void settle_doubts(struct summary_columns *table)
 {
 	/* No culture has a comma both between cells and before decimals. */
@@ -231,6 +253,7 @@ static void settle_doubts(struct summary_columns *table)
 
 void read_dotnet_report(struct reader *reader)
 {
+	struct results *results = reader->results;
 	struct summary_columns table = { .reader = reader, .csv = open_csv_here(reader) };
 
 	table.earlier_names = reader->reported_names.count;
@@ -238,5 +261,9 @@ void read_dotnet_report(struct reader *reader)
 	while (csv_next(table.csv))
 		read_row(&table);
 	settle_doubts(&table);
+	for (size_t i = results->run_start; i < results->benchmarks.len; i++)
+		if (results->benchmarks.at[i]->first)
+			complete_collections(results, results->benchmarks.at[i]->first);
+	end_dotnet_run(results);
 	csv_close(table.csv);
 }

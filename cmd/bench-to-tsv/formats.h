@@ -10,18 +10,34 @@ void read_benchmarks(struct reader *reader, struct input *in);
 bool starts_perf_stat(struct reader *reader);
 
 /* These start at the current line, the first that showed the format, and read to the end. */
+void read_callgrind_log(struct reader *reader);
+void read_callgrind_profile(struct reader *reader);
+void read_criterion_csv(struct reader *reader);
+void read_criterion_log(struct reader *reader);
+void read_criterion_messages(struct reader *reader);
 void read_dotnet_log(struct reader *reader);
-void read_dotnet_report(struct reader *reader);
 void read_dotnet_measurements(struct reader *reader);
-void read_hyperfine_csv(struct reader *reader);
+void read_dotnet_report(struct reader *reader);
+void read_go_events(struct reader *reader);
+void read_go_text(struct reader *reader);
 void read_google_console(struct reader *reader);
 void read_google_csv(struct reader *reader);
-void read_go_text(struct reader *reader);
-void read_go_events(struct reader *reader);
+void read_hyperfine_csv(struct reader *reader);
 void read_perf_stat(struct reader *reader);
+void read_pytest_console(struct reader *reader);
+void read_vitest_console(struct reader *reader);
 void read_wrk(struct reader *reader);
 
-/* These read the array of benchmarks in a JSON report. */
-void read_dotnet_json(struct reader *reader, json_object *benchmarks);
-void read_hyperfine_json(struct reader *reader, json_object *commands);
-void read_google_json(struct reader *reader, json_object *runs);
+/* These read the reader's JSON document. */
+void read_criterion_estimates(struct reader *reader);
+void read_criterion_sample(struct reader *reader);
+void read_dotnet_json(struct reader *reader);
+void read_google_json(struct reader *reader);
+void read_hyperfine_json(struct reader *reader);
+void read_jmh_json(struct reader *reader);
+void read_pytest_json(struct reader *reader);
+void read_vitest_json(struct reader *reader);
+
+/* The latest samples below a folder such as target/criterion. The caller frees all of it. */
+typedef ARRAY(char *) path_list;
+void find_criterion_samples(const char *folder, path_list *paths);

@@ -5,22 +5,27 @@
 #include <math.h>
 
 #include "cmd/bench-to-tsv/formats.h"
-#include "common/base/text.h"
+#include "cmd/bench-to-tsv/go_settings.h"
 
 #define NAME "(?<name>Benchmark(?![a-z])\\S*+)"
 #define NUMBER "(?:[-+]?\\d[\\d.e+-]*+|NaN|[-+]Inf)"
 
 /* A name that starts its line, or that has its tab after output without a line end. */
-static const char START[] =
-	"(?|^" NAME "(?:\\s*$|(?=\\s+\\d+\\s+\\d))|" NAME "(*SKIP) *\\t)(?<rest>.*)";
+static const char START[] = "(?|^" NAME "(?:\\s*$|(?=\\s+\\d+\\s+(?:" NUMBER
+			    "|\\S+\\s+ns/op)))|" NAME "(*SKIP) *\\t)(?<rest>.*)";
 
-/* After the count of iterations: a time, or any unit in Go's exact layout, or a rate. */
-static const char RESULT[] = "(?|\\d\\s++(?<pairs>" NUMBER "\\s++ns/op\\b.*)"
-			     "|\\d\\t ++(?<pairs>" NUMBER " [^\\s\\d]\\S*+(?:\\t.*)?$)"
-			     "|^\\s*\\d++\\s++(?<pairs>" NUMBER "\\s++\\S+/(?:op|s)\\b.*))";
-/* Other tools that write Go's format use single blanks, and any unit. */
-static const char PLAIN_RESULT[] = "^" NAME " \\d++(?<pairs>(?: " NUMBER " [^\\s\\d]\\S*+)++)$";
-static const char DAMAGED_RESULT[] = "\\t[^\\t]*\\sns/op";
+/* Any blanks separate the fields of a result, and a unit is any word but a number. */
+#define UNIT "(?!" NUMBER "(?:\\s|$))\\S++"
+static const char RESULT[] =
+	"^\\s*+(?<count>\\d++)(?<pairs>(?:\\s++" NUMBER "\\s++" UNIT ")++)\\s*$";
+
+/* Among a benchmark's own output, it takes a time, Go's exact layout or a rate to be one. */
+static const char LATE_RESULT[] =
+	"(?|(?<!\\d)(?<count>\\d++)\\s++(?<pairs>" NUMBER "\\s++ns/op\\b.*)"
+	"|(?<!\\d)(?<count>\\d++)\\t ++(?<pairs>" NUMBER " " UNIT "(?:\\t.*)?$)"
+	"|^\\s*(?<count>\\d++)\\s++(?<pairs>" NUMBER "\\s++\\S+/(?:op|s)\\b.*))";
+static const char DAMAGED_RESULT[] = "\\t[^\\t]*\\sns/op|^\\s*\\d+\\s.*\\sns/op";
+static const char DIRECTION[] = "^Unit\\s+(?<unit>\\S+)\\s.*\\bbetter=(?:(?<higher>higher)|lower)";
 
 static const char VERDICT[] = "--- (?:(?<failed>FAIL)|SKIP): (?<name>\\S+)";
 static const char LOGGED[] = "^\\s+(?<text>\\S+\\.go:\\d+: .*)";
@@ -28,12 +33,11 @@ static const char CRASH[] = "^(?<text>(?:panic|fatal error|signal): .*|exit stat
 static const char FRAME[] = "^\\S+?\\.(?<name>Benchmark\\w*+)[.(]";
 static const char PACKAGE_END[] = "^(?:ok|(?<failed>FAIL))\\s+(?<name>\\S+)\\s+(?<note>[\\d[(].*)";
 
-enum { LONGEST_EVENT = 1 << 20 };
-
 struct session {
 	struct reader *reader;
 	struct results *results;
 	struct buf package;
+	struct go_settings settings;
 	struct buf name;               /* the benchmark that started last */
 	bool running;                  /* and has given no result yet */
 	bool result_is_due;            /* its name ended in a tab, unlike the heading under -v */
@@ -53,30 +57,39 @@ static struct benchmark *benchmark_named(struct session *go, struct view name)
 	struct view full =
 		results_format(go->results, "%.*s%s%.*s", VIEW_ARGS(buf_view(&go->package)),
 			       go->package.len > 0 ? "." : "", VIEW_ARGS(name));
+	struct benchmark *benchmark = get_benchmark(go->results, full, VIEW(""));
 
-	return get_benchmark(go->results, full, VIEW(""));
+	benchmark->settings = go_settings_text(&go->settings, go->results);
+	return benchmark;
 }
 
-static void add_measure(struct session *go, struct sample *sample, double real, struct view unit)
+static size_t measure_of_unit(struct results *results, struct view unit)
 {
+	static const struct {
+		const char *unit, *column;
+	} own[] = {
+		{ "ns/op", "time_ns" },
+		{ "B/op", "allocated_bytes" },
+		{ "allocs/op", "allocation_count" },
+		{ "MB/s", "bytes_per_s" },
+	};
 	struct view above, below = unit;
 
+	for (size_t i = 0; i < LENGTH_OF(own); i++)
+		if (view_is(unit, own[i].unit))
+			return own_measure(&results->measures, view_of(own[i].column));
 	view_split(&below, '/', &above);
-	if (view_is(unit, "ns/op"))
-		set_value(go->results, sample, TIME_MEASURE, real);
-	else if (view_is(unit, "B/op"))
-		set_named(go->results, sample, "allocated_bytes", real);
-	else if (view_is(unit, "allocs/op"))
-		set_named(go->results, sample, "allocation_count", real);
-	else if (view_is(unit, "MB/s"))
-		set_named(go->results, sample, "bytes_per_s", real * 1e6);
-	else {
-		struct view name = results_format(
-			go->results, "%.*s%s%.*s", VIEW_ARGS(above), below.len > 0 ? " per " : "",
-			VIEW_ARGS(view_is(below, "sec") ? VIEW("s") : below));
+	return counter_measure(&results->measures, unit,
+			       results_format(results, "%.*s%s%.*s", VIEW_ARGS(above),
+					      below.len > 0 ? " per " : "", VIEW_ARGS(below)));
+}
 
-		set_value(go->results, sample, measure_named(go->results, name), real);
-	}
+static void on_direction(struct session *go)
+{
+	size_t measure = measure_of_unit(go->results, captured(go->reader, "unit"));
+
+	go->results->measures.all.at[measure].traits.higher_is_better =
+		captured(go->reader, "higher").len > 0;
 }
 
 /* Whether a file that was cut short could have left this much of one of Go's own units. */
@@ -91,11 +104,19 @@ static bool is_cut_unit(struct view unit)
 	return false;
 }
 
-static void on_result(struct session *go, struct view pairs)
+/* A benchmark that skips itself after its trial run is reported with 0 iterations. */
+static void on_result(struct session *go)
 {
-	struct sample *sample = add_sample(go->results, benchmark_named(go, buf_view(&go->name)));
-	struct view number;
+	struct benchmark *benchmark = benchmark_named(go, buf_view(&go->name));
+	struct sample *sample = add_sample(go->results, benchmark);
+	struct view pairs = captured(go->reader, "pairs"), number;
 
+	if (captured_real(go->reader, "count") == 0) {
+		set_outcome(go->results, benchmark, STATUS_SKIP,
+			    go->logged.len > 0 ? buf_view(&go->logged)
+					       : VIEW("it ran 0 iterations"));
+		go->unexplained = benchmark->status == STATUS_SKIP ? benchmark : NULL;
+	}
 	while ((number = view_word(&pairs)).len > 0) {
 		struct view unit = view_word(&pairs);
 		double real = NAN;
@@ -106,14 +127,25 @@ static void on_result(struct session *go, struct view pairs)
 				    quoted(number));
 		if (is_cut_unit(unit) && !line_is_ended(go->reader))
 			die_at_line(go->reader->input, "the file ends inside a result");
-		add_measure(go, sample, real, unit);
+		set_value(go->results, sample, measure_of_unit(go->results, unit),
+			  view_is(unit, "MB/s") ? real * 1e6 : real);
 	}
 	go->running = false;
 	go->crash.len = 0;
 }
 
+/* No name that ended in a tab goes without its result. */
+static void end_running(struct session *go, struct view symptom)
+{
+	if (go->running && go->result_is_due)
+		fail_benchmark(go->results, benchmark_named(go, buf_view(&go->name)),
+			       go->crash.len > 0 ? buf_view(&go->crash) : symptom);
+	go->running = false;
+}
+
 static void on_start(struct session *go, struct view name)
 {
+	end_running(go, VIEW("its result is not in the output"));
 	replace(&go->name, name);
 	go->running = true;
 	go->logged.len = go->crash.len = 0;
@@ -137,13 +169,13 @@ static void on_verdict(struct session *go, struct view name, bool failed)
 	go->logged.len = 0;
 }
 
+/* The last line is the cause, as from b.Fatal. */
 static void on_logged(struct session *go, struct view text)
 {
 	if (go->unexplained)
 		go->unexplained->message = results_keep(go->results, text);
 	else
 		replace(&go->logged, text);
-	go->unexplained = NULL;
 }
 
 /* A panic in the first iteration can come before the name is printed, but its stack has it. */
@@ -165,13 +197,24 @@ static void record_crash(struct session *go, struct view package, struct view sy
 }
 
 /* A run that was killed may have another appended to it. */
-static void on_package(struct session *go, struct view name)
+static void on_setting(struct session *go, struct view key, struct view value)
 {
-	if (go->running && go->result_is_due) {
-		record_crash(go, name, VIEW("another run starts before its result"));
-		go->running = false;
+	if (view_is_one_of(key, "goos pkg")) {
+		end_running(go, VIEW("another run starts before its result"));
+		end_run(go->results);
 	}
-	replace(&go->package, name);
+	if (view_is(key, "pkg"))
+		replace(&go->package, value);
+	else if (go->running)
+		go_settings_ignore(&go->settings, key);
+	else if (go_settings_set(&go->settings, key, value))
+		end_run(go->results);
+}
+
+static void on_pass(struct session *go)
+{
+	end_running(go, VIEW("its result is not in the output"));
+	end_run(go->results);
 }
 
 static void on_package_end(struct session *go)
@@ -183,6 +226,7 @@ static void on_package_end(struct session *go)
 			     note.at[0] == '[' ? note : VIEW("the package failed"));
 	go->package.len = go->name.len = go->logged.len = go->crash.len = 0;
 	go->running = go->package_has_failure = false;
+	end_run(go->results);
 	go->unexplained = NULL;
 }
 
@@ -194,20 +238,23 @@ static void read_go_line(struct session *go, struct view line)
 		on_logged(go, captured(reader, "text"));
 		return;
 	}
-	if (text_matches(reader, line, PLAIN_RESULT)) {
-		on_start(go, captured(reader, "name"));
-		on_result(go, captured(reader, "pairs"));
-		return;
-	}
 	if (text_matches(reader, line, START)) {
 		on_start(go, captured(reader, "name"));
-		go->result_is_due = view_find(line, "\t");
+		go->result_is_due = view_trim(line).len > go->name.len || view_find(line, "\t");
 		line = captured(reader, "rest");
+		if (text_matches(reader, line, RESULT)) {
+			on_result(go);
+			return;
+		}
 	}
-	if (view_take(&line, "pkg: "))
-		on_package(go, view_trim(line));
+	if (go->running && text_matches(reader, line, LATE_RESULT))
+		on_result(go);
+	else if (text_matches(reader, line, DIRECTION))
+		on_direction(go);
+	else if (text_matches(reader, line, GO_SETTING))
+		on_setting(go, captured(reader, "key"), view_trim(captured(reader, "value")));
 	else if (view_is(view_trim(line), "PASS"))
-		go->running = false;
+		on_pass(go);
 	else if (text_matches(reader, line, VERDICT))
 		on_verdict(go, captured(reader, "name"), captured(reader, "failed").len > 0);
 	else if (text_matches(reader, line, PACKAGE_END))
@@ -216,8 +263,6 @@ static void read_go_line(struct session *go, struct view line)
 		replace(&go->crash, captured(reader, "text"));
 	else if (go->crash.len > 0 && !go->running && text_matches(reader, line, FRAME))
 		on_frame(go, captured(reader, "name"));
-	else if (go->running && text_matches(reader, line, RESULT))
-		on_result(go, captured(reader, "pairs"));
 	else if (go->running && text_matches(reader, line, DAMAGED_RESULT))
 		die_at_line(reader->input, "%s is not a count of iterations and a time",
 			    quoted(view_trim(line)));
@@ -228,6 +273,7 @@ static void end_session(struct session *go)
 	if (go->running || go->crash.len > 0)
 		record_crash(go, view_of(go->reader->input->name),
 			     VIEW("the output ends before its result"));
+	go_settings_free(&go->settings);
 	buf_free(&go->package);
 	buf_free(&go->name);
 	buf_free(&go->logged);
@@ -238,6 +284,13 @@ void read_go_text(struct reader *reader)
 {
 	struct session go = { .reader = reader, .results = reader->results };
 
+	/* The settings may come before the line that showed the format. */
+	for (struct view rest = buf_view(&reader->preface), line; view_split(&rest, '\n', &line);) {
+		if (text_matches(reader, line, DIRECTION) || text_matches(reader, line, GO_SETTING))
+			read_go_line(&go, line);
+		else
+			go_settings_free(&go.settings);
+	}
 	do
 		read_go_line(&go, reader->line);
 	while (next_line(reader));
@@ -251,14 +304,9 @@ void read_go_events(struct reader *reader)
 	struct buf line = { 0 };
 
 	do {
-		struct view event = reader->line;
-
-		if (!view_starts_with(event, "{"))
+		if (!view_starts_with(reader->line, "{"))
 			continue;
-		if (line.len + event.len > LONGEST_EVENT)
-			die_at_line(reader->input, "a line is longer than %d MiB",
-				    LONGEST_EVENT >> 20);
-		buf_add(&line, member_text(reader, parse_json(reader, &event), "Output"));
+		buf_add(&line, member_text(reader, parse_json_line(reader), "Output"));
 		if (view_ends_with(buf_view(&line), "\n")) {
 			read_go_line(&go, view_first(buf_view(&line), line.len - 1));
 			line.len = 0;

@@ -2,14 +2,29 @@
 
 #include <math.h>
 
-#include "common/base/text.h"
-
 /* json-c takes about 800 bytes for an object and 80 for a number, however short their text. */
 enum { MOST_BYTES = 128 << 20, MOST_CONTAINERS = 1000000, MOST_VALUES = 8000000, MOST_DEPTH = 32 };
 
+static struct view read_unstamped(struct reader *reader)
+{
+	uint64_t lines_before = reader->input->line;
+
+	reader->json_copy.len = 0;
+	do {
+		buf_add(&reader->json_copy, reader->line);
+		buf_add_char(&reader->json_copy, '\n');
+		if (reader->json_copy.len > MOST_BYTES)
+			die_at_line(reader->input, "the JSON is longer than %d MiB",
+				    MOST_BYTES >> 20);
+	} while (next_line(reader));
+	reader->input->line = lines_before;
+	return buf_view(&reader->json_copy);
+}
+
 struct view read_json_text(struct reader *reader)
 {
-	struct view text = read_text(reader->input, MOST_BYTES);
+	struct view text =
+		reader->is_stamped ? read_unstamped(reader) : read_text(reader->input, MOST_BYTES);
 	size_t containers = 0, values = 0;
 
 	for (size_t i = 0; i < text.len; i++) {
@@ -39,6 +54,7 @@ json_object *parse_json(struct reader *reader, struct view *text)
 
 	for (size_t i = 0; i < used; i++)
 		reader->input->line += text->at[i] == '\n';
+	reader->json_text = view_first(*text, used);
 	*text = view_after(*text, used);
 	if (error == json_tokener_continue)
 		die_at_line(reader->input, "the JSON ends early; was the run cut short?");
@@ -46,6 +62,15 @@ json_object *parse_json(struct reader *reader, struct view *text)
 		die_at_line(reader->input, "bad JSON: %s, at %s", json_tokener_error_desc(error),
 			    quoted(view_first(*text, 30)));
 	return reader->document;
+}
+
+json_object *parse_json_line(struct reader *reader)
+{
+	struct view line = reader->line;
+
+	if (line.len > LONGEST_JSON_LINE)
+		die_at_line(reader->input, "a line is longer than %d MiB", LONGEST_JSON_LINE >> 20);
+	return parse_json(reader, &line);
 }
 
 static _Noreturn void refuse(const struct reader *reader, const char *key, json_object *value,
@@ -79,7 +104,14 @@ struct view member_text(const struct reader *reader, json_object *object, const 
 {
 	json_object *member = member_of_type(reader, object, key, json_type_string, "text");
 
-	return view_of(json_object_get_string(member));
+	return member ? (struct view){ json_object_get_string(member),
+				       (size_t)json_object_get_string_len(member) }
+		      : VIEW("");
+}
+
+bool has_member(json_object *object, const char *key)
+{
+	return json_object_object_get_ex(object, key, NULL);
 }
 
 bool is_json_number(json_object *value)
@@ -88,7 +120,7 @@ bool is_json_number(json_object *value)
 	       json_object_is_type(value, json_type_int);
 }
 
-/* BenchmarkDotNet writes NaN as "". */
+/* BenchmarkDotNet writes NaN as "", and JMH as "NaN". */
 static double real_of(const struct reader *reader, json_object *value, const char *key)
 {
 	double real = NAN;
@@ -97,7 +129,7 @@ static double real_of(const struct reader *reader, json_object *value, const cha
 	if (is_json_number(value))
 		return json_object_get_double(value);
 	text = view_of(json_object_get_string(value));
-	if (text.len > 0 && !parse_real(text, &real))
+	if (text.len > 0 && !parse_real(text, &real) && !view_is_one_of(text, "NaN +INF -INF"))
 		refuse(reader, key, value, "a number");
 	return real;
 }
@@ -112,9 +144,55 @@ size_t item_count(json_object *array)
 	return array ? json_object_array_length(array) : 0;
 }
 
+json_object *item_at(json_object *array, size_t place)
+{
+	return place < item_count(array) ? json_object_array_get_idx(array, place) : NULL;
+}
+
+json_object *item_array(const struct reader *reader, json_object *array, size_t place,
+			const char *key)
+{
+	json_object *item = item_at(array, place);
+
+	if (item && !json_object_is_type(item, json_type_array))
+		refuse(reader, key, item, "an array");
+	return item;
+}
+
 double item_real(const struct reader *reader, json_object *array, size_t place, const char *key)
 {
-	if (place >= item_count(array))
-		return NAN;
-	return real_of(reader, json_object_array_get_idx(array, place), key);
+	return real_of(reader, item_at(array, place), key);
+}
+
+void add_members(struct buf *to, json_object *object, const char *between)
+{
+	struct json_object_iter member;
+	const char *before = " (";
+
+	if (!object || json_object_object_length(object) == 0)
+		return;
+	json_object_object_foreachC(object, member)
+	{
+		buf_printf(to, "%s%s%s%s", before, member.key, between,
+			   view_of(json_object_get_string(member.val)).at);
+		before = ", ";
+	}
+	buf_add_char(to, ')');
+}
+
+void add_timings(struct reader *reader, struct benchmark *benchmark, json_object *times,
+		 const char *key, double scale)
+{
+	for (size_t i = 0; i < item_count(times); i++)
+		add_timing(reader->results, benchmark, item_real(reader, times, i, key) * scale);
+}
+
+void add_stand_in(struct reader *reader, struct benchmark *benchmark, json_object *statistics,
+		  const char *median, const char *mean, double scale)
+{
+	double time = member_real(reader, statistics, median);
+
+	if (!benchmark->first)
+		add_timing(reader->results, benchmark,
+			   scale * (isnan(time) ? member_real(reader, statistics, mean) : time));
 }

@@ -1,4 +1,6 @@
 /* bench-to-tsv: turn the output of benchmark tools into result rows. */
+#include <sys/stat.h>
+
 #include "cmd/bench-to-tsv/formats.h"
 #include "cmd/bench-to-tsv/rows.h"
 
@@ -14,11 +16,40 @@ static const struct cli_program program = {
 	.summary = "turn the output of benchmark tools into result rows",
 	.operands = "[FILE...]",
 	.max_operands = CLI_ANY,
-	.details =
-		"Reads BenchmarkDotNet, hyperfine, Google Benchmark, go test -bench and perf stat.",
+	.details = "Reads BenchmarkDotNet, hyperfine, Google Benchmark, go test -bench, Criterion, "
+		   "JMH,\n"
+		   "pytest-benchmark, Vitest, callgrind, wrk and perf stat.",
 	.example = "tsv-diff <(bench-to-tsv base.json) <(bench-to-tsv cand.json) | tsv-table",
 	.options = options,
 };
+
+static void read_file(struct reader *reader, const char *path)
+{
+	struct input *in = input_open(path);
+
+	read_benchmarks(reader, in);
+	input_close(in);
+}
+
+static void read_operand(struct reader *reader, const char *path)
+{
+	path_list samples = { 0 };
+	struct stat file;
+
+	if (stat(path, &file) != 0 || !S_ISDIR(file.st_mode)) {
+		read_file(reader, path);
+		return;
+	}
+	find_criterion_samples(path, &samples);
+	if (samples.len == 0)
+		die("%s: Is a directory, and not one of Criterion's, with new/sample.json below it",
+		    path);
+	for (size_t i = 0; i < samples.len; i++) {
+		read_file(reader, samples.at[i]);
+		free(samples.at[i]);
+	}
+	free(samples.at);
+}
 
 int main(int argc, char **argv)
 {
@@ -27,13 +58,9 @@ int main(int argc, char **argv)
 	struct reader reader = { .results = &results };
 
 	results_start(&results);
-	for (size_t i = 0; i < paths.len; i++) {
-		struct input *in = input_open(paths.at[i]);
-
-		read_benchmarks(&reader, in);
-		input_close(in);
-	}
-	write_rows(&results, &tally);
+	for (size_t i = 0; i < paths.len; i++)
+		read_operand(&reader, paths.at[i]);
+	write_rows(&results, &standard_output, &tally);
 	reader_free(&reader);
 	results_free(&results);
 	return tally_finish(&tally);

@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-#include "common/base/text.h"
-
 // clang-format off
 #define SEP    "[,;|\\t]"
 #define STAMP  "(?<stamp>\\d+\\.\\d{9})"
@@ -76,8 +74,7 @@ static bool matches_count(struct reader *reader, bool in_report)
 		return in_report || captured(reader, "stamp").len > 0;
 	if (line_matches(reader, REMAINS) || line_matches(reader, BEGINNING) ||
 	    (in_report && line_matches(reader, PLAIN_BEGINNING)))
-		die_at_line(reader->input, "%s is not a count as perf stat prints it",
-			    quoted(view_trim(reader->line)));
+		refuse_line(reader, "a count as perf stat prints it");
 	return false;
 }
 

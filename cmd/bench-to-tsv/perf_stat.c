@@ -13,10 +13,14 @@ static const char TABLE_ROW[] = "^ *(?<seconds>\\d[\\d.,]*+) \\([-+][\\d.,]+\\) 
 static const char INTERVAL_HEADING[] = "^# +time .* counts +unit +events";
 static const char FILE_HEADING[] = "^# started on ";
 
-/* What comes before the counts of a command that a signal ended. */
+/* What psignal prints before the counts of a command that a signal ended, in glibc and musl. */
 static const char SIGNAL[] =
-	"^\\S+: (?:Segmentation fault|Aborted|Killed|Terminated|Bus error"
-	"|Illegal instruction|Floating point exception|Trace/breakpoint trap)$";
+	"^\\S+: (?:Hangup|Interrupt|Quit|Illegal instruction|Trace/breakpoint trap|Aborted|Bus "
+	"error"
+	"|Floating point exception|Arithmetic exception|Killed|User defined signal [12]"
+	"|Segmentation fault|Broken pipe|Alarm clock|Terminated|Stack fault|CPU time limit exceeded"
+	"|File size limit exceeded|Virtual timer expired|Profiling timer expired|I/O possible"
+	"|Power failure|Bad system call|(?:Real-time|Unknown) signal \\d+|RT\\d+)$";
 
 static const struct {
 	const char *event, *measure;
@@ -32,6 +36,7 @@ struct session {
 	struct view command;
 	struct view signal;       /* which ended the command whose counts follow */
 	bool in_report;           /* between the heading and the elapsed time */
+	bool has_heading;         /* and so the counts are of one run */
 	bool in_table;            /* of --table */
 	double stamp, last_stamp; /* the end of the current interval, and of the one before; or 0 */
 };
@@ -81,31 +86,83 @@ static size_t measure_of_event(struct results *results, const struct perf_count 
 
 	for (size_t i = 0; i < LENGTH_OF(TIME_EVENTS); i++)
 		if (view_starts_with(count->event, TIME_EVENTS[i].event))
-			return measure_named(results, view_of(TIME_EVENTS[i].measure));
+			return own_measure(&results->measures, view_of(TIME_EVENTS[i].measure));
 	buf_printf(&name, "%.*s %.*s", VIEW_ARGS(count->event), VIEW_ARGS(count->unit));
+	results->text.len = 0;
 	for (size_t i = 0; i < name.len; i++) /* so that dTLB and MiB stay one word */
-		name.at[i] = (char)tolower((unsigned char)name.at[i]);
-	measure = measure_named(results, buf_view(&name));
+		buf_add_char(&results->text,
+			     name.at[i] == '/' ? ' ' : (char)tolower((unsigned char)name.at[i]));
+	measure = counter_measure(&results->measures, buf_view(&name), buf_view(&results->text));
+	/* The S of cycles:S is no unit. */
+	results->measures.all.at[measure].traits =
+		schema_traits(results_format(results, "x_%.*s", VIEW_ARGS(count->unit)), VIEW(""));
 	buf_free(&name);
 	return measure;
 }
 
-static bool has_measure(const struct sample *sample, size_t measure)
+/* A number that samples with the same events have in common. */
+static uint64_t events_of(const struct sample *sample)
 {
+	uint64_t events = 0;
+
 	for (const struct value *value = sample->values; value; value = value->next)
-		if (value->measure == measure)
-			return true;
-	return false;
+		events = events * 1000003 + value->measure + 1;
+	return events;
 }
 
+/*
+ * on_count starts a sample whenever an event comes again, but an event that is in two groups is
+ * printed twice in one run. Without a heading, a new run is one that repeats the same events.
+ */
+static void join_repeats(struct results *results, struct benchmark *benchmark, bool is_one_run)
+{
+	struct sample *run = benchmark->first;
+	uint64_t opening = events_of(run), previous = opening;
+
+	for (struct sample *next = run->next; next; next = run->next) {
+		uint64_t events = events_of(next);
+
+		if (!is_one_run && (events == opening || events == previous)) {
+			next->fork = run->fork + 1;
+			run = next;
+			opening = events;
+		} else {
+			for (const struct value *value = next->values; value; value = value->next) {
+				const struct value *first = find_value(run, value->measure);
+
+				if (!first || isnan(first->real))
+					set_value(results, run, value->measure, value->real);
+			}
+			run->next = next->next;
+		}
+		previous = events;
+	}
+	benchmark->last = run;
+}
+
+static void end_counts(struct session *perf)
+{
+	struct results *results = perf->results;
+
+	for (size_t i = results->run_start; !perf->in_table && i < results->benchmarks.len; i++)
+		if (results->benchmarks.at[i]->first)
+			join_repeats(results, results->benchmarks.at[i],
+				     perf->has_heading || perf->stamp > 0);
+}
+
+/* The intervals of one run are of one launch. */
 static void start_interval(struct session *perf, double stamp)
 {
+	uint32_t launch = perf->results->launch;
+
+	end_counts(perf);
 	end_run(perf->results);
 	perf->last_stamp = stamp > perf->stamp ? perf->stamp : 0;
 	perf->stamp = stamp;
+	if (perf->last_stamp > 0)
+		perf->results->launch = launch;
 }
 
-/* Without headings, only an event that comes again shows that another run has begun. */
 static void on_count(struct session *perf, struct perf_count count)
 {
 	struct benchmark *benchmark;
@@ -118,11 +175,11 @@ static void on_count(struct session *perf, struct perf_count count)
 	convert_to_nanoseconds(&count);
 	measure = measure_of_event(perf->results, &count);
 	benchmark = benchmark_of_part(perf, count.part, count.cgroup);
-	if (!benchmark->first || has_measure(benchmark->last, measure))
+	if (!benchmark->first || find_value(benchmark->last, measure))
 		add_sample(perf->results, benchmark);
 	set_value(perf->results, benchmark->last, measure, count.value);
-	if (count.stamp > 0 && !benchmark->shared.values)
-		set_value(perf->results, &benchmark->shared, TIME_MEASURE,
+	if (count.stamp > 0 && !benchmark->once.values)
+		set_value(perf->results, &benchmark->once, TIME_MEASURE,
 			  round((count.stamp - perf->last_stamp) * 1e9));
 }
 
@@ -135,23 +192,25 @@ static void on_seconds(struct session *perf)
 	if (!benchmark->first)
 		add_sample(perf->results, benchmark);
 	if (view_is(kind, "time elapsed"))
-		set_value(perf->results, &benchmark->shared, TIME_MEASURE, time_ns);
+		set_value(perf->results, &benchmark->once, TIME_MEASURE, time_ns);
 	else
-		set_named(perf->results, &benchmark->shared,
-			  view_is(kind, "user") ? "user_ns" : "sys_ns", time_ns);
+		set_own(perf->results, &benchmark->once,
+			view_is(kind, "user") ? "user_ns" : "sys_ns", time_ns);
 	perf->in_report = false;
 }
 
-/* The table has each run's time. The counts above it are means, which all runs share. */
+/* The table has each run's time. The counts above it are means, and so measured once. */
 static void on_table_row(struct session *perf)
 {
 	struct benchmark *benchmark = whole_command(perf);
 
 	if (!perf->in_table && benchmark->first) {
-		benchmark->shared.values = benchmark->first->values;
+		end_counts(perf);
+		benchmark->once.values = benchmark->first->values;
 		benchmark->first = NULL;
 	}
 	perf->in_table = true;
+	benchmark->fork++;
 	add_timing(perf->results, benchmark, captured_real(perf->reader, "seconds") * 1e9);
 }
 
@@ -162,8 +221,9 @@ static void end_report(struct session *perf)
 			       VIEW("the counts end before the elapsed time"));
 	if (perf->results->benchmarks.len > perf->results->run_start)
 		perf->signal = VIEW("");
+	end_counts(perf);
 	end_run(perf->results);
-	perf->in_report = perf->in_table = false;
+	perf->in_report = perf->in_table = perf->has_heading = false;
 }
 
 static void read_perf_line(struct session *perf)
@@ -175,13 +235,16 @@ static void read_perf_line(struct session *perf)
 	if (line_matches(reader, FILE_HEADING)) {
 		end_report(perf);
 		perf->stamp = 0;
+		perf->has_heading = true;
 	} else if (line_matches(reader, SIGNAL)) {
+		if (perf->stamp > 0) /* the intervals came while it ran */
+			fail_benchmark(perf->results, whole_command(perf), reader->line);
 		end_report(perf);
 		perf->signal = results_keep(perf->results, reader->line);
 	} else if (!in_summary && line_matches(reader, HEADING)) {
 		end_report(perf);
 		perf->command = results_keep(perf->results, captured(reader, "command"));
-		perf->in_report = true;
+		perf->in_report = perf->has_heading = true;
 	} else if (line_matches(reader, SECONDS)) {
 		if (!in_summary)
 			on_seconds(perf);
@@ -195,8 +258,7 @@ static void read_perf_line(struct session *perf)
 bool starts_perf_stat(struct reader *reader)
 {
 	return line_matches(reader, HEADING) || line_matches(reader, INTERVAL_HEADING) ||
-	       line_matches(reader, FILE_HEADING) || line_matches(reader, SIGNAL) ||
-	       looks_like_perf_record(reader);
+	       line_matches(reader, FILE_HEADING) || looks_like_perf_record(reader);
 }
 
 void read_perf_stat(struct reader *reader)
@@ -205,6 +267,9 @@ void read_perf_stat(struct reader *reader)
 				.results = reader->results,
 				.command = VIEW("perf stat") };
 
+	for (struct view rest = buf_view(&reader->preface), line; view_split(&rest, '\n', &line);)
+		if (text_matches(reader, line, SIGNAL))
+			perf.signal = results_keep(perf.results, line);
 	do
 		read_perf_line(&perf);
 	while (next_line(reader));

@@ -2,21 +2,25 @@
 
 #include <json.h>
 
-#include "common/base/local_number.h"
-#include "common/base/text.h"
 #include "common/io/pattern.h"
 
 /* No tool's own lines come near this length, and a longer one could make a search slow. */
 enum { LONGEST_SUBJECT = 16 << 10 };
 
-/* As in "[20:29:32] ", "[2024/01/31 20:29:32][INFO] " and "2024-01-31T20:29:32.1234567Z ". */
-static const char TIME_STAMPS[] = "^(?<stamps>(?:\\[\\d[-\\d:./ TZ]*\\](?:\\[\\w+\\])? ?"
-				  "|\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z ?)++)";
+// clang-format off
+static const char TIME_STAMPS[] =
+	"^(?<stamps>(?:[^\\t]*+\\t[^\\t]*+\\t\\x{FEFF}?(?=\\d{4}-\\d\\d-\\d\\dT))?" /* gh run view --log */
+	"(?:\\[\\d[-\\d:./ TZ]*\\](?:\\[\\w+\\]|\\w?:)? ?"  /* [20:29:32], [2024/01/31 20:29:32][INFO] */
+	"|\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z"                   /* GitHub and Azure */
+	"(?: [[:xdigit:]]{2}[OE](?:[ +]|$)| ?)"             /* GitLab adds the stream */
+	"|\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?(?: {1,2}|$))++)"; /* Jenkins */
+// clang-format on
 
 void reader_start_file(struct reader *reader, struct input *in)
 {
 	reader->results->input = reader->input = in;
-	reader->foreign = NULL;
+	reader->own_opening = NULL;
+	reader->preface.len = 0;
 	reader->lines = (struct log_lines){ .input = in, .clean = reader->lines.clean };
 }
 
@@ -26,6 +30,9 @@ void reader_free(struct reader *reader)
 		pattern_free(reader->compiled.at[i].pattern);
 	free(reader->compiled.at);
 	buf_free(&reader->lines.clean);
+	buf_free(&reader->preface);
+	buf_free(&reader->openings);
+	buf_free(&reader->json_copy);
 	intern_free(&reader->reported_names);
 	json_object_put(reader->document);
 }
@@ -34,12 +41,34 @@ bool next_line(struct reader *reader)
 {
 	if (!log_next_line(&reader->lines, &reader->line))
 		return false;
-	if (line_matches(reader, TIME_STAMPS))
+	reader->is_stamped = line_matches(reader, TIME_STAMPS);
+	if (reader->is_stamped)
 		reader->line = view_after(reader->line, captured(reader, "stamps").len);
-	if (reader->foreign && line_matches(reader, reader->foreign))
+	if (reader->own_opening && line_matches(reader, buf_str(&reader->openings)) &&
+	    !line_matches(reader, reader->own_opening))
 		die_at_line(reader->input, "%s starts a second format; give each its own file",
 			    quoted(view_trim(reader->line)));
 	return true;
+}
+
+void follow_rules(struct reader *reader, const struct rule *rules, struct log *log,
+		  struct benchmark *const *current)
+{
+	do {
+		for (const struct rule *rule = rules; rule->regex; rule++) {
+			if ((*current || !rule->within_benchmark) &&
+			    line_matches(reader, rule->regex)) {
+				rule->handle(log);
+				break;
+			}
+		}
+	} while (next_line(reader));
+}
+
+void refuse_line(const struct reader *reader, const char *expected)
+{
+	die_at_line(reader->input, "%s is not %s%s", quoted(view_trim(reader->line)), expected,
+		    line_is_ended(reader) ? "" : "; was the run cut short?");
 }
 
 bool line_is_ended(const struct reader *reader)
@@ -100,6 +129,11 @@ double captured_real(const struct reader *reader, const char *name)
 	if (!parse_local_number(text, view_find(text, ",") ? ',' : '.', &value))
 		die_at_line(reader->input, "%s is not a number", quoted(text));
 	return value.real;
+}
+
+double captured_time(const struct reader *reader, const char *number, const char *unit)
+{
+	return captured_real(reader, number) * nanoseconds_in(captured(reader, unit));
 }
 
 bool parse_any_locale(struct view text, double *real)

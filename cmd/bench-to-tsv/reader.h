@@ -2,6 +2,8 @@
 #pragma once
 
 #include "cmd/bench-to-tsv/results.h"
+#include "common/base/local_number.h"
+#include "common/base/text.h"
 #include "common/io/csv_reader.h"
 #include "common/io/lines.h"
 #include "common/io/log_lines.h"
@@ -16,8 +18,13 @@ struct reader {
 	struct results *results;
 	struct input *input;
 	struct view line;             /* good until next_line */
-	const char *foreign;          /* matches the lines that next_line refuses, or NULL */
+	bool is_stamped;              /* CI had put a time stamp before it */
+	struct buf preface;           /* the last lines before the one that showed the format */
+	struct buf openings;          /* a pattern for the lines that start any tool's results */
+	const char *own_opening;      /* if set, next_line refuses the others */
 	struct json_object *document; /* the JSON being read */
+	struct view json_text;        /* and its text */
+	struct buf json_copy;         /* which is kept here if it is not the file's own */
 	struct intern reported_names; /* in BenchmarkDotNet's reports so far */
 
 	/* Private. */
@@ -33,13 +40,29 @@ void reader_free(struct reader *reader);
 /* Moves to the next line, without colour codes or the time stamp that CI puts before it. */
 bool next_line(struct reader *reader);
 
+/* What a reader of lines keeps track of. Each has a struct of its own by this name. */
+struct log;
+
+struct rule {
+	bool within_benchmark; /* it applies only while there is a current one */
+	const char *regex;
+	void (*handle)(struct log *log);
+};
+
+/* From the current line to the last, calls the first of the rules that matches. NULL ends them. */
+void follow_rules(struct reader *reader, const struct rule *rules, struct log *log,
+		  struct benchmark *const *current);
+
+/* For a line that looks like a result, and cannot be read. */
+_Noreturn void refuse_line(const struct reader *reader, const char *expected);
+
 /* False if the file ends without ending the current line. */
 bool line_is_ended(const struct reader *reader);
 
 /* Reads CSV whose header is the current line. The caller closes it. */
 struct csv_reader *open_csv_here(struct reader *reader);
 
-/* `regex` must be a constant: it is compiled once, and known again by its address. */
+/* `regex` must not change: it is compiled once, and known again by its address. */
 bool text_matches(struct reader *reader, struct view text, const char *regex);
 bool line_matches(struct reader *reader, const char *regex);
 
@@ -48,6 +71,9 @@ struct view captured(const struct reader *reader, const char *name);
 
 /* The same as a number, with a point or a comma before any decimals. Dies if it is not one. */
 double captured_real(const struct reader *reader, const char *name);
+
+/* A number and its unit as nanoseconds. */
+double captured_time(const struct reader *reader, const char *number, const char *unit);
 
 /* For numbers in any locale that never have three decimals: 1.234 and 1,234 are both 1234. */
 bool parse_any_locale(struct view text, double *real);

@@ -5,41 +5,28 @@
 #include <stdio.h>
 
 #include "common/base/text.h"
-#include "common/stream/column_name.h"
-
-enum { MOST_HELD = 128 << 20, MOST_MEASURES = 1000 };
+#include "common/io/lines.h"
 
 void results_start(struct results *results)
 {
 	*results = (struct results){ 0 };
-	header_add_words(&results->measures, "time_ns");
+	measures_start(&results->measures);
 }
 
 void results_free(struct results *results)
 {
-	header_free(&results->measures);
+	measures_free(&results->measures);
 	free(results->benchmarks.at);
 	intern_free(&results->run_keys);
+	intern_free(&results->marks);
+	free(results->marked.at);
 	buf_free(&results->text);
 	arena_free(&results->arena);
 }
 
-void *results_allocate(struct results *results, size_t size)
-{
-	results->held += size;
-	if (results->held > MOST_HELD)
-		die("%s: the results take more than the limit of %d MiB", results->input->name,
-		    MOST_HELD >> 20);
-	return arena_allocate(&results->arena, size);
-}
-
 struct view results_keep(struct results *results, struct view text)
 {
-	char *copy = results_allocate(results, text.len + 1);
-
-	if (text.len > 0)
-		memcpy(copy, text.at, text.len);
-	return (struct view){ copy, text.len };
+	return arena_copy(&results->arena, text);
 }
 
 struct view results_format(struct results *results, const char *format, ...)
@@ -62,8 +49,8 @@ static struct buf key_of(struct view name, struct view job)
 {
 	struct buf key = { 0 };
 
+	buf_add(&key, KEY_OF(name.len));
 	buf_add(&key, name);
-	buf_add_char(&key, '\0');
 	buf_add(&key, job);
 	return key;
 }
@@ -77,58 +64,96 @@ struct benchmark *find_benchmark(struct results *results, struct view name, stru
 	return place == NOT_FOUND ? NULL : results->benchmarks.at[results->run_start + place];
 }
 
-struct benchmark *get_benchmark(struct results *results, struct view name, struct view job)
-{
-	struct benchmark *benchmark = find_benchmark(results, name, job);
-	struct buf key;
-
-	if (benchmark)
-		return benchmark;
-	benchmark = results_allocate(results, sizeof *benchmark);
-	benchmark->name = results_keep(results, name);
-	benchmark->job = results_keep(results, job);
-	ARRAY_PUSH(results->benchmarks, benchmark);
-	key = key_of(name, job);
-	intern_add(&results->run_keys, buf_view(&key));
-	buf_free(&key);
-	return benchmark;
-}
-
 struct benchmark *add_benchmark(struct results *results, struct view name, struct view job)
 {
 	struct benchmark *first = find_benchmark(results, name, job);
+	struct benchmark *benchmark = arena_allocate(&results->arena, sizeof *benchmark);
+	struct buf text = { 0 };
 
-	while (first && find_benchmark(results, name, job))
-		name = results_format(results, "%.*s #%zu", VIEW_ARGS(first->name),
-				      ++first->namesakes + 1);
-	return get_benchmark(results, name, job);
+	if (name.len == 0)
+		die_at_line(results->input, "a benchmark has no name");
+	buf_add(&text, name);
+	while (find_benchmark(results, buf_view(&text), job)) {
+		text.len = name.len;
+		buf_printf(&text, " #%zu", ++first->namesakes + 1);
+	}
+	benchmark->name = results_keep(results, buf_view(&text));
+	benchmark->job = results_keep(results, job);
+	ARRAY_PUSH(results->benchmarks, benchmark);
+	results->mentions++;
+	buf_free(&text);
+	text = key_of(benchmark->name, job);
+	intern_add(&results->run_keys, buf_view(&text));
+	buf_free(&text);
+	return benchmark;
+}
+
+struct benchmark *get_benchmark(struct results *results, struct view name, struct view job)
+{
+	struct benchmark *benchmark = find_benchmark(results, name, job);
+
+	return benchmark ? benchmark : add_benchmark(results, name, job);
+}
+
+struct benchmark **marked_benchmark(struct results *results, struct view mark)
+{
+	size_t place = intern_add(&results->marks, mark);
+
+	results->mentions++;
+	if (place == results->marked.len)
+		ARRAY_PUSH(results->marked, NULL);
+	return &results->marked.at[place];
+}
+
+struct benchmark *identify_benchmark(struct results *results, struct view name, struct view job,
+				     struct view detail)
+{
+	struct buf mark = key_of(name, job);
+	struct benchmark **benchmark;
+
+	buf_add(&mark, detail);
+	buf_add(&mark, KEY_OF(detail.len));
+	buf_add(&mark, KEY_OF(results->run_start));
+	benchmark = marked_benchmark(results, buf_view(&mark));
+	buf_free(&mark);
+	if (!*benchmark)
+		*benchmark = add_benchmark(results, name, job);
+	return *benchmark;
 }
 
 void end_run(struct results *results)
 {
-	struct benchmark **all = results->benchmarks.at;
-	bool one_job = true;
-
-	for (size_t i = results->run_start; i < results->benchmarks.len; i++)
-		one_job &= view_equal(all[i]->job, all[results->run_start]->job);
-	for (size_t i = results->run_start; one_job && i < results->benchmarks.len; i++)
-		all[i]->job = VIEW("");
+	results->launch++;
 	results->run_start = results->benchmarks.len;
 	intern_free(&results->run_keys);
 }
 
+void set_outcome(struct results *results, struct benchmark *benchmark, enum status status,
+		 struct view message)
+{
+	if (status <= benchmark->status)
+		return;
+	benchmark->status = status;
+	benchmark->message = results_keep(results, message);
+}
+
 void fail_benchmark(struct results *results, struct benchmark *benchmark, struct view message)
 {
-	if (benchmark->status == STATUS_FAIL)
-		return;
-	benchmark->status = STATUS_FAIL;
-	benchmark->message = results_keep(results, message.len > 0 ? message : VIEW("it failed"));
+	set_outcome(results, benchmark, STATUS_FAIL, message.len > 0 ? message : VIEW("it failed"));
+}
+
+void fail_file(struct results *results, struct view message)
+{
+	fail_benchmark(results, get_benchmark(results, view_of(results->input->name), VIEW("")),
+		       message);
 }
 
 struct sample *add_sample(struct results *results, struct benchmark *benchmark)
 {
-	struct sample *sample = results_allocate(results, sizeof *sample);
+	struct sample *sample = arena_allocate(&results->arena, sizeof *sample);
 
+	sample->launch = results->launch;
+	sample->fork = benchmark->fork;
 	if (benchmark->first)
 		benchmark->last->next = sample;
 	else
@@ -148,52 +173,41 @@ struct sample *add_timing(struct results *results, struct benchmark *benchmark, 
 	return sample;
 }
 
-size_t measure_named(struct results *results, struct view counter)
+struct sample *add_rounded_timing(struct results *results, struct benchmark *benchmark,
+				  double time_ns)
 {
-	struct buf name = { 0 };
-	size_t measure;
-
-	column_name_add(&name, counter);
-	/* Other programs would not take a column with one of these names for a measure. */
-	if (name.len == 0 ||
-	    schema_role(buf_view(&name), AMONG_MEASURES, (struct survey){ 0 }) != ROLE_METRIC ||
-	    view_is_one_of(buf_view(&name), "name job status message verdict"))
-		column_name_add(&name, VIEW("counter"));
-	measure = header_find(&results->measures, buf_view(&name));
-	if (measure == NOT_FOUND && results->measures.width == MOST_MEASURES)
-		die("%s: more than %d kinds of counter", results->input->name, MOST_MEASURES);
-	if (measure == NOT_FOUND)
-		measure = header_add(&results->measures, buf_view(&name));
-	buf_free(&name);
-	return measure;
+	if (time_ns == 0)
+		set_outcome(results, benchmark, STATUS_ERROR,
+			    VIEW("its time is rounded to 0 here; use a smaller unit, or the JSON"));
+	return add_timing(results, benchmark, time_ns);
 }
 
-void set_value(struct results *results, struct sample *sample, size_t measure, double real)
+struct value *set_value(struct results *results, struct sample *sample, size_t measure, double real)
 {
-	struct value *value = results_allocate(results, sizeof *value);
+	struct value *value = arena_allocate(&results->arena, sizeof *value);
 
-	*value = (struct value){ sample->values, measure, real };
+	measure_used(&results->measures, measure);
+	*value = (struct value){ .next = sample->values, .measure = measure, .real = real };
 	sample->values = value;
+	return value;
 }
 
-void set_named(struct results *results, struct sample *sample, const char *counter, double real)
+struct value *set_own(struct results *results, struct sample *sample, const char *column,
+		      double real)
 {
-	set_value(results, sample, measure_named(results, view_of(counter)), real);
+	return set_value(results, sample, own_measure(&results->measures, view_of(column)), real);
 }
 
-double nanoseconds_in(struct view unit)
+void set_counter(struct results *results, struct sample *sample, struct view name, double real)
 {
-	static const struct {
-		const char *names;
-		double nanoseconds;
-	} units[] = {
-		{ "ns", 1 },        { "us \u03BCs \u00B5s", 1e3 },
-		{ "ms msec", 1e6 }, { "s", 1e9 },
-		{ "m", 6e10 },      { "h", 3.6e12 },
-	};
+	set_value(results, sample, counter_measure(&results->measures, name, name), real);
+}
 
-	for (size_t i = 0; i < LENGTH_OF(units); i++)
-		if (view_is_one_of(unit, units[i].names))
-			return units[i].nanoseconds;
-	return NAN;
+struct value *find_value(const struct sample *sample, size_t measure)
+{
+	struct value *value = sample->values;
+
+	while (value && value->measure != measure)
+		value = value->next;
+	return value;
 }

@@ -1,51 +1,66 @@
-/* The benchmarks read so far, in one form whatever tool ran them. */
+/* The benchmarks read so far, and the rules of their identity, samples and outcome. */
 #pragma once
 
+#include "cmd/bench-to-tsv/measures.h"
 #include "common/stream/result.h"
-
-enum { TIME_MEASURE = 0 };
 
 struct value {
 	struct value *next;
 	size_t measure;
-	double real; /* NAN if not measured */
+	double real;       /* NAN if not measured */
+	double resolution; /* the step between the values that it can have, if coarse; or 0 */
 };
+
+/* An aggregate is no sample. One stands in only for a benchmark that has nothing before it here. */
+enum standing { MEASURED, MEDIAN, MEAN, OTHER_AGGREGATE };
 
 struct sample {
 	struct sample *next;
 	struct value *values; /* the newest first, which hides older ones of its measure */
+	enum standing standing;
+	uint32_t launch, fork; /* samples with the same of both are from one process */
 };
 
 struct benchmark {
-	struct view name, job, message;
+	struct view name, job;
+	struct view
+		settings; /* lines; the job gains those in which namesakes of other runs differ */
 	enum status status;
+	struct view message;
 	struct sample *first, *last;
-	struct sample shared; /* measured once for all samples */
-	bool dropped;         /* it turned out to be no benchmark */
+	struct sample once; /* measured once, and so written only with the first sample */
+	uint32_t fork;      /* of the next samples, for a tool that numbers its processes */
+	bool is_due;        /* it was announced, and has not started */
+	bool dropped;       /* it turned out to be no benchmark */
 	size_t namesakes;
 };
 
 /* Starts with results_start. Owns every benchmark, sample and text, until results_free. */
 struct results {
 	const struct input *input; /* the file being read, for messages */
-	struct header measures;
+	struct measures measures;
 	ARRAY(struct benchmark *) benchmarks;
+	uint32_t launch;        /* of the next samples */
 	size_t run_start;       /* the first benchmark of the current run */
 	struct intern run_keys; /* the names and jobs of the benchmarks from there on */
+	size_t mentions;        /* grows whenever a benchmark is added, or taken up by its mark */
+	struct intern marks;
+	ARRAY(struct benchmark *) marked;
 	struct buf text;
 	struct arena arena;
-	size_t held;
 };
 
 void results_start(struct results *results);
 void results_free(struct results *results);
 
-/* Zeroed memory, or a terminated copy, that lasts as the results do and counts to their limit. */
-void *results_allocate(struct results *results, size_t size);
+/* A terminated copy that lasts as the results do. */
 struct view results_keep(struct results *results, struct view text);
 
-/* Formats a name. Good until the next call of any function here, to which it may be passed. */
+/* Formats a name. Good until the next call, to which it may be passed. */
 struct view results_format(struct results *results, const char *format, ...) PRINTF_LIKE(2);
+
+/* Always a new benchmark: a name that is taken in the current run gets " #2", " #3" and so on. */
+struct benchmark *add_benchmark(struct results *results, struct view name, struct view job);
 
 /* The current run's benchmark of that name and job, or NULL. */
 struct benchmark *find_benchmark(struct results *results, struct view name, struct view job);
@@ -53,25 +68,40 @@ struct benchmark *find_benchmark(struct results *results, struct view name, stru
 /* As find_benchmark, but adds it if it is new. */
 struct benchmark *get_benchmark(struct results *results, struct view name, struct view job);
 
-/* Always a new benchmark: a name that is taken gets " #2", " #3" and so on. */
-struct benchmark *add_benchmark(struct results *results, struct view name, struct view job);
+/* As get_benchmark, where `detail` tells apart benchmarks of one name and job. */
+struct benchmark *identify_benchmark(struct results *results, struct view name, struct view job,
+				     struct view detail);
 
-/* Ends a run of a tool. If all of its benchmarks have one job, that job is left unnamed. */
+/* A place to remember a benchmark in, across runs and files; NULL at first. It moves. */
+struct benchmark **marked_benchmark(struct results *results, struct view mark);
+
+/* Ends a run of a tool. Later samples of the same names are from another launch. */
 void end_run(struct results *results);
 
-/* The first failure stays. */
+/* The first of the worst outcomes stays. */
+void set_outcome(struct results *results, struct benchmark *benchmark, enum status status,
+		 struct view message);
 void fail_benchmark(struct results *results, struct benchmark *benchmark, struct view message);
+
+/* For a failure that belongs to no benchmark: a row that is named after the file. */
+void fail_file(struct results *results, struct view message);
 
 struct sample *add_sample(struct results *results, struct benchmark *benchmark);
 
 /* A sample with its time. Dies if that is no time: absent, negative or infinite. */
 struct sample *add_timing(struct results *results, struct benchmark *benchmark, double time_ns);
 
-/* The measure for a tool's counter, whose name is turned into a column's. Adds it if it is new. */
-size_t measure_named(struct results *results, struct view counter);
+/* The same for a time that was rounded for people. If that left 0, the benchmark is an error. */
+struct sample *add_rounded_timing(struct results *results, struct benchmark *benchmark,
+				  double time_ns);
 
-void set_value(struct results *results, struct sample *sample, size_t measure, double real);
-void set_named(struct results *results, struct sample *sample, const char *counter, double real);
+struct value *set_value(struct results *results, struct sample *sample, size_t measure,
+			double real);
 
-/* Nanoseconds in ns, us, ms, s and their other spellings; NAN for anything else. */
-double nanoseconds_in(struct view unit);
+/* set_value for own_measure and counter_measure. */
+struct value *set_own(struct results *results, struct sample *sample, const char *column,
+		      double real);
+void set_counter(struct results *results, struct sample *sample, struct view name, double real);
+
+/* The newest value of a measure, or NULL. */
+struct value *find_value(const struct sample *sample, size_t measure);

@@ -2,15 +2,147 @@
 
 #include <math.h>
 
+/* How often each text has been counted. */
+struct census {
+	struct intern texts;
+	ARRAY(uint64_t) counts;
+};
+
+/* A name and job. Its samples and launches are numbered on from one run to the next. */
+struct label {
+	uint64_t samples, launches;
+};
+
 struct rows {
+	struct measures *measures;
 	struct tsv_writer out;
 	struct tally *tally;
-	size_t measure_count;
-	double *values;       /* of the current row, by measure */
-	struct intern labels; /* names and jobs, as cells */
-	ARRAY(uint64_t)
-	sample_counts; /* by label, so that numbers go on from one file to the next */
+	struct census
+		settings; /* the benchmarks of each name and job, and of each setting of theirs */
+	struct intern label_cells;
+	ARRAY(struct label) labels;
+	struct census launches; /* holds the number that each launch has for a label */
+	bool has_traits;
+
+	/* Of the current benchmark. */
+	ARRAY(struct measure *) used;
+	bool *is_used;               /* by measure */
+	const struct value **values; /* of the current row, by column */
+	struct buf text;
 };
+
+static uint64_t *count_of(struct census *census, struct view text)
+{
+	size_t place = intern_add(&census->texts, text);
+
+	if (place == census->counts.len)
+		ARRAY_PUSH(census->counts, 0);
+	return &census->counts.at[place];
+}
+
+static void census_free(struct census *census)
+{
+	intern_free(&census->texts);
+	free(census->counts.at);
+}
+
+static void set_cells(struct buf *cells, const struct benchmark *benchmark)
+{
+	cells->len = 0;
+	tsv_escape(cells, benchmark->name);
+	buf_add_char(cells, '\t');
+	tsv_escape(cells, benchmark->job);
+}
+
+/* The empty setting is the one that every benchmark has. */
+static uint64_t *count_with(struct rows *rows, const struct benchmark *benchmark,
+			    struct view setting)
+{
+	set_cells(&rows->text, benchmark);
+	buf_add_char(&rows->text, '\t');
+	buf_add(&rows->text, setting);
+	return count_of(&rows->settings, buf_view(&rows->text));
+}
+
+static void count_settings(struct rows *rows, const struct benchmark *benchmark)
+{
+	++*count_with(rows, benchmark, VIEW(""));
+	for (struct view rest = benchmark->settings, setting; view_split(&rest, '\n', &setting);)
+		if (setting.len > 0)
+			++*count_with(rows, benchmark, setting);
+}
+
+/* A setting that all namesakes share stays unsaid, so that runs on two machines can be compared. */
+static size_t label_of(struct rows *rows, const struct benchmark *benchmark)
+{
+	uint64_t namesakes = *count_with(rows, benchmark, VIEW(""));
+	struct buf cells = { 0 };
+	size_t label;
+
+	set_cells(&cells, benchmark);
+	for (struct view rest = benchmark->settings, setting; view_split(&rest, '\n', &setting);) {
+		if (*count_with(rows, benchmark, setting) >= namesakes)
+			continue;
+		if (!view_ends_with(buf_view(&cells), "\t"))
+			buf_add_str(&cells, ", ");
+		tsv_escape(&cells, setting);
+	}
+	label = intern_add(&rows->label_cells, buf_view(&cells));
+	if (label == rows->labels.len)
+		ARRAY_PUSH(rows->labels, (struct label){ 0 });
+	buf_free(&cells);
+	return label;
+}
+
+static uint64_t launch_number(struct rows *rows, size_t label, const struct sample *sample)
+{
+	const uint64_t launch[] = { label, sample->launch, sample->fork };
+	uint64_t *number = count_of(&rows->launches, KEY_OF(launch));
+
+	if (*number == 0)
+		*number = ++rows->labels.at[label].launches;
+	return *number;
+}
+
+/* Returns whether any of the values has a resolution. */
+static bool note_measures(struct rows *rows, const struct sample *sample)
+{
+	bool is_coarse = false;
+
+	for (const struct value *value = sample->values; value; value = value->next) {
+		if (!rows->is_used[value->measure])
+			ARRAY_PUSH(rows->used, &rows->measures->all.at[value->measure]);
+		rows->is_used[value->measure] = true;
+		is_coarse |= value->resolution > 0 && !isnan(value->real);
+	}
+	return is_coarse;
+}
+
+static void state_traits(struct rows *rows, const struct measure *measure, double resolution)
+{
+	struct traits traits = measure->traits;
+
+	traits.resolution = resolution;
+	schema_state_traits(&rows->text, header_name(&rows->measures->columns, measure->place),
+			    traits);
+}
+
+/* Gives each of a benchmark's measures its column, and returns whether its rows state traits. */
+static bool place_measures(struct rows *rows, const struct benchmark *benchmark)
+{
+	bool is_coarse;
+
+	rows->used.len = rows->text.len = 0;
+	is_coarse = note_measures(rows, &benchmark->once);
+	for (const struct sample *sample = benchmark->first; sample; sample = sample->next)
+		is_coarse |= note_measures(rows, sample);
+	measures_place(rows->measures, rows->used.at, rows->used.len);
+	for (size_t i = 0; i < rows->used.len; i++) {
+		rows->is_used[rows->used.at[i] - rows->measures->all.at] = false;
+		state_traits(rows, rows->used.at[i], 0);
+	}
+	return is_coarse || rows->text.len > 0;
+}
 
 /* Fills the values that are still unset, and returns whether it filled any. */
 static bool take_values(struct rows *rows, const struct sample *sample)
@@ -18,88 +150,115 @@ static bool take_values(struct rows *rows, const struct sample *sample)
 	bool any = false;
 
 	for (const struct value *value = sample->values; value; value = value->next) {
-		if (isnan(rows->values[value->measure]) && !isnan(value->real)) {
-			rows->values[value->measure] = value->real;
+		size_t place = rows->measures->all.at[value->measure].place;
+
+		if (!rows->values[place] && isfinite(value->real)) {
+			rows->values[place] = value;
 			any = true;
 		}
 	}
 	return any;
 }
 
-static size_t label_of(struct rows *rows, const struct benchmark *benchmark)
-{
-	struct buf cells = { 0 };
-	size_t label;
-
-	tsv_escape(&cells, benchmark->name);
-	buf_add_char(&cells, '\t');
-	tsv_escape(&cells, benchmark->job);
-	label = intern_add(&rows->labels, buf_view(&cells));
-	if (label == rows->sample_counts.len)
-		ARRAY_PUSH(rows->sample_counts, 0);
-	buf_free(&cells);
-	return label;
-}
-
 static void write_outcome(struct rows *rows, size_t label, enum status status, struct view message)
 {
-	tsv_put_raw(&rows->out, intern_key(&rows->labels, label), 2);
+	tsv_put_raw(&rows->out, intern_key(&rows->label_cells, label), 2);
 	tsv_put_empty(&rows->out, 1);
 	result_put(&rows->out, rows->tally, status, message);
-	tsv_put_empty(&rows->out, rows->measure_count);
+	tsv_put_empty(&rows->out, rows->out.width - rows->out.cells);
 	tsv_end_row(&rows->out);
 }
 
-static void write_sample(struct rows *rows, size_t label, const struct benchmark *benchmark,
-			 const struct sample *sample)
+/* Writes the values that were taken, and leaves them unset. */
+static void write_sample(struct rows *rows, size_t label, const struct sample *sample)
 {
-	bool measured;
+	tsv_put_raw(&rows->out, intern_key(&rows->label_cells, label), 2);
+	tsv_put_uint(&rows->out, ++rows->labels.at[label].samples);
+	result_put(&rows->out, rows->tally, STATUS_PASS, VIEW(""));
+	rows->text.len = 0;
+	for (size_t i = 0; i < rows->measures->columns.width; i++) {
+		const struct value *value = rows->values[i];
 
-	for (size_t i = 0; i < rows->measure_count; i++)
-		rows->values[i] = NAN;
-	measured = take_values(rows, sample);
-	measured |= take_values(rows, &benchmark->shared);
-	if (!measured) {
-		write_outcome(rows, label, STATUS_SKIP, VIEW("nothing was counted"));
+		tsv_put_real(&rows->out, value ? value->real : NAN);
+		if (value && rows->has_traits)
+			state_traits(rows, &rows->measures->all.at[value->measure],
+				     value->resolution);
+		rows->values[i] = NULL;
+	}
+	tsv_put_uint(&rows->out, launch_number(rows, label, sample));
+	if (rows->has_traits)
+		tsv_put(&rows->out, buf_view(&rows->text));
+	tsv_end_row(&rows->out);
+}
+
+static void write_samples(struct rows *rows, size_t label, const struct benchmark *benchmark)
+{
+	enum standing best = OTHER_AGGREGATE;
+	bool is_first = true;
+
+	for (const struct sample *sample = benchmark->first; sample; sample = sample->next)
+		best = MIN(best, sample->standing);
+	if (best == OTHER_AGGREGATE) {
+		write_outcome(rows, label, STATUS_FAIL, VIEW("it has no samples"));
 		return;
 	}
-	tsv_put_raw(&rows->out, intern_key(&rows->labels, label), 2);
-	tsv_put_uint(&rows->out, ++rows->sample_counts.at[label]);
-	result_put(&rows->out, rows->tally, STATUS_PASS, VIEW(""));
-	for (size_t i = 0; i < rows->measure_count; i++)
-		tsv_put_real(&rows->out, rows->values[i]);
-	tsv_end_row(&rows->out);
+	place_measures(rows, benchmark);
+	for (const struct sample *sample = benchmark->first; sample; sample = sample->next) {
+		bool is_measured;
+
+		if (sample->standing != best)
+			continue;
+		is_measured = take_values(rows, sample);
+		is_measured |= is_first && take_values(rows, &benchmark->once);
+		is_first = false;
+		if (is_measured)
+			write_sample(rows, label, sample);
+		else
+			write_outcome(rows, label, STATUS_SKIP, VIEW("nothing was counted"));
+	}
 }
 
-static void write_benchmark(struct rows *rows, const struct benchmark *benchmark)
+static void write_header(struct rows *rows, struct output *output)
 {
-	size_t label = label_of(rows, benchmark);
-
-	if (benchmark->status != STATUS_PASS)
-		write_outcome(rows, label, benchmark->status, benchmark->message);
-	else if (!benchmark->first)
-		write_outcome(rows, label, STATUS_FAIL, VIEW("it has no samples"));
-	else
-		for (const struct sample *sample = benchmark->first; sample; sample = sample->next)
-			write_sample(rows, label, benchmark, sample);
-}
-
-void write_rows(const struct results *results, struct tally *tally)
-{
-	struct rows rows = { .tally = tally, .measure_count = results->measures.width };
 	struct header header = { 0 };
 
 	header_add_words(&header, "name job sample status message");
-	for (size_t i = 0; i < rows.measure_count; i++)
-		header_add(&header, header_name(&results->measures, i));
-	rows.out = tsv_stdout(&header);
-	rows.values = allocate(rows.measure_count, sizeof *rows.values);
-	for (size_t i = 0; i < results->benchmarks.len; i++)
-		if (!results->benchmarks.at[i]->dropped)
-			write_benchmark(&rows, results->benchmarks.at[i]);
-
-	free(rows.values);
-	free(rows.sample_counts.at);
-	intern_free(&rows.labels);
+	for (size_t i = 0; i < rows->measures->columns.width; i++)
+		header_add(&header, header_name(&rows->measures->columns, i));
+	header_add_words(&header, rows->has_traits ? "iteration " TRAITS_COLUMN : "iteration");
+	rows->out = tsv_start(output, &header);
 	header_free(&header);
+}
+
+void write_rows(struct results *results, struct output *output, struct tally *tally)
+{
+	struct benchmark **all = results->benchmarks.at;
+	struct rows rows = { .measures = &results->measures, .tally = tally };
+
+	rows.is_used = allocate(rows.measures->all.len, sizeof *rows.is_used);
+	for (size_t i = 0; i < results->benchmarks.len; i++) {
+		count_settings(&rows, all[i]);
+		if (all[i]->status == STATUS_PASS)
+			rows.has_traits |= place_measures(&rows, all[i]);
+	}
+	write_header(&rows, output);
+	rows.values = allocate(rows.measures->columns.width, sizeof(struct value *));
+	for (size_t i = 0; i < results->benchmarks.len; i++) {
+		if (all[i]->dropped)
+			continue;
+		if (all[i]->status == STATUS_PASS)
+			write_samples(&rows, label_of(&rows, all[i]), all[i]);
+		else
+			write_outcome(&rows, label_of(&rows, all[i]), all[i]->status,
+				      all[i]->message);
+	}
+
+	census_free(&rows.settings);
+	census_free(&rows.launches);
+	intern_free(&rows.label_cells);
+	free(rows.labels.at);
+	free(rows.used.at);
+	free(rows.is_used);
+	free(rows.values);
+	buf_free(&rows.text);
 }

@@ -3,5 +3,5 @@
 
 #include "cmd/bench-to-tsv/results.h"
 
-/* Writes a row for each sample, and one for each benchmark that failed or was skipped. */
-void write_rows(const struct results *results, struct tally *tally);
+/* Writes a row for each sample, and one for each benchmark that did not pass. */
+void write_rows(struct results *results, struct output *output, struct tally *tally);

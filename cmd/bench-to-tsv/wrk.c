@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "cmd/bench-to-tsv/formats.h"
-#include "common/base/text.h"
 
 #define AMOUNT "(?<amount>\\d+\\.\\d\\d)"
 #define TIME AMOUNT "(?<unit>us|ms|s|m|h)"
@@ -12,7 +11,7 @@ static const char PICKED_PORT[] = "^(?<host>\\w+://(?:localhost|127[\\d.]+|\\[::
 				  "(?:3[3-9]\\d{3}|32[89]\\d\\d|327[7-9]\\d|3276[89]|[4-6]\\d{4})"
 				  "(?<path>(?:[/?].*)?)$";
 
-struct session {
+struct log {
 	struct reader *reader;
 	struct results *results;
 	struct view url;          /* of the report that has not ended yet, or empty */
@@ -21,7 +20,7 @@ struct session {
 	bool has_latency, has_requests, has_rate;
 };
 
-static struct benchmark *benchmark_of(struct session *wrk, struct view job)
+static struct benchmark *benchmark_of(struct log *wrk, struct view job)
 {
 	struct reader *reader = wrk->reader;
 	struct view name = wrk->url;
@@ -33,78 +32,86 @@ static struct benchmark *benchmark_of(struct session *wrk, struct view job)
 	return get_benchmark(wrk->results, name, job);
 }
 
-static void end_report(struct session *wrk)
+static void end_report(struct log *wrk)
 {
-	if (wrk->url.len > 0)
-		fail_benchmark(wrk->results,
-			       wrk->target ? wrk->target : benchmark_of(wrk, VIEW("")),
-			       VIEW("the report ends before its figures do"));
+	if (wrk->url.len > 0) {
+		struct benchmark *target = wrk->target ? wrk->target : benchmark_of(wrk, VIEW(""));
+
+		fail_benchmark(wrk->results, target,
+			       results_format(wrk->results, "its report lacks figures by line %ju",
+					      (uintmax_t)wrk->reader->input->line));
+	}
+	end_run(wrk->results);
 	buf_free(&wrk->errors);
-	*wrk = (struct session){ .reader = wrk->reader, .results = wrk->results };
+	*wrk = (struct log){ .reader = wrk->reader, .results = wrk->results };
 }
 
-static void on_start(struct session *wrk)
+static void on_start(struct log *wrk)
 {
 	end_report(wrk);
 	wrk->url = results_keep(wrk->results, captured(wrk->reader, "url"));
 }
 
-static void on_load(struct session *wrk)
+static void on_load(struct log *wrk)
 {
-	wrk->target = benchmark_of(wrk, captured(wrk->reader, "load"));
+	struct view load =
+		results_format(wrk->results, "-t%.0f -c%.0f", captured_real(wrk->reader, "threads"),
+			       captured_real(wrk->reader, "connections"));
+
+	if (wrk->url.len == 0 || wrk->target)
+		refuse_line(wrk->reader, "in its place in a report of wrk");
+	wrk->target = benchmark_of(wrk, results_keep(wrk->results, load));
 	add_sample(wrk->results, wrk->target);
 }
 
-static double captured_time(const struct reader *reader, const char *amount, const char *unit)
+static void on_latency(struct log *wrk)
 {
-	return round(captured_real(reader, amount) * nanoseconds_in(captured(reader, unit)));
-}
-
-static void on_latency(struct session *wrk)
-{
-	set_named(wrk->results, wrk->target->last, "latency_mean_ns",
-		  captured_time(wrk->reader, "amount", "unit"));
-	set_named(wrk->results, wrk->target->last, "latency_max_ns",
-		  captured_time(wrk->reader, "max", "max_unit"));
+	set_own(wrk->results, wrk->target->last, "latency_mean_ns",
+		captured_time(wrk->reader, "amount", "unit"));
+	set_own(wrk->results, wrk->target->last, "latency_max_ns",
+		captured_time(wrk->reader, "max", "max_unit"));
 	wrk->has_latency = true;
 }
 
-static void on_percentile(struct session *wrk)
+static void on_percentile(struct log *wrk)
 {
 	struct view name =
 		results_format(wrk->results, "latency p%g ns", captured_real(wrk->reader, "share"));
+	size_t measure = counter_measure(&wrk->results->measures, name, name);
 
-	set_value(wrk->results, wrk->target->last, measure_named(wrk->results, name),
-		  captured_time(wrk->reader, "amount", "unit"));
+	/* wrk2 -U goes on to those without its correction. */
+	if (!find_value(wrk->target->last, measure))
+		set_value(wrk->results, wrk->target->last, measure,
+			  captured_time(wrk->reader, "amount", "unit"));
 }
 
-static void on_requests(struct session *wrk)
+static void on_requests(struct log *wrk)
 {
 	if (captured_real(wrk->reader, "count") == 0)
 		buf_add_str(&wrk->errors, "no request was answered");
 	wrk->has_requests = true;
 }
 
-static void on_errors(struct session *wrk)
+static void on_errors(struct log *wrk)
 {
 	buf_separate(&wrk->errors, "; ");
 	buf_add(&wrk->errors, view_trim(wrk->reader->line));
 }
 
-static void on_rate(struct session *wrk)
+static void on_rate(struct log *wrk)
 {
-	set_named(wrk->results, wrk->target->last, "requests_per_s",
-		  captured_real(wrk->reader, "amount"));
+	set_own(wrk->results, wrk->target->last, "requests_per_s",
+		captured_real(wrk->reader, "amount"));
 	wrk->has_rate = true;
 }
 
-static void on_transfer(struct session *wrk)
+static void on_transfer(struct log *wrk)
 {
 	static const char prefixes[] = "BKMGTP";
 	const char *prefix = strchr(prefixes, captured(wrk->reader, "unit").at[0]);
 
-	set_named(wrk->results, wrk->target->last, "bytes_per_s",
-		  captured_real(wrk->reader, "amount") * pow(1024, (double)(prefix - prefixes)));
+	set_own(wrk->results, wrk->target->last, "bytes_per_s",
+		captured_real(wrk->reader, "amount") * pow(1024, (double)(prefix - prefixes)));
 	if (wrk->errors.len > 0)
 		fail_benchmark(wrk->results, wrk->target, buf_view(&wrk->errors));
 	if (wrk->has_latency && wrk->has_requests && wrk->has_rate)
@@ -112,27 +119,22 @@ static void on_transfer(struct session *wrk)
 	end_report(wrk);
 }
 
-static void on_no_connection(struct session *wrk)
+static void on_no_connection(struct log *wrk)
 {
 	fail_benchmark(wrk->results,
 		       get_benchmark(wrk->results, captured(wrk->reader, "address"), VIEW("")),
 		       wrk->reader->line);
 }
 
-static void on_damage(struct session *wrk)
+static void on_damage(struct log *wrk)
 {
-	die_at_line(wrk->reader->input, "%s is not a line of a report as wrk prints it",
-		    quoted(view_trim(wrk->reader->line)));
+	refuse_line(wrk->reader, "a line of a report as wrk prints it");
 }
 
-static const struct {
-	bool within_report;
-	const char *regex;
-	void (*handle)(struct session *wrk);
-} RULES[] = {
+static const struct rule RULES[] = {
 	{ false, "^Running \\d+[smh] test @ (?<url>\\S+)", on_start },
 	{ false, "^unable to connect to (?<address>\\S+:\\S+) ", on_no_connection },
-	{ false, "^ *(?<load>\\d+ threads and \\d+ connections) *$", on_load },
+	{ false, "^ *(?<threads>\\d+) threads and (?<connections>\\d+) connections *$", on_load },
 	{ true, "^ *Latency +" TIME " +\\S+ +(?<max>\\d+\\.\\d\\d)(?<max_unit>us|ms|s|m|h) ",
 	  on_latency },
 	{ true, "^ *(?<share>[\\d.]+)% +" TIME " *$", on_percentile },
@@ -142,20 +144,13 @@ static const struct {
 	{ true, "^Transfer/sec: *" AMOUNT "(?<unit>[KMGTP]?B) *$", on_transfer },
 	{ true, "^ *(?:Latency +\\d|[\\d.]+% +\\d)", on_damage },
 	{ false, "^(?:Requests|Transfer)/sec:", on_damage },
+	{ 0 },
 };
 
 void read_wrk(struct reader *reader)
 {
-	struct session wrk = { .reader = reader, .results = reader->results };
+	struct log wrk = { .reader = reader, .results = reader->results };
 
-	do {
-		for (size_t i = 0; i < LENGTH_OF(RULES); i++) {
-			if ((wrk.target || !RULES[i].within_report) &&
-			    line_matches(reader, RULES[i].regex)) {
-				RULES[i].handle(&wrk);
-				break;
-			}
-		}
-	} while (next_line(reader));
+	follow_rules(reader, RULES, &wrk, &wrk.target);
 	end_report(&wrk);
 }

@@ -7,12 +7,13 @@
 #include "common/pipe/tsv_writer.h"
 
 static struct cli_words context_sources;
-static bool locate;
+static bool locate, empty_ok;
 
 static const struct cli_option options[] = {
 	{ "context", 0, "RE", "add the named groups of RE's latest match to each row (repeatable)",
 	  CLI_LIST(&context_sources) },
 	{ "locate", 0, NULL, "start each row with the columns file and line", CLI_FLAG(&locate) },
+	{ "empty-ok", 0, NULL, "accept a log that is empty", CLI_FLAG(&empty_ok) },
 	{ 0 },
 };
 
@@ -36,7 +37,8 @@ struct extractor {
 	struct buf *cells;
 };
 
-static ARRAY(struct extractor) extractors; /* the contexts, then the pattern that makes rows */
+/* The contexts, then the pattern that makes rows. */
+typedef ARRAY(struct extractor) extractor_list;
 
 /* An entry of PCRE2's name table is a group's number, in two bytes, and then its name. */
 static const char *name_of_group(const pcre2_code *code, uint32_t group)
@@ -53,7 +55,7 @@ static const char *name_of_group(const pcre2_code *code, uint32_t group)
 	return NULL;
 }
 
-static void add_extractor(const char *source, struct header *header)
+static struct extractor make_extractor(const char *source, struct header *header)
 {
 	struct extractor new = { .pattern = pattern_compile(view_of(source), PCRE2_DUPNAMES) };
 
@@ -73,7 +75,17 @@ static void add_extractor(const char *source, struct header *header)
 		cli_usage_error("%s has no named group, such as (?<name>...), to make a column of",
 				quoted(view_of(source)));
 	new.cells = allocate(new.names.width, sizeof *new.cells);
-	ARRAY_PUSH(extractors, new);
+	return new;
+}
+
+static void free_extractor(struct extractor *extractor)
+{
+	for (size_t i = 0; i < extractor->names.width; i++)
+		buf_free(&extractor->cells[i]);
+	free(extractor->cells);
+	free(extractor->column_of_group);
+	header_free(&extractor->names);
+	pattern_free(extractor->pattern);
 }
 
 static void forget(struct extractor *extractor)
@@ -104,7 +116,7 @@ static bool extract(struct extractor *extractor, const struct input *in, struct 
 	return true;
 }
 
-static void write_row(struct tsv_writer *out, const struct input *in)
+static void write_row(struct tsv_writer *out, const struct input *in, extractor_list extractors)
 {
 	if (locate) {
 		tsv_put_str(out, in->name);
@@ -116,10 +128,11 @@ static void write_row(struct tsv_writer *out, const struct input *in)
 	tsv_end_row(out);
 }
 
-static void convert_log(struct input *in, struct tsv_writer *out)
+static void convert_log(struct input *in, struct tsv_writer *out, extractor_list extractors)
 {
 	size_t context_count = extractors.len - 1;
 	struct log_lines lines = { .input = in };
+	bool has_text = false;
 	struct view line;
 
 	for (size_t i = 0; i < context_count; i++)
@@ -127,12 +140,16 @@ static void convert_log(struct input *in, struct tsv_writer *out)
 	while (log_next_line(&lines, &line)) {
 		size_t from = 0;
 
+		has_text = has_text || view_trim(line).len > 0;
 		for (size_t i = 0; i < context_count; i++)
 			extract(&extractors.at[i], in, line, &(size_t){ 0 });
 		while (extract(&extractors.at[context_count], in, line, &from))
-			write_row(out, in);
+			write_row(out, in, extractors);
 	}
 	buf_free(&lines.clean);
+	if (!has_text && !empty_ok)
+		die("%s: the log is empty; if a good run can leave it so, pass --empty-ok",
+		    in->name);
 }
 
 int main(int argc, char **argv)
@@ -140,20 +157,25 @@ int main(int argc, char **argv)
 	struct cli_words operands = cli_parse(&program, argc, argv);
 	struct cli_words paths = cli_files(operands, 1);
 	struct header header = { 0 };
+	extractor_list extractors = { 0 };
 	struct tsv_writer out;
 
 	if (locate)
 		header_add_words(&header, "file line");
 	for (size_t i = 0; i < context_sources.len; i++)
-		add_extractor(context_sources.at[i], &header);
-	add_extractor(operands.at[0], &header);
+		ARRAY_PUSH(extractors, make_extractor(context_sources.at[i], &header));
+	ARRAY_PUSH(extractors, make_extractor(operands.at[0], &header));
 
 	out = tsv_stdout(&header);
 	for (size_t i = 0; i < paths.len; i++) {
 		struct input *in = input_open(paths.at[i]);
 
-		convert_log(in, &out);
+		convert_log(in, &out, extractors);
 		input_close(in);
 	}
+	for (size_t i = 0; i < extractors.len; i++)
+		free_extractor(&extractors.at[i]);
+	free(extractors.at);
+	header_free(&header);
 	return cli_finish(EXIT_FINE);
 }

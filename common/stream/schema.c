@@ -45,7 +45,7 @@ enum position schema_position(const struct header *header, size_t column)
 
 bool is_run_label(struct view name)
 {
-	return view_is_one_of(name, "iteration seed file");
+	return view_is_one_of(name, "iteration script_iteration seed file");
 }
 
 bool is_sample_label(struct view name)
@@ -129,6 +129,10 @@ enum unit unit_of(struct view name)
 
 static void apply_trait(struct traits *traits, struct view trait)
 {
+	double step;
+
+	if (parse_real(trait, &step) && step > 0)
+		traits->resolution = step;
 	if (view_is_one_of(trait, "higher lower"))
 		traits->higher_is_better = view_is_one_of(trait, "higher");
 	for (enum unit unit = UNIT_NONE; unit <= UNIT_PER_S; unit++)
@@ -164,6 +168,10 @@ void schema_state_traits(struct buf *cell, struct view name, struct traits trait
 		state(cell, name, unit_name(traits.unit));
 	if (traits.higher_is_better != told.higher_is_better)
 		state(cell, name, traits.higher_is_better ? "higher" : "lower");
+	if (traits.resolution > 0) {
+		state(cell, name, "");
+		buf_add_real(cell, traits.resolution, 3);
+	}
 }
 
 static bool take_any_last_word(struct view *name, const char *const *words)

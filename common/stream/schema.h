@@ -49,6 +49,7 @@ size_t schema_find_work(const struct header *header);
 struct traits {
 	enum unit unit;
 	bool higher_is_better;
+	double resolution; /* the step of a coarse measurement, in the metric's unit; or 0 */
 };
 
 /* The column in which a row states what names do not tell, as in "flops=higher weight=ns". */

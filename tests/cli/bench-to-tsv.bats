@@ -37,10 +37,13 @@ report() {
 @test "bench-to-tsv reads a log through CI's time stamps, colours and CRLF" {
 	run -1 bench-to-tsv "$LOG"
 	clean=$output
-	for stamp in '[20:29:32] ' '2024-01-31T20:29:32.1234567Z ' '[2024/01/31 20:29:32][INFO] '; do
+	for stamp in '[20:29:32] ' '2024-01-31T20:29:32.1234567Z ' '[2024/01/31 20:29:32][INFO] ' \
+		'2024-01-31T20:29:32.123456Z 01O ' '20:29:32  ' $'job\tstep\t2024-01-31T20:29:32.1234567Z '; do
 		run -1 bench-to-tsv <(echo Restoring; sed "s|.*|$stamp\x1b[0m&\r|" "$LOG")
 		assert_output "$clean"
 	done
+	run -0 bench-to-tsv <(sed 's/^/20:29:32  /' "$SAMPLES/hyperfine.json")
+	assert_output "$(bench-to-tsv "$SAMPLES/hyperfine.json")"
 }
 
 @test "bench-to-tsv fails what a cut log left unfinished or unstarted" {
@@ -72,7 +75,7 @@ Text.Join [words=1000]|fail|it was listed but never ran'
 
 @test "bench-to-tsv reads the units and parameters of a report" {
 	run -1 bench-to-tsv "$BENCH/dotnet-report.csv"
-	assert_cells 'name status' 'Load(words: ?)|fail' 'Join(words: 10)|pass' 'Join(words: 1000)|pass'
+	assert_cells 'name status' 'Load|fail' 'Join(words: 10)|pass' 'Join(words: 1000)|pass'
 	report 'Method,Job,WarmupCount,Job,Mean,Gen0,Allocated' $'A,J,1,x,"1,234.5 \xce\xbcs",2.0000,1.5 KB' \
 		'A,J,1,x,2 s,-,-'
 	assert_cells 'name time_ns gen0_count allocated_bytes' 'A(Job: x)|1234500|0.002|1536' \
@@ -139,8 +142,8 @@ Text.Join [words=1000]|fail|it was listed but never ran'
 
 @test "bench-to-tsv puts Go's units in common ones" {
 	run -0 bench-to-tsv <<<'BenchmarkA-8 10 2.5 ns/op 1.5 MB/s 3 misses/op 64 B/op 2 allocs/op 7 status'
-	assert_table 'name|job|sample|status|message|time_ns|bytes_per_s|misses_per_op|allocated_bytes|allocation_count|status_counter' \
-		'BenchmarkA-8||1|pass||2.5|1500000|3|64|2|7'
+	assert_table 'name|job|sample|status|message|time_ns|bytes_per_s|misses_per_op|allocated_bytes|allocation_count|status_counter|iteration' \
+		'BenchmarkA-8||1|pass||2.5|1500000|3|64|2|7|1'
 }
 
 @test "bench-to-tsv finds Go's results among a benchmark's own output" {
@@ -205,11 +208,12 @@ e.BenchmarkExit-2 exit status 3'
 
 @test "bench-to-tsv makes a sample of each of perf's runs, table rows and intervals" {
 	run -0 bench-to-tsv <(grep -v '^#' "$BENCH/perf-comma-output-file-append.csv")
-	assert_cells page_faults 5152 5007
+	assert_cells 'page_faults iteration' '5152|1' '5007|2'
 	run -0 bench-to-tsv "$BENCH/perf-plain-repeat-table.txt"
-	assert_cells 'time_ns page_faults' '103160000|5177' '102818000|5177' '102927000|5177'
+	assert_cells 'time_ns page_faults iteration' '103160000|5177|1' '102818000||2' '102927000||3'
 	run -0 bench-to-tsv "$BENCH/perf-comma-interval-summary.csv"
 	assert_cells page_faults 106 '' '' '' 4935 2535
+	assert_equal "$(cells iteration | sort -u)" 1
 }
 
 @test "bench-to-tsv does not pass perf stat output that is cut or damaged" {
@@ -230,6 +234,7 @@ e.BenchmarkExit-2 exit status 3'
 @test "bench-to-tsv names the cause of bad input" {
 	run --separate-stderr bench-to-tsv <<<'Dear diary'
 	assert_trouble 'the file starts with "Dear diary"'
+	assert_stderr_has 'stdin:1: no benchmark found'
 	run --separate-stderr bench-to-tsv <<<$'BenchmarkA \t1\tn/a ns/op\nBenchmarkB \t1\t2 ns/op'
 	assert_trouble ':1: "1\tn/a ns/op" is not a count of iterations and a time'
 	run --separate-stderr bench-to-tsv <(head -n 20 "$BENCH/google.json")
@@ -252,13 +257,13 @@ e.BenchmarkExit-2 exit status 3'
 
 @test "bench-to-tsv reads Go's format with single blanks and any unit" {
 	run -0 bench-to-tsv <<<$'BenchmarkSize 1 100 text-bytes\nBenchmarkA 10 5 ns/op'
-	assert_table 'name|job|sample|status|message|time_ns|text_bytes' \
-		'BenchmarkSize||1|pass|||100' 'BenchmarkA||1|pass||5|'
+	assert_table 'name|job|sample|status|message|time_ns|text_bytes|iteration' \
+		'BenchmarkSize||1|pass|||100|1' 'BenchmarkA||1|pass||5||1'
 }
 
 @test "bench-to-tsv names the benchmarks of the earliest BenchmarkDotNet JSON" {
 	run -0 bench-to-tsv <<<'{"Benchmarks":[{"ShortInfo":"Text_Join","Statistics":{"Mean":7}}]}'
-	assert_table 'name|job|sample|status|message|time_ns' 'Text_Join||1|pass||7'
+	assert_table 'name|job|sample|status|message|time_ns|iteration' 'Text_Join||1|pass||7|1'
 }
 
 @test "bench-to-tsv fails a Go benchmark that was killed before another run was appended" {

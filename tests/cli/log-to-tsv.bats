@@ -46,6 +46,15 @@ load ../helpers
 	assert_trouble 'in.log:1: the pattern'
 }
 
+@test "log-to-tsv refuses an empty log, even among others, unless it may be empty" {
+	echo 'all is well' >quiet.log
+	printf ' \n\n' >blank.log
+	run --separate-stderr log-to-tsv 'error (?<code>\d+)' quiet.log blank.log
+	assert_trouble 'blank.log: the log is empty'
+	run -0 log-to-tsv --empty-ok 'error (?<code>\d+)' quiet.log blank.log /dev/null
+	assert_table code
+}
+
 @test "log-to-tsv refuses a pattern without a named group" {
 	run --separate-stderr log-to-tsv 'Saved (\d+)' /dev/null
 	assert_trouble 'no named group'

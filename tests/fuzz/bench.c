@@ -8,7 +8,7 @@ static void convert(void *context)
 	struct reader *reader = context;
 
 	read_benchmarks(reader, reader->input);
-	write_rows(reader->results, &(struct tally){ 0 });
+	write_rows(reader->results, &standard_output, &(struct tally){ 0 });
 }
 
 void fuzz_one(struct input *in)

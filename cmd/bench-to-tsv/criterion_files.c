@@ -1,0 +1,228 @@
+/* What Criterion saves below target/criterion, and the messages of cargo criterion. */
+#include <dirent.h>
+#include <math.h>
+#include <unistd.h>
+
+#include "cmd/bench-to-tsv/formats.h"
+
+/* As from target to criterion/GROUP/FUNCTION/VALUE. */
+enum { DEEPEST = 4 };
+
+/* What one iteration gets through. */
+struct throughput {
+	const char *column; /* NULL if none was declared */
+	double amount;
+};
+
+static struct throughput throughput_of(struct view kind, double amount)
+{
+	if (view_is_one_of(kind, "bytes BytesDecimal"))
+		return (struct throughput){ "bytes_per_s", amount };
+	if (view_is_one_of(kind, "elements"))
+		return (struct throughput){ "items_per_s", amount };
+	return (struct throughput){ view_is_one_of(kind, "bits") ? "bits_per_s" : NULL, amount };
+}
+
+/* A measurement of the user's own, such as of cycles, has another unit. */
+static struct sample *add_measured(struct results *results, struct benchmark *benchmark,
+				   double value, struct view unit, struct throughput throughput)
+{
+	double time_ns = value * nanoseconds_in(unit);
+	struct sample *sample;
+
+	if (unit.len > 0 && isnan(nanoseconds_in(unit))) {
+		sample = add_sample(results, benchmark);
+		set_counter(results, sample, unit, value);
+		return sample;
+	}
+	sample = add_timing(results, benchmark, time_ns);
+	if (throughput.column)
+		set_own(results, sample, throughput.column, throughput.amount * 1e9 / time_ns);
+	return sample;
+}
+
+static void add_batches(struct reader *reader, struct benchmark *benchmark, json_object *counts,
+			json_object *totals, struct view unit, struct throughput throughput)
+{
+	for (size_t i = 0; i < MAX(item_count(counts), item_count(totals)); i++)
+		add_measured(reader->results, benchmark,
+			     item_real(reader, totals, i, "times") /
+				     item_real(reader, counts, i, "iters"),
+			     unit, throughput);
+}
+
+static struct view folder_of(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return view_between(path, slash ? slash + 1 : path);
+}
+
+/* Returns the name that benchmark.json gives. The reader's document is replaced. */
+static struct view read_description(struct reader *reader, const char *path,
+				    struct throughput *throughput)
+{
+	struct input *results_file = reader->input;
+	struct json_object_iter kind;
+	json_object *kinds;
+	struct view text;
+
+	reader->input = input_open(path);
+	text = read_text(reader->input, LONGEST_JSON_LINE);
+	kinds = member_object(reader, parse_json(reader, &text), "throughput");
+	if (kinds) {
+		json_object_object_foreachC(kinds, kind)
+		{
+			*throughput =
+				throughput_of(view_of(kind.key), json_object_get_double(kind.val));
+		}
+	}
+	text = member_text(reader, reader->document, "full_id");
+	input_close(reader->input);
+	reader->input = results_file;
+	return text;
+}
+
+/* The files of one folder are about one run of one benchmark, which they do not name. */
+static struct benchmark *benchmark_of_folder(struct reader *reader, struct throughput *throughput)
+{
+	struct results *results = reader->results;
+	struct view folder = folder_of(reader->input->name);
+	struct view path = results_keep(
+		results, results_format(results, "%.*sbenchmark.json", VIEW_ARGS(folder)));
+	struct view name = VIEW("Criterion");
+	struct benchmark **benchmark;
+
+	if (folder.len > 0 || !view_is(view_of(reader->input->name), "stdin")) {
+		if (access(path.at, F_OK) == 0)
+			name = read_description(reader, path.at, throughput);
+		else if (text_matches(reader, folder,
+				      "^(?|(?:.*/)?criterion/(?<name>.+)|(?:.*/)?(?<name>[^/]+)(?=/"
+				      "(?:new|base)/$))/[^/]+/$"))
+			name = captured(reader, "name");
+	}
+	if (view_is(name, "Criterion")) {
+		warning("%s: no benchmark.json beside it names the benchmark", reader->input->name);
+		return add_benchmark(results, name, VIEW(""));
+	}
+	benchmark = marked_benchmark(results, path);
+	if (!*benchmark)
+		*benchmark = add_benchmark(results, name, VIEW(""));
+	return *benchmark;
+}
+
+void read_criterion_sample(struct reader *reader)
+{
+	json_object *sample = json_object_get(reader->document);
+	struct throughput throughput = { 0 };
+	struct benchmark *benchmark = benchmark_of_folder(reader, &throughput);
+
+	json_object_put(reader->document);
+	reader->document = sample;
+	add_batches(reader, benchmark, member_array(reader, sample, "iters"),
+		    member_array(reader, sample, "times"), VIEW("ns"), throughput);
+}
+
+void read_criterion_estimates(struct reader *reader)
+{
+	double median = member_real(reader, member_object(reader, reader->document, "median"),
+				    "point_estimate");
+	struct throughput throughput = { 0 };
+	struct benchmark *benchmark = benchmark_of_folder(reader, &throughput);
+
+	add_measured(reader->results, benchmark, median, VIEW("ns"), throughput)->standing = MEDIAN;
+}
+
+/* Before version 0.3, raw.csv had only times. */
+void read_criterion_csv(struct reader *reader)
+{
+	struct csv_reader *csv = open_csv_here(reader);
+	size_t parts[] = { csv_require(csv, "group"), csv_require(csv, "function"),
+			   csv_require(csv, "value") };
+	size_t old_total = csv_find(csv, "sample_time_nanos");
+	size_t total =
+		old_total == NOT_FOUND ? csv_require(csv, "sample_measured_value") : old_total;
+	size_t unit = old_total == NOT_FOUND ? csv_require(csv, "unit") : NOT_FOUND;
+	size_t count = csv_require(csv, "iteration_count");
+	size_t kind = csv_find(csv, "throughput_type"), amount = csv_find(csv, "throughput_num");
+	struct buf name = { 0 };
+
+	while (csv_next(csv)) {
+		struct throughput throughput = throughput_of(csv_text(csv, kind), 0);
+
+		if (csv_text(csv, parts[0]).len == 0)
+			csv_refuse(csv, parts[0], "a benchmark's name");
+		if (unit != NOT_FOUND && csv_text(csv, unit).len == 0)
+			csv_refuse(csv, unit, "a unit");
+		if (throughput.column)
+			throughput.amount = csv_number(csv, amount).real;
+		name.len = 0;
+		for (size_t i = 0; i < LENGTH_OF(parts); i++) {
+			if (csv_text(csv, parts[i]).len > 0)
+				buf_separate(&name, "/");
+			buf_add(&name, csv_text(csv, parts[i]));
+		}
+		add_measured(reader->results,
+			     get_benchmark(reader->results, buf_view(&name), VIEW("")),
+			     csv_number(csv, total).real / csv_number(csv, count).real,
+			     unit == NOT_FOUND ? VIEW("ns") : csv_text(csv, unit), throughput);
+	}
+	buf_free(&name);
+	csv_close(csv);
+}
+
+/* A run has each id once, so one that comes again is from another launch. */
+void read_criterion_messages(struct reader *reader)
+{
+	do {
+		json_object *message, *rate;
+		struct benchmark *benchmark;
+
+		if (line_matches(reader, "^thread '.*' .*panicked at |^[Ee]rror: "))
+			fail_file(reader->results, reader->line);
+		if (!view_starts_with(reader->line, "{"))
+			continue;
+		message = parse_json_line(reader);
+		if (!view_is(member_text(reader, message, "reason"), "benchmark-complete"))
+			continue;
+		rate = item_at(member_array(reader, message, "throughput"), 0);
+		benchmark = get_benchmark(reader->results, member_text(reader, message, "id"),
+					  VIEW(""));
+		benchmark->fork++;
+		add_batches(reader, benchmark, member_array(reader, message, "iteration_count"),
+			    member_array(reader, message, "measured_values"),
+			    member_text(reader, message, "unit"),
+			    throughput_of(member_text(reader, rate, "unit"),
+					  member_real(reader, rate, "per_iteration")));
+	} while (next_line(reader));
+}
+
+static void find_samples(struct buf *path, int depth, path_list *paths)
+{
+	size_t len = path->len;
+	struct dirent **entries;
+	int count = depth > DEEPEST ? -1 : scandir(buf_str(path), &entries, NULL, alphasort);
+
+	if (count < 0)
+		return;
+	buf_add_str(path, "/new/sample.json");
+	if (access(buf_str(path), F_OK) == 0)
+		ARRAY_PUSH(*paths, view_dup(buf_view(path)));
+	for (int i = 0; i < count; i++) {
+		path->len = len;
+		buf_printf(path, "/%s", entries[i]->d_name);
+		if (!view_is_one_of(view_of(entries[i]->d_name), ". .."))
+			find_samples(path, depth + 1, paths);
+		free(entries[i]);
+	}
+	free(entries);
+}
+
+void find_criterion_samples(const char *folder, path_list *paths)
+{
+	struct buf path = { 0 };
+
+	buf_add_str(&path, folder);
+	find_samples(&path, 0, paths);
+	buf_free(&path);
+}

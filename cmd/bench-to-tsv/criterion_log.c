@@ -1,0 +1,188 @@
+/* What cargo bench prints: Criterion's own report, or the lines of --output-format bencher. */
+#include <math.h>
+
+#include "cmd/bench-to-tsv/formats.h"
+
+/* An estimate between the bounds of its confidence interval. */
+#define ESTIMATE " +\\[[\\d.]+ \\S+ (?<amount>[\\d.]+) (?<unit>\\S+) [\\d.]+ \\S+\\]"
+#define BENCHER                                                                                   \
+	"bench: +(?<amount>[\\d,.]+) (?<unit>\\S+)/iter \\(\\+/- [\\d,.]+\\)(?: = (?<rate>\\d+) " \
+	"MB/s)?"
+
+/* The program that cargo starts, without the hash of its build. */
+#define TARGET "^ +Running .*?(?<target>[^/ ]+?)(?:-[[:xdigit:]]{16})?\\)?$"
+
+struct log {
+	struct reader *reader;
+	struct results *results;
+	struct view target;
+	struct buf previous;       /* the last line that no rule knew */
+	struct benchmark *running; /* it has started, and has no result yet */
+	struct benchmark *last;    /* with a result */
+	struct buf cause;
+	bool panic_goes_on, has_failure;
+};
+
+/* A program has each name once, so a name that comes again is from another launch. */
+static struct benchmark *benchmark_named(struct log *log, struct view name)
+{
+	struct benchmark *benchmark = identify_benchmark(log->results, name, VIEW(""), log->target);
+
+	benchmark->fork++;
+	return benchmark;
+}
+
+static void end_running(struct log *log)
+{
+	struct view message = buf_view(&log->cause);
+
+	if (message.len == 0)
+		message = results_format(log->results, "it has no result by line %ju",
+					 (uintmax_t)log->reader->input->line);
+	if (log->running)
+		fail_benchmark(log->results, log->running, message);
+	else if (log->cause.len > 0)
+		fail_file(log->results, message);
+	log->has_failure |= log->running || log->cause.len > 0;
+	log->running = NULL;
+	log->cause.len = 0;
+}
+
+static void on_target(struct log *log)
+{
+	end_running(log);
+	log->target = results_keep(log->results, captured(log->reader, "target"));
+}
+
+static void on_start(struct log *log)
+{
+	end_running(log);
+	log->running = benchmark_named(log, captured(log->reader, "name"));
+}
+
+/* A measurement of the user's own, such as of cycles, has another unit. */
+static void add_result(struct log *log, struct benchmark *benchmark)
+{
+	struct view unit = captured(log->reader, "unit");
+	struct number amount;
+
+	if (!parse_local_number(captured(log->reader, "amount"), '.', &amount))
+		refuse_line(log->reader, "a result as Criterion prints it");
+	if (isnan(nanoseconds_in(unit)))
+		set_counter(log->results, add_sample(log->results, benchmark), unit, amount.real);
+	else
+		add_rounded_timing(log->results, benchmark, amount.real * nanoseconds_in(unit));
+	if (captured(log->reader, "rate").len > 0)
+		set_own(log->results, benchmark->last, "bytes_per_s",
+			captured_real(log->reader, "rate") * 1e6);
+	log->last = benchmark;
+	log->cause.len = 0;
+	if (log->running == benchmark)
+		log->running = NULL;
+	end_running(log);
+}
+
+/* A long name has the line before to itself. */
+static void on_result(struct log *log)
+{
+	struct view name = captured(log->reader, "name");
+
+	add_result(log, benchmark_named(log, name.len > 0 ? name : buf_view(&log->previous)));
+	log->previous.len = 0;
+}
+
+/* What a benchmark prints comes between its name and this. */
+static void on_late_result(struct log *log)
+{
+	add_result(log, log->running);
+}
+
+/* As GiB/s, MB/s, Kelem/s, or Gb/s for bits. */
+static void on_throughput(struct log *log)
+{
+	static const char prefixes[] = "KMG";
+	struct reader *reader = log->reader;
+	double amount = captured_real(reader, "amount");
+	const char *prefix, *column;
+
+	if (!log->last || !text_matches(reader, captured(reader, "unit"),
+					"^(?:(?<prefix>[KMG])(?<binary>i)?)?(?<kind>B|b|elem)/s$"))
+		return;
+	prefix = captured(reader, "prefix").len ? strchr(prefixes, *captured(reader, "prefix").at)
+						: NULL;
+	if (prefix)
+		amount *= pow(captured(reader, "binary").len ? 1024 : 1000,
+			      (double)(prefix - prefixes + 1));
+	column = view_is(captured(reader, "kind"), "B") ? "bytes_per_s" : "bits_per_s";
+	set_own(log->results, log->last->last,
+		view_is(captured(reader, "kind"), "elem") ? "items_per_s" : column, amount);
+}
+
+static void on_damage(struct log *log)
+{
+	refuse_line(log->reader, "a result as Criterion prints it");
+}
+
+/* Since Rust 1.73 the message is on the next line. */
+static void on_panic(struct log *log)
+{
+	log->cause.len = 0;
+	buf_add(&log->cause, captured(log->reader, "cause"));
+	log->panic_goes_on = view_ends_with(log->reader->line, ":");
+}
+
+static void on_failed_run(struct log *log)
+{
+	if (!log->has_failure && log->cause.len == 0)
+		buf_add(&log->cause, log->reader->line);
+	end_running(log);
+}
+
+static void on_unit_test(struct log *log)
+{
+	end_running(log);
+}
+
+static void on_other(struct log *log)
+{
+	if (log->panic_goes_on)
+		buf_printf(&log->cause, " %.*s", VIEW_ARGS(log->reader->line));
+	log->panic_goes_on = false;
+	log->previous.len = 0;
+	buf_add(&log->previous, log->reader->line);
+}
+
+static const struct rule RULES[] = {
+	{ false, "^(?<name>.*?) *time:" ESTIMATE, on_result },
+	{ false, "^ +thrpt:" ESTIMATE, on_throughput },
+	{ false, "^(?:.* )?(?:time:   |thrpt:  )\\[(?!\\S+% .*\\])", on_damage },
+	{ false, "^test (?<name>.+?) +\\.\\.\\. +" BENCHER, on_result },
+	{ true, BENCHER, on_late_result },
+	{ false, "^(?:test .* )?bench: ", on_damage },
+	{ false, "^test .* \\.\\.\\. (?:ok|ignored)\\b", on_unit_test },
+	{ false,
+	  "^(?|Benchmarking (?<name>.+): Warming up for |test (?<name>.+?) +\\.\\.\\.(?: |$))",
+	  on_start },
+	{ false, TARGET, on_target },
+	{ false, "^thread '.*' (?:\\(\\d+\\) )?(?<cause>panicked at .*|has overflowed its stack)",
+	  on_panic },
+	{ false, "^error: (?:bench failed|could not compile)", on_failed_run },
+	{ false, "\\S", on_other },
+	{ 0 },
+};
+
+void read_criterion_log(struct reader *reader)
+{
+	struct log log = { .reader = reader, .results = reader->results };
+
+	for (struct view rest = buf_view(&reader->preface), line; view_split(&rest, '\n', &line);) {
+		if (text_matches(reader, line, TARGET))
+			on_target(&log);
+		log.previous.len = 0;
+		buf_add(&log.previous, line);
+	}
+	follow_rules(reader, RULES, &log, &log.running);
+	end_running(&log);
+	buf_free(&log.previous);
+	buf_free(&log.cause);
+}

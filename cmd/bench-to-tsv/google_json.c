@@ -1,0 +1,156 @@
+/* Google Benchmark's JSON. */
+#include <math.h>
+
+#include "cmd/bench-to-tsv/formats.h"
+#include "cmd/bench-to-tsv/google.h"
+
+/* What is put before a counter's key where it repeats a field's. */
+#define COUNTER_MARK "counter "
+
+static const char *const FIELDS[] = {
+	"name",
+	"family_index",
+	"per_family_instance_index",
+	"run_name",
+	"run_type",
+	"repetitions",
+	"repetition_index",
+	"threads",
+	"aggregate_name",
+	"iterations",
+	"real_time",
+	"cpu_time",
+	"time_unit",
+};
+
+static size_t field_number(struct view name)
+{
+	for (size_t i = 0; i < LENGTH_OF(FIELDS); i++)
+		if (view_is(name, FIELDS[i]))
+			return i;
+	return NOT_FOUND;
+}
+
+static struct view string_at(struct view text, size_t start)
+{
+	size_t end = start;
+
+	while (end < text.len && text.at[end] != '"')
+		end += text.at[end] == '\\' ? 2 : 1;
+	return view_after(view_first(text, end), start);
+}
+
+/* Counters follow the fields in the same object, and json-c keeps only the last of a key. */
+static void mark_repeated_fields(struct reader *reader)
+{
+	struct view text = reader->json_text;
+	uint64_t line = reader->input->line;
+	struct buf marked = { 0 };
+	size_t copied = 0;
+	uint32_t seen = 0;
+
+	for (size_t i = 0; i < text.len; i++) {
+		struct view string = text.at[i] == '"' ? string_at(text, i + 1) : VIEW("");
+		size_t field = field_number(string);
+
+		if (text.at[i] == '{' || text.at[i] == '}')
+			seen = 0;
+		if (text.at[i] != '"')
+			continue;
+		if (field != NOT_FOUND &&
+		    view_starts_with(view_after(text, i + string.len + 2), ":")) {
+			if (seen & 1U << field) {
+				buf_add(&marked, view_after(view_first(text, i + 1), copied));
+				buf_add_str(&marked, COUNTER_MARK);
+				copied = i + 1;
+			}
+			seen |= 1U << field;
+		}
+		i += string.len + 1;
+	}
+	if (copied > 0) {
+		buf_add(&marked, view_after(text, copied));
+		text = buf_view(&marked);
+		parse_json(reader, &text);
+		reader->input->line = line;
+	}
+	buf_free(&marked);
+}
+
+static void add_counters(struct results *results, struct sample *sample, json_object *object)
+{
+	struct json_object_iter member;
+
+	json_object_object_foreachC(object, member)
+	{
+		struct view name = view_of(member.key), field = name;
+
+		if (!is_json_number(member.val) || field_number(name) != NOT_FOUND)
+			continue;
+		if (view_take(&field, COUNTER_MARK) && field_number(field) != NOT_FOUND)
+			name = field;
+		add_google_counter(results, sample, name, json_object_get_double(member.val));
+	}
+}
+
+/* A counter may have the same name. */
+static bool is_true(json_object *object, const char *key)
+{
+	json_object *member = json_object_object_get(object, key);
+
+	return json_object_is_type(member, json_type_boolean) && json_object_get_boolean(member);
+}
+
+static bool is_complexity(json_object *object)
+{
+	return !has_member(object, "real_time") &&
+	       (has_member(object, "big_o") || has_member(object, "rms"));
+}
+
+static struct google_run read_run(struct reader *reader, json_object *object)
+{
+	struct results *results = reader->results;
+	struct view name = member_text(reader, object, "run_name");
+	struct google_run run = {
+		.name = results_keep(results,
+				     name.len > 0 ? name : member_text(reader, object, "name")),
+		.iterations = member_real(reader, object, "iterations"),
+		.family = { member_real(reader, object, "family_index"),
+			    member_real(reader, object, "per_family_instance_index") },
+	};
+	double scale = google_scale(reader, member_text(reader, object, "time_unit"));
+
+	if (is_true(object, "error_occurred") || is_true(object, "skipped")) {
+		run.status = is_true(object, "skipped") ? STATUS_SKIP : STATUS_FAIL;
+		run.message =
+			member_text(reader, object,
+				    run.status == STATUS_SKIP ? "skip_message" : "error_message");
+		return run;
+	}
+	if (view_is(member_text(reader, object, "run_type"), "aggregate"))
+		run.aggregate = member_text(reader, object, "aggregate_name");
+	run.time_ns = member_real(reader, object, "real_time") * scale;
+	set_own(results, &run.others, "cpu_time_ns",
+		member_real(reader, object, "cpu_time") * scale);
+	add_counters(results, &run.others, object);
+	return run;
+}
+
+/* Before version 1.5, only their names marked the aggregates. */
+void read_google_json(struct reader *reader)
+{
+	google_runs runs = { 0 };
+	json_object *objects;
+	bool is_marked = false;
+
+	mark_repeated_fields(reader);
+	objects = member_array(reader, reader->document, "benchmarks");
+	for (size_t i = 0; i < item_count(objects); i++) {
+		is_marked |= has_member(item_at(objects, i), "run_type");
+		if (!is_complexity(item_at(objects, i)))
+			ARRAY_PUSH(runs, read_run(reader, item_at(objects, i)));
+	}
+	if (!is_marked)
+		infer_from_names(&runs);
+	add_google_runs(reader->results, &runs);
+}

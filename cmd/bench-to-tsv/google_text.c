@@ -1,0 +1,137 @@
+/* Google Benchmark's CSV and console output. */
+#include <math.h>
+
+#include "cmd/bench-to-tsv/formats.h"
+#include "cmd/bench-to-tsv/google.h"
+
+static const char CSV_FIELDS[] =
+	"name iterations real_time cpu_time time_unit label error_occurred error_message";
+
+/* A counter may have a field's name, and then comes after that. */
+static bool is_counter(const struct csv_reader *csv, size_t column)
+{
+	return !view_is_one_of(csv->names[column], CSV_FIELDS) ||
+	       csv_find(csv, csv->names[column].at) != column;
+}
+
+static struct google_run read_csv_run(struct reader *reader, const struct csv_reader *csv)
+{
+	struct results *results = reader->results;
+	struct view error = csv_text(csv, csv_find(csv, "error_occurred"));
+	struct google_run run = { .name = results_keep(results,
+						       csv_text(csv, csv_require(csv, "name"))) };
+	double scale;
+
+	if (run.name.len == 0)
+		csv_refuse(csv, csv_require(csv, "name"), "a benchmark's name");
+	if (error.len > 0) {
+		run.status = view_is_one_of(error, "false") ? STATUS_SKIP : STATUS_FAIL;
+		run.message = results_keep(results, csv_text(csv, csv_find(csv, "error_message")));
+		return run;
+	}
+	scale = google_scale(reader, csv_text(csv, csv_require(csv, "time_unit")));
+	if (!parse_real(csv_text(csv, csv_find(csv, "iterations")), &run.iterations))
+		run.iterations = NAN;
+	run.time_ns = csv_number(csv, csv_require(csv, "real_time")).real * scale;
+	set_own(results, &run.others, "cpu_time_ns",
+		csv_number(csv, csv_require(csv, "cpu_time")).real * scale);
+	for (size_t i = 0; i < csv->width; i++) /* without a digit: empty, nan, inf or a remark */
+		if (is_counter(csv, i) && text_matches(reader, csv_text(csv, i), "\\d"))
+			add_google_counter(results, &run.others, csv->names[i],
+					   csv_number(csv, i).real);
+	return run;
+}
+
+/* A fitted complexity has no iterations. */
+static bool is_complexity(struct reader *reader, const struct csv_reader *csv)
+{
+	return text_matches(reader, csv_text(csv, csv_require(csv, "name")), "_(?:BigO|RMS)$") &&
+	       csv_text(csv, csv_find(csv, "iterations")).len == 0 &&
+	       csv_text(csv, csv_find(csv, "error_occurred")).len == 0;
+}
+
+void read_google_csv(struct reader *reader)
+{
+	struct csv_reader *csv = open_csv_here(reader);
+	size_t message = csv_find(csv, "error_message");
+	google_runs runs = { 0 };
+
+	if (message != NOT_FOUND)
+		csv->least_width = message + 1; /* the row of an error lacks the counters */
+	while (csv_next(csv))
+		if (!is_complexity(reader, csv))
+			ARRAY_PUSH(runs, read_csv_run(reader, csv));
+	infer_from_names(&runs);
+	add_google_runs(reader->results, &runs);
+	csv_close(csv);
+}
+
+struct log {
+	struct reader *reader;
+	google_runs runs;
+};
+
+static void end_table(struct log *log)
+{
+	infer_from_names(&log->runs);
+	add_google_runs(log->reader->results, &log->runs);
+}
+
+static void on_stop(struct log *log)
+{
+	struct reader *reader = log->reader;
+	struct google_run run = {
+		.name = results_keep(reader->results, captured(reader, "name")),
+		.status = captured(reader, "error").len > 0 ? STATUS_FAIL : STATUS_SKIP,
+		.message = results_keep(reader->results, captured(reader, "message")),
+	};
+
+	ARRAY_PUSH(log->runs, run);
+}
+
+/* Counters are left out: 1.2k means 1200 or 1229 here, by version and by the counter's flags. */
+static void on_run(struct log *log)
+{
+	struct reader *reader = log->reader;
+	double cpu_ns = captured_time(reader, "cpu", "cpu_unit");
+	struct google_run run = {
+		.name = results_keep(reader->results, captured(reader, "name")),
+		.iterations = captured_real(reader, "iterations"),
+		.time_ns = captured_time(reader, "real", "unit"),
+		.is_rounded = true,
+	};
+
+	set_own(reader->results, &run.others, "cpu_time_ns", cpu_ns == 0 ? NAN : cpu_ns);
+	ARRAY_PUSH(log->runs, run);
+}
+
+static void on_damage(struct log *log)
+{
+	refuse_line(log->reader, "a row of Google Benchmark's table");
+}
+
+static void on_start_of_row(struct log *log)
+{
+	if (!line_is_ended(log->reader))
+		on_damage(log);
+}
+
+// clang-format off
+static const struct rule RULES[] = {
+	{ false, "^Benchmark +Time +CPU +Iterations", end_table },
+	{ false, "^(?<name>\\S.*?) ++(?:(?<error>ERROR OCCURRED)|SKIPPED): '(?<message>.*?)'? *$", on_stop },
+	{ false, "^(?<name>\\S.*?) ++(?<real>[\\d.,e+-]++) (?<unit>[num]?s)"
+		 " ++(?<cpu>[\\d.,e+-]++) (?<cpu_unit>[num]?s) ++(?<iterations>\\d++)(?: |$)", on_run },
+	{ false, "\\S [num]?s {2,}+\\S++ [num]?s(?: {2}|$)", on_damage },
+	{ false, "^\\S++ {2,}+[\\d.,]*+(?: ?[num]?s?(?: ++[\\d.,]*+(?: [num]?s?)?)?)? *$", on_start_of_row },
+	{ 0 },
+};
+// clang-format on
+
+void read_google_console(struct reader *reader)
+{
+	struct log log = { .reader = reader };
+
+	follow_rules(reader, RULES, &log, &(struct benchmark *){ NULL });
+	end_table(&log);
+}

@@ -1,0 +1,130 @@
+/* pytest-benchmark's JSON, whose times are in seconds, and its table on the console. */
+#include <math.h>
+
+#include "cmd/bench-to-tsv/formats.h"
+
+static void add_extra_info(struct reader *reader, struct benchmark *benchmark, json_object *info)
+{
+	struct json_object_iter member;
+
+	json_object_object_foreachC(info, member)
+	{
+		if (is_json_number(member.val))
+			set_counter(reader->results, &benchmark->once, view_of(member.key),
+				    json_object_get_double(member.val));
+	}
+}
+
+/* --benchmark-save leaves out `data`, unless it is told otherwise. */
+void read_pytest_json(struct reader *reader)
+{
+	json_object *benchmarks = member_array(reader, reader->document, "benchmarks");
+
+	for (size_t i = 0; i < item_count(benchmarks); i++) {
+		json_object *object = item_at(benchmarks, i);
+		json_object *stats = member_object(reader, object, "stats");
+		json_object *info = member_object(reader, object, "extra_info");
+		const char *name = has_member(object, "fullname") ? "fullname" : "name";
+		struct benchmark *benchmark =
+			add_benchmark(reader->results, member_text(reader, object, name), VIEW(""));
+
+		if (member_real(reader, stats, "rounds") == 0)
+			continue;
+		add_timings(reader, benchmark, member_array(reader, stats, "data"), "data", 1e9);
+		add_stand_in(reader, benchmark, stats, "median", "mean", 1e9);
+		if (info)
+			add_extra_info(reader, benchmark, info);
+	}
+}
+
+struct log {
+	struct reader *reader;
+	double scale;       /* of the table's unit; 0 outside a table */
+	size_t time_column; /* among the cells after the name */
+	size_t width;
+	bool has_rows;
+};
+
+/* Skips what is in parentheses: a ratio to the best row, or the unit of OPS. */
+static struct view next_cell(struct view *rest)
+{
+	struct view word = view_word(rest);
+
+	while (view_starts_with(word, "("))
+		word = view_word(rest);
+	return word;
+}
+
+static void on_header(struct log *log)
+{
+	struct view rest = captured(log->reader, "titles");
+
+	*log = (struct log){ .reader = log->reader,
+			     .scale = nanoseconds_in(captured(log->reader, "unit")),
+			     .time_column = NOT_FOUND };
+	for (struct view title; (title = next_cell(&rest)).len > 0; log->width++)
+		if (view_is(title, "Median") ||
+		    (view_is(title, "Mean") && log->time_column == NOT_FOUND))
+			log->time_column = log->width;
+	if (log->time_column == NOT_FOUND)
+		refuse_line(log->reader, "a header with Median or Mean");
+}
+
+static void on_rule(struct log *log)
+{
+	if (log->has_rows)
+		log->scale = 0;
+}
+
+static void on_row(struct log *log)
+{
+	struct reader *reader = log->reader;
+	struct view rest = captured(reader, "cells"), time = { 0 };
+	struct number number;
+	size_t width = 0;
+
+	if (log->scale == 0)
+		return;
+	for (struct view cell; (cell = next_cell(&rest)).len > 0; width++)
+		if (width == log->time_column)
+			time = cell;
+	if (width != log->width || !parse_local_number(time, '.', &number))
+		refuse_line(reader, "a row of pytest-benchmark's table");
+	add_rounded_timing(reader->results,
+			   add_benchmark(reader->results, captured(reader, "name"), VIEW("")),
+			   number.real * log->scale);
+	log->has_rows = true;
+}
+
+/* A test that fails after its measurement is in the table too. */
+static void on_failure(struct log *log)
+{
+	struct results *results = log->reader->results;
+
+	fail_benchmark(results, get_benchmark(results, captured(log->reader, "name"), VIEW("")),
+		       captured(log->reader, "cause"));
+}
+
+static void on_end(struct log *log)
+{
+	end_run(log->reader->results);
+}
+
+static const struct rule RULES[] = {
+	{ false, "Name \\(time in (?<unit>[num]?s)\\) (?<titles>.*)", on_header },
+	{ false, "^-+$", on_rule },
+	{ false, "^(?:FAILED|ERROR) (?:[^[ ]*::)?(?<name>\\S.*?)(?: - (?<cause>.*))?$",
+	  on_failure },
+	{ false, "^=* ?\\d+ (?:passed|failed)\\b.* in [\\d.]+ ?s", on_end },
+	{ false, "^(?<name>\\S.*?)(?: {3,}(?<cells>\\d.*))?$", on_row },
+	{ 0 },
+};
+
+void read_pytest_console(struct reader *reader)
+{
+	struct log log = { .reader = reader };
+
+	follow_rules(reader, RULES, &log, &(struct benchmark *){ NULL });
+	if (log.scale != 0)
+		die_at_line(reader->input, "the table does not end; was the run cut short?");
+}
