@@ -1,12 +1,9 @@
 #include "cmd/launch-with-timeout/dump.h"
 
-#include <libgen.h>
 #include <signal.h>
-#include <stdio.h>
 
 #include "cmd/launch-with-timeout/dotnet.h"
 #include "cmd/launch-with-timeout/options.h"
-#include "common/base/number.h"
 #include "common/base/text.h"
 
 /* Nothing marks the end of Mono's stacks, so a pause does; or a limit, if the job keeps talking. */
@@ -15,7 +12,7 @@
 
 enum { MOST_RUNTIMES = 8, MOST_PROCESSES = 1000, LONGEST_COMMAND = 500, MOST_PRINTED = 1 << 20 };
 
-enum runtime { RUNTIME_OTHER, RUNTIME_DOTNET, RUNTIME_PRINTS_ON_QUIT };
+enum runtime { RUNTIME_OTHER, RUNTIME_DOTNET, RUNTIME_DOTNET_INSIDE, RUNTIME_PRINTS_ON_QUIT };
 
 /* What we saw of a process before asking any runtime, which wakes its threads. */
 struct snapshot {
@@ -91,16 +88,6 @@ static bool prints_stacks_on_quit(const struct task *process, struct view maps)
 	return view_is_one_of(view_of(process->name), "mono java");
 }
 
-static void add_program_folder(struct buf *to, pid_t process)
-{
-	char link[sizeof "/proc//exe" + NUMBER_ROOM], *program;
-
-	snprintf(link, sizeof link, "/proc/%d/exe", process);
-	program = realpath(link, NULL);
-	buf_add_str(to, program ? dirname(program) : link);
-	free(program);
-}
-
 static bool has_dotnet_thread(task_list threads)
 {
 	for (size_t i = 0; i < threads.len; i++)
@@ -127,8 +114,7 @@ static void find_runtime(struct snapshot *snapshot, task_list threads)
 		snapshot->runtime = RUNTIME_DOTNET;
 		buf_add(&snapshot->dotnet_folder, view_between(line + strcspn(line, "/"), library));
 	} else if (has_dotnet_thread(threads)) {
-		snapshot->runtime = RUNTIME_DOTNET;
-		add_program_folder(&snapshot->dotnet_folder, snapshot->process.id);
+		snapshot->runtime = RUNTIME_DOTNET_INSIDE;
 	} else if (prints_stacks_on_quit(&snapshot->process, maps)) {
 		snapshot->runtime = RUNTIME_PRINTS_ON_QUIT;
 	}
@@ -176,6 +162,9 @@ static void ask_runtime(struct buf *to, struct tree *tree, const struct snapshot
 		kill(process->id, SIGCONT);
 	if (snapshot->runtime == RUNTIME_DOTNET)
 		dotnet_dump(to, tree, process, buf_view(&snapshot->dotnet_folder), folder);
+	else if (snapshot->runtime == RUNTIME_DOTNET_INSIDE)
+		buf_add_str(to, "  no managed stacks: .NET makes no crash report of a single-file "
+				"or native app; publish it as a folder\n");
 	else
 		ask_with_quit(to, tree, process->id);
 	buf_add_char(to, '\n');

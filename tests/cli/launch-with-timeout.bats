@@ -160,8 +160,13 @@ user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump"
 	assert_regex "$(cells message)" '^forbidden output.*caf.*txt failed$'
 }
 
-@test "launch-with-timeout knows a single-file .NET app by its threads, and reads a report that is not escaped" {
-	cp /bin/sh app
+@test "launch-with-timeout says why a single-file .NET app has no stacks" {
+	launch 124 0.5 sh -c 'printf ".NET Finalizer" >/proc/self/comm; sleep 60; true'
+	assert_regex "$(cells dump)" 'no managed stacks: .* single-file'
+}
+
+@test "launch-with-timeout reads a crash report, in which createdump escapes nothing" {
+	cp /bin/sh libcoreclr.so
 	cat >createdump <<-'END'
 		#!/bin/sh
 		cat >"$3.crashreport.json" <<'REPORT'
@@ -172,7 +177,7 @@ user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump"
 		REPORT
 	END
 	chmod +x createdump
-	launch 124 --dir out --name app 0.5 ./app -c 'printf ".NET Finalizer" >/proc/self/comm; sleep 60; true'
+	launch 124 --dir out --name app 0.5 ./libcoreclr.so -c 'sleep 60; true'
 	grep -Fx '    at A<B\,C>.say "hi"(\n) in app.dll\' out/1-app/dump.txt
 }
 
