@@ -94,6 +94,7 @@ demo: all
 	$(BUILD)/bin/gc-diff --no-fail tests/data/samples/base tests/data/samples/cand >$(BUILD)/demo.tsv
 	$(BUILD)/bin/junit-emit --no-fail $(BUILD)/demo.tsv >$(BUILD)/demo.xml
 	$(BUILD)/bin/tsv-table --no-fail $(BUILD)/demo.tsv
+	@tests/gate/demo $(BUILD)
 
 BIN := $(DESTDIR)$(PREFIX)/bin
 SHARE := $(DESTDIR)$(PREFIX)/share

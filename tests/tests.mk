@@ -7,7 +7,7 @@ FUZZ_SECONDS ?= 600
 
 export PERFPIPE_BUILD := $(abspath $(BUILD))
 
-.PHONY: test test-live test-sanitized fuzzers fuzz bench lint
+.PHONY: test test-live test-sanitized test-threads fuzzers fuzz bench lint
 
 test: all $(UNIT_TESTS)
 	@tests/run $(UNIT_TESTS) tests/cli/*.bats
@@ -17,6 +17,12 @@ test-live: all
 
 test-sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' SANITIZED=1 test
+
+test-threads: BUILD_THREADS := $(BUILD)/threads
+test-threads:
+	$(MAKE) BUILD=$(BUILD_THREADS) CFLAGS='-O1 -g -fsanitize=thread' all
+	@PERFPIPE_BUILD=$(abspath $(BUILD_THREADS)) SANITIZED=1 TSAN_OPTIONS=halt_on_error=1 \
+		tests/run tests/cli/threads*.bats
 
 # Unit tests and fuzzers may call any part of the programs whose headers they include.
 parts_used_by = $(filter-out %/main.o,$(call objects_of,$(sort \

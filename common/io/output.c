@@ -100,7 +100,9 @@ const char *temporary_folder(void)
 {
 	const char *folder = getenv("TMPDIR");
 
-	return folder && *folder ? folder : "/tmp";
+	if (folder && *folder)
+		return folder;
+	return access("/tmp", F_OK) == 0 ? "/tmp" : "."; /* a bare container has none */
 }
 
 int open_temporary(void)

@@ -59,7 +59,7 @@ void output_close(struct output *out);
 /* Writes all the bytes; false with errno set if it cannot. Safe in a signal handler. */
 bool write_all(int fd, struct view bytes);
 
-/* $TMPDIR, or /tmp. */
+/* $TMPDIR, or /tmp, or else the current folder. */
 const char *temporary_folder(void);
 
 /* An empty, nameless file there, open for reading and writing. */
