@@ -26,7 +26,8 @@ static struct view take_symbol(struct parser *parser, const char *symbols)
 {
 	parser->rest = view_trim(parser->rest);
 
-	bool is_next = parser->rest.len > 0 && memchr(symbols, parser->rest.at[0], strlen(symbols));
+	bool is_next =
+		parser->rest.len > 0 && parser->rest.at[0] && strchr(symbols, parser->rest.at[0]);
 	struct view symbol = view_first(parser->rest, is_next);
 
 	parser->rest = view_after(parser->rest, is_next);

@@ -169,7 +169,7 @@ static void write_series(struct report *report)
 			     !is_doubted && i + 1 == course->changes.len);
 	if (is_doubted)
 		write_unchecked(report);
-	else if (course->changes.len == 0)
+	else if (course->changes.len == 0 && course->levels.len > 0)
 		write_same(report);
 }
 

@@ -115,7 +115,7 @@ static struct change change_of_ramp(const struct search *search, struct ramp ram
 static void find_moves(const struct search *search, struct course *course)
 {
 	size_t start = 0;
-	double value = median_between(search, 0, search->ends.at[0]);
+	double value = median_between(search, 0, search->count); /* if it never moves */
 
 	for (size_t level = 0; level + 1 < search->ends.len;) {
 		const size_t *ends = &search->ends.at[level];

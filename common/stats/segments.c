@@ -25,7 +25,7 @@ static void renew_fits(fit_list *to, const fit_list *from, double value, struct 
 	long long next = middle - reach, last = middle + reach;
 	size_t len = 0;
 
-	ARRAY_RESERVE(*to, from->len + (size_t)(2 * reach + 1));
+	to->at = grow(to->at, &to->cap, from->len + (size_t)(2 * reach + 1), sizeof *to->at);
 	for (size_t i = 0; i < from->len; i++) {
 		const struct fit *old = &from->at[i];
 

@@ -197,7 +197,9 @@ static double read_ratio(const struct reading *reading)
 
 	if (!isnan(pct))
 		return 1 + pct / 100;
-	return base == cand ? 1 : cand / base;
+	if (base == 0 && !isnan(cand)) /* there is no ratio, but a move from zero must show */
+		return 1 + (cand > 0) - (cand < 0);
+	return cand / base;
 }
 
 static bool is_followed(const struct column_options *options, struct view metric)

@@ -137,6 +137,11 @@ changes() {
 	assert_trouble '--metrics: "cpu_s" was never measured'
 }
 
+@test "tsv-changes sees a comparison rise from a base of zero" {
+	changes <(table 'commit|metric|status|message|verdict|base|cand|pct' {1..5}'|allocs|pass||same|0|0|' {6..8}'|allocs|fail||regression|0|24|')
+	assert_cells 'commit status after' '6|fail|2'
+}
+
 @test "tsv-changes leaves a short history unchecked" {
 	changes <(series 5x10)
 	assert_cells 'status verdict note' 'skip|unchecked|too short a history: 5 commits, and it takes 6'
