@@ -7,7 +7,7 @@ assert_alike() {
 	PERFPIPE_THREADS=1 sh -c "$1; echo \$?" >expected 2>expected-err
 	for threads in 2 7; do
 		PERFPIPE_THREADS=$threads sh -c "$1; echo \$?" >out 2>err
-		cmp out expected && cmp err expected-err || fail "$1 on $threads threads: $(cat err)"
+		cmp <(cat out err) <(cat expected expected-err) || fail "$1 on $threads threads: $(cat err)"
 	done
 }
 
