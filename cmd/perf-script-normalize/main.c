@@ -1,7 +1,8 @@
 /* perf-script-normalize: turn perf's output, whatever its fields, into sample rows. */
 #include "cmd/perf-script-normalize/producer.h"
-#include "cmd/perf-script-normalize/script.h"
 #include "common/io/cli.h"
+#include "common/profile/padded.h"
+#include "common/profile/perf_text.h"
 
 static struct script_options script;
 static bool force;
@@ -28,11 +29,62 @@ static const struct cli_program program = {
 	.options = options,
 };
 
+/* Rows on their way to standard output. */
+struct rows {
+	struct output held;
+	struct tsv_writer out;
+};
+
+static void *start_rows(void *out, bool is_held)
+{
+	struct rows *rows = allocate(1, sizeof *rows);
+
+	*rows = (struct rows){ output_held(), *(struct tsv_writer *)out };
+	if (is_held)
+		rows->out.output = &rows->held;
+	return rows;
+}
+
+static inline void put_cells(struct tsv_writer *out, const struct view *cells, size_t count,
+			     bool are_plain)
+{
+	if (are_plain)
+		put_padded(out, cells, count);
+	for (size_t i = 0; i < count && !are_plain; i++)
+		tsv_put(out, cells[i]);
+}
+
+static void add_row(void *rows, const struct perf_sample *sample)
+{
+	struct tsv_writer *out = &((struct rows *)rows)->out;
+	struct perf_frames frames = perf_sample_frames(sample);
+
+	put_cells(out, sample->cells, PERF_CELLS, sample->is_plain);
+	put_cells(out, (struct view[]){ frames.stack, frames.modules }, 2, frames.is_plain);
+	tsv_put(out, frames.detail);
+	tsv_end_row(out);
+}
+
+static void commit_rows(void *rows)
+{
+	output_pass_on(&((struct rows *)rows)->held, &standard_output);
+}
+
+static void stop_rows(void *rows)
+{
+	buf_free(&((struct rows *)rows)->held.buf);
+	free(rows);
+}
+
 int main(int argc, char **argv)
 {
 	const char *path = cli_files(cli_parse(&program, argc, argv), 0).at[0];
 	struct producer producer = producer_start(path, force);
-	uint64_t samples = normalize_script(producer.text, &script);
+	struct tsv_writer out =
+		tsv_stdout_words("time_s pid tid cpu comm event period stack modules detail");
+	uint64_t samples = read_perf_text(
+		producer.text, &script,
+		(struct sample_sink){ &out, start_rows, add_row, commit_rows, stop_rows });
 
 	producer_finish(&producer, script.partial);
 	/* A perf that failed earlier in the pipeline leaves no other sign. */

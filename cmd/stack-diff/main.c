@@ -66,6 +66,12 @@ static double named_share(const struct profile *profile, size_t first)
 	return weight / profile_total(profile, profile->runs.len - 1);
 }
 
+/* Folded text mostly counts samples, but cannot say so. */
+static enum unit scale_of(const struct run *run)
+{
+	return run->unit == UNIT_SAMPLES ? UNIT_NONE : run->unit;
+}
+
 /* Events can be told apart only where both inputs name theirs. */
 static void require_alike(const struct profile *profile, char *const *paths)
 {
@@ -79,7 +85,7 @@ static void require_alike(const struct profile *profile, char *const *paths)
 		    !view_equal(run->event, other->event))
 			die("the profiles are of different events: %s has %s, and %s has %s",
 			    paths[i], quoted(other->event), paths[last], quoted(run->event));
-		if (run->unit != other->unit)
+		if (scale_of(run) != scale_of(other))
 			die("the profiles have different units: %s has %s, and %s has %s", paths[i],
 			    unit_name(other->unit), paths[last], unit_name(run->unit));
 	}

@@ -185,7 +185,8 @@ static void explain_gaps(const struct samples *samples, const char *source)
 	    (!event_pattern || pattern_matches(event_pattern, VIEW("LockWait"))))
 		warning("%s: LockWait leaves out the waits that have no end in the trace: %zu",
 			source, samples->waits.open_count);
-	warn_of_cut_stacks(samples->deepest, source);
+	warn_of_cut_stacks(samples->deepest,
+			   symbols.has_mappings ? PERF_MAX_DEPTH : DOTNET_MAX_DEPTH, source);
 }
 
 int main(int argc, char **argv)

@@ -6,8 +6,9 @@
 #include "cmd/stack-symbolize/symbols.h"
 
 #include "cmd/stack-symbolize/spelling.h"
+#include "common/dotnet/names.h"
 
-enum { METHOD_LOAD = 143, METHOD_UNLOAD = 144, MODULE_LOAD = 152, MODULE_UNLOAD = 153 };
+enum { METHOD_UNLOAD = 144, MODULE_LOAD = 152, MODULE_UNLOAD = 153 };
 enum { METHOD_DC_START = 143, METHOD_DC_END = 144, MODULE_DC_START = 153, MODULE_DC_END = 154 };
 enum { PROCESS_INFO = 1 };
 
@@ -181,8 +182,8 @@ void symbols_learn(struct symbols *symbols, struct events *in)
 
 	switch (in->provider) {
 	case PROVIDER_RUNTIME:
-		if (id == METHOD_LOAD || id == METHOD_UNLOAD)
-			learn_method(symbols, in, id == METHOD_LOAD);
+		if (id == METHOD_LOAD_VERBOSE || id == METHOD_UNLOAD)
+			learn_method(symbols, in, id == METHOD_LOAD_VERBOSE);
 		else if (id == MODULE_LOAD || id == MODULE_UNLOAD)
 			learn_module(symbols, in);
 		break;

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "cmd/stack-symbolize/weight.h"
+#include "common/dotnet/names.h"
 
 const struct lock_wait *waits_follow(struct waits *waits, struct events *in, struct view addresses)
 {

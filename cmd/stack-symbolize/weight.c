@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-enum { ALLOCATION_TICK = 10, EXCEPTION_THROWN = 80 };
-enum { ALLOCATION_SAMPLED = 303, MEAN_BYTES_BETWEEN_SAMPLES = 100 << 10 };
+#include "common/dotnet/names.h"
+
+enum { MEAN_BYTES_BETWEEN_SAMPLES = 100 << 10 };
 enum { THREAD_SAMPLE = 0, SAMPLE_EXTERNAL = 1, SAMPLE_MANAGED = 2 };
 
 /* The runtime picks bytes at random, so an object counts as its size over its chance of a pick. */
@@ -19,7 +20,7 @@ static bool weigh_runtime_event(struct events *in, uint64_t *period, struct buf 
 	struct payload *payload = &in->payload;
 
 	switch (in->id) {
-	case ALLOCATION_TICK:
+	case GC_ALLOCATION_TICK:
 		*period = payload_uint(payload, VIEW("AllocationAmount64"));
 		payload_add_text(detail, payload, VIEW("TypeName"));
 		return true;

@@ -3,7 +3,5 @@
 
 #include "common/dotnet/events.h"
 
-enum { CONTENTION_START = 81, CONTENTION_STOP = 91 };
-
 /* False for other events. For a sample, sets its period and adds its detail, if it has one. */
 bool weigh_sample(struct events *in, uint64_t *period, struct buf *detail);

@@ -48,19 +48,25 @@ static int start_feeder(struct conversion *conversion, struct input *trace, bool
 	return ends[0];
 }
 
-/* Returns the descriptor on which the events arrive. */
+/* What to run: a sibling, with up to one option of its own. */
+struct command {
+	const char *program, *option;
+	bool partial;
+};
+
+/* Returns the descriptor on which its rows arrive. */
 static int start_reader(struct conversion *conversion, const char *path, int from,
-			struct event_request request)
+			struct command command)
 {
-	struct buf program = { 0 }, only = { 0 };
+	struct buf program = { 0 };
 	const char *argv[8], **word = argv;
 	int ends[2];
 
-	buf_printf(&program, "%s/nettrace-to-tsv", own_folder());
+	buf_printf(&program, "%s/%s", own_folder(), command.program);
 	*word++ = buf_str(&program);
-	buf_printf(&only, "--only=%.*s", VIEW_ARGS(subset_to_ask_for(request.subset)));
-	*word++ = request.every_event ? "--stacks" : buf_str(&only);
-	if (request.partial)
+	if (command.option)
+		*word++ = command.option;
+	if (command.partial)
 		*word++ = "--partial";
 	*word++ = "--";
 	*word++ = path;
@@ -73,8 +79,30 @@ static int start_reader(struct conversion *conversion, const char *path, int fro
 		die_errno("cannot run %s", argv[0]);
 	close(ends[1]);
 	buf_free(&program);
-	buf_free(&only);
 	return ends[0];
+}
+
+/* `path` is NULL if the bytes cannot be read again. */
+static struct input *convert(struct conversion *conversion, struct input *given, const char *path,
+			     struct command command)
+{
+	int fed = path ? INHERIT : start_feeder(conversion, given, command.partial);
+	struct input *converted = input_from_fd(
+		start_reader(conversion, path ? path : "-", fed, command), given->name);
+
+	if (!path)
+		close(fed);
+	input_close(given);
+	return converted;
+}
+
+struct input *conversion_start(struct conversion *conversion, struct input *given, const char *path,
+			       const char *program)
+{
+	bool is_file = strcmp(path, "-") != 0 && input_progress(given) >= 0;
+
+	return convert(conversion, given, is_file ? path : NULL,
+		       (struct command){ .program = program });
 }
 
 struct input *conversion_open(struct conversion *conversion, const char *path,
@@ -82,30 +110,27 @@ struct input *conversion_open(struct conversion *conversion, const char *path,
 {
 	bool is_stdin = strcmp(path, "-") == 0;
 	off_t stdin_start = is_stdin ? lseek(STDIN_FILENO, 0, SEEK_CUR) : 0;
-	struct input *given = input_open(path);
-	int events;
+	struct input *in = input_open(path);
+	struct buf only = { 0 };
 
 	*conversion = (struct conversion){ 0 };
-	given->keep_damage = true; /* --partial may accept it, and the next read meets it again */
-	if (!starts_as_trace(input_peek(given, MAGIC_SIZE))) {
-		given->keep_damage = false;
-		return given;
-	}
-	if (input_progress(given) >= 0) { /* a regular file, which can be read again */
-		if (is_stdin)
-			lseek(STDIN_FILENO, stdin_start, SEEK_SET);
-		events = start_reader(conversion, path, INHERIT, request);
-	} else {
-		int trace = start_feeder(conversion, given, request.partial);
-
-		events = start_reader(conversion, "-", trace, request);
-		close(trace);
+	in->keep_damage = true; /* --partial may accept it, and the next read meets it again */
+	if (!starts_as_trace(input_peek(in, MAGIC_SIZE))) {
+		in->keep_damage = false;
+		return in;
 	}
 
-	struct input *converted = input_from_fd(events, given->name);
+	bool is_file = input_progress(in) >= 0;
 
-	input_close(given);
-	return converted;
+	if (is_file && is_stdin)
+		lseek(STDIN_FILENO, stdin_start, SEEK_SET);
+	buf_printf(&only, "--only=%.*s", VIEW_ARGS(subset_to_ask_for(request.subset)));
+	in = convert(conversion, in, is_file ? path : NULL,
+		     (struct command){ "nettrace-to-tsv",
+				       request.every_event ? "--stacks" : buf_str(&only),
+				       request.partial });
+	buf_free(&only);
+	return in;
 }
 
 static void await_success(pid_t pid, const char *name)

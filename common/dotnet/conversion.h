@@ -19,7 +19,7 @@ static inline struct view subset_to_ask_for(const char *subsets)
 
 /* The processes at work. Each is 0 if it is not needed. */
 struct conversion {
-	pid_t reader; /* nettrace-to-tsv */
+	pid_t reader; /* nettrace-to-tsv, or that other sibling */
 	pid_t feeder; /* passes on a pipe, whose first bytes cannot be read again */
 };
 
@@ -29,6 +29,10 @@ bool starts_as_trace(struct view start);
 /* Opens a file of events, or a pipe that brings the events of a trace. "-" is standard input. */
 struct input *conversion_open(struct conversion *conversion, const char *path,
 			      struct event_request request);
+
+/* Runs another sibling on the file at `path`, which `given` has peeked at. It closes `given`. */
+struct input *conversion_start(struct conversion *conversion, struct input *given, const char *path,
+			       const char *program);
 
 /* Call at the end of the events. Dies unless the processes ended well. */
 void conversion_finish(struct conversion *conversion, const char *name);

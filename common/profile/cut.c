@@ -4,9 +4,9 @@
 
 #include "common/base/fail.h"
 
-void warn_of_cut_stacks(struct deepest deepest, const char *source)
+void warn_of_cut_stacks(struct deepest deepest, size_t limit, const char *source)
 {
-	if (deepest.depth != DOTNET_MAX_DEPTH && deepest.depth != PERF_MAX_DEPTH)
+	if (deepest.depth != limit)
 		return;
 	warning("%s: %" PRIu64 " stack%s %zu frames, the most that %s; outer callers are "
 		"probably missing, and their totals too low",

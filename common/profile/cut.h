@@ -21,5 +21,5 @@ static inline void deepest_add(struct deepest *deepest, size_t depth, uint64_t s
 		deepest->samples += samples;
 }
 
-/* Warns if the deepest stacks end just at a recorder's limit. */
-void warn_of_cut_stacks(struct deepest deepest, const char *source);
+/* Warns if the deepest stacks end just at the recorder's limit, which is one of those above. */
+void warn_of_cut_stacks(struct deepest deepest, size_t limit, const char *source);

@@ -12,10 +12,8 @@ struct digest_slot {
 	bool is_used;
 };
 
-digest digest_of(const struct view *pieces, size_t count)
+digest digest_more(digest whole, const struct view *pieces, size_t count)
 {
-	digest whole = 0;
-
 	for (size_t i = 0; i < count; i++) {
 		XXH128_hash_t hash = { 0 };
 

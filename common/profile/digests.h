@@ -15,7 +15,13 @@ struct digests {
 	size_t count, slot_count;
 };
 
-digest digest_of(const struct view *pieces, size_t count);
+/* The digest of what `whole` stands for, and then the pieces. */
+digest digest_more(digest whole, const struct view *pieces, size_t count);
+
+static inline digest digest_of(const struct view *pieces, size_t count)
+{
+	return digest_more(0, pieces, count);
+}
 
 /* Where the digest's key is kept, until the next call. A new digest's is NOT_FOUND. */
 size_t *digests_find(struct digests *set, digest wanted);

@@ -25,6 +25,8 @@ enum unit event_unit(struct view name)
 {
 	if (is_clock(name) || view_is(name, "LockWait"))
 		return UNIT_NS;
+	if (view_is(name, "ThreadSample"))
+		return UNIT_SAMPLES;
 	return view_is_one_of(name, "GCAllocationTick AllocationSampled") ? UNIT_BYTES : UNIT_NONE;
 }
 

@@ -2,13 +2,9 @@
 
 #include <dirent.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "common/base/number.h"
-#include "common/dotnet/conversion.h"
 #include "common/io/lines.h"
-#include "common/io/output.h"
-#include "common/proc/process.h"
 
 enum { MAGIC_BYTES = 32, LOOK_AHEAD = 1 << 20, TIME_DECIMALS = 6 };
 
@@ -54,27 +50,13 @@ static struct view first_line(struct input *in)
 	}
 }
 
-/* What was meant as a table, such as CSV or rows under a title, gets that reader's message. */
-bool has_header(struct input *in)
-{
-	struct view line = first_line(in), rest = line, weight;
-
-	if (line.len == 0 || take_folded_weight(&rest, &weight))
-		return false;
-	return view_find(line, "\t") || view_find(line, "stack") ||
-	       view_is(view_trim(line), "detail") || view_find(in->window, "stack\t");
-}
-
 /* A sample's heading has a time, as "12.000345:", or else an event and no weight at its end. */
-static bool is_perf_text(struct input *in)
+static bool is_perf_heading(struct view line, bool has_weight)
 {
-	struct view line = first_line(in), rest = line, word;
 	bool has_event = false;
 	double time;
 
-	if (view_starts_with(line, FAILURE_MARK))
-		return false;
-	while ((word = view_word(&rest)).len > 0) {
+	for (struct view rest = line, word; (word = view_word(&rest)).len > 0;) {
 		if (!view_ends_with(word, ":"))
 			continue;
 		if (word.len > TIME_DECIMALS + 2 &&
@@ -82,69 +64,41 @@ static bool is_perf_text(struct input *in)
 			return true;
 		has_event = true;
 	}
-	return has_event && !view_find(line, "\t") && !take_folded_weight(&line, &word);
+	return has_event && !has_weight && !view_find(line, "\t");
 }
 
-static const char *converter_for(struct input *in)
+enum text_format text_format_of(struct input *in)
 {
-	struct view magic = view_first(input_peek(in, MAGIC_BYTES), MAGIC_BYTES);
+	struct view line = first_line(in), rest = line, weight;
+	bool has_weight = line.len == 0 || take_folded_weight(&rest, &weight);
 
-	if (starts_as_trace(magic))
-		return "stack-symbolize";
-	if (view_starts_with(magic, "PERFILE2") || view_starts_with(magic, "PK\3\4") ||
-	    is_perf_text(in))
-		return "perf-script-normalize";
-	return NULL;
+	if (view_starts_with(view_trim(in->window), "# ========") ||
+	    is_perf_heading(line, has_weight))
+		return PERF_TEXT;
+	if (has_weight)
+		return FOLDED_TEXT;
+	/* What was meant as a table, such as CSV or rows under a title, gets that reader's message.
+	 */
+	if (view_find(in->window, "stack\t") || view_find(line, "stack") ||
+	    view_find(line, "detail"))
+		return ROWS;
+	/* With few fields chosen, only the frames show what the text is. */
+	if (view_find(in->window, "\n\t"))
+		return PERF_TEXT;
+	return view_find(line, "\t") ? ROWS : FOLDED_TEXT;
 }
 
-/* What came through a pipe cannot be read again, so the converter gets a copy. */
-static int copy_of(struct input *in)
-{
-	int copy = open_temporary();
-
-	for (struct view bytes; (bytes = input_peek(in, 1)).len > 0; input_skip(in, bytes.len))
-		if (!write_all(copy, bytes))
-			die_errno("cannot copy %s to a temporary file", in->name);
-	lseek(copy, 0, SEEK_SET);
-	return copy;
-}
-
-struct profile_source profile_source_open(const char *path)
+struct input *open_profile(struct conversion *conversion, const char *path)
 {
 	struct input *in = input_open(path);
-	struct profile_source source = { in, .converter = converter_for(in) };
-	int ends[2];
+	struct view magic = view_first(input_peek(in, MAGIC_BYTES), MAGIC_BYTES);
 
-	if (!source.converter)
-		return source;
-
-	int copy = strcmp(path, "-") == 0 || input_progress(in) < 0 ? copy_of(in) : INHERIT;
-	char *argv[] = { (char *)source.converter, "--", copy == INHERIT ? (char *)path : "-",
-			 NULL };
-
-	put_siblings_on_path();
-	process_pipe(ends);
-	source.pid = process_start(argv, NULL, (struct process_streams){ copy, ends[1], INHERIT });
-	if (source.pid < 0)
-		die_errno("%s: cannot run %s", in->name, source.converter);
-	close(ends[1]);
-	if (copy != INHERIT)
-		close(copy);
-	source.text = input_from_fd(ends[0], in->name);
-	input_close(in);
-	return source;
-}
-
-void profile_source_close(struct profile_source *source)
-{
-	int status = source->converter ? process_wait(source->pid) : 0;
-	struct buf ending = { 0 };
-
-	if (status != 0) {
-		process_describe(&ending, status);
-		die("%s: %s %s", source->text->name, source->converter, buf_str(&ending));
-	}
-	input_close(source->text);
+	*conversion = (struct conversion){ 0 };
+	if (starts_as_trace(magic))
+		return conversion_start(conversion, in, path, "stack-symbolize");
+	if (view_starts_with(magic, "PERFILE2") || view_starts_with(magic, "PK\3\4"))
+		return conversion_start(conversion, in, path, "perf-script-normalize");
+	return in;
 }
 
 static bool is_folder(const char *path)

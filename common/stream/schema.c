@@ -135,7 +135,7 @@ static void apply_trait(struct traits *traits, struct view trait)
 		traits->resolution = step;
 	if (view_is_one_of(trait, "higher lower"))
 		traits->higher_is_better = view_is_one_of(trait, "higher");
-	for (enum unit unit = UNIT_NONE; unit <= UNIT_PER_S; unit++)
+	for (enum unit unit = UNIT_NONE; unit <= UNIT_SAMPLES; unit++)
 		if (view_is(trait, unit_name(unit)))
 			traits->unit = unit;
 }

@@ -22,6 +22,7 @@ static const struct rung rates[] = {
 	{ "/s", 1 }, { "k/s", 1e3 }, { "M/s", 1e6 }, { "G/s", 1e9 }, { 0 },
 };
 static const struct rung percent[] = { { "%", 1 }, { 0 } };
+static const struct rung samples[] = { { " samples", 1 }, { 0 } };
 static const struct rung plain[] = { { "", 1 }, { 0 } };
 
 static const struct {
@@ -32,7 +33,7 @@ static const struct {
 	[UNIT_NONE] = { "count", plain, 0 },  [UNIT_NS] = { "ns", times, 0 },
 	[UNIT_MS] = { "ms", times, 2 },       [UNIT_S] = { "s", times, 3 },
 	[UNIT_BYTES] = { "bytes", sizes, 0 }, [UNIT_PCT] = { "pct", percent, 0 },
-	[UNIT_PER_S] = { "per_s", rates, 0 },
+	[UNIT_PER_S] = { "per_s", rates, 0 }, [UNIT_SAMPLES] = { "samples", samples, 0 },
 };
 
 const char *unit_name(enum unit unit)
@@ -70,7 +71,7 @@ void add_readable(struct buf *to, struct number value, enum unit unit)
 			if (fabs(value.real) * own_size < 999.5 * rung->size)
 				break;
 	start = buf_room(to, (size_t)2 * NUMBER_ROOM);
-	if (unit == UNIT_NONE && value.is_integer)
+	if ((unit == UNIT_NONE || unit == UNIT_SAMPLES) && value.is_integer)
 		end = format_number(start, value);
 	else
 		end = format_real(start, value.real * (own_size / rung->size), SHOWN_DIGITS);

@@ -4,9 +4,10 @@
 #include "common/base/buf.h"
 #include "common/base/number.h"
 
-enum unit { UNIT_NONE, UNIT_NS, UNIT_MS, UNIT_S, UNIT_BYTES, UNIT_PCT, UNIT_PER_S };
+enum unit { UNIT_NONE, UNIT_NS, UNIT_MS, UNIT_S, UNIT_BYTES, UNIT_PCT, UNIT_PER_S, UNIT_SAMPLES };
 
-/* As it ends a column's name: "ms", "bytes". Without a unit, "count". */
+/* As it ends a column's name: "ms", "bytes". Without a unit, "count". Only `traits` tell "samples".
+ */
 const char *unit_name(enum unit unit);
 
 /* Adds three significant digits in a fitting unit. A plain integer is given whole. */

@@ -215,3 +215,39 @@ normalize_lines() {
 	assert_equal "$(tail -n +2 <<<"$output" | cut -f 5,8 | uniq | tr '\t\n' '| ')" \
 		'ab|main ab|Lx:::f ab|a\\b a\\b|main a\\b|Lx:::f a\\b|a\\b '
 }
+
+# around LINE... writes a sample of two frames, followed by those lines.
+around() {
+	printf '%s\n' 'app    12     1.000001:     250000 cycles: ' $'\t          401100 work+0x10 (/opt/app)' \
+		$'\t          402000 main+0x10 (/opt/app)' "$@"
+}
+
+@test "perf-script-normalize takes no line for a frame just because a tab leads it" {
+	run -0 perf-script-normalize <(around $'\ttracing data:' $'\t\tprev_comm : a (b)' $'\t\tprev_pid : 21' '')
+	assert_cells 'stack detail' 'main;work|prev_comm=a (b) prev_pid=21'
+	while read -r line; do
+		run -0 perf-script-normalize <(around "$(printf '%b' "$line")" '')
+		assert_cells stack 'main;work'
+	done <<-'END'
+		\x09\tadd %rax,(%rbx)
+		\x09Table::find(int, long)+12:\ttable.cc:40
+		\x09mismatch of LBR data and executable
+		\x09... not reaching sample ...
+		run(int, long)+0x1/main+0x2/P/-/A/3/COND/-
+	END
+	run --separate-stderr perf-script-normalize <(around $'\tsomething else' '')
+	assert_trouble ':4: not a line of perf script output'
+}
+
+@test "perf-script-normalize passes over the machine and processor of a guest" {
+	run -0 perf-script-normalize <(printf 'VM:  345 VCPU:001 '; around '')
+	assert_cells 'comm tid stack' 'app|12|main;work'
+}
+
+@test "perf-script-normalize warns of stacks that end at perf's limit, without the inlined frames" {
+	deep() { around $'\t          402000 step+0x10 (inlined)'; printf '\t          403000 down+0x1 (/opt/app)\n%.0s' $(seq "$1"); }
+	run -0 --separate-stderr perf-script-normalize <(deep 125)
+	assert_stderr_has '1 stack has 127 frames'
+	run -0 --separate-stderr perf-script-normalize <(deep 125; echo; deep 126)
+	assert_equal "$stderr" ''
+}

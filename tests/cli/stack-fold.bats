@@ -172,7 +172,7 @@ calls() {
 	run -0 stack-fold --by function < <(stack-fold time.tsv)
 	assert_cells 'self traits' '5|self=ns total=ns'
 	run -0 stack-fold --weight count time.tsv
-	assert_table 'stack|weight' 'a|1'
+	assert_table 'stack|weight|traits' 'a|1|weight=samples'
 	run --separate-stderr stack-fold <(stack-fold time.tsv) <(table 'stack|weight|traits' 'a|1|weight=bytes')
 	assert_trouble 'a weight in bytes cannot be added to weights in ns'
 }

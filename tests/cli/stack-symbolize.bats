@@ -22,7 +22,7 @@ symbolize() {
 		code 2000 1 rundown:144:x 0x1000 Main; module 2000 rundown:154:x /app/App.dll
 		echo '2000 1 Microsoft-DotNETCore-EventPipe:1:ProcessInfo {"CommandLine":"/bin/app~/a/b"}')
 	assert_table 'time_s|pid|tid|cpu|comm|event|period|stack|modules|detail|state|traits' \
-		'1.500000000|7|3||app|ThreadSample|1|App.Main;0x1100;App.Leaf|/app/App.dll;;/app/App.dll|managed|running|'
+		'1.500000000|7|3||app|ThreadSample|1|App.Main;0x1100;App.Leaf|/app/App.dll;;/app/App.dll|managed|running|period=samples'
 	assert_equal "${stderr:-}" ''
 }
 

@@ -1,6 +1,6 @@
 /* The parser of `perf script` text. Its cache of headings must never change a reading. */
-#include "cmd/perf-script-normalize/heading_cache.h"
-#include "cmd/perf-script-normalize/script.h"
+#include "common/profile/perf_heading_cache.h"
+#include "common/profile/perf_script.h"
 #include "tests/fuzz/harness.h"
 
 static bool are_alike(const struct heading *a, const struct heading *b)
@@ -28,6 +28,12 @@ static void check_cache(struct view text)
 	heading_cache_free(&cache);
 }
 
+static void name_frames(void *receiver, const struct perf_sample *sample)
+{
+	(void)receiver;
+	perf_sample_frames(sample);
+}
+
 void fuzz_one(struct input *in)
 {
 	struct view text = input_peek(in, 1 << 20);
@@ -35,7 +41,10 @@ void fuzz_one(struct input *in)
 		.partial = text.len % 4 != 0,
 		.style = { .addresses = text.len % 3 == 0, .source_lines = text.len % 5 != 0 },
 	};
+	struct script script = { options, .deliver = name_frames };
 
 	check_cache(text);
-	normalize_script(in, &options);
+	script_read(&script, in);
+	script_end_sample(&script);
+	script_free(&script);
 }

@@ -1,7 +1,7 @@
-#include "cmd/perf-script-normalize/heading_cache.h"
+#include "common/profile/perf_heading_cache.h"
 
-#include "cmd/perf-script-normalize/word.h"
 #include "common/base/scan.h"
+#include "common/profile/perf_word.h"
 
 enum { SHAPE_SIZE = 4 * SCAN_WIDTH, MAX_SHAPES = 4096 };
 
@@ -28,23 +28,6 @@ static struct view find_shape(struct view line, char shape[restrict SHAPE_SIZE])
 		}
 	}
 	return VIEW("");
-}
-
-static struct view moved(struct view field, const char *from, const char *to)
-{
-	return (struct view){ field.len > 0 ? to + (field.at - from) : to, field.len };
-}
-
-/* Makes it the same heading in a copy of its line, but for `rest`. */
-static inline void move_heading(struct heading *heading, const char *from, const char *to)
-{
-	heading->comm = moved(heading->comm, from, to);
-	heading->pid = moved(heading->pid, from, to);
-	heading->tid = moved(heading->tid, from, to);
-	heading->cpu = moved(heading->cpu, from, to);
-	heading->time = moved(heading->time, from, to);
-	heading->period = moved(heading->period, from, to);
-	heading->event = moved(heading->event, from, to);
 }
 
 static void remember(struct heading_cache *cache, struct view shape, struct view line,

@@ -1,9 +1,9 @@
 /* The formats are those of sample__fprintf_sym, in tools/perf/util/evsel_fprintf.c. */
-#include "cmd/perf-script-normalize/frame.h"
+#include "common/profile/perf_frame.h"
 
-#include "cmd/perf-script-normalize/extras.h"
-#include "cmd/perf-script-normalize/word.h"
 #include "common/base/scan.h"
+#include "common/profile/perf_extras.h"
+#include "common/profile/perf_word.h"
 
 enum { MAX_OFFSET_LENGTH = 19 };
 
@@ -100,7 +100,7 @@ static inline struct view module_after(const char *open, struct view frame)
 	return view_between(open + 1, offset > open ? offset : frame.at + frame.len - 1);
 }
 
-void frame_parse(struct view text, bool expect_module, struct frame *frame)
+void frame_parse(struct view text, bool expect_module, struct perf_frame *frame)
 {
 	const char *open = find_module(text);
 	struct view address =
@@ -140,7 +140,7 @@ static bool needs_care(struct view text)
 	return found;
 }
 
-bool parse_plain_frame(struct view rest, struct frame *frame)
+bool parse_plain_frame(struct view rest, struct perf_frame *frame)
 {
 	if (!view_take(&rest, "  ") || !has_wide_address(rest) || needs_care(rest))
 		return false;

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "cmd/perf-script-normalize/heading.h"
 #include "common/base/intern.h"
+#include "common/profile/perf_heading.h"
 
 /* It starts zeroed and stays small. */
 struct heading_cache {

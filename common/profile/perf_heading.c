@@ -3,10 +3,10 @@
  * tried as the first field, and the reading that best fits perf's print formats wins. They are in
  * perf_sample__fprintf_start and process_event, in tools/perf/builtin-script.c.
  */
-#include "cmd/perf-script-normalize/heading.h"
+#include "common/profile/perf_heading.h"
 
-#include "cmd/perf-script-normalize/extras.h"
-#include "cmd/perf-script-normalize/word.h"
+#include "common/profile/perf_extras.h"
+#include "common/profile/perf_word.h"
 
 enum {
 	KERNEL_COMM_LENGTH = 15,

@@ -31,3 +31,20 @@ bool heading_parse(struct view line, const struct layouts *layouts, struct headi
 
 /* No name is long enough to hold an aligned id and time, so no other reading could be better. */
 bool heading_is_beyond_doubt(const struct heading *heading, const struct layouts *layouts);
+
+static inline struct view moved(struct view field, const char *from, const char *to)
+{
+	return (struct view){ field.len > 0 ? to + (field.at - from) : to, field.len };
+}
+
+/* Makes it the same heading in a copy of its line, but for `rest`. */
+static inline void move_heading(struct heading *heading, const char *from, const char *to)
+{
+	heading->comm = moved(heading->comm, from, to);
+	heading->pid = moved(heading->pid, from, to);
+	heading->tid = moved(heading->tid, from, to);
+	heading->cpu = moved(heading->cpu, from, to);
+	heading->time = moved(heading->time, from, to);
+	heading->period = moved(heading->period, from, to);
+	heading->event = moved(heading->event, from, to);
+}

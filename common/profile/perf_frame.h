@@ -3,7 +3,7 @@
 
 #include "common/base/view.h"
 
-struct frame {
+struct perf_frame {
 	struct view address; /* perhaps with leading blanks */
 	struct view symbol;
 	struct view module;
@@ -11,13 +11,13 @@ struct frame {
 };
 
 /* Splits a frame without trailing blanks. A doubtful module is one only if `expect_module`. */
-void frame_parse(struct view text, bool expect_module, struct frame *frame);
+void frame_parse(struct view text, bool expect_module, struct perf_frame *frame);
 
 /*
  * Parses what follows a heading's fields, if that is only a frame with a certain module, and has
  * nothing to escape or replace. It may say no to some such frames.
  */
-bool parse_plain_frame(struct view rest, struct frame *frame);
+bool parse_plain_frame(struct view rest, struct perf_frame *frame);
 
 /*
  * Splits what follows a heading's fields into a tracepoint's text, which it returns, and the frame

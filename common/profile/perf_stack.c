@@ -1,8 +1,7 @@
-#include "cmd/perf-script-normalize/stack.h"
+#include "common/profile/perf_stack.h"
 
-#include "cmd/perf-script-normalize/frame.h"
-#include "cmd/perf-script-normalize/padded.h"
-#include "cmd/perf-script-normalize/word.h"
+#include "common/profile/padded.h"
+#include "common/profile/perf_word.h"
 
 /* In the stack's text, a frame is followed by its source line. */
 struct kept_frame {
@@ -21,7 +20,7 @@ static inline bool drop_inlined_mark(struct view *text)
 }
 
 /* Notes a frame whose text will be at `start`. */
-static inline void note_frame(struct stack *stack, size_t start, struct view text)
+static inline void note_frame(struct perf_stack *stack, size_t start, struct view text)
 {
 	ARRAY_RESERVE(stack->frames, stack->frames.len + 1);
 
@@ -29,13 +28,14 @@ static inline void note_frame(struct stack *stack, size_t start, struct view tex
 
 	text = without_trailing_blanks(text);
 	frame->is_inlined = drop_inlined_mark(&text);
+	stack->inlined += frame->is_inlined;
 	frame->start = (uint32_t)start;
 	frame->len = (uint32_t)text.len;
 	frame->source_len = 0;
 	frame->has_source = false;
 }
 
-bool stack_add(struct stack *stack, struct view frame)
+bool stack_add(struct perf_stack *stack, struct view frame)
 {
 	if (stack->frames.len >= MAX_FRAMES || stack->text.len + frame.len > MAX_STACK_TEXT)
 		return false;
@@ -44,7 +44,7 @@ bool stack_add(struct stack *stack, struct view frame)
 	return true;
 }
 
-void stack_read_frames(struct stack *stack, struct input *in)
+void stack_read_frames(struct perf_stack *stack, struct input *in)
 {
 	const char *start = in->window.at;
 	const char *end =
@@ -53,10 +53,10 @@ void stack_read_frames(struct stack *stack, struct input *in)
 	size_t first = stack->frames.len;
 
 	while (*at == '\t' && stack->frames.len < MAX_FRAMES) {
-		const char *line_end = rawmemchr(at, '\n'); /* the window's padding stops it */
-		struct view frame = view_between(at + 1, line_end);
+		const char *line_end = memchr(at, '\n', (size_t)(end - at));
+		struct view frame = view_between(at + 1, line_end ? line_end : at + 1);
 
-		if (line_end >= end || !starts_with_wide_address(frame) || line_end[-1] == '\r')
+		if (!starts_with_wide_address(frame) || line_end[-1] == '\r')
 			break;
 		note_frame(stack, stack->text.len + (size_t)(frame.at - start), frame);
 		at = line_end + 1;
@@ -69,7 +69,7 @@ void stack_read_frames(struct stack *stack, struct input *in)
 	in->line += stack->frames.len - first;
 }
 
-bool stack_add_source(struct stack *stack, struct view line)
+bool stack_add_source(struct perf_stack *stack, struct view line, const struct frame_style *style)
 {
 	if (stack->frames.len == 0 || stack->frames.at[stack->frames.len - 1].has_source)
 		return false;
@@ -78,10 +78,12 @@ bool stack_add_source(struct stack *stack, struct view line)
 
 	line = view_trim(line);
 	frame->has_source = true;
-	frame->is_inlined |= drop_inlined_mark(&line);
+	if (drop_inlined_mark(&line) && !frame->is_inlined) {
+		frame->is_inlined = true;
+		stack->inlined++;
+	}
 	/* Without debug information the line is "module[address]", "??:0" or ":0". */
-	if (stack->style.source_lines && !view_ends_with(line, "]") &&
-	    !view_ends_with(line, ":0")) {
+	if (style->source_lines && !view_ends_with(line, "]") && !view_ends_with(line, ":0")) {
 		frame->source_len = (uint32_t)line.len;
 		stack->text.len = frame->start + frame->len;
 		buf_add(&stack->text, line);
@@ -97,7 +99,7 @@ static void replace_semicolons(struct buf *text)
 		*at++ = ':';
 }
 
-static bool has_frame_without_module(const struct stack *stack)
+static bool has_frame_without_module(const struct perf_stack *stack)
 {
 	for (size_t i = 0; i < stack->frames.len; i++) {
 		const struct kept_frame *kept = &stack->frames.at[i];
@@ -109,25 +111,25 @@ static bool has_frame_without_module(const struct stack *stack)
 	return false;
 }
 
-bool stack_expects_modules(const struct stack *stack)
+bool stack_expects_modules(const struct perf_stack *stack, uint8_t modules_are)
 {
 	if (stack->frames.len > 0)
 		return !has_frame_without_module(stack);
-	return stack->modules_are == MODULES_SHOWN;
+	return modules_are == MODULES_SHOWN;
 }
 
-static bool is_named_by_address(const struct stack *stack, const struct frame *frame)
+bool is_named_by_address(const struct frame_style *style, const struct perf_frame *frame)
 {
-	return frame->symbol.len == 0 ||
-	       (stack->style.addresses && view_is(frame->symbol, "[unknown]"));
+	return frame->symbol.len == 0 || (style->addresses && view_is(frame->symbol, "[unknown]"));
 }
 
 /* Adds the name and a ';'. */
-static void add_name(struct stack *stack, const struct frame *frame, struct view source)
+static void add_name(struct perf_stack *stack, const struct frame_style *style,
+		     const struct perf_frame *frame, struct view source)
 {
 	struct view name = frame->symbol;
 
-	if (is_named_by_address(stack, frame)) {
+	if (is_named_by_address(style, frame)) {
 		name = without_leading_blanks(frame->address);
 		if (is_address(name))
 			buf_add_str(&stack->names, "0x");
@@ -137,28 +139,30 @@ static void add_name(struct stack *stack, const struct frame *frame, struct view
 		add_padded(&stack->names, source, ';');
 }
 
-static bool is_at_same_address(const struct frame *a, const struct frame *b)
+static bool is_at_same_address(const struct perf_frame *a, const struct perf_frame *b)
 {
 	return view_equal(without_leading_blanks(a->address), without_leading_blanks(b->address));
 }
 
-static void join_frames(struct stack *stack)
+static void join_frames(struct perf_stack *stack, const struct frame_style *style,
+			uint8_t *modules_are)
 {
-	struct frame pair[2]; /* a frame and its caller, by turns */
+	struct perf_frame pair[2]; /* a frame and its caller, by turns */
 
 	for (size_t i = stack->frames.len; i-- > 0;) {
 		const struct kept_frame *kept = &stack->frames.at[i];
 		struct view text = { stack->text.at + kept->start, kept->len };
-		struct frame *frame = &pair[i % 2];
-		const struct frame *caller = &pair[(i + 1) % 2];
+		struct perf_frame *frame = &pair[i % 2];
+		const struct perf_frame *caller = &pair[(i + 1) % 2];
 
-		frame_parse(text, stack->modules_are != MODULES_HIDDEN && !kept->is_inlined, frame);
+		frame_parse(text, *modules_are != MODULES_HIDDEN && !kept->is_inlined, frame);
 		if (frame->has_certain_module)
-			stack->modules_are = MODULES_SHOWN;
+			*modules_are = MODULES_SHOWN;
 		if (kept->is_inlined && i + 1 < stack->frames.len &&
 		    is_at_same_address(frame, caller))
 			frame->module = caller->module;
-		add_name(stack, frame, (struct view){ text.at + text.len, kept->source_len });
+		add_name(stack, style, frame,
+			 (struct view){ text.at + text.len, kept->source_len });
 		add_padded(&stack->modules, frame->module, ';');
 	}
 	if (stack->frames.len > 0) { /* no ';' follows the last */
@@ -167,46 +171,29 @@ static void join_frames(struct stack *stack)
 	}
 }
 
-void stack_put(struct stack *stack, struct tsv_writer *out)
+bool stack_join(struct perf_stack *stack, const struct frame_style *style, uint8_t *modules_are)
 {
 	stack->names.len = 0;
 	stack->modules.len = 0;
 	buf_room(&stack->text, PADDING);
 	replace_semicolons(&stack->text);
 	if (has_frame_without_module(stack))
-		stack->modules_are = MODULES_HIDDEN;
-	join_frames(stack);
+		*modules_are = MODULES_HIDDEN;
+	join_frames(stack, style, modules_are);
 	if (stack->modules.len + 1 == stack->frames.len) /* nothing but separators */
 		stack->modules.len = 0;
-
-	if (needs_escapes(buf_view(&stack->text))) {
-		tsv_put(out, buf_view(&stack->names));
-		tsv_put(out, buf_view(&stack->modules));
-	} else {
-		tsv_put_raw(out, buf_view(&stack->names), 1);
-		tsv_put_raw(out, buf_view(&stack->modules), 1);
-	}
-	stack->frames.len = 0;
-	stack->text.len = 0;
+	return !needs_escapes(buf_view(&stack->text));
 }
 
-bool stack_put_plain_frame(struct stack *stack, struct buf *rest, struct tsv_writer *out)
+size_t stack_clear(struct perf_stack *stack)
 {
-	struct frame frame;
+	size_t depth = stack->frames.len - stack->inlined;
 
-	buf_room(rest, PADDING);
-	if (rest->len > MAX_STACK_TEXT || !parse_plain_frame(buf_view(rest), &frame) ||
-	    is_named_by_address(stack, &frame))
-		return false;
-
-	const struct view cells[] = { frame.symbol, frame.module, VIEW("") };
-
-	put_padded(out, cells, LENGTH_OF(cells));
-	stack->modules_are = MODULES_SHOWN;
-	return true;
+	stack->frames.len = stack->text.len = stack->inlined = 0;
+	return depth;
 }
 
-void stack_free(struct stack *stack)
+void stack_free(struct perf_stack *stack)
 {
 	free(stack->frames.at);
 	buf_free(&stack->text);

@@ -1,0 +1,55 @@
+/* Builds one run of a profile from samples, whatever their format. */
+#pragma once
+
+#include "common/profile/digests.h"
+#include "common/profile/reader.h"
+
+/* What a stack is made from. Any may be empty. */
+enum { FIELD_PID, FIELD_TID, FIELD_COMM, FIELD_STACK, FIELD_MODULES, FIELD_DETAIL, FIELDS };
+
+struct builder {
+	struct profile *profile;
+	const struct profile_options *options;
+	const struct input *in;  /* for messages */
+	struct name_style style; /* for that input */
+	struct event_filter events;
+
+	/* The rest is private. */
+	size_t first_stack;
+	struct run run;
+	struct digests by_fields, by_frames, by_calls; /* to a place in `stacks` */
+	ARRAY(bool) is_hidden;                         /* by name */
+	struct buf text;
+};
+
+struct builder builder_start(struct profile *profile, const struct profile_options *options);
+
+/* Adds the run to the profile, and frees the rest. */
+void builder_finish(struct builder *builder);
+
+/* Whether the options need that field. The others must be left empty. */
+bool is_field_needed(const struct profile_options *options, size_t field);
+
+/* Without a `state`, a sample has other signs of waiting: perf's idle task, and .NET's native code.
+ */
+static inline bool seems_waiting(struct view comm, struct view detail)
+{
+	return view_is(comm, "swapper") || view_is(detail, "external");
+}
+
+/* Whether a sample is wanted. Once an event is no longer, the places of its stacks are void. */
+bool builder_wants(struct builder *builder, struct view event, bool is_waiting);
+
+/* Settles a sample's weight, before builder_find. False if the sample is to be left out. */
+bool builder_weighs(struct builder *builder, struct number *weight, enum unit unit);
+
+/* The place of the stack with these fields, which is added if it is new. */
+size_t builder_find(struct builder *builder, const struct view fields[FIELDS]);
+
+static inline void builder_add(struct builder *builder, size_t place, struct number weight)
+{
+	struct number *sum = &builder->profile->stacks.at[place].weight;
+
+	*sum = number_add(*sum, weight);
+	builder->run.total += weight.real;
+}

@@ -1,0 +1,18 @@
+/* Reads the text of `perf script`; a large file, on several threads. */
+#pragma once
+
+#include "common/profile/perf_script.h"
+
+/* Each thread has a receiver for the samples of one piece of the text after another. */
+struct sample_sink {
+	void *context;
+	/* Unless `is_held`, the receiver's samples come in order, and may take effect at once. */
+	void *(*start)(void *context, bool is_held);
+	void (*add)(void *receiver, const struct perf_sample *sample);
+	void (*commit)(void *receiver); /* one at a time, in order: what was added now counts */
+	void (*stop)(void *receiver);   /* frees it, with all that was not committed */
+};
+
+/* Returns the number of samples. Dies on bad text, and warns of what is missing from it. */
+uint64_t read_perf_text(struct input *in, const struct script_options *options,
+			struct sample_sink sink);
