@@ -15,10 +15,8 @@ struct service service_start(const char *script, struct pattern *ready)
 {
 	struct service service = { .ready = ready };
 	struct command command = { 0 };
-	int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC), ends[2];
+	int nothing = open_nothing(), ends[2];
 
-	if (nothing < 0)
-		die_errno("/dev/null");
 	process_pipe(ends);
 	fcntl(ends[0], F_SETPIPE_SZ,
 	      LARGE_PIPE); /* nothing reads it while the service is stopped */

@@ -56,10 +56,10 @@ static void leave_group_and_terminal(void)
 
 static void let_go_of_streams(void)
 {
-	int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+	int nothing = open_nothing();
 
-	if (nothing < 0 || dup2(nothing, STDIN_FILENO) < 0 || dup2(nothing, STDOUT_FILENO) < 0)
-		die_errno("/dev/null");
+	if (dup2(nothing, STDIN_FILENO) < 0 || dup2(nothing, STDOUT_FILENO) < 0)
+		die_errno("cannot redirect the jobs' streams");
 	close(nothing);
 }
 

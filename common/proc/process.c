@@ -83,6 +83,17 @@ void process_pipe(int ends[2])
 		die_errno("cannot make a pipe");
 }
 
+int open_nothing(void)
+{
+	int ends[2] = { open("/dev/null", O_RDWR | O_CLOEXEC) };
+
+	if (ends[0] < 0) {
+		process_pipe(ends);
+		close(ends[1]);
+	}
+	return ends[0];
+}
+
 int process_wait(pid_t pid)
 {
 	int status;

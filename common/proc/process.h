@@ -35,6 +35,9 @@ void put_siblings_on_path(void);
 /* A pipe whose ends close on exec. */
 void process_pipe(int ends[2]);
 
+/* /dev/null or, in a root without one, a pipe that reads as empty. It closes on exec. */
+int open_nothing(void);
+
 /* The wait status of a child, once it has ended. */
 int process_wait(pid_t pid);
 

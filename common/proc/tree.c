@@ -163,11 +163,14 @@ bool tree_await_end(struct tree *tree, double deadline)
 static size_t signal_all(struct tree *tree, int signal_number)
 {
 	task_list processes = list_descendants(tree->recorder);
-	/* A signal to the group also reaches what forks as we look. Its id is ours until reaped. */
-	pid_t group = tree->leader_ended ? 0 : tree->leader;
+	/*
+	 * A signal to the group also reaches what forks as we look. Its id is surely ours only
+	 * until the leader is reaped, but without /proc there is no other way.
+	 */
+	pid_t group = tree->leader_ended && processes.len > 0 ? 0 : tree->leader;
 	size_t alive = 0;
 
-	if (group && kill(-group, signal_number) != 0)
+	if (group && kill(-group, signal_number) != 0 && !tree->leader_ended)
 		kill(tree->leader, signal_number); /* it leads no group */
 	for (size_t i = 0; i < processes.len; i++) {
 		const struct task *process = &processes.at[i];
