@@ -83,7 +83,8 @@ static void write_row(struct report *report, const struct change *change,
 		buf_separate(&remarks->summary, "; ");
 	buf_add(&remarks->summary, buf_view(&remarks->note));
 	schema_state_traits(&report->traits, metric->name,
-			    (struct traits){ metric->unit, metric->terms.higher_is_better });
+			    (struct traits){ .unit = metric->unit,
+					     .higher_is_better = metric->terms.higher_is_better });
 
 	key_put(out, report->series.key, report->history.columns.keys.len);
 	tsv_put(out, metric->name);

@@ -141,11 +141,17 @@ static void follow_track(struct series *series, const struct history *history,
 			 const struct case_record *record, const struct track *track)
 {
 	const struct history_store *store = history->store;
+	struct view stated = intern_key(&store->texts, track->statement);
+	struct metric *metric = &series->metric;
 
-	series->metric = metric_as_stated(store->metrics[track->metric],
-					  intern_key(&store->texts, track->statement));
-	if (history->is_ratios)
-		series->metric.unit = UNIT_NONE;
+	*metric = metric_as_stated(store->metrics[track->metric], stated);
+	/* A coarse measurement can move by one of its steps when next to nothing has changed. */
+	metric->terms.floor =
+		fmax(metric->terms.floor, schema_traits(metric->name, stated).resolution);
+	if (history->is_ratios) {
+		metric->unit = UNIT_NONE;
+		metric->terms.floor = 0;
+	}
 	add_points(series, history, track);
 	course_find(&series->course, series->points.at, series->points.len, series->metric.terms);
 	add_doubts(series, history, record, track);

@@ -90,6 +90,8 @@ changes() {
 	assert_cells verdict same
 	changes --threshold 1% <(series 10x100 5x102)
 	assert_cells verdict regression
+	changes <(series 10x100 5x120 | sed '1s/$/\ttraits/; 1!s/$/\twall_s=20/')
+	assert_cells verdict same
 	changes --floor 30 <(series 10x100 5x120)
 	assert_cells verdict same
 }
