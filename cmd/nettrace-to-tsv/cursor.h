@@ -63,10 +63,22 @@ static inline uint32_t take_u32(struct cursor *from)
 }
 
 /* Seven bits a byte, lowest first. The top bit says that more follow. */
-static inline uint64_t take_varuint(struct cursor *from)
+static inline __attribute__((always_inline)) uint64_t take_varuint(struct cursor *from)
 {
 	uint64_t value = 0;
 
+	if (__builtin_expect(cursor_left(from) >= 2, 1)) { /* nearly all take one byte or two */
+		const uint8_t *bytes = (const uint8_t *)from->at;
+
+		if (bytes[0] < 0x80) {
+			from->at += 1;
+			return bytes[0];
+		}
+		if (bytes[1] < 0x80) {
+			from->at += 2;
+			return bytes[0] - 0x80U + ((unsigned)bytes[1] << 7);
+		}
+	}
 	for (unsigned shift = 0; shift < 64 && from->at < from->end; shift += 7) {
 		uint8_t byte = (uint8_t)*from->at++;
 

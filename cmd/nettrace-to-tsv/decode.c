@@ -29,7 +29,7 @@ static char *grow_json(struct decoder *decoder, char *to, size_t size)
 
 	buf_written(json, to);
 	if (json->len - decoder->json_start > MAX_JSON)
-		cursor_fail(&decoder->from);
+		decoder->from.failed = true;
 	to = buf_room(json, size);
 	decoder->json_end = json->at + json->cap;
 	return to;
@@ -55,16 +55,7 @@ static inline char *put_uint(char *to, uint64_t value)
 	return to + 1;
 }
 
-static inline char *put_count(struct decoder *decoder, char *to, const struct field *field,
-			      size_t size)
-{
-	uint32_t value = (uint32_t)take_uint(&decoder->from, size);
-
-	decoder->counters[field->counter] = value;
-	return put_uint(to, value);
-}
-
-static char *put_address(char *to, uint64_t address)
+static inline char *put_address(char *to, uint64_t address)
 {
 	to = format_hex(put_text(to, VIEW("\"0x")), address);
 	*to++ = '"';
@@ -129,8 +120,8 @@ static char *put_utf8_string(struct decoder *decoder, char *to)
 	return json_from_utf8(make_room(decoder, to, json_string_room(text.len)), text);
 }
 
-/* The types that the runtime's busiest events do without. */
-static char *put_rare_value(struct decoder *decoder, char *to, const struct field *field)
+/* Needs JSON_SCALAR_ROOM, and makes any more that it wants. */
+static char *put_other_value(struct decoder *decoder, char *to, const struct field *field)
 {
 	struct cursor *from = &decoder->from;
 
@@ -147,8 +138,6 @@ static char *put_rare_value(struct decoder *decoder, char *to, const struct fiel
 		return format_uint(to, take_varuint(from));
 	case FIELD_VARINT:
 		return put_varint(to, take_varuint(from));
-	case FIELD_ADDRESS32:
-		return put_address(to, take_uint(from, 4));
 	case FIELD_FLOAT:
 		return put_float(to, take_u32(from));
 	case FIELD_DOUBLE:
@@ -165,6 +154,9 @@ static char *put_rare_value(struct decoder *decoder, char *to, const struct fiel
 		return put_doubtful_time(decoder, to);
 	case FIELD_GUID:
 		return json_take_guid(to, from);
+	case FIELD_UTF16_STRING:
+		return json_take_utf16_string(
+			make_room(decoder, to, json_string_room(cursor_left(from))), from);
 	case FIELD_UTF8_STRING:
 		return put_utf8_string(decoder, to);
 	case FIELD_UTF16_UNIT:
@@ -181,32 +173,37 @@ static char *put_rare_value(struct decoder *decoder, char *to, const struct fiel
 	}
 }
 
-/* Needs JSON_SCALAR_ROOM, and makes any more that it wants. */
-static inline __attribute__((always_inline)) char *put_value(struct decoder *decoder, char *to,
-							     const struct field *field)
+/*
+ * Nearly all of the runtime's fields are unsigned integers, addresses or gaps, which share one
+ * load. `from` stands in for the decoder's cursor, which every written byte would force out of
+ * registers.
+ */
+static inline __attribute__((always_inline)) char *
+put_value(struct decoder *decoder, struct cursor *from, char *to, const struct field *field)
 {
-	struct cursor *from = &decoder->from;
-
-	switch (field->type) {
-	case FIELD_U8:
-		return put_count(decoder, to, field, 1);
-	case FIELD_U16:
-		return put_count(decoder, to, field, 2);
-	case FIELD_U32:
-		return put_count(decoder, to, field, 4);
-	case FIELD_U64:
-		return put_uint(to, take_uint(from, 8));
-	case FIELD_ADDRESS64:
-		return put_address(to, take_uint(from, 8));
-	case FIELD_GAP:
-		take_bytes(from, field->count);
+	if (field->type > LAST_PLAIN_FIELD) {
+		decoder->from = (struct cursor){ from->at, from->end, decoder->from.failed };
+		to = put_other_value(decoder, to, field);
+		from->at = decoder->from.at;
 		return to;
-	case FIELD_UTF16_STRING:
-		to = make_room(decoder, to, json_string_room(cursor_left(from)));
-		return json_take_utf16_string(to, from);
-	default:
-		return put_rare_value(decoder, to, field);
 	}
+	if (__builtin_expect(cursor_left(from) < field->size, 0)) {
+		decoder->from.failed = true;
+		from->at = from->end;
+		return to;
+	}
+
+	uint64_t value;
+
+	memcpy(&value, from->at, sizeof value);
+	value &= field->mask;
+	from->at += field->size;
+	if (field->type == FIELD_GAP)
+		return to;
+	if (field->type >= FIELD_ADDRESS32)
+		return put_address(to, value);
+	decoder->counters[field->counter] = (uint32_t)value;
+	return put_uint(to, value);
 }
 
 static char *put_char(struct decoder *decoder, char *to, char byte)
@@ -218,6 +215,8 @@ static char *put_char(struct decoder *decoder, char *to, char byte)
 
 static char *put_object(struct decoder *decoder, char *to, const struct field *object)
 {
+	struct cursor from = decoder->from;
+
 	if (!object->has_key)
 		*to++ = '{';
 	for (const struct field *field = object->members; field; field = field->next) {
@@ -228,8 +227,9 @@ static char *put_object(struct decoder *decoder, char *to, const struct field *o
 			memcpy(to, key.at, KEY_PADDING);
 		else
 			memcpy(to, key.at, key.len);
-		to = put_value(decoder, to + key.len, field);
+		to = put_value(decoder, &from, to + key.len, field);
 	}
+	decoder->from.at = from.at;
 	return put_char(decoder, to, '}');
 }
 
@@ -280,7 +280,7 @@ static char *put_elements(struct decoder *decoder, char *to, const struct field 
 		to = make_room(decoder, to, 1 + JSON_SCALAR_ROOM);
 		if (i > 0)
 			*to++ = ',';
-		to = put_value(decoder, to, element);
+		to = put_value(decoder, from, to, element);
 		if (from->at == start) /* elements of no size would let a count spin for nothing */
 			cursor_fail(from);
 	}

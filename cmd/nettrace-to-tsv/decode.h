@@ -4,6 +4,9 @@
 #include "cmd/nettrace-to-tsv/layout.h"
 #include "common/base/buf.h"
 
+/* Readable bytes that must follow a payload, so that any integer in it takes one load. */
+enum { PAYLOAD_PADDING = 8 };
+
 /*
  * Adds the layout's fields. A payload that has no layout, or does not fit it, gives {"hex":"..."}.
  */

@@ -123,7 +123,8 @@ static enum field_type scalar_type(struct parser *parser, uint64_t code)
 	}
 	if (code == CODE_TIME)
 		return FIELD_FILETIME;
-	return code < LENGTH_OF(scalar_types) ? scalar_types[code] : FIELD_UNKNOWN;
+	return code < LENGTH_OF(scalar_types) && scalar_types[code] ? scalar_types[code]
+								    : FIELD_UNKNOWN;
 }
 
 static struct field *take_coded_type(struct parser *parser, struct cursor *from, uint64_t code)

@@ -7,6 +7,8 @@ struct field *field_new(struct arena *arena, enum field_type type)
 	struct field *field = arena_allocate(arena, sizeof *field);
 
 	field->type = type;
+	field->size = plain_size(type);
+	field->mask = field->size < 8 ? (1ULL << 8 * field->size) - 1 : UINT64_MAX;
 	return field;
 }
 
@@ -19,11 +21,9 @@ struct field *field_new_array(struct arena *arena, enum extent extent, struct fi
 	return array;
 }
 
-size_t plain_size(const struct field *field)
+size_t plain_size(enum field_type type)
 {
-	switch (field->type) {
-	case FIELD_GAP:
-		return field->count;
+	switch (type) {
 	case FIELD_U8:
 	case FIELD_I8:
 		return 1;
@@ -90,22 +90,24 @@ void object_append_gap(struct arena *arena, struct object_builder *builder, size
 		link_member(builder, field_new(arena, FIELD_GAP));
 		builder->last->key.at = arena_allocate(arena, KEY_PADDING);
 	}
-	builder->last->count = (uint16_t)(builder->last->count + size);
+	builder->last->size += size;
 }
 
-struct field *object_trimmed(struct arena *arena, const struct field *object, const char *names)
+/* An array's element must be read to its end, for the next one starts there. */
+static struct field *trim(struct arena *arena, const struct field *object, const char *names,
+			  bool is_element)
 {
 	struct object_builder builder = { .object = field_new(arena, FIELD_OBJECT) };
 
 	for (const struct field *member = object->members; member; member = member->next) {
-		size_t size = plain_size(member);
+		size_t size = member->size;
 		bool is_wanted = view_is_one_of(field_name(member), names);
 
 		if (size > 0 && !member->counter && !is_wanted) {
 			object_append_gap(arena, &builder, size);
 			continue;
 		}
-		if (member->extent == EXTENT_COUNTED && !member->next && !is_wanted)
+		if (member->extent == EXTENT_COUNTED && !member->next && !is_wanted && !is_element)
 			break;
 
 		struct field *copy = field_new(arena, member->type);
@@ -113,8 +115,13 @@ struct field *object_trimmed(struct arena *arena, const struct field *object, co
 		*copy = *member;
 		copy->next = NULL;
 		if (member->type == FIELD_ARRAY && member->members->type == FIELD_OBJECT)
-			copy->members = object_trimmed(arena, member->members, names);
+			copy->members = trim(arena, member->members, names, true);
 		object_append(arena, &builder, field_name(member), copy);
 	}
 	return builder.object;
+}
+
+struct field *object_trimmed(struct arena *arena, const struct field *object, const char *names)
+{
+	return trim(arena, object, names, false);
 }

@@ -6,19 +6,19 @@
 #include "common/base/arena.h"
 
 enum field_type {
-	FIELD_UNKNOWN,
+	FIELD_GAP, /* bytes that are not shown; it has no key */
 	FIELD_U8,
 	FIELD_U16,
 	FIELD_U32,
 	FIELD_U64,
+	FIELD_ADDRESS32,
+	FIELD_ADDRESS64,
 	FIELD_I8,
 	FIELD_I16,
 	FIELD_I32,
 	FIELD_I64,
 	FIELD_VARUINT,
 	FIELD_VARINT,
-	FIELD_ADDRESS32,
-	FIELD_ADDRESS64,
 	FIELD_FLOAT,
 	FIELD_DOUBLE,
 	FIELD_BOOL8,
@@ -34,8 +34,10 @@ enum field_type {
 	FIELD_HEX_BYTE,
 	FIELD_OBJECT,
 	FIELD_ARRAY,
-	FIELD_GAP, /* `count` bytes that are not shown; it has no key */
+	FIELD_UNKNOWN,
 };
+
+#define LAST_PLAIN_FIELD FIELD_ADDRESS64
 
 /* How an array's elements are found. */
 enum extent {
@@ -60,6 +62,8 @@ enum {
 struct field {
 	enum field_type type;
 	enum extent extent;
+	size_t size;   /* of an integer, an address or a gap; otherwise 0 */
+	uint64_t mask; /* of that many bytes */
 	uint16_t count;
 	uint8_t counter;       /* where an unsigned field leaves its value, or an array finds it */
 	bool has_key;          /* of an object: whether any member shows */
@@ -81,8 +85,8 @@ struct layout {
 struct field *field_new(struct arena *arena, enum field_type type);
 struct field *field_new_array(struct arena *arena, enum extent extent, struct field *element);
 
-/* The bytes that an integer, an address or a gap takes; 0 for any other field. */
-size_t plain_size(const struct field *field);
+/* The bytes that an integer or an address takes; 0 for any other type. */
+size_t plain_size(enum field_type type);
 
 /* The name as JSON has it. */
 struct view field_name(const struct field *member);

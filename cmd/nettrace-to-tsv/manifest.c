@@ -113,13 +113,13 @@ static void align_next(struct parser *parser, struct object_builder *builder)
 {
 	struct view ahead = parser->rest;
 	struct view word = view_word(&ahead);
-	size_t alignment = plain_size(&(struct field){ .type = type_named(parser, word) });
+	size_t alignment = plain_size(type_named(parser, word));
 	size_t offset = 0;
 
 	if (alignment == 0)
 		refuse_word(word);
 	for (const struct field *member = builder->object->members; member; member = member->next)
-		offset += plain_size(member);
+		offset += member->size;
 	object_append_gap(parser->arena, builder, -offset % alignment);
 }
 

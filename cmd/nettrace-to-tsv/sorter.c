@@ -8,12 +8,13 @@
 #include <stdalign.h>
 #include <unistd.h>
 
+#include "cmd/nettrace-to-tsv/decode.h"
 #include "common/base/heap.h"
 #include "common/io/output.h"
 
 enum { PAGE_SIZE = 32 << 10, FAN_IN = 16, IN_MEMORY = 0 };
 
-/* A record is a struct event, its payload, its stack, and padding. */
+/* A record is a struct event, its payload, its stack, and at least PAYLOAD_PADDING zeros. */
 struct page {
 	struct buf records;
 	size_t users; /* its runs, and the sorter while it adds to the page */
@@ -31,21 +32,21 @@ struct run {
 
 static size_t record_size(const struct event *event)
 {
-	size_t size = sizeof *event + event->payload.len + event->stack.len;
+	size_t size = sizeof *event + event->payload.len + event->stack.len + PAYLOAD_PADDING;
 
 	return (size + alignof(struct event) - 1) & ~(alignof(struct event) - 1);
 }
 
-static inline void add_record(struct buf *records, const struct event *event)
+/* Needs room for `size`, which is the record's. */
+static inline void put_record(struct buf *records, const struct event *event, size_t size)
 {
-	size_t size = record_size(event);
-	char *to = buf_room(records, size);
+	char *to = records->at + records->len;
 
-	memset(to + size - alignof(struct event), 0, alignof(struct event));
 	records->len += size;
+	memset(to + size - 2 * PAYLOAD_PADDING, 0, 2 * PAYLOAD_PADDING);
 	memcpy(to, event, sizeof *event);
 	to += sizeof *event;
-	if (event->stack.len > 0)
+	if (__builtin_expect(event->stack.len > 0, 0))
 		memcpy(to + event->payload.len, event->stack.at, event->stack.len);
 	memcpy(to, event->payload.at, event->payload.len);
 }
@@ -156,18 +157,34 @@ static void heap_add(struct run_heap *heap, struct run *run)
 	HEAP_PUSH(*heap, comes_before, run);
 }
 
+/* The top run stays on top for all its events before this time. */
+static int64_t rival_time(const struct run_heap *heap)
+{
+	int64_t time_ns = INT64_MAX;
+
+	for (size_t child = 1; child <= 2 && child < heap->len; child++)
+		time_ns = MIN(time_ns, heap->at[child]->time_ns);
+	return time_ns;
+}
+
 static void merge(struct sorter *sorter, struct run_heap *heap, int64_t until_ns,
 		  void (*deliver)(void *context, const struct event *event), void *context)
 {
 	while (heap->len > 0 && heap->at[0]->time_ns <= until_ns) {
 		struct run *run = heap->at[0];
-		struct event *event = next_record(run);
+		int64_t alone_before_ns = MIN(until_ns, rival_time(heap));
+		bool has_more;
 
-		event->payload.at = (const char *)(event + 1);
-		event->stack.at = event->payload.at + event->payload.len;
-		deliver(context, event);
-		run->next += record_size(event);
-		if (load_record(run)) {
+		do {
+			struct event *event = next_record(run);
+
+			run->next += record_size(event);
+			event->payload.at = (const char *)(event + 1);
+			event->stack.at = event->payload.at + event->payload.len;
+			deliver(context, event);
+			has_more = load_record(run);
+		} while (has_more && run->time_ns < alone_before_ns);
+		if (has_more) {
 			HEAP_SETTLE(*heap, comes_before);
 		} else {
 			HEAP_DROP(*heap, comes_before);
@@ -187,7 +204,8 @@ static void spill_event(void *context, const struct event *event)
 {
 	struct run *file = context;
 
-	add_record(&file->page->records, event);
+	buf_room(&file->page->records, record_size(event));
+	put_record(&file->page->records, event, record_size(event));
 	if (file->page->records.len >= PAGE_SIZE / 2)
 		write_records(file);
 }
@@ -238,7 +256,6 @@ static void turn_page(struct sorter *sorter, size_t size)
 		spill(sorter);
 	sorter->page = take_page(sorter, size);
 	sorter->memory += sorter->page->records.cap;
-	sorter->open = NULL;
 }
 
 static void open_run(struct sorter *sorter, int64_t time_ns)
@@ -253,17 +270,37 @@ static void open_run(struct sorter *sorter, int64_t time_ns)
 	heap_add(&sorter->runs, run);
 }
 
+static inline bool page_has_room(const struct sorter *sorter, size_t size)
+{
+	return size < sorter->page->records.cap - sorter->page->records.len;
+}
+
+static inline void extend_run(struct sorter *sorter, const struct event *event, size_t size)
+{
+	struct buf *records = &sorter->page->records;
+
+	sorter->open->end = records->len + size;
+	sorter->open_until = event->time_ns;
+	put_record(records, event, size);
+}
+
+static __attribute__((noinline)) void add_to_new_run(struct sorter *sorter,
+						     const struct event *event, size_t size)
+{
+	if (!sorter->page || !page_has_room(sorter, size))
+		turn_page(sorter, size);
+	open_run(sorter, event->time_ns);
+	extend_run(sorter, event, size);
+}
+
 void sorter_add(struct sorter *sorter, const struct event *event)
 {
 	size_t size = record_size(event);
 
-	if (!sorter->page || size >= sorter->page->records.cap - sorter->page->records.len)
-		turn_page(sorter, size);
-	if (!sorter->open || event->time_ns < sorter->open_until)
-		open_run(sorter, event->time_ns);
-	add_record(&sorter->page->records, event);
-	sorter->open->end = sorter->page->records.len;
-	sorter->open_until = event->time_ns;
+	if (sorter->open && event->time_ns >= sorter->open_until && page_has_room(sorter, size))
+		extend_run(sorter, event, size);
+	else
+		add_to_new_run(sorter, event, size);
 }
 
 void sorter_release(struct sorter *sorter, int64_t time_ns)

@@ -4,24 +4,33 @@
 
 enum { ALLOCATION_KINDS = 4, SUM_JSON_ROOM = 256 };
 
+/* Where the fields lie, up to the type's address and name. layouts.txt has the whole event. */
+enum { AT_AMOUNT = 0, AT_KIND = 4, AT_AMOUNT_64 = 10, AT_TYPE = 18, OLD_SIZE = 8 };
+
 static bool parse_tick(struct tick_sum *sum, const struct event *tick, unsigned pointer_size)
 {
-	struct cursor from = cursor_over(tick->payload);
+	const char *fields = tick->payload.at;
+	bool is_old = tick->kind->version < 2;
 
 	*sum = (struct tick_sum){ .kind = tick->kind, .pid = tick->pid };
-	sum->bytes = take_u32(&from);
-	sum->allocation_kind = take_u32(&from);
-	if (tick->kind->version >= 2) {
-		take_bytes(&from, 2); /* ClrInstanceID */
-		sum->bytes = take_uint(&from, 8);
-		take_bytes(&from, pointer_size); /* TypeID */
-		take_utf16_string(&from);        /* TypeName */
-		sum->heap = take_u32(&from);
+	if (tick->payload.len < (is_old ? OLD_SIZE : AT_TYPE + pointer_size))
+		return false;
+	memcpy(&sum->allocation_kind, fields + AT_KIND, 4);
+	if (is_old) {
+		memcpy(&sum->bytes, fields + AT_AMOUNT, 4);
+		return true;
 	}
+	memcpy(&sum->bytes, fields + AT_AMOUNT_64, 8);
+
+	struct cursor from = { fields + AT_TYPE + pointer_size, fields + tick->payload.len, false };
+
+	take_utf16_string(&from);
+	sum->heap = take_u32(&from);
 	return !from.failed;
 }
 
-static void write_sum(struct rows *rows, const struct tick_sum *sum, int64_t time_ns)
+static __attribute__((noinline)) void write_sum(struct rows *rows, const struct tick_sum *sum,
+						int64_t time_ns)
 {
 	struct event event = { time_ns, sum->pid, .tid = ABSENT, .cpu = ABSENT, .kind = sum->kind };
 	char json[SUM_JSON_ROOM];

@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "common/base/number.h"
+#include "common/base/scan.h"
 #include "common/base/text.h"
 
 static const uint64_t FILETIME_PER_SECOND = 10000000;
@@ -81,6 +82,7 @@ char *json_from_utf16(char *to, struct view text)
 /* The compiler turns these into SSE2 or NEON, which every x86-64 and arm64 has. */
 typedef int16_t wide_lanes __attribute__((vector_size(16)));
 typedef int8_t narrow_lanes __attribute__((vector_size(8)));
+typedef int8_t text_lanes __attribute__((vector_size(16)));
 enum { LANES = 8 };
 
 /* How many lanes come before the first that a comparison has marked. */
@@ -95,19 +97,22 @@ static size_t lanes_before(wide_lanes marked)
 
 struct view take_utf16_string(struct cursor *from)
 {
-	const char *start = from->at;
-	size_t count = LANES;
+	struct cursor rest = *from;
+	const char *start = rest.at;
 
-	while (count == LANES && cursor_left(from) >= sizeof(wide_lanes)) {
-		wide_lanes units;
+	for (; cursor_left(&rest) >= SCAN_WIDTH; rest.at += SCAN_WIDTH) {
+		uint32_t zeros = scan_for(rest.at, 0);
 
-		memcpy(&units, from->at, sizeof units);
-		count = lanes_before(units == 0);
-		from->at += 2 * count;
+		zeros &= zeros >> 1 & 0x55555555; /* both bytes of a unit */
+		if (zeros) {
+			rest.at += __builtin_ctz(zeros);
+			break;
+		}
 	}
-	while (take_uint(from, 2) != 0)
+	while (take_uint(&rest, 2) != 0)
 		;
-	return view_between(start, from->failed ? start : from->at - 2);
+	*from = rest;
+	return view_between(start, rest.failed ? start : rest.at - 2);
 }
 
 /* Narrows eight units of UTF-16, and returns how many at the front were plain ASCII. */
@@ -151,7 +156,20 @@ char *json_take_utf16_string(char *to, struct cursor *from)
 
 char *put_hex_bytes(char *to, struct view bytes)
 {
-	for (size_t i = 0; i < bytes.len; i++)
+	size_t i = 0;
+
+	for (; i + LANES <= bytes.len; i += LANES, to += sizeof(wide_lanes)) {
+		narrow_lanes eight;
+
+		memcpy(&eight, bytes.at + i, sizeof eight);
+
+		wide_lanes pairs = __builtin_convertvector(eight, wide_lanes);
+		text_lanes digits = (text_lanes)((pairs >> 4 & 15) | (pairs & 15) << 8);
+
+		digits += '0' + ((digits > 9) & ('a' - '0' - 10));
+		memcpy(to, &digits, sizeof digits);
+	}
+	for (; i < bytes.len; i++)
 		to = put_hex_digits(to, (uint8_t)bytes.at[i], 2);
 	return to;
 }

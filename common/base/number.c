@@ -1,10 +1,10 @@
 /* Reading numbers, and arithmetic on them. */
 #include "common/base/number.h"
 
-#include <ctype.h>
 #include <math.h>
 
 #include "common/base/alloc.h"
+#include "common/base/digits.h"
 
 enum {
 	SAFE_DIGITS = 19,    /* always fit 64 bits */
@@ -32,39 +32,69 @@ static const char *take_digits(const char *from, const char *end, uint64_t *valu
 	return from;
 }
 
-bool parse_uint(struct view text, uint64_t *value)
+static bool parse_long_uint(struct view text, uint64_t *value)
 {
 	uint64_t sum = 0;
 
 	for (size_t i = 0; i < text.len; i++) {
 		unsigned digit = digit_of(text.at[i]);
 
-		if (digit > 9 || (i >= SAFE_DIGITS && sum > (UINT64_MAX - digit) / 10))
+		if (digit > 9 || sum > (UINT64_MAX - digit) / 10)
 			return false;
 		sum = sum * 10 + digit;
 	}
-	if (text.len > 0)
-		*value = sum;
-	return text.len > 0;
+	*value = sum;
+	return true;
+}
+
+bool parse_uint(struct view text, uint64_t *value)
+{
+	uint64_t sum = 0;
+
+	if (text.len == 0 || text.len > SAFE_DIGITS)
+		return text.len > 0 && parse_long_uint(text, value);
+	if (take_digits(text.at, text.at + text.len, &sum) != text.at + text.len)
+		return false;
+	*value = sum;
+	return true;
+}
+
+/* The value of eight hexadecimal digits, the first in the lowest byte. False if any is not one. */
+static bool join_hex(uint64_t bytes, uint64_t *value)
+{
+	uint64_t letters = bytes >> 6 & EACH_BYTE; /* they start at 0x41 or 0x61 */
+	uint64_t digits = ((bytes & 15 * EACH_BYTE) + 9 * letters) & 15 * EACH_BYTE;
+	uint64_t above_nine = (digits + 6 * EACH_BYTE) >> 4 & EACH_BYTE;
+
+	/* Only what is written back the same, but for its case, was a digit. */
+	if (digits + '0' * EACH_BYTE + above_nine * ('a' - '0' - 10) != (bytes | letters << 5))
+		return false;
+	digits = (digits << 4 | digits >> 8) & 0x00FF00FF00FF00FF;
+	digits = (digits << 8 | digits >> 16) & 0x0000FFFF0000FFFF;
+	*value = (uint32_t)(digits << 16 | digits >> 32);
+	return true;
 }
 
 bool parse_hex(struct view text, uint64_t *value)
 {
-	uint64_t sum = 0;
+	uint64_t sum = 0, bytes = '0' * EACH_BYTE, eight;
+	size_t at = 0;
 
 	if (!view_take(&text, "0x"))
 		view_take(&text, "0X");
-	for (size_t i = 0; i < text.len; i++) {
-		unsigned char byte = (unsigned char)text.at[i];
-
-		if (!isxdigit(byte) || sum >> 60)
+	/* The digits that leave a multiple of eight come first, after leading zeros. */
+	for (; at < text.len % 8; at++)
+		bytes = bytes >> 8 | (uint64_t)(unsigned char)text.at[at] << 56;
+	if (text.len == 0 || (at > 0 && !join_hex(bytes, &sum)))
+		return false;
+	for (; at < text.len; at += 8) {
+		memcpy(&bytes, text.at + at, sizeof bytes);
+		if (sum >> 32 || !join_hex(bytes, &eight))
 			return false;
-		sum = sum << 4 |
-		      ((byte & 15U) + 9 * (byte >> 6)); /* letters start at 0x41 or 0x61 */
+		sum = sum << 32 | eight;
 	}
-	if (text.len > 0)
-		*value = sum;
-	return text.len > 0;
+	*value = sum;
+	return true;
 }
 
 /* A number of the common kind: [-]DIGITS[.DIGITS], short enough to be converted exactly. */

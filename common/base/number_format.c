@@ -5,10 +5,10 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "common/base/digits.h"
+
 /* Below this, a double scaled to an integer is off by less than a quarter. */
 #define EXACT_BELOW 1e15
-
-#define EACH_BYTE 0x0101010101010101ULL
 
 static const char digit_pairs[] = "00010203040506070809101112131415161718192021222324"
 				  "25262728293031323334353637383940414243444546474849"

@@ -2,10 +2,8 @@
 
 #include "common/io/lines.h"
 
-static enum provider provider_named(struct view name)
+static enum provider other_provider(struct view name)
 {
-	if (view_is(name, RUNTIME_PROVIDER))
-		return PROVIDER_RUNTIME;
 	if (view_is(name, RUNDOWN_PROVIDER))
 		return PROVIDER_RUNDOWN;
 	if (view_is(name, SAMPLER_PROVIDER))
@@ -19,20 +17,29 @@ static enum provider provider_named(struct view name)
 	return view_is(name, OWN_PROVIDER) ? PROVIDER_PERFPIPE : PROVIDER_OTHER;
 }
 
-static uint64_t uint_or_zero(const struct events *in, size_t column)
+static inline uint64_t uint_or_zero(const struct events *in, size_t column)
 {
+	struct view cell = in->table->cells[column];
 	uint64_t value;
 
+	if (cell.len <= UINT_SAFE_DIGITS &&
+	    read_digits(cell.at, cell.at + cell.len, &value) == cell.at + cell.len)
+		return value;
 	return tsv_uint(in->table, column, &value) ? value : 0;
 }
 
-static bool read_event(struct events *in)
+static inline bool read_event(struct events *in)
 {
 	struct tsv_reader *table = in->table;
 
 	if (!tsv_next(table))
 		return false;
-	in->provider = provider_named(tsv_cell(table, in->column.provider));
+
+	struct view provider = tsv_cell(table, in->column.provider);
+	bool is_runtime = provider.len == strlen(RUNTIME_PROVIDER) &&
+			  memcmp(provider.at, RUNTIME_PROVIDER, strlen(RUNTIME_PROVIDER)) == 0;
+
+	in->provider = is_runtime ? PROVIDER_RUNTIME : other_provider(provider);
 	in->id = uint_or_zero(in, in->column.id);
 	in->payload = (struct payload){ tsv_cell(table, in->column.payload), 0, table->input };
 	return true;

@@ -46,7 +46,7 @@ static bool seek_ahead(struct payload *payload, struct view name)
 }
 
 /* Gives the text from the field's value onwards. */
-static bool seek(struct payload *payload, struct view name, struct view *rest)
+static inline bool seek(struct payload *payload, struct view name, struct view *rest)
 {
 	if (!seek_ahead(payload, name)) {
 		payload->next = 0;
@@ -97,7 +97,8 @@ bool payload_find_uint(struct payload *payload, struct view name, uint64_t *valu
 
 	if (!seek(payload, name, &rest))
 		return false;
-	if (!take_number(payload, rest, value))
+	if (!payload_take_plain_uint(payload, payload->next, value) &&
+	    !take_number(payload, rest, value))
 		refuse(payload, name, "is not a whole number");
 	return true;
 }

@@ -7,6 +7,7 @@
 
 #include <stdint.h>
 
+#include "common/base/digits.h"
 #include "common/base/number.h"
 #include "common/io/input.h"
 
@@ -56,21 +57,29 @@ static inline bool payload_has_key_at(const struct payload *payload, size_t at, 
 	       text[at] == '"' && memcmp(text + at + 1, name.at, name.len) == 0;
 }
 
+/* Takes a plain number that starts at that place. */
+static inline __attribute__((always_inline)) bool
+payload_take_plain_uint(struct payload *payload, size_t at, uint64_t *value)
+{
+	const char *start = payload->text.at + at, *end = payload->text.at + payload->text.len;
+	const char *stop = read_digits(start, end, value);
+
+	if (stop == start || stop - start > UINT_SAFE_DIGITS || stop == end ||
+	    (*stop != ',' && *stop != '}'))
+		return false;
+	payload->next = (size_t)(stop - payload->text.at);
+	return true;
+}
+
 /* Inlined, so that the usual case, a plain number in the very next field, takes no call. */
 static inline __attribute__((always_inline)) uint64_t payload_uint(struct payload *payload,
 								   struct view name)
 {
-	struct view text = payload->text;
-	size_t start = payload->next + 1 + name.len + KEY_PUNCTUATION, at = start;
-	uint64_t value = 0;
+	size_t key = payload->next + 1;
+	uint64_t value;
 
-	if (!payload_has_key_at(payload, payload->next + 1, name) || text.at[text.len - 1] != '}')
-		return payload_search_uint(payload, name);
-	for (; text.at[at] >= '0' && text.at[at] <= '9'; at++)
-		value = value * 10 + (uint64_t)(text.at[at] - '0');
-	if (at == start || at - start > UINT_SAFE_DIGITS ||
-	    (text.at[at] != ',' && text.at[at] != '}'))
-		return payload_search_uint(payload, name);
-	payload->next = at;
-	return value;
+	if (payload_has_key_at(payload, key, name) &&
+	    payload_take_plain_uint(payload, key + name.len + KEY_PUNCTUATION, &value))
+		return value;
+	return payload_search_uint(payload, name);
 }
