@@ -6,6 +6,7 @@
 
 #include <stdint.h>
 
+#include "common/base/scan.h"
 #include "common/base/view.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "values are copied as they are stored");
@@ -63,7 +64,7 @@ static inline uint32_t take_u32(struct cursor *from)
 }
 
 /* Seven bits a byte, lowest first. The top bit says that more follow. */
-static inline __attribute__((always_inline)) uint64_t take_varuint(struct cursor *from)
+ALWAYS_INLINE uint64_t take_varuint(struct cursor *from)
 {
 	uint64_t value = 0;
 
@@ -88,6 +89,25 @@ static inline __attribute__((always_inline)) uint64_t take_varuint(struct cursor
 	}
 	cursor_fail(from);
 	return 0;
+}
+
+/* The UTF-16 before a zero, which is taken too. */
+static inline struct view take_utf16_string(struct cursor *from)
+{
+	const char *start = from->at;
+
+	for (; cursor_left(from) >= SCAN_WIDTH; from->at += SCAN_WIDTH) {
+		uint32_t zeros = scan_for(from->at, 0);
+
+		zeros &= zeros >> 1 & 0x55555555; /* both bytes of a unit */
+		if (zeros) {
+			from->at += __builtin_ctz(zeros) + 2;
+			return view_between(start, from->at - 2);
+		}
+	}
+	while (take_uint(from, 2) != 0)
+		;
+	return view_between(start, from->failed ? start : from->at - 2);
 }
 
 /* A string of NetTrace 6: its length, then UTF-8. */

@@ -178,8 +178,8 @@ static char *put_other_value(struct decoder *decoder, char *to, const struct fie
  * load. `from` stands in for the decoder's cursor, which every written byte would force out of
  * registers.
  */
-static inline __attribute__((always_inline)) char *
-put_value(struct decoder *decoder, struct cursor *from, char *to, const struct field *field)
+ALWAYS_INLINE char *put_value(struct decoder *decoder, struct cursor *from, char *to,
+			      const struct field *field)
 {
 	if (field->type > LAST_PLAIN_FIELD) {
 		decoder->from = (struct cursor){ from->at, from->end, decoder->from.failed };

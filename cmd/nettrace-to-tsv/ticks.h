@@ -11,8 +11,7 @@ enum { TICK_SLOTS = 1024 };
 struct tick_sums {
 	struct tick_sum {
 		const struct event_kind *kind; /* NULL in a free slot */
-		uint64_t pid, bytes;
-		uint32_t allocation_kind, heap;
+		uint64_t pid, bytes, heap_and_kind;
 	} slots[TICK_SLOTS];
 	uint16_t used[TICK_SLOTS];
 	size_t used_count;

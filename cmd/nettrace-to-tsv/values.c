@@ -4,7 +4,6 @@
 #include <time.h>
 
 #include "common/base/number.h"
-#include "common/base/scan.h"
 #include "common/base/text.h"
 
 static const uint64_t FILETIME_PER_SECOND = 10000000;
@@ -93,26 +92,6 @@ static size_t lanes_before(wide_lanes marked)
 
 	memcpy(&bits, &marks, sizeof bits);
 	return bits ? (size_t)__builtin_ctzll(bits) / 8 : LANES;
-}
-
-struct view take_utf16_string(struct cursor *from)
-{
-	struct cursor rest = *from;
-	const char *start = rest.at;
-
-	for (; cursor_left(&rest) >= SCAN_WIDTH; rest.at += SCAN_WIDTH) {
-		uint32_t zeros = scan_for(rest.at, 0);
-
-		zeros &= zeros >> 1 & 0x55555555; /* both bytes of a unit */
-		if (zeros) {
-			rest.at += __builtin_ctz(zeros);
-			break;
-		}
-	}
-	while (take_uint(&rest, 2) != 0)
-		;
-	*from = rest;
-	return view_between(start, rest.failed ? start : rest.at - 2);
 }
 
 /* Narrows eight units of UTF-16, and returns how many at the front were plain ASCII. */

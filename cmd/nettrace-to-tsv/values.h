@@ -46,7 +46,4 @@ char *json_from_filetime(char *to, uint64_t filetime);
 /* Takes a SYSTEMTIME and gives it as a FILETIME. False if it is no date. */
 bool take_system_time(struct cursor *from, uint64_t *filetime);
 
-/* The UTF-16 before a zero, which is taken too. */
-struct view take_utf16_string(struct cursor *from);
-
 void add_utf16_as_utf8(struct buf *to, struct view text);

@@ -19,11 +19,12 @@ static enum provider other_provider(struct view name)
 
 static inline uint64_t uint_or_zero(const struct events *in, size_t column)
 {
-	struct view cell = in->table->cells[column];
+	struct view cell =
+		in->table->raw[column]; /* a tab or a line end follows, and then padding */
 	uint64_t value;
 
 	if (cell.len <= UINT_SAFE_DIGITS &&
-	    read_digits(cell.at, cell.at + cell.len, &value) == cell.at + cell.len)
+	    read_digits(cell.at, cell.at + MAX(cell.len, 8), &value) == cell.at + cell.len)
 		return value;
 	return tsv_uint(in->table, column, &value) ? value : 0;
 }

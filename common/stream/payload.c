@@ -1,6 +1,5 @@
 #include "common/stream/payload.h"
 
-#include "common/base/scan.h"
 #include "common/base/text.h"
 #include "common/io/lines.h"
 
@@ -30,25 +29,20 @@ static bool enter_field(struct payload *payload, size_t at, struct view name)
 static bool seek_ahead(struct payload *payload, struct view name)
 {
 	struct view text = payload->text;
-	size_t colon = name.len + 2, at = payload->next;
+	size_t at = payload_key_ahead(payload, name), tail = SCAN_WIDTH + name.len + 2;
 
-	for (; at + colon + SCAN_WIDTH <= text.len; at += SCAN_WIDTH) {
-		uint32_t keys = scan_for(text.at + at, '"') & scan_for(text.at + at + colon, ':');
-
-		for (; keys; keys &= keys - 1)
-			if (enter_field(payload, at + (size_t)__builtin_ctz(keys), name))
-				return true;
-	}
-	for (; at + colon < text.len; at++)
+	if (at == text.len) /* it may be in the last bytes, which make no whole block */
+		at = MAX(payload->next, text.len - MIN(tail, text.len));
+	for (; at < text.len; at++)
 		if (enter_field(payload, at, name))
 			return true;
 	return false;
 }
 
 /* Gives the text from the field's value onwards. */
-static inline bool seek(struct payload *payload, struct view name, struct view *rest)
+static bool seek(struct payload *payload, struct view name, struct view *rest)
 {
-	if (!seek_ahead(payload, name)) {
+	if (!enter_field(payload, payload->next + 1, name) && !seek_ahead(payload, name)) {
 		payload->next = 0;
 		if (!seek_ahead(payload, name))
 			return false;
@@ -97,8 +91,7 @@ bool payload_find_uint(struct payload *payload, struct view name, uint64_t *valu
 
 	if (!seek(payload, name, &rest))
 		return false;
-	if (!payload_take_plain_uint(payload, payload->next, value) &&
-	    !take_number(payload, rest, value))
+	if (!take_number(payload, rest, value))
 		refuse(payload, name, "is not a whole number");
 	return true;
 }

@@ -9,6 +9,7 @@
 
 #include "common/base/digits.h"
 #include "common/base/number.h"
+#include "common/base/scan.h"
 #include "common/io/input.h"
 
 /* A view of one object, good until the next event. Bad values die with the input's line. */
@@ -48,7 +49,7 @@ bool payload_next_item(struct payload *list, struct payload *item);
 enum { KEY_PUNCTUATION = 3, UINT_SAFE_DIGITS = 19 };
 
 /* Whether "NAME": starts at that place. */
-static inline bool payload_has_key_at(const struct payload *payload, size_t at, struct view name)
+ALWAYS_INLINE bool payload_has_key_at(const struct payload *payload, size_t at, struct view name)
 {
 	const char *text = payload->text.at;
 	size_t colon = at + name.len + 2;
@@ -57,9 +58,25 @@ static inline bool payload_has_key_at(const struct payload *payload, size_t at, 
 	       text[at] == '"' && memcmp(text + at + 1, name.at, name.len) == 0;
 }
 
+/* Where the field's key starts, if that is in a whole block after `next`; otherwise past the end.
+ */
+ALWAYS_INLINE size_t payload_key_ahead(const struct payload *payload, struct view name)
+{
+	struct view text = payload->text;
+	size_t colon = name.len + 2;
+
+	for (size_t at = payload->next; at + colon + SCAN_WIDTH <= text.len; at += SCAN_WIDTH) {
+		uint32_t keys = scan_for(text.at + at, '"') & scan_for(text.at + at + colon, ':');
+
+		for (; keys; keys &= keys - 1)
+			if (payload_has_key_at(payload, at + (size_t)__builtin_ctz(keys), name))
+				return at + (size_t)__builtin_ctz(keys);
+	}
+	return text.len;
+}
+
 /* Takes a plain number that starts at that place. */
-static inline __attribute__((always_inline)) bool
-payload_take_plain_uint(struct payload *payload, size_t at, uint64_t *value)
+ALWAYS_INLINE bool payload_take_plain_uint(struct payload *payload, size_t at, uint64_t *value)
 {
 	const char *start = payload->text.at + at, *end = payload->text.at + payload->text.len;
 	const char *stop = read_digits(start, end, value);
@@ -71,14 +88,17 @@ payload_take_plain_uint(struct payload *payload, size_t at, uint64_t *value)
 	return true;
 }
 
-/* Inlined, so that the usual case, a plain number in the very next field, takes no call. */
-static inline __attribute__((always_inline)) uint64_t payload_uint(struct payload *payload,
-								   struct view name)
+/* Inlined, so that the usual case, a plain number in a later field, takes no call. */
+ALWAYS_INLINE uint64_t payload_uint(struct payload *payload, struct view name)
 {
 	size_t key = payload->next + 1;
 	uint64_t value;
 
 	if (payload_has_key_at(payload, key, name) &&
+	    payload_take_plain_uint(payload, key + name.len + KEY_PUNCTUATION, &value))
+		return value;
+	key = payload_key_ahead(payload, name);
+	if (key < payload->text.len &&
 	    payload_take_plain_uint(payload, key + name.len + KEY_PUNCTUATION, &value))
 		return value;
 	return payload_search_uint(payload, name);

@@ -28,24 +28,29 @@ same_answer "each event's thread" \
 same_answer "number of events" \
 	"nettrace-to-tsv large.nettrace | tail -n +2 | grep -c -v perfpipe" \
 	"$trace_event text large.nettrace | wc -l"
-for command in "--only gc large.nettrace" large.nettrace everyday.nettrace; do
-	same_answer "GC counts" "nettrace-to-tsv $command | $summary | $gc_counts" \
-		"$trace_event gc ${command##* }"
+for command in "gc-filter large.nettrace" "nettrace-to-tsv large.nettrace | gc-filter" \
+	"gc-filter everyday.nettrace"; do
+	same_answer "GC counts" "$command | gc-summary | $gc_counts" \
+		"$trace_event gc $(grep -o '[a-z]*\.nettrace' <<<"$command")"
 done
+
+# As many bytes as the events of the large trace, which cost nothing to make.
+event_bytes=$(nettrace-to-tsv large.nettrace | wc -c)
+pipe_events="dd if=/dev/zero bs=128K count=$((event_bytes >> 17)) status=none | dd of=/dev/null bs=128K status=none"
 
 race "large trace, every event as text" TraceEvent 5 \
 	"nettrace-to-tsv large.nettrace" "$trace_event text large.nettrace"
-race "large trace, --only gc to gc-summary" TraceEvent 5 \
-	"nettrace-to-tsv --only gc large.nettrace | $summary" "$trace_event gc large.nettrace"
-race "large trace, every event to gc-summary" TraceEvent 2 \
+race "large trace, gc-filter to gc-summary" TraceEvent 12 \
+	"gc-filter large.nettrace | gc-summary" "$trace_event gc large.nettrace"
+limit "large trace, reading it" "dd if=large.nettrace of=/dev/null bs=128K status=none"
+race "large trace, every event to gc-summary" TraceEvent 4 \
 	"nettrace-to-tsv large.nettrace | $summary" "$trace_event gc large.nettrace"
-RUNS=20 race "everyday trace, --only gc to gc-summary" TraceEvent 20 \
-	"nettrace-to-tsv --only gc everyday.nettrace | $summary" "$trace_event gc everyday.nettrace"
-RUNS=20 race "everyday trace, every event to gc-summary" TraceEvent 20 \
-	"nettrace-to-tsv everyday.nettrace | $summary" "$trace_event gc everyday.nettrace"
+limit "large trace, piping its events" "$pipe_events"
+RUNS=20 race "everyday trace, gc-filter to gc-summary" TraceEvent 45 \
+	"gc-filter everyday.nettrace | gc-summary" "$trace_event gc everyday.nettrace"
+RUNS=20 limit "everyday trace, piping it" "cat everyday.nettrace | cat >/dev/null"
 memory "large trace, any stage to gc-summary" 32 "nettrace-to-tsv large.nettrace | $summary"
 scaling "large trace, every event as text" \
 	"nettrace-to-tsv tenth.nettrace" "nettrace-to-tsv large.nettrace"
-scaling "large trace, --only gc to gc-summary" \
-	"nettrace-to-tsv --only gc tenth.nettrace | $summary" \
-	"nettrace-to-tsv --only gc large.nettrace | $summary"
+scaling "large trace, gc-filter to gc-summary" \
+	"gc-filter tenth.nettrace | gc-summary" "gc-filter large.nettrace | gc-summary"

@@ -4,6 +4,10 @@
 
 #include "common/base/alloc.h"
 #include "common/base/number.h"
+
+#include <ctype.h>
+
+#include "common/base/digits.h"
 #include "tests/unit/unit.h"
 
 static char text[NUMBER_ROOM + 1];
@@ -111,9 +115,34 @@ static void durations_have_units(void **state)
 	assert_false(parse_duration(VIEW("5 weeks"), &seconds));
 }
 
+/* Every byte at every place, against the C library. */
+static void only_digits_are_taken_for_digits(void **state)
+{
+	(void)state;
+	for (size_t len = 1; len <= 16; len++) {
+		for (size_t i = 0; i < len * 256; i++) {
+			char text[] = "9876543210123456\0\0\0\0\0\0\0";
+			uint64_t value;
+
+			text[len] = '\0';
+			text[i / 256] = (char)i;
+
+			bool is_hex = strspn(text, "0123456789abcdefABCDEF") == len;
+
+			assert_int_equal(parse_hex((struct view){ text, len }, &value), is_hex);
+			assert_true(!is_hex || value == strtoull(text, NULL, 16));
+			assert_ptr_equal(read_digits(text, text + sizeof text, &value),
+					 text + strspn(text, "0123456789"));
+			assert_true(!isdigit((unsigned char)text[0]) ||
+				    value == strtoull(text, NULL, 10));
+		}
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(only_digits_are_taken_for_digits),
 		cmocka_unit_test(integers_agree_with_printf),
 		cmocka_unit_test(decimals_agree_with_strtod_and_come_back_as_written),
 		cmocka_unit_test(sums_are_exact_beyond_64_bits),

@@ -176,6 +176,23 @@ static void a_newer_version_gives_the_known_fields(void **state)
 	assert_string_equal(of_runtime(8, 9999, 0, "1:1"), "{\"hex\":\"01\"}");
 }
 
+static void trimming_keeps_the_place_in_an_array(void **state)
+{
+	struct event_kind kind = { .provider = VIEW(RUNTIME), .id = 15 }; /* BulkType */
+	struct arena arena = { 0 };
+	const struct field *member;
+
+	(void)state;
+	manifest_describe(&kind, 8, &arena);
+	member = object_trimmed(&arena, kind.layout.object, "Values")->members;
+	while (member->next)
+		member = member->next;
+	for (member = member->members->members; member->next;)
+		member = member->next;
+	assert_int_equal(member->type, FIELD_ARRAY);
+	arena_free(&arena);
+}
+
 static void pointers_take_the_size_of_the_trace(void **state)
 {
 	(void)state;
@@ -235,6 +252,7 @@ int main(void)
 		cmocka_unit_test(without_a_version_the_fields_in_the_trace_are_believed),
 		cmocka_unit_test(counts_cannot_spin_on_nothing),
 		cmocka_unit_test(a_newer_version_gives_the_known_fields),
+		cmocka_unit_test(trimming_keeps_the_place_in_an_array),
 		cmocka_unit_test(pointers_take_the_size_of_the_trace),
 		cmocka_unit_test(structs_are_padded_as_the_runtime_pads_them),
 		cmocka_unit_test(every_entry_of_the_table_parses),
