@@ -86,62 +86,121 @@ static void end_row(struct table *table)
 	tsv_end_row(&table->out);
 }
 
-/* The owner is the root frame, if there is one. */
-static struct view spell_stack(const struct profile *profile, const struct stack *stack,
-			       struct buf *text)
+/* Makes the stacks start at the tree's roots: an owner, or the outermost frame in focus. */
+static void root_stacks(struct profile *profile, const struct question *question)
 {
-	text->len = 0;
-	buf_add(text, profile_name(profile, stack->owner));
-	for (size_t i = 0; i < stack->depth; i++) {
-		buf_separate(text, ";");
-		buf_add(text, profile_name(profile, stack_calls(profile, stack)[i]));
+	uint32_t none = profile_add_name(profile, VIEW(NO_STACK));
+	__typeof__(profile->calls) calls = { 0 };
+
+	for (size_t place = 0; place < profile->stacks.len; place++) {
+		struct stack *stack = &profile->stacks.at[place];
+		const uint32_t *old = stack_calls(profile, stack);
+		size_t start = 0, first = calls.len;
+
+		while (question->focus && start < stack->depth && !question->focus[old[start]])
+			start++;
+		if (!question->focus || start < stack->depth) {
+			if (profile_name(profile, stack->owner).len > 0)
+				ARRAY_PUSH(calls, stack->owner);
+			if (stack->depth == 0 && calls.len == first)
+				ARRAY_PUSH(calls, none);
+			for (size_t i = start; i < stack->depth;
+			     i += question->upwards ? SIZE_MAX : 1)
+				ARRAY_PUSH(calls, old[i]);
+		}
+		stack->first = first;
+		stack->depth = (uint32_t)(calls.len - first);
 	}
-	return text->len > 0 ? buf_view(text) : VIEW(NO_STACK);
+	free(profile->calls.at);
+	profile->calls = calls;
+}
+
+/* The byte of a frame's name at that place, where all but a stack's last frame end in ';'. */
+static int byte_at(struct view name, size_t place, bool is_last)
+{
+	if (place < name.len)
+		return (unsigned char)name.at[place];
+	return is_last ? -1 : ';';
+}
+
+/* In the byte order of their text, which is much longer than their calls. */
+static int compare_spellings(const void *left, const void *right, void *profile)
+{
+	const struct stack *a = left, *b = right;
+	const uint32_t *calls_a = stack_calls(profile, a), *calls_b = stack_calls(profile, b);
+	size_t i = 0;
+
+	while (i + 1 < MIN(a->depth, b->depth) && calls_a[i] == calls_b[i])
+		i++;
+
+	struct view name_a = profile_name(profile, calls_a[i]),
+		    name_b = profile_name(profile, calls_b[i]);
+	size_t len = MIN(name_a.len, name_b.len);
+	int order = memcmp(name_a.at, name_b.at, len);
+
+	return order ? order
+		     : byte_at(name_a, len, i + 1 == a->depth) -
+			       byte_at(name_b, len, i + 1 == b->depth);
+}
+
+static int compare_weights(const void *left, const void *right, void *profile)
+{
+	int order = number_compare(((const struct stack *)right)->weight,
+				   ((const struct stack *)left)->weight);
+
+	return order ? order : compare_spellings(left, right, profile);
+}
+
+static void spell_stack(struct buf *text, const struct profile *profile, const struct stack *stack)
+{
+	for (size_t i = 0; i < stack->depth; i++) {
+		buf_add(text, profile_name(profile, stack_calls(profile, stack)[i]));
+		buf_add_char(text, ';');
+	}
+	text->len--;
 }
 
 /* The format has no escapes, so a line end in a name becomes a blank. */
-static void write_folded_line(const struct row *row)
+static void write_folded_line(const struct profile *profile, const struct stack *stack)
 {
 	struct buf *line = &standard_output.buf;
+	size_t start = line->len;
 
-	for (struct view rest = row->name, piece; view_split(&rest, '\n', &piece);) {
-		buf_add(line, piece);
-		buf_add_char(line, ' ');
+	spell_stack(line, profile, stack);
+	for (char *at; (at = memchr(line->at + start, '\n', line->len - start));) {
+		*at = ' ';
+		start = (size_t)(at - line->at);
 	}
-	buf_written(line, format_number(buf_room(line, NUMBER_ROOM), row->total));
+	buf_add_char(line, ' ');
+	buf_written(line, format_number(buf_room(line, NUMBER_ROOM), stack->weight));
 	buf_add_char(line, '\n');
 	output_commit(&standard_output);
 }
 
-void write_stacks(const struct profile *profile, bool folded)
+void write_stacks(struct profile *profile, bool folded)
 {
 	struct table table = { 0 };
-	struct arena arena = { 0 };
 	struct buf text = { 0 };
-	row_list rows = { 0 };
 
-	for (size_t i = 0; i < profile->stacks.len; i++) {
-		const struct stack *stack = &profile->stacks.at[i];
-		struct view name = arena_copy(&arena, spell_stack(profile, stack, &text));
-
-		ARRAY_PUSH(rows, (struct row){ .total = stack->weight, .name = name });
-	}
-	sort_rows(&rows, 0, folded ? compare_names : compare_totals);
+	root_stacks(profile, &(struct question){ 0 });
+	if (profile->stacks.len > 0)
+		qsort_r(profile->stacks.at, profile->stacks.len, sizeof *profile->stacks.at,
+			folded ? compare_spellings : compare_weights, profile);
 	if (!folded)
 		table = start_table(profile, "stack weight", VIEW("weight"));
-	for (size_t i = 0; i < rows.len; i++) {
+	for (size_t i = 0; i < profile->stacks.len; i++) {
 		if (folded) {
-			write_folded_line(&rows.at[i]);
+			write_folded_line(profile, &profile->stacks.at[i]);
 			continue;
 		}
-		tsv_put(&table.out, rows.at[i].name);
-		tsv_put_number(&table.out, rows.at[i].total);
+		text.len = 0;
+		spell_stack(&text, profile, &profile->stacks.at[i]);
+		tsv_put(&table.out, buf_view(&text));
+		tsv_put_number(&table.out, profile->stacks.at[i].weight);
 		end_row(&table);
 	}
-	free(rows.at);
 	buf_free(&text);
 	buf_free(&table.traits);
-	arena_free(&arena);
 }
 
 static struct table start_parts(const struct profile *profile, const struct question *question,
@@ -235,35 +294,6 @@ void write_parts(struct profile *profile, const struct question *question)
 	intern_free(&parts.keys);
 	free(parts.rows.at);
 	buf_free(&table.traits);
-}
-
-/* Makes the stacks start at the tree's roots: an owner, or the outermost frame in focus. */
-static void root_stacks(struct profile *profile, const struct question *question)
-{
-	uint32_t none = profile_add_name(profile, VIEW(NO_STACK));
-	__typeof__(profile->calls) calls = { 0 };
-
-	for (size_t place = 0; place < profile->stacks.len; place++) {
-		struct stack *stack = &profile->stacks.at[place];
-		const uint32_t *old = stack_calls(profile, stack);
-		size_t start = 0, first = calls.len;
-
-		while (question->focus && start < stack->depth && !question->focus[old[start]])
-			start++;
-		if (!question->focus || start < stack->depth) {
-			if (profile_name(profile, stack->owner).len > 0)
-				ARRAY_PUSH(calls, stack->owner);
-			if (stack->depth == 0)
-				ARRAY_PUSH(calls, none);
-			for (size_t i = start; i < stack->depth;
-			     i += question->upwards ? SIZE_MAX : 1)
-				ARRAY_PUSH(calls, old[i]);
-		}
-		stack->first = first;
-		stack->depth = (uint32_t)(calls.len - first);
-	}
-	free(profile->calls.at);
-	profile->calls = calls;
 }
 
 /* Adds a node's callees, so that the heaviest is last. */

@@ -1,4 +1,4 @@
-/* The ways to write a profile to standard output. */
+/* The ways to write a profile to standard output. They change its stacks. */
 #pragma once
 
 #include "common/profile/reader.h"
@@ -11,10 +11,10 @@ struct question {
 };
 
 /* Rows of `stack weight`, heaviest first; or FlameGraph's lines, in byte order. */
-void write_stacks(const struct profile *profile, bool folded);
+void write_stacks(struct profile *profile, bool folded);
 
 /* A row for each function, module or detail, with its self and total weight, heaviest first. */
 void write_parts(struct profile *profile, const struct question *question);
 
-/* The same columns for each node of the call tree. It cuts and reorders the stacks. */
+/* The same columns for each node of the call tree. */
 void write_tree(struct profile *profile, const struct question *question);

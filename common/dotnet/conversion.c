@@ -1,12 +1,13 @@
 #include "common/dotnet/conversion.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "common/io/failure.h"
 #include "common/io/output.h"
 #include "common/proc/process.h"
 
-enum { MAGIC_SIZE = 24 };
+enum { MAGIC_SIZE = 24, FEEDER_PIPE_SIZE = 1 << 20 };
 
 bool starts_as_trace(struct view start)
 {
@@ -36,6 +37,7 @@ static int start_feeder(struct conversion *conversion, struct input *trace, bool
 	int ends[2];
 
 	process_pipe(ends);
+	fcntl(ends[1], F_SETPIPE_SZ, FEEDER_PIPE_SIZE); /* a refusal only costs time */
 	conversion->feeder = fork();
 	if (conversion->feeder < 0)
 		die_errno("cannot start a process");

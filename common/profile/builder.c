@@ -147,12 +147,12 @@ static uint32_t owner_of(struct builder *builder, const struct view *fields)
 }
 
 /* Adds the calls of a stack that is known to have the same frames, or else names them. */
-static void add_calls(struct builder *builder, const struct view *fields, size_t twin)
+static void add_calls(struct builder *builder, const struct view *fields, uint32_t twin)
 {
 	struct profile *profile = builder->profile;
 
 	ARRAY_RESERVE(profile->calls, 1);
-	if (twin != NOT_FOUND) {
+	if (twin != NO_KEY) {
 		for (size_t i = 0; i < profile->stacks.at[twin].depth; i++)
 			ARRAY_PUSH(profile->calls,
 				   stack_calls(profile, &profile->stacks.at[twin])[i]);
@@ -164,7 +164,7 @@ static void add_calls(struct builder *builder, const struct view *fields, size_t
 }
 
 /* Different fields can give the same names. */
-static size_t add_stack(struct builder *builder, const struct view *fields, size_t twin)
+static uint32_t add_stack(struct builder *builder, const struct view *fields, uint32_t twin)
 {
 	struct profile *profile = builder->profile;
 	struct stack stack = { number_of_integer(0), profile->calls.len,
@@ -177,10 +177,12 @@ static size_t add_stack(struct builder *builder, const struct view *fields, size
 	struct view key[] = { KEY_OF(stack.owner),
 			      { (const char *)stack_calls(profile, &stack),
 				stack.depth * sizeof(uint32_t) } };
-	size_t *place = digests_find(&builder->by_calls, digest_of(key, LENGTH_OF(key)));
+	uint32_t *place = digests_find(&builder->by_calls, digest_of(key, LENGTH_OF(key)));
 
-	if (*place == NOT_FOUND) {
-		*place = profile->stacks.len;
+	if (*place == NO_KEY) {
+		if (profile->stacks.len == NO_KEY)
+			die("too many distinct stacks");
+		*place = (uint32_t)profile->stacks.len;
 		ARRAY_PUSH(profile->stacks, stack);
 	} else {
 		profile->calls.len = stack.first;
@@ -191,23 +193,23 @@ static size_t add_stack(struct builder *builder, const struct view *fields, size
 /* Threads share their frames, so those are named once for all owners. */
 size_t builder_find(struct builder *builder, const struct view fields[FIELDS])
 {
-	builder->style.is_java = view_starts_with(fields[FIELD_COMM], "java");
+	builder->style.is_java = is_java(fields[FIELD_COMM]);
 
 	digest frames = digest_of(fields + FIELD_STACK, FIELDS - FIELD_STACK) +
 			builder->style.is_java + 2 * builder->style.tidy;
-	size_t *place = NULL;
+	uint32_t *place = NULL;
 
 	if (builder->options->per != PER_NONE) {
 		place = digests_find(&builder->by_fields, digest_more(frames, fields, FIELD_STACK));
-		if (*place != NOT_FOUND)
+		if (*place != NO_KEY)
 			return *place;
 	}
 
-	size_t *twin = digests_find(&builder->by_frames, frames);
+	uint32_t *twin = digests_find(&builder->by_frames, frames);
 
 	if (place)
 		*twin = *place = add_stack(builder, fields, *twin);
-	else if (*twin == NOT_FOUND)
-		*twin = add_stack(builder, fields, NOT_FOUND);
+	else if (*twin == NO_KEY)
+		*twin = add_stack(builder, fields, NO_KEY);
 	return *twin;
 }

@@ -30,6 +30,11 @@ void builder_finish(struct builder *builder);
 /* Whether the options need that field. The others must be left empty. */
 bool is_field_needed(const struct profile_options *options, size_t field);
 
+static inline bool is_java(struct view comm)
+{
+	return view_starts_with(comm, "java");
+}
+
 /* Without a `state`, a sample has other signs of waiting: perf's idle task, and .NET's native code.
  */
 static inline bool seems_waiting(struct view comm, struct view detail)

@@ -5,11 +5,11 @@
 
 enum { FIRST_SLOT_COUNT = 1024 };
 
-/* Open addressing. */
+/* Open addressing. The tag is more of the digest, and is never 0 in a slot that is used. */
 struct digest_slot {
-	digest digest;
-	size_t key;
-	bool is_used;
+	uint64_t low;
+	uint32_t tag;
+	uint32_t key;
 };
 
 digest digest_more(digest whole, const struct view *pieces, size_t count)
@@ -24,13 +24,13 @@ digest digest_more(digest whole, const struct view *pieces, size_t count)
 	return whole;
 }
 
-/* The digest's slot, or the free one where it belongs. */
-static struct digest_slot *probe(const struct digests *set, digest wanted)
+/* The slot that matches, or the free one where that belongs. */
+static struct digest_slot *probe(const struct digests *set, struct digest_slot wanted)
 {
-	for (size_t i = (size_t)wanted;; i++) {
+	for (size_t i = wanted.low;; i++) {
 		struct digest_slot *slot = &set->slots[i & (set->slot_count - 1)];
 
-		if (slot->digest == wanted || !slot->is_used)
+		if ((slot->low == wanted.low && slot->tag == wanted.tag) || slot->tag == 0)
 			return slot;
 	}
 }
@@ -42,20 +42,21 @@ static void double_slots(struct digests *set)
 	set->slot_count = MAX(2 * old.slot_count, FIRST_SLOT_COUNT);
 	set->slots = allocate(set->slot_count, sizeof *set->slots);
 	for (size_t i = 0; i < old.slot_count; i++)
-		if (old.slots[i].is_used)
-			*probe(set, old.slots[i].digest) = old.slots[i];
+		if (old.slots[i].tag != 0)
+			*probe(set, old.slots[i]) = old.slots[i];
 	free(old.slots);
 }
 
-size_t *digests_find(struct digests *set, digest wanted)
+uint32_t *digests_find(struct digests *set, digest wanted)
 {
 	if (set->count >= set->slot_count / 2)
 		double_slots(set);
 
-	struct digest_slot *slot = probe(set, wanted);
+	struct digest_slot fresh = { (uint64_t)wanted, (uint32_t)(wanted >> 64) | 1, NO_KEY };
+	struct digest_slot *slot = probe(set, fresh);
 
-	if (!slot->is_used) {
-		*slot = (struct digest_slot){ wanted, NOT_FOUND, true };
+	if (slot->tag == 0) {
+		*slot = fresh;
 		set->count++;
 	}
 	return &slot->key;

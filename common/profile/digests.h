@@ -1,6 +1,6 @@
 /*
  * Remembers the stack that a sample's cells gave, so that each stack is named only once. The cells
- * are known by 128 bits of hash, which are less likely to match by chance than the hardware is to
+ * are known by 95 bits of hash, which are less likely to match by chance than the hardware is to
  * err. So, unlike an intern's, a look-up reads only one place in memory.
  */
 #pragma once
@@ -8,6 +8,8 @@
 #include "common/base/intern.h"
 
 __extension__ typedef unsigned __int128 digest;
+
+#define NO_KEY UINT32_MAX
 
 /* It starts zeroed and ends with digests_free. */
 struct digests {
@@ -23,7 +25,7 @@ static inline digest digest_of(const struct view *pieces, size_t count)
 	return digest_more(0, pieces, count);
 }
 
-/* Where the digest's key is kept, until the next call. A new digest's is NOT_FOUND. */
-size_t *digests_find(struct digests *set, digest wanted);
+/* Where the digest's key is kept, until the next call. A new digest's is NO_KEY. */
+uint32_t *digests_find(struct digests *set, digest wanted);
 
 void digests_free(struct digests *set);

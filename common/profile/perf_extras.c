@@ -39,7 +39,7 @@ bool looks_like_frame(struct view line)
 
 	if (view_starts_with(line, "\t\t")) /* or an instruction, such as "add %rax,(%rbx)" */
 		return has_module && !view_find(line, "(%");
-	return has_module || parse_hex(word, &address);
+	return has_module || view_starts_with(line, "\t ") || parse_hex(word, &address);
 }
 
 struct view without_guest(struct view line)

@@ -9,7 +9,8 @@ bool is_trailer(struct view text);
 /* Whether the text holds an entry of a branch stack, whose symbols can have blanks. */
 bool has_branch(struct view text);
 
-/* Whether a line that starts with a tab has an address or a module, as other such lines have not.
+/* Whether a line that starts with a tab has an address, its padding or a module, as other such
+ * lines have not.
  */
 bool looks_like_frame(struct view line);
 

@@ -21,7 +21,7 @@ struct weighed {
 
 struct receiver {
 	struct builder *builder;
-	bool needs[FIELDS];
+	bool needs[FIELDS], has_owners;
 	struct digests digests; /* to a place in `kinds` */
 	ARRAY(struct kind) kinds;
 	struct intern events;
@@ -38,6 +38,7 @@ static void *start(void *builder, bool is_held)
 	receiver->builder = builder;
 	for (size_t i = 0; i < FIELDS; i++)
 		receiver->needs[i] = is_field_needed(receiver->builder->options, i);
+	receiver->has_owners = receiver->builder->options->per != PER_NONE;
 	ARRAY_PUSH(receiver->field_ends, 0);
 	return receiver;
 }
@@ -66,8 +67,10 @@ static void add(void *context, const struct perf_sample *sample)
 {
 	struct receiver *receiver = context;
 	const struct view *cells = sample->cells;
+	bool is_comm_telling = receiver->has_owners || is_java(cells[PERF_COMM]) ||
+			       seems_waiting(cells[PERF_COMM], VIEW(""));
 	struct view sources[PERF_SOURCES + 4] = {
-		[PERF_SOURCES] = cells[PERF_COMM],
+		[PERF_SOURCES] = is_comm_telling ? cells[PERF_COMM] : VIEW(""),
 		cells[PERF_EVENT],
 		receiver->needs[FIELD_PID] ? cells[PERF_PID] : VIEW(""),
 		receiver->needs[FIELD_TID] ? cells[PERF_TID] : VIEW(""),
@@ -76,11 +79,11 @@ static void add(void *context, const struct perf_sample *sample)
 
 	perf_sample_sources(sample, sources);
 
-	size_t *known = digests_find(&receiver->digests, digest_of(sources, LENGTH_OF(sources)));
+	uint32_t *known = digests_find(&receiver->digests, digest_of(sources, LENGTH_OF(sources)));
 
-	weighed.kind = (uint32_t)(*known == NOT_FOUND ? receiver->kinds.len : *known);
-	if (*known == NOT_FOUND)
-		*known = add_kind(receiver, sample) ? weighed.kind : NOT_FOUND;
+	weighed.kind = *known == NO_KEY ? (uint32_t)receiver->kinds.len : *known;
+	if (*known == NO_KEY && add_kind(receiver, sample))
+		*known = weighed.kind;
 	if (weighed.has_period && !parse_uint(cells[PERF_PERIOD], &weighed.period))
 		die("%s: the period %.*s is too large", receiver->builder->in->name,
 		    VIEW_ARGS(cells[PERF_PERIOD]));
@@ -110,6 +113,13 @@ static void commit(void *context)
 	struct builder *builder = receiver->builder;
 	bool has_weightless = false;
 
+	/* In a loop of their own, the cache misses overlap. */
+	for (size_t i = 0; i < receiver->samples.len; i++) {
+		size_t place = receiver->kinds.at[receiver->samples.at[i].kind].place;
+
+		if (place < builder->profile->stacks.len)
+			__builtin_prefetch(&builder->profile->stacks.at[place]);
+	}
 	for (size_t i = 0; i < receiver->samples.len; i++) {
 		const struct weighed *sample = &receiver->samples.at[i];
 		struct kind *kind = &receiver->kinds.at[sample->kind];

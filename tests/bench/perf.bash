@@ -11,16 +11,17 @@ leaves='/ cycles: $/ { period = $(NF - 1); getline; sub(/^\t *[0-9a-f]+ /, ""); 
 	self[$0] += period }
 	END { for (name in self) printf "%s\t%.0f\n", name, self[name] }'
 same_answer 'perf text' \
-	"perf-script-normalize stacks.txt | stack-fold --by function |
+	"stack-fold --by function stacks.txt |
 		tsv-where 'self>0' --columns function,self | tail -n +2 | sort" \
 	"mawk '$leaves' stacks.txt | sort"
 
 split="mawk '{ n += NF } END { print n }'"
-race 'perf text to stacks, 200 MB' mawk 1 \
+limit 'reading 200 MB of perf text' 'cat stacks.txt >/dev/null'
+race 'perf text to stacks, 200 MB' mawk 2.5 'stack-fold stacks.txt' "$split stacks.txt"
+race 'perf text to --folded, 200 MB' mawk 2.5 'stack-fold --folded stacks.txt' "$split stacks.txt"
+race 'perf text without stacks to functions, 200 MB' mawk 2.5 \
+	'stack-fold --by function flat.txt' "$split flat.txt"
+race 'perf text to stacks, samples through a pipe' mawk 1 \
 	'perf-script-normalize stacks.txt | stack-fold' "$split stacks.txt"
-race 'perf text to --folded, 200 MB' mawk 1 \
-	'perf-script-normalize stacks.txt | stack-fold --folded' "$split stacks.txt"
-race 'perf text without stacks to functions, 200 MB' mawk 1 \
-	'perf-script-normalize flat.txt | stack-fold --by function' "$split flat.txt"
 scaling perf-script-normalize 'perf-script-normalize tenth.txt' 'perf-script-normalize stacks.txt'
 memory perf-script-normalize 10 'perf-script-normalize stacks.txt'

@@ -82,6 +82,8 @@ fold_name() {
 @test "stack-fold --folded writes FlameGraph's lines in byte order" {
 	run -0 stack-fold --folded <(samples)
 	assert_output $'io_pool;main;read 30\nshop;main;walk 40\nshop;main;walk;walk 30'
+	printf '%s 1\n' 'a;b' 'a' 'a.b' 'ab;c' 'a;b;c' 'a.b;a' >lines
+	cmp <(stack-fold --folded lines) <(LC_ALL=C sort lines)
 	run -0 stack-fold --folded --per none <(table 'comm|stack' 'shop|two\nlines')
 	assert_output 'two lines 1'
 }
