@@ -85,8 +85,8 @@ static void add_summaries(struct buf *script)
 	buf_add_str(script, " |\ntsv-each");
 	if (parallel > 1)
 		buf_printf(script, " -j %" PRIu64, parallel);
-	buf_printf(script, " 'nettrace-to-tsv --only gc%s \"$file\" | gc-filter | gc-summary%s'",
-		   partial ? " --partial" : "", metric ? " --all" : "");
+	buf_printf(script, " 'gc-filter%s \"$file\" | gc-summary%s'", partial ? " --partial" : "",
+		   metric ? " --all" : "");
 }
 
 static void add_comparison(struct buf *script)

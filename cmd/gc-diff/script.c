@@ -1,10 +1,8 @@
 #include "cmd/gc-diff/script.h"
 
-#include <fcntl.h>
 #include <libgen.h>
 #include <unistd.h>
 
-#include "common/io/output.h"
 #include "common/proc/process.h"
 
 /* Where the first gc-diff in PATH really is, or NULL. The caller frees it. */
@@ -41,15 +39,18 @@ void script_add_option(struct buf *script, const char *name, const char *value)
 	shell_quote(script, view_of(value));
 }
 
-/* The script goes through a file, since a long list of traces would not fit in an argument. */
+/* A long list of traces would not fit in one argument, so the shell joins several. */
 void script_run(struct view script)
 {
-	int fd = open_temporary();
-	struct buf path = { 0 };
+	enum { PIECE = 100000 };
+	static char *const start[] = { "sh", "-c", "IFS=; eval \"unset IFS; $*\"", "sh" };
+	ARRAY(char *) words = { 0 };
 
-	if (!write_all(fd, script) || fcntl(fd, F_SETFD, 0) != 0)
-		die_errno("cannot write a temporary file");
-	buf_printf(&path, "/proc/self/fd/%d", fd);
-	execl("/bin/sh", "sh", buf_str(&path), (char *)NULL);
+	for (size_t i = 0; i < LENGTH_OF(start); i++)
+		ARRAY_PUSH(words, start[i]);
+	for (; script.len > 0; script = view_after(script, PIECE))
+		ARRAY_PUSH(words, view_dup(view_first(script, PIECE)));
+	ARRAY_PUSH(words, NULL);
+	execv("/bin/sh", words.at);
 	die_errno("cannot run /bin/sh");
 }

@@ -192,15 +192,18 @@ static void write_unchecked(struct comparer *comparer, const struct pair *pair,
 }
 
 static struct evidence evidence_of(const struct comparer *comparer, const struct pair *pair,
-				   const struct overview *overview)
+				   const struct overview *overview, const struct metric *metric)
 {
 	bool is_one_run = pair->base->is_one_run || pair->cand->is_one_run;
+	bool is_timed = metric->unit == UNIT_NS || metric->unit == UNIT_MS ||
+			metric->unit == UNIT_S || metric->unit == UNIT_PER_S;
+	bool is_noisy = overview->varies || is_timed || metric->is_coarse;
 
 	return (struct evidence){
 		.proof = overview->varies ? comparer->proof : comparer->proof_for_all,
 		.varies = overview->varies,
-		.zero_ok = pair->cand->len == 0 || is_zero_ok(&overview->metric, pair->cand->idle),
-		.allowance_pct = is_one_run && overview->varies ? launch_spread_pct : 0,
+		.zero_ok = pair->cand->len == 0 || is_zero_ok(metric, pair->cand->idle),
+		.allowance_pct = is_one_run && is_noisy ? launch_spread_pct : 0,
 	};
 }
 
@@ -216,7 +219,7 @@ static void write_metric(struct comparer *comparer, const struct pair *pair,
 		return;
 	}
 
-	struct evidence evidence = evidence_of(comparer, pair, overview);
+	struct evidence evidence = evidence_of(comparer, pair, overview, &metric);
 	struct judgement judgement =
 		judge(metric.terms, evidence, &comparer->base, &comparer->cand);
 
@@ -228,8 +231,8 @@ static void write_metric(struct comparer *comparer, const struct pair *pair,
 		describe_change(&comparer->remarks, &judgement, &metric);
 		describe_doubt(note, &judgement, evidence);
 		describe_allowance(note, evidence);
-		describe_gaps(note, pair->base, judgement.n_base, the_base);
-		describe_gaps(note, pair->cand, judgement.n_cand, the_candidate);
+		describe_gaps(note, comparer->table, pair->base, judgement.n_base, the_base);
+		describe_gaps(note, comparer->table, pair->cand, judgement.n_cand, the_candidate);
 	}
 	write_row(comparer, pair, &metric, &judgement);
 }

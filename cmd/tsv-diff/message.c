@@ -73,9 +73,12 @@ void describe_side(struct buf *to, const struct sample_table *table, const struc
 	}
 }
 
-void describe_gaps(struct buf *to, const struct side *side, size_t measured, const char *who)
+void describe_gaps(struct buf *to, const struct sample_table *table, const struct side *side,
+		   size_t measured, const char *who)
 {
-	if (measured >= side->passed)
+	/* A tool may measure a figure once, beside all the samples of a launch. */
+	if (measured >= side->passed ||
+	    (measured == 1 && side->is_one_run && table->columns->sample != NOT_FOUND))
 		return;
 	buf_separate(to, "; ");
 	buf_printf(to, "%s measured it in only %zu of %zu runs", who, measured, side->passed);

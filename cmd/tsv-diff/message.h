@@ -13,4 +13,5 @@ void describe_side(struct buf *to, const struct sample_table *table, const struc
 		   const char *who);
 
 /* Notes that a side measured a metric in only `measured` of its runs, if that is so. */
-void describe_gaps(struct buf *to, const struct side *side, size_t measured, const char *who);
+void describe_gaps(struct buf *to, const struct sample_table *table, const struct side *side,
+		   size_t measured, const char *who);

@@ -9,7 +9,7 @@ struct side {
 	size_t len;
 	size_t passed, bad;      /* runs; the rows of one count as one, if there are several */
 	bool by_run;             /* several runs, and more rows than that */
-	bool is_one_run;         /* several rows, known to be of one process */
+	bool is_one_run;         /* samples, known to be of one process */
 	bool has_like_rows;      /* that no label tells apart */
 	struct view traits;      /* the first that a row states */
 	bool idle;               /* some row is */

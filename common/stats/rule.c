@@ -111,7 +111,11 @@ static void judge_both_sides(struct judgement *judgement, struct terms terms,
 	} else {
 		bool worse = (judgement->delta.real > 0) != terms.higher_is_better;
 
+		long double unseen = fabsl(exactly(judgement->base)) * evidence.allowance_pct / 100;
+
 		judgement->verdict = worse ? VERDICT_REGRESSION : VERDICT_IMPROVEMENT;
+		if (fabsl(exactly(judgement->delta)) <= widened(margin + unseen, judgement->base))
+			judgement->verdict = VERDICT_INCONCLUSIVE;
 	}
 	if (fabsl(exactly(judgement->delta)) <= widened(margin, judgement->base))
 		judgement->verdict = VERDICT_SAME;

@@ -1,7 +1,7 @@
 /*
  * A claim is tested by betting on it, with a wealth that starts at 1. If the claim is false the bet
  * is at best fair, so by Ville's inequality the wealth ever reaches 1/a with a chance of at most a.
- * That holds for the mean wealth of several bettors too.
+ * That holds for the sum of several bettors who start with shares of that 1.
  */
 #include "common/stats/sequential.h"
 
@@ -27,6 +27,13 @@ static const struct bettor {
 	double stake; /* the share of its wealth that a round can win or lose */
 	double reach; /* the distance from the line, in thresholds, that wins or loses it all */
 } bettors[BETTOR_COUNT] = { { 0.9, 1 }, { 0.5, 1 }, { 0.3, 2 } };
+
+/* A short run of luck would most easily fool the bold one, so it has little say in a change. */
+static const double first_wealth[CLAIM_COUNT][BETTOR_COUNT] = {
+	[CLAIM_WORSE] = { 0.1, 0.45, 0.45 },
+	[CLAIM_BETTER] = { 0.1, 0.45, 0.45 },
+	[CLAIM_NOT_FAR_WORSE] = { 1.0 / 3, 1.0 / 3, 1.0 / 3 },
+};
 
 /* Never quite zero, so that a floor can be measured in it. */
 static double threshold_of(const struct trial *trial)
@@ -71,7 +78,7 @@ static double evidence_of(const double wealth[BETTOR_COUNT])
 
 	for (size_t i = 0; i < BETTOR_COUNT; i++)
 		sum += wealth[i];
-	return sum / BETTOR_COUNT;
+	return sum;
 }
 
 /* A false `same` matters only in a trial that did change, so those do not share their chance. */
@@ -89,9 +96,7 @@ struct trial trial_start(struct terms terms)
 {
 	struct trial trial = { .terms = terms, .verdict = VERDICT_INCONCLUSIVE };
 
-	for (enum claim claim = 0; claim < CLAIM_COUNT; claim++)
-		for (size_t i = 0; i < BETTOR_COUNT; i++)
-			trial.wealth[claim][i] = 1;
+	memcpy(trial.wealth, first_wealth, sizeof first_wealth);
 	return trial;
 }
 
@@ -198,15 +203,17 @@ void trial_weigh(struct trial *trial, struct standard standard)
 	}
 }
 
-/* Whether bets prove that the changes, times `sign`, centre above `line`. */
+/* Whether the bets that prove `same` would prove that the changes, times `sign`, are above `line`.
+ */
 static bool are_above(const struct trial *trial, const double *changes, double sign, double line)
 {
 	double unit = line_at(trial, 1);
-	struct trial fresh = trial_start(trial->terms);
+	double wealth[BETTOR_COUNT];
 
+	memcpy(wealth, first_wealth[CLAIM_NOT_FAR_WORSE], sizeof wealth);
 	for (size_t i = 0; i < trial->rounds; i++)
-		settle(fresh.wealth[CLAIM_WORSE], (sign * changes[i] - line) / unit);
-	return is_proven(&fresh, CLAIM_WORSE, (struct standard){ .trials = 1 });
+		settle(wealth, (sign * changes[i] - line) / unit);
+	return evidence_of(wealth) >= 1 / FALSE_PROOF_RATE;
 }
 
 /* The interval's lower end, or with a `sign` of -1 its upper end; NAN with too few rounds. */
@@ -276,13 +283,12 @@ size_t trial_rounds_wanted(const struct trial *trial, struct standard standard)
 	double fewest = MAX(PATIENCE - done, done); /* for want of any trend */
 
 	for (enum claim claim = 0; claim < CLAIM_COUNT; claim++) {
-		double needed = log(BETTOR_COUNT * bar_for(claim, standard));
-
 		for (size_t i = 0; i < BETTOR_COUNT && !is_proven(trial, claim, standard); i++) {
-			double gained = log(trial->wealth[claim][i]);
+			double gained = log(trial->wealth[claim][i] / first_wealth[claim][i]);
+			double needed = log(bar_for(claim, standard) / trial->wealth[claim][i]);
 
 			if (gained > 0)
-				fewest = MIN(fewest, ceil(done * (needed - gained) / gained));
+				fewest = MIN(fewest, ceil(done * needed / gained));
 		}
 	}
 	return (size_t)fewest;

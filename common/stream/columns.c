@@ -66,8 +66,9 @@ static void take_named_metrics(struct columns *columns, struct cli_words names,
 
 		if (column == NOT_FOUND)
 			tsv_require(feeds->in, names.at[i]);
-		if (column == columns->by || is_listed(&columns->keys, column))
-			die("--metrics: %s names cases or sides, and so cannot be compared",
+		if (column == columns->by || is_listed(&columns->keys, column) ||
+		    view_is_one_of(view_of(names.at[i]), "status message"))
+			die("--metrics: %s is no measure, and so cannot be compared",
 			    quoted(view_of(names.at[i])));
 		ARRAY_PUSH(columns->named, column);
 	}

@@ -161,7 +161,8 @@ static void put_traits(struct comparison_writer *writer, const struct metric *me
 	if (metric && metric->has_traits)
 		schema_state_traits(
 			&writer->text, metric->name,
-			(struct traits){ metric->unit, metric->terms.higher_is_better });
+			(struct traits){ .unit = metric->unit,
+					 .higher_is_better = metric->terms.higher_is_better });
 	tsv_put(&writer->out, buf_view(&writer->text));
 }
 

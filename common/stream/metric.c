@@ -87,8 +87,12 @@ bool metric_agree(struct metric *metric, struct view base, struct view cand, str
 	if (base.len + cand.len == 0)
 		return true;
 
-	enum unit base_unit = schema_traits(metric->name, base).unit;
+	struct traits of_base = schema_traits(metric->name, base);
+	enum unit base_unit = of_base.unit;
+	double steps = of_base.resolution + schema_traits(metric->name, cand).resolution;
 
+	metric->terms.floor = MAX(metric->terms.floor, steps);
+	metric->is_coarse = steps > 0;
 	*metric = metric_as_stated(*metric, cand.len > 0 ? cand : base);
 	if (base.len == 0 || base_unit == metric->unit)
 		return true;

@@ -18,7 +18,9 @@ struct metric {
 	struct terms terms;
 	enum zero_policy zero;
 	bool is_named_higher; /* by --higher, which no row can overrule */
-	bool has_traits;      /* perhaps some that its name does not tell */
+	bool is_coarse;  /* a side states a resolution, so its repeats are no sign that it is exact
+			  */
+	bool has_traits; /* perhaps some that its name does not tell */
 };
 
 /* One use of --threshold or --floor. */
@@ -63,7 +65,10 @@ void set_floor(const struct cli_option *option, const char *text);
 struct metric metric_for(const struct metric_options *options, const struct header *header,
 			 size_t column);
 
-/* Takes on the sides' `traits` cells. If their units differ, adds a note and returns false. */
+/*
+ * Takes on the sides' `traits` cells, and raises the floor to the sum of their resolutions. If
+ * their units differ, adds a note and returns false.
+ */
 bool metric_agree(struct metric *metric, struct view base, struct view cand, struct buf *note);
 
 static inline bool is_zero_ok(const struct metric *metric, bool is_idle)

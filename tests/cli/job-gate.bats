@@ -50,10 +50,10 @@ rounds_of() {
 	gate 'slower steady faster'
 	assert_failure 1
 	assert_cells 'benchmark variant metric status verdict rounds note' \
-		'slower|cand|wall_s|fail|regression|8|the change is proven' \
+		'slower|cand|wall_s|fail|regression|10|the change is proven' \
 		'steady|cand|wall_s|pass|same|6|proven not worse by twice the margin' \
-		'faster|cand|wall_s|pass|improvement|8|the change is proven'
-	assert_equal "$(rounds_of slower) $(rounds_of steady)" '8 6'
+		'faster|cand|wall_s|pass|improvement|10|the change is proven'
+	assert_equal "$(rounds_of slower) $(rounds_of steady)" '10 6'
 	assert_line --index 1 --regexp $'\tup (29|30|31)[.0-9]*% from (1|9[0-9.]+ m)[.0-9]* ?s; the change'
 }
 
@@ -77,8 +77,8 @@ rounds_of() {
 	answer 'status|message|wall_s|size_bytes' 'row("pass||" noise * (side == "cand2" ? 1.3 : 1) "|" 100 - 10 * cand)'
 	gate '' --metrics wall_s,size_bytes
 	assert_cells 'variant metric verdict rounds' 'cand|wall_s|same|6' 'cand|size_bytes|improvement|3' \
-		'cand2|wall_s|regression|9' 'cand2|size_bytes|improvement|3'
-	assert_equal "$(rounds_of x)" 9
+		'cand2|wall_s|regression|10' 'cand2|size_bytes|improvement|3'
+	assert_equal "$(rounds_of x)" 10
 }
 
 @test "job-gate keeps a case's variants together, in an order that --seed fixes" {
@@ -145,7 +145,7 @@ rounds_of() {
 	times 'noise * (cand ? 1.3 : 1)'
 	alone=1 gate x --max-rounds 4
 	assert_failure 1
-	assert_cells 'verdict note' 'inconclusive|undecided after 4 rounds, as --max-rounds was reached; it would take about 3 more'
+	assert_cells 'verdict note' 'inconclusive|undecided after 4 rounds, as --max-rounds was reached; it would take about 5 more'
 	alone=1 gate x --max-rounds 4 --fail-on regression
 	assert_success
 	assert_cells status skip
@@ -154,7 +154,7 @@ rounds_of() {
 @test "job-gate --shards raises the bar for a change" {
 	times 'noise * (cand ? 1.3 : 1)'
 	alone=1 gate x --shards 20
-	assert_cells 'verdict rounds' 'regression|11'
+	assert_cells 'verdict rounds' 'regression|13'
 }
 
 @test "job-gate --warmup counts no figure, but a failure" {

@@ -356,3 +356,124 @@ tables() {
 	run --separate-stderr tsv-diff - -
 	assert_trouble 'only one of BASE and CAND'
 }
+
+@test "tsv-diff --metrics compares the named columns, each of which must exist and be measured" {
+	base='k|a_s|b_s|c_s;x|1|1|;y|1|1|1' cand='k|a_s|b_s|c_s;x|2|2|;y|2|2|1'
+	tables "$base" "$cand" --metrics a_s,c_s
+	assert_cells 'k metric status verdict' 'x|a_s|fail|regression' 'x|c_s|skip|unchecked' \
+		'y|a_s|fail|regression' 'y|c_s|pass|same'
+	tables "$base" "$cand" --metrics c_s --fail-on unchecked
+	assert_failure 1
+	tables "$base" "$cand" --metrics c_s --metric ^b
+	assert_cells metric b_s c_s b_s c_s
+	tables "$base" "$cand" --metrics a_s,d_s
+	assert_trouble d_s
+	for name in variant status; do
+		flags=--metrics=wall_s,$name results 'x|base|pass||1' 'x|cand|pass||1'
+		assert_trouble "\"$name\" is no measure"
+	done
+}
+
+@test "tsv-diff leaves unchecked a matched metric that no case measured, and an unused --higher" {
+	tables 'k|a_s|b_s;x|1|' 'k|a_s|b_s;x|1|' --metric _s
+	assert_cells 'metric verdict' 'a_s|same' 'b_s|unchecked'
+	compare 1 1 --higher scroe
+	assert_success
+	assert_cells 'name status verdict' '|skip|unchecked' 'x|pass|same'
+}
+
+@test "tsv-diff takes directions, units and resolutions from traits" {
+	head='k|status|message|v|traits'
+	tables 'k|status|message|v;x|pass||100' "$head;x|pass||50|v=higher v=ns"
+	assert_cells 'verdict traits' 'regression|v=ns v=higher'
+	tables "$head;x|pass||100|v=ms" "$head;x|pass||100|v=ns"
+	assert_cells 'verdict note' 'unchecked|the base is in ms, but the candidate in ns'
+	tables "$head;x|pass||2|v=1;y|pass||2|v=1" "$head;x|pass||4|v=1;y|pass||5|v=1"
+	assert_cells verdict same regression
+}
+
+@test "tsv-diff notices cases pooled because their key is a number" {
+	rows='size|time_ms;10|1;1000|100;10|1;1000|100'
+	tables "$rows" "$rows" --metrics time_ms
+	assert_cells verdict same unchecked
+	assert_output --partial 'rows that differ in size were pooled'
+	tables "$rows" "$rows" --key size
+	assert_cells verdict same same
+	for rows in 'hits|time_ms;100|1;101|1' 'hits|time_ms;10|1;10|1;90|1' 'gc|time_ms;1|1;2|1'; do
+		tables "$rows" "$rows" --metrics time_ms
+		assert_cells verdict same
+	done
+}
+
+@test "tsv-diff --absent zero counts a zero for each run that lacks the case" {
+	head='iteration|function|status|message|self'
+	tables "$head;1|main|pass||9;2|main|pass||9;3|main|pass||9;3|rare|pass||6" \
+		"$head;1|main|pass||9;2|main|pass||9;2|added|pass||4" --absent zero
+	assert_cells 'function n_base n_cand base cand' 'main|3|2|9|9' 'rare|3|2|0|0' 'added|3|2|0|2'
+}
+
+# launch 'ITERATION...' VALUE writes five close samples of each launch.
+launch() {
+	table 'name|iteration|sample|status|message|time_ns'
+	for iteration in $1; do
+		for sample in 1 2 3 4 5; do table "x|$iteration|$sample|pass||$2.$sample$iteration"; done
+	done
+}
+
+@test "tsv-diff allows for the spread between launches when a side has only one" {
+	run -0 tsv-diff <(launch 1 100) <(launch 1 112)
+	assert_cells 'verdict n_base' 'inconclusive|5'
+	assert_output --partial '10% is allowed for it'
+	run -1 tsv-diff <(launch 1 100) <(launch 1 118)
+	run -1 tsv-diff <(launch '1 2 3 4' 100) <(launch '1 2 3 4' 112)
+	assert_cells 'verdict n_base note' 'regression|4|'
+}
+
+@test "tsv-diff gives one sample of one launch that allowance for a time, but not for a size" {
+	head='iteration|sample|status|message|time_ns|size_bytes'
+	tables "$head;1|1|pass||100|100" "$head;1|1|pass||112|112"
+	assert_cells verdict inconclusive regression
+	tables "$head;1|1|pass||100|100;1|2|pass||100|" "$head;1|1|pass||120|100;1|2|pass||120|"
+	assert_cells verdict regression same
+	refute_output --partial 'measured it in only'
+}
+
+@test "tsv-diff takes the same iteration in two files as two processes" {
+	table 'variant|iteration|status|message|t_s' 'base|1|pass||1' 'cand|1|pass||1' | tee a.tsv >b.tsv
+	run -0 tsv-diff --by variant a.tsv b.tsv
+	assert_cells n_base 2
+	run -0 tsv-diff --paired --by variant a.tsv b.tsv
+	assert_cells rounds 2
+}
+
+@test "tsv-diff passes on the end of a failed run's stderr" {
+	head='k|status|message|t_s|stderr'
+	tables "$head;x|pass||1|chatter;y|pass||1|" "$head;x|pass||1|chatter;y|fail|died||$(seq -s , 2000)"
+	assert_cells 'verdict stderr' 'same|' "failed|$(seq -s , 2000 | tail -c 4097)"
+}
+
+@test "tsv-diff --paired judges recorded noise, in any order of rows and from two files" {
+	zstd -dc "$DATA/noise/alt.tsv.zst" | grep -E '^(benchmark|cpu)' >runs.tsv
+	run -1 tsv-diff --paired --metrics wall_s runs.tsv
+	assert_cells 'benchmark verdict' 'cpu+0|same' 'cpu+10|regression' 'cpu+3|same' 'cpu+15|regression' \
+		'cpu-10|improvement'
+	expected=$(cells 'benchmark verdict pairs' | sort)
+	for side in base cand; do
+		{ head -n 1 runs.tsv && grep $side runs.tsv | tac; } | cut -f 1,3,4 >$side.tsv
+	done
+	run -1 tsv-diff --paired base.tsv cand.tsv
+	assert_equal "$(cells 'benchmark verdict pairs' | sort)" "$expected"
+}
+
+@test "tsv-diff --paired needs both sides of each numbered round" {
+	head='k|iteration|t_s'
+	tables "$head;x|1|1;x|2|1;y|1|1;z|1|1" "$head;x|1|1;x|3|1;y|1|2" --paired
+	assert_cells 'status verdict' 'fail|failed' 'skip|inconclusive' 'fail|missing'
+	assert_output --partial 'the candidate has no row in round 2'
+	tables 'k|t_s;x|1' 'k|t_s;x|1' --paired
+	assert_trouble iteration
+	tables "$head;x|1|1" "$head;x|1.5|1" --paired
+	assert_trouble 'cand.tsv:2: iteration: "1.5" is not the number of a round'
+	tables "$head;x|1|1" "$head;x|1|1" --paired --absent zero
+	assert_trouble 'cannot take --absent zero'
+}

@@ -163,7 +163,7 @@ shards() {
 	assert_failure 1
 	assert grep -q 'tests="4" failures="1"' perf.xml
 	assert_equal "$(output=$(cat shards/4) cells 'benchmark verdict')" 'd|regression'
-	assert [ "$(output=$(cat shards/4) cells rounds)" -ge 9 ]
+	assert [ "$(output=$(cat shards/4) cells rounds)" -ge 10 ]
 }
 
 @test "a shard that is lost is red" {

@@ -1,6 +1,7 @@
 /* A list of numbers against qsort, with and without integers too large for a double. */
 #include "common/stats/numbers.h"
 #include "common/base/alloc.h"
+#include "common/stats/quantile.h"
 #include "tests/unit/unit.h"
 
 enum { ROUNDS = 300, MOST = 201 };
@@ -66,6 +67,40 @@ static void the_median_is_the_middle_number(void **state)
 	numbers_free(&list);
 }
 
+/* Without ties, with many and with nothing else; sorted, shuffled and reversed. */
+static void every_rank_is_selected_in_any_order(void **state)
+{
+	enum { COUNT = 600 };
+	double values[COUNT];
+
+	(void)state;
+	for (size_t trial = 0; trial < 9 * COUNT / 7; trial++) {
+		size_t copies = (size_t[]){ 1, 40, COUNT }[trial % 3];
+		size_t stride = (size_t[]){ 1, 251, COUNT - 1 }[trial / 3 % 3];
+		size_t rank = trial / 9 * 7;
+		size_t wanted = rank / copies;
+
+		for (size_t i = 0; i < COUNT; i++) {
+			size_t level = i * stride % COUNT / copies;
+
+			values[i] = (double)level;
+		}
+		assert_true(select_rank(values, COUNT, rank) == (double)wanted);
+		for (size_t i = 0; i < COUNT; i++)
+			assert_true(i < rank ? values[i] <= values[rank]
+					     : values[i] >= values[rank]);
+	}
+}
+
+static void a_percentile_interpolates(void **state)
+{
+	(void)state;
+	assert_true(percentile((double[]){ 40, 10, 30, 20, 80 }, 5, 87.5) == 60);
+	assert_true(percentile((double[]){ 40, 10, 30, 20 }, 4, 50) == 25);
+	assert_true(percentile((double[]){ 40, 10 }, 2, 100) == 40);
+	assert_true(isnan(percentile(NULL, 0, 50)));
+}
+
 static void a_percentile_between_large_integers_is_an_integer(void **state)
 {
 	struct numbers list = { 0 };
@@ -83,6 +118,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(sorting_agrees_with_qsort),
 		cmocka_unit_test(the_median_is_the_middle_number),
+		cmocka_unit_test(every_rank_is_selected_in_any_order),
+		cmocka_unit_test(a_percentile_interpolates),
 		cmocka_unit_test(a_percentile_between_large_integers_is_an_integer),
 	};
 

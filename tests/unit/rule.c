@@ -114,6 +114,10 @@ static void the_allowance_widens_the_margin_and_the_interval(void **state)
 	struct judgement judgement =
 		judged(lower, evidence, SAMPLES(99, 100, 100, 101), SAMPLES(116, 117, 118, 119));
 
+	assert_verdict(INCONCLUSIVE, lower, (struct evidence){ .allowance_pct = 10 }, SAMPLES(100),
+		       SAMPLES(115));
+	assert_verdict(REGRESSION, lower, (struct evidence){ .allowance_pct = 10 }, SAMPLES(100),
+		       SAMPLES(115.1));
 	assert_int_equal(judgement.verdict, VERDICT_INCONCLUSIVE);
 	assert_near(judgement.low_pct, 5);
 	assert_near(judgement.high_pct, 30);

@@ -55,11 +55,11 @@ static struct end drift(struct terms terms, size_t trials, size_t count, double 
 static void a_clear_change_takes_the_rounds_that_the_manual_says(void **state)
 {
 	(void)state;
-	assert_end(drift(lower, 1, CAP, 2), REGRESSION, 6);
-	assert_end(drift(lower, 6, CAP, 2), REGRESSION, 9);
-	assert_end(drift(lower, 20, CAP, 2), REGRESSION, 11);
-	assert_end(drift(lower, 200, CAP, 2), REGRESSION, 15);
-	assert_end(drift(lower, 20, CAP, 0.5), IMPROVEMENT, 11);
+	assert_end(drift(lower, 1, CAP, 2), REGRESSION, 8);
+	assert_end(drift(lower, 6, CAP, 2), REGRESSION, 11);
+	assert_end(drift(lower, 20, CAP, 2), REGRESSION, 13);
+	assert_end(drift(lower, 200, CAP, 2), REGRESSION, 17);
+	assert_end(drift(lower, 20, CAP, 0.5), IMPROVEMENT, 13);
 	assert_end(drift(lower, 200, CAP, 1), SAME, 6);
 }
 
@@ -69,12 +69,12 @@ static void the_margin_divides_same_from_changed(void **state)
 
 	(void)state;
 	assert_end(drift(lower, 1, CAP, 1.05), SAME, 7);
-	assert_end(drift(lower, 1, CAP, 1.0501), REGRESSION, 9);
+	assert_end(drift(lower, 1, CAP, 1.0501), REGRESSION, 11);
 	assert_end(drift(lower, 1, CAP, 1 / 1.05), SAME, 6);
-	assert_end(drift(lower, 1, CAP, 1 / 1.0501), IMPROVEMENT, 9);
-	assert_end(drift(higher, 1, CAP, 1 / 1.0501), REGRESSION, 9);
-	assert_end(drift(higher, 1, CAP, 1.0501), IMPROVEMENT, 9);
-	assert_end(drift((struct terms){ 0 }, 1, CAP, 1.000001), REGRESSION, 6);
+	assert_end(drift(lower, 1, CAP, 1 / 1.0501), IMPROVEMENT, 11);
+	assert_end(drift(higher, 1, CAP, 1 / 1.0501), REGRESSION, 11);
+	assert_end(drift(higher, 1, CAP, 1.0501), IMPROVEMENT, 11);
+	assert_end(drift((struct terms){ 0 }, 1, CAP, 1.000001), REGRESSION, 8);
 }
 
 static void a_floor_is_a_margin_for_small_values(void **state)
@@ -85,7 +85,7 @@ static void a_floor_is_a_margin_for_small_values(void **state)
 
 		assert_end(cycle(terms, alone, CAP, ROUNDS({ 0, 2 }, { 5, 7 })), SAME, pct ? 7 : 6);
 		assert_end(cycle(terms, alone, CAP, ROUNDS({ 0, 2.01 }, { 5, 7.01 })), REGRESSION,
-			   9);
+			   11);
 	}
 }
 
@@ -95,7 +95,7 @@ static void a_verdict_needs_most_rounds_too(void **state)
 	/* Every round is past the line of 0.4 margins, but only half are beyond the margin. */
 	assert_end(cycle(lower, alone, 18, ROUNDS({ 100, 104.9 }, { 100, 200 })), INCONCLUSIVE, 18);
 	assert_end(cycle(lower, alone, 6, ROUNDS({ 100, 96 }, { 100, 50 })), INCONCLUSIVE, 6);
-	assert_end(cycle(lower, alone, 18, ROUNDS({ 100, 50 }, { 100, 96 })), IMPROVEMENT, 9);
+	assert_end(cycle(lower, alone, 18, ROUNDS({ 100, 50 }, { 100, 96 })), IMPROVEMENT, 11);
 	assert_end(cycle(lower, alone, 18, ROUNDS({ 100, 96 }, { 100, 50 })), SAME, 7);
 	/* Most rounds are better, yet that cannot be proven, and in the end it is enough not to be
 	 * worse. */
@@ -115,9 +115,9 @@ static void repeats_decide_in_three_rounds(void **state)
 	assert_near(near.figures.low_pct, 100 * (1101 / 1002.5 - 1));
 	assert_near(near.figures.high_pct, 10.25);
 	assert_true(isnan(near.figures.p));
-	assert_end(cycle(lower, alone, 9, ROUNDS({ 1000, 1100 }, { 1002.6, 1100 })), REGRESSION, 6);
+	assert_end(cycle(lower, alone, 9, ROUNDS({ 1000, 1100 }, { 1002.6, 1100 })), REGRESSION, 8);
 	assert_end(cycle(lower, alone, 9, ROUNDS({ 1000, 1100 }, { 1000, 1100 }, { 1000, 1097 })),
-		   REGRESSION, 6);
+		   REGRESSION, 8);
 	assert_end(cycle((struct terms){ .floor = 60 }, alone, 9, ROUNDS({ 0, 1 }, { 3, 2 })), SAME,
 		   3);
 	assert_end(cycle(lower, alone, 9, ROUNDS({ -1000, -1040 }, { -1001, -1040 })), SAME, 3);
@@ -125,7 +125,7 @@ static void repeats_decide_in_three_rounds(void **state)
 	assert_end(cycle(lower, alone, 9, ROUNDS({ 0, 1 })), REGRESSION, 3);
 	assert_end(cycle(lower, alone, 9, ROUNDS({ 1, 0 })), SUSPECT, 3);
 	assert_end(cycle(lower, coarse, 9, ROUNDS({ 5, 5 })), SAME, 3);
-	assert_end(cycle(lower, coarse, 9, ROUNDS({ 5, 6 })), REGRESSION, 6);
+	assert_end(cycle(lower, coarse, 9, ROUNDS({ 5, 6 })), REGRESSION, 8);
 }
 
 static bool flickers(const double (*pairs)[2], size_t len)
@@ -154,17 +154,17 @@ static void a_flicker_is_a_repeat_and_a_jump(void **state)
 static void the_figures_are_of_the_rounds_weighed(void **state)
 {
 	struct end end = cycle(lower, alone, 9, ROUNDS({ 100, 150 }, { 200, 400 }, { 300, 390 }));
-	double evidence = (pow(1.9, 6) + pow(1.5, 6) + pow(1.3, 6)) / 3;
+	double evidence = 0.1 * pow(1.9, 8) + 0.45 * pow(1.5, 8) + 0.45 * pow(1.3, 8);
 
 	(void)state;
-	assert_int_equal(end.figures.n_base, 6);
+	assert_int_equal(end.figures.n_base, 8);
 	assert_near(end.figures.cand.real, 390);
 	assert_near(end.figures.pct, 50);
 	assert_near(end.figures.delta.real, 90);
 	assert_true(end.figures.is_paired);
 	assert_near(end.figures.p, 1 / evidence);
-	assert_true(end.figures.low_pct > 130 / 1.05 - 100 - 1 && end.figures.low_pct < 25);
-	assert_true(end.figures.high_pct > 109 && end.figures.high_pct < 111);
+	assert_true(end.figures.low_pct > 30 && end.figures.low_pct < 31);
+	assert_true(end.figures.high_pct > 100 && end.figures.high_pct < 105);
 	assert_near(drift(lower, 1, 9, 0.5).figures.p, 1 / evidence);
 	assert_near(drift(lower, 1, 9, 1).figures.p, 1);
 	assert_true(isnan(drift(lower, 1, 5, 2).figures.low_pct));
@@ -180,7 +180,7 @@ static void a_ratio_needs_a_base_and_no_negative_value(void **state)
 	struct end some_zeros = cycle(lower, alone, 9, ROUNDS({ 0, 5 }, { 1, 5 }, { 1, 5 }));
 
 	(void)state;
-	assert_end(negative, REGRESSION, 6);
+	assert_end(negative, REGRESSION, 8);
 	assert_near(negative.figures.pct, 50);
 	assert_true(isnan(negative.figures.low_pct));
 	assert_true(isnan(cycle(lower, alone, 9, ROUNDS({ 9, -1 }, { 8, 1 })).figures.low_pct));
@@ -192,10 +192,10 @@ static void a_ratio_needs_a_base_and_no_negative_value(void **state)
 static void the_rounds_wanted_follow_the_trend(void **state)
 {
 	(void)state;
-	assert_int_equal(drift(lower, 20, 4, 2).wanted, 8);
+	assert_int_equal(drift(lower, 20, 4, 2).wanted, 9);
 	assert_int_equal(drift(lower, 20, 2, 1).wanted, 5);
 	/* It is proven not to be worse, but that is not what it waits for. */
-	assert_int_equal(drift(lower, 200, 10, 0.5).wanted, 5);
+	assert_int_equal(drift(lower, 200, 10, 0.5).wanted, 7);
 	assert_int_equal(cycle(lower, alone, 20, ROUNDS({ 1, 2 }, { 2, 1 })).wanted, CAP - 20);
 	assert_int_equal(cycle(lower, alone, 300, ROUNDS({ 1, 2 }, { 2, 1 })).wanted, 300);
 }
