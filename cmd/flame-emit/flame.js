@@ -173,7 +173,8 @@ function zoomTo(frame) {
 function matcher() {
 	const text = search.value.toLowerCase();
 
-	if (!isPattern.checked) return (/** @type {string} */ name) => name.toLowerCase().includes(text);
+	if (!isPattern.checked)
+		return (/** @type {string} */ name) => name.toLowerCase().includes(text);
 	try {
 		const pattern = new RegExp(search.value, "i");
 		return (/** @type {string} */ name) => pattern.test(name);
@@ -295,7 +296,9 @@ function moveCursor(frame) {
  * @param {number} direction -1 for left, 1 for right
  */
 function neighbour(direction) {
-	const inRow = boxes.filter(({ frame }) => frame.depth === cursor.depth).sort((a, b) => a.x - b.x);
+	const inRow = boxes
+		.filter(({ frame }) => frame.depth === cursor.depth)
+		.sort((a, b) => a.x - b.x);
 	return inRow[inRow.findIndex(({ frame }) => frame === cursor) + direction]?.frame;
 }
 
@@ -373,7 +376,12 @@ function addBanner(parent) {
 
 	addHtml(parent, "h1", { id: "heading", class: "heading" }, textOf("heading"));
 	addHtml(parent, "p", { id: "summary" }, textOf("summary"));
-	addHtml(parent, "p", { id: "keys" }, "Click or Enter zooms · arrows move · / searches · Esc resets");
+	addHtml(
+		parent,
+		"p",
+		{ id: "keys" },
+		"Click or Enter zooms · arrows move · / searches · Esc resets",
+	);
 	if (hasBase) {
 		const legend = byId("legend");
 		const viewBox = `0 0 ${legend.getAttribute("width")} ${data.row}`;
@@ -410,7 +418,7 @@ const outline = addShape(canvas, "rect", { id: "cursor", rx: 2 });
 const tip = addHtml(page, "output", { id: "tip" });
 
 flip.hidden = !hasBase;
-canvas.addEventListener("click", clickFrame);
+scroller.addEventListener("click", clickFrame);
 reset.addEventListener("click", () => zoomTo(root));
 flip.addEventListener("click", switchSide);
 controls.addEventListener("input", runSearch);

@@ -115,7 +115,8 @@ static struct view async_method(struct view name)
 								 : VIEW("");
 }
 
-/* The end of "Shop.Orders.dll", "List..ctor" or "memcpy.isra.0" says nothing by itself. */
+/* The end of "Shop.Orders.dll", "[libm.so]", "List..ctor" or "memcpy.isra.0" says nothing by
+ * itself. */
 static size_t fewest_words(struct view name)
 {
 	struct view last = last_words(name, 1);
@@ -123,7 +124,8 @@ static size_t fewest_words(struct view name)
 	if (view_is_one_of(last, "dll exe ctor cctor"))
 		return 2;
 	if (last.len == 0 || isdigit((unsigned char)last.at[0]) ||
-	    view_is_one_of(last, "so so] cold"))
+	    (view_starts_with(name, "[") && view_ends_with(name, "]")) ||
+	    view_is_one_of(last, "so cold"))
 		return name.len;
 	return 1;
 }

@@ -166,7 +166,7 @@ static bool is_fine_print(const struct chart *chart, struct field field)
 {
 	return field.kind == FIELD_INTERVAL || field.kind == FIELD_MARGIN ||
 	       field.kind == FIELD_CHANCE || field.kind == FIELD_SAMPLES ||
-	       (field.kind == FIELD_TEXT && !is_label(chart, field));
+	       field.kind == FIELD_ROUNDS || (field.kind == FIELD_TEXT && !is_label(chart, field));
 }
 
 /* What a click on the row opens. A failure's log is open from the start. */
@@ -199,7 +199,6 @@ static void add_details(struct chart *chart, const struct entry *entry)
 static void add_change(struct chart *chart, const struct entry *entry)
 {
 	const struct comparison_columns *at = &chart->report->change;
-	struct field rounds = { .kind = FIELD_ROUNDS, .column = at->rounds };
 	struct buf *to = chart->to;
 
 	buf_printf(to, "<tr class=\"%s\">", tone_class(entry->tone));
@@ -214,10 +213,7 @@ static void add_change(struct chart *chart, const struct entry *entry)
 	add_figure(chart, entry, "cand",
 		   (struct field){ .kind = FIELD_MEASURE, .column = at->cand });
 	buf_add_str(to, "<td class=\"remark\">");
-	add_field(chart, entry, "<span>", rounds,
-		  field_value(chart->report, rounds, entry) == 1 ? " round</span> "
-								 : " rounds</span> ");
-	add_field(chart, entry, "<span>", (struct field){ .kind = FIELD_NOTE }, "</span>");
+	add_field(chart, entry, "", (struct field){ .kind = FIELD_NOTE }, "");
 	buf_add_str(to, "</td>");
 	add_details(chart, entry);
 	buf_add_str(to, "</tr>\n");

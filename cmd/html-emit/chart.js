@@ -71,7 +71,9 @@ class Chart {
 	constructor(figure, legend) {
 		this.figure = figure;
 		this.legend = legend;
-		this.svg = figure.appendChild(document.createElementNS("http://www.w3.org/2000/svg", "svg"));
+		this.svg = figure.appendChild(
+			document.createElementNS("http://www.w3.org/2000/svg", "svg"),
+		);
 		this.svg.ariaHidden = "true";
 		this.box = { left: 0, top: 0, width: 0, height: 0 };
 		this.x = this.y = linearAxis("", "count", 0, 1, 1);
@@ -101,7 +103,8 @@ class Chart {
 	 */
 	valueAt(pixel) {
 		const { low, high } = this.x;
-		const fraction = (pixel - this.box.left - 2 * DOT_RADIUS) / (this.box.width - 4 * DOT_RADIUS);
+		const fraction =
+			(pixel - this.box.left - 2 * DOT_RADIUS) / (this.box.width - 4 * DOT_RADIUS);
 
 		return Math.max(low, Math.min(low + fraction * (high - low), high));
 	}
@@ -132,7 +135,11 @@ class Chart {
 		}
 		if (x.title) this.addLabel(left + width / 2, top + height + 39, x.title);
 		if (y.title)
-			this.add("text", { transform: `translate(12 ${top + height / 2}) rotate(-90)` }, y.title);
+			this.add(
+				"text",
+				{ transform: `translate(12 ${top + height / 2}) rotate(-90)` },
+				y.title,
+			);
 	}
 
 	/**

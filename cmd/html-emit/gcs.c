@@ -87,7 +87,7 @@ double gcs_add_row(struct gcs *gcs, const struct tsv_reader *in)
 
 	ARRAY_PUSH(gcs->run_of_row, number);
 	if (!passed)
-		return -INFINITY;
+		return INFINITY;
 
 	struct run *run = &gcs->runs.at[number];
 	double pause = read_measure(in, gcs->at.pause);

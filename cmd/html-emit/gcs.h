@@ -36,7 +36,10 @@ bool is_gcs(const struct tsv_reader *in);
 
 struct gcs gcs_start(const struct tsv_reader *in, bool several_files);
 
-/* Adds the current row. Returns its pause, or -INFINITY if it is no finished GC. */
+/*
+ * Adds the current row, and returns its pause. So that they sort first and last, a row that did not
+ * pass gives INFINITY and an unfinished GC -INFINITY.
+ */
 double gcs_add_row(struct gcs *gcs, const struct tsv_reader *in);
 
 void gcs_free(struct gcs *gcs);

@@ -16,9 +16,9 @@ const HEADROOM = 1.05;
 const FEW_GCS = 30; // with no more, the heap's lines have dots too
 
 /** @type {Data} */
-const data = JSON.parse(find("#gcs").textContent ?? "");
-const runChoice = /** @type {HTMLSelectElement} */ (find("#run"));
-const logChoice = /** @type {HTMLInputElement} */ (find("#log"));
+const data = JSON.parse(findOne("#gcs").textContent ?? "");
+const runChoice = /** @type {HTMLSelectElement} */ (findOne("#run"));
+const logChoice = /** @type {HTMLInputElement} */ (findOne("#log"));
 
 /**
  * NaN if it was not measured.
@@ -39,7 +39,8 @@ const generationOf = (gc) => (measure(gc, "generation") < 3 ? measure(gc, "gener
 const runs = Array.from(runChoice.options, () => []);
 
 for (const gc of data.rows)
-	if (!isNaN(measure(gc, "start") + measure(gc, "pause"))) runs[Number(gc[gc.length - 1])].push(gc);
+	if (!isNaN(measure(gc, "start") + measure(gc, "pause")))
+		runs[Number(gc[gc.length - 1])].push(gc);
 for (const run of runs) run.sort((a, b) => measure(a, "start") - measure(b, "start"));
 
 const chosenRun = () => (runs[Number(chosen("run"))] ? Number(chosen("run")) : 0);
@@ -69,8 +70,8 @@ function describeGc(gc) {
  * @param {string} id @param {(item: Item) => string[]} describe
  */
 function startChart(id, describe) {
-	const legend = /** @type {HTMLElement} */ (find(id).previousElementSibling);
-	return new Pointer(new Chart(find(id), legend), describe);
+	const legend = /** @type {HTMLElement} */ (findOne(id).previousElementSibling);
+	return new Pointer(new Chart(findOne(id), legend), describe);
 }
 
 /** @param {Gc[]} gcs @param {Column} column */
@@ -157,7 +158,9 @@ function drawPercentiles(gcs) {
 		return { name, style: `gen${i}`, sorted: Float64Array.from(own).sort() };
 	}).filter(({ sorted }) => sorted.length > 0);
 	// p0, p50, p75, p90, p95 and so on
-	const stops = whole.flatMap((nines) => [1, 2, 4].map((by) => nines + Math.log10(by))).slice(0, -2);
+	const stops = whole
+		.flatMap((nines) => [1, 2, 4].map((by) => nines + Math.log10(by)))
+		.slice(0, -2);
 	const labels = ticks.map((value) => ({ value, label: percentAt(value) }));
 
 	chart.start({ title: "Percentile", low: 0, high, ticks: labels }, pauseAxis(all));
@@ -167,7 +170,9 @@ function drawPercentiles(gcs) {
 	}
 	percentiles.setPoints(
 		stops.flatMap((x) => {
-			const lines = curves.map(({ name, sorted }) => `${name}: ${readable("ms", pauseAt(sorted, x))}`);
+			const lines = curves.map(
+				({ name, sorted }) => `${name}: ${readable("ms", pauseAt(sorted, x))}`,
+			);
 			const item = [`p${digits(100 - 100 * 10 ** -x, 10)}`, ...lines];
 
 			return curves.map(({ sorted }) => ({ x, y: pauseAt(sorted, x), item }));
@@ -200,7 +205,7 @@ const gcRows = {
 	count: data.rows.length,
 	text(row, column) {
 		const cell = data.rows[row][column];
-		return typeof cell === "number" ? readable(data.units[column], cell) : cell ?? "";
+		return typeof cell === "number" ? readable(data.units[column], cell) : (cell ?? "");
 	},
 	key: (row, column) => (data.rows[row][column] === "" ? null : data.rows[row][column]),
 	element(row) {
@@ -219,4 +224,4 @@ heap.allowZoom(wholeRun);
 runChoice.onchange = () => choose({ run: runChoice.selectedIndex, ...WHOLE_RANGE });
 logChoice.onchange = () => choose({ log: logChoice.checked ? 1 : "" });
 watchCharts(["run", "log"], drawRun);
-new Listing(find("#rows"), gcRows);
+new Listing(findOne("#rows"), gcRows);

@@ -24,10 +24,10 @@ const WHOLE_RANGE = { from: "", to: "" };
 function watchCharts(names, draw) {
 	let width = innerWidth;
 
-	find("#reset").onclick = () => choose(WHOLE_RANGE);
+	findOne("#reset").onclick = () => choose(WHOLE_RANGE);
 	watch(["from", "to", ...names], () => {
-		find("#reset").hidden = !chosen("from");
-		find("#hint").hidden = Boolean(chosen("from"));
+		findOne("#reset").hidden = !chosen("from");
+		findOne("#hint").hidden = Boolean(chosen("from"));
 		draw();
 	});
 	addEventListener("resize", () => {
@@ -118,7 +118,14 @@ class Pointer {
 		const { points, index } = this;
 		const all = points.length;
 		const page = Math.ceil(all / 10);
-		const moves = { ArrowLeft: -1, ArrowRight: 1, PageUp: -page, PageDown: page, Home: -all, End: all };
+		const moves = {
+			ArrowLeft: -1,
+			ArrowRight: 1,
+			PageUp: -page,
+			PageDown: page,
+			Home: -all,
+			End: all,
+		};
 		const move = new Map(Object.entries(moves)).get(event.key);
 
 		if (!move || all === 0 || event.altKey || event.ctrlKey || event.metaKey) return;

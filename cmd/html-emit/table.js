@@ -19,9 +19,10 @@ const MIN_MORE_ROWS = 100;
 function writtenRows(section) {
 	const waiting = section.querySelector("template")?.content.children ?? [];
 	const rows = /** @type {HTMLTableRowElement[]} */ ([
-		...find("tbody", section).children,
+		...findOne("tbody", section).children,
 		...waiting,
 	]);
+	const titles = [...section.querySelectorAll("th")].map(({ textContent }) => textContent ?? "");
 
 	return {
 		count: rows.length,
@@ -30,7 +31,11 @@ function writtenRows(section) {
 			const { dataset, textContent } = rows[row].cells[column];
 			return dataset.value === undefined ? textContent || null : Number(dataset.value);
 		},
-		element: (row) => rows[row],
+		element(row) {
+			// On a phone, a row is a card whose cells carry their own headings.
+			titles.forEach((title, column) => (rows[row].cells[column].dataset.title = title));
+			return rows[row];
+		},
 	};
 }
 
@@ -40,26 +45,31 @@ class Listing {
 		this.section = section;
 		this.rows = rows;
 		this.headings = [...section.querySelectorAll("th")];
-		this.body = find("tbody", section);
+		this.body = findOne("tbody", section);
 		this.shownAtFirst = this.body.children.length;
 		this.more = make("button", { className: "more", textContent: "Show more" });
 		this.box = make("input", { type: "search", placeholder: "Filter", autocomplete: "off" });
 		/** @type {string[]} */
 		this.texts = [];
 
-		const [filter, sort, limit] = ["filter", "sort", "limit"].map((name) => `${section.id}-${name}`);
+		const [filter, sort, limit] = ["filter", "sort", "limit"].map(
+			(name) => `${section.id}-${name}`,
+		);
 
 		this.box.ariaLabel = "Filter rows";
-		this.box.title = "Words, or conditions such as COLUMN=VALUE and COLUMN>5. Press / to get here.";
+		this.box.title =
+			"Words, or conditions such as COLUMN=VALUE and COLUMN>5. Press / to get here.";
 		this.box.oninput = () => choose({ [filter]: this.box.value, [limit]: "" });
-		if (rows.count >= MIN_ROWS_TO_FILTER) find("header", section).append(this.box);
+		if (rows.count >= MIN_ROWS_TO_FILTER) findOne("header", section).append(this.box);
 		this.more.onclick = () =>
 			choose({ [limit]: Math.max(2 * this.body.children.length, MIN_MORE_ROWS) });
 		section.append(this.more);
 		this.headings.forEach((heading, column) =>
 			heading
 				.querySelector("button")
-				?.addEventListener("click", () => choose({ [sort]: this.nextOrder(column, chosen(sort)) })),
+				?.addEventListener("click", () =>
+					choose({ [sort]: this.nextOrder(column, chosen(sort)) }),
+				),
 		);
 		watch([filter, sort, limit], () => this.draw(chosen(filter), chosen(sort), chosen(limit)));
 	}
@@ -115,7 +125,9 @@ class Listing {
 
 	/** @param {number} shown @param {number} matching */
 	describe(shown, matching) {
-		const [few, some, all] = [shown, matching, this.rows.count].map((n) => n.toLocaleString("en"));
+		const [few, some, all] = [shown, matching, this.rows.count].map((n) =>
+			n.toLocaleString("en"),
+		);
 
 		if (matching === this.rows.count)
 			return shown < matching ? `The first ${few} of ${all} are shown.` : "";
@@ -128,7 +140,9 @@ class Listing {
 		const tests = words.map((word) => this.testFor(word));
 		const column = Math.abs(Number(order)) - 1;
 		const direction = Math.sign(Number(order));
-		let rows = [...Array(this.rows.count).keys()].filter((row) => tests.every((test) => test(row)));
+		let rows = [...Array(this.rows.count).keys()].filter((row) =>
+			tests.every((test) => test(row)),
+		);
 
 		for (const heading of this.headings) heading.removeAttribute("aria-sort");
 		if (this.headings[column]) {
@@ -142,7 +156,7 @@ class Listing {
 		for (const row of shown) this.body.append(this.rows.element(row));
 		this.box.value = filter;
 		this.more.hidden = shown.length === rows.length;
-		find(".count", this.section).textContent = this.describe(shown.length, rows.length);
+		findOne(".count", this.section).textContent = this.describe(shown.length, rows.length);
 		// The filter stays in view far down a long table, where its result would not be.
 		if (document.activeElement === this.box && this.section.getBoundingClientRect().top < 0)
 			this.section.scrollIntoView();
@@ -163,7 +177,9 @@ function toggleDetails(event) {
 
 /** @param {KeyboardEvent} event */
 function goToFilter(event) {
-	const box = [...document.querySelectorAll("input")].filter(({ type }) => type === "search").pop();
+	const box = [...document.querySelectorAll("input")]
+		.filter(({ type }) => type === "search")
+		.pop();
 
 	if (event.key !== "/" || event.target instanceof HTMLInputElement || !box) return;
 	event.preventDefault();

@@ -97,12 +97,15 @@ static void add_change(struct trends *trends, const struct change *change)
 		   series->commits.at[change->at]);
 	add_readable_change(to, number_of_real(judgement.pct), UNIT_PCT);
 	buf_add_str(to, isnan(judgement.pct) ? "from 0</b>" : "</b>");
-	add_commit(trends, change->is_drift ? " in a drift up to " : " at ", change->at);
+	if (change->is_drift)
+		add_commit(trends, " in a drift from ", change->last_before);
+	add_commit(trends, change->is_drift ? " to " : " at ", change->at);
 	buf_add_str(to, ": ");
 	add_readable(to, judgement.base, series->metric.unit);
 	buf_add_str(to, " → ");
 	add_readable(to, judgement.cand, series->metric.unit);
-	if (series->commits.at[change->first_after] - series->commits.at[change->last_before] > 1) {
+	if (!change->is_drift &&
+	    series->commits.at[change->first_after] - series->commits.at[change->last_before] > 1) {
 		add_commit(trends, ", somewhere after ", change->last_before);
 		add_commit(trends, " and up to ", change->first_after);
 	}

@@ -15,7 +15,7 @@ const LEAST_SPAN = 0.1; // of the values, so that a quiet series looks flat
 const STEP_LABEL_WIDTH = 48;
 
 /** @type {{firstRecent: number, commits: string[]}} */
-const { firstRecent, commits } = JSON.parse(find("#history").textContent ?? "");
+const { firstRecent, commits } = JSON.parse(findOne("#history").textContent ?? "");
 const wholeHistory = () => [0, commits.length - 1];
 
 /** @param {number} width @returns {Axis} */
@@ -35,7 +35,10 @@ function valueAxis(unit, points) {
 	const most = points.reduce((value, { y }) => Math.max(value, y), least);
 	const room = Math.max((most - least) / 10, (Math.abs(most) * LEAST_SPAN) / 2) || 1;
 	const [low, high] = [least < 0 ? least - room : Math.max(least - room, 0), most + room];
-	const ticks = roundValues(low, high, 5).map((value) => ({ value, label: readable(unit, value) }));
+	const ticks = roundValues(low, high, 5).map((value) => ({
+		value,
+		label: readable(unit, value),
+	}));
 
 	return { title: "", low, high, ticks };
 }
@@ -54,7 +57,9 @@ class Trend {
 			(text) => ({ commit: Number(text.getAttribute("data-commit")), text }),
 		);
 		this.chart = new Chart(figure);
-		this.pointer = new Pointer(this.chart, (/** @type {number} */ commit) => this.describe(commit));
+		this.pointer = new Pointer(this.chart, (/** @type {number} */ commit) =>
+			this.describe(commit),
+		);
 		this.pointer.heightWeight = 0;
 		this.pointer.allowZoom(wholeHistory);
 	}
@@ -114,7 +119,7 @@ class Trend {
 			if (commit < chart.x.low || commit > chart.x.high) continue;
 			chart.add("path", { class: style, d: `M${x} ${top}v${height}` });
 			if (labelled - x < STEP_LABEL_WIDTH) continue;
-			chart.addLabel(x, top - 3, find("b", text).textContent ?? "", style);
+			chart.addLabel(x, top - 3, findOne("b", text).textContent ?? "", style);
 			labelled = x;
 		}
 	}
@@ -172,7 +177,7 @@ const observer = new IntersectionObserver(
 	{ rootMargin: "400px" },
 );
 
-find("#rows h2").after(find("#reset")); // where it stays in view
+findOne("#rows h2").after(findOne("#reset")); // where it stays in view
 watch(["rows-filter", "rows-sort", "rows-limit"], () =>
 	document.querySelectorAll("figure").forEach((figure) => observer.observe(figure)),
 );

@@ -47,7 +47,7 @@ function watch(names, draw) {
 }
 
 /** @param {string} selector @param {ParentNode} within */
-function find(selector, within = document) {
+function findOne(selector, within = document) {
 	return /** @type {HTMLElement} */ (within.querySelector(selector));
 }
 

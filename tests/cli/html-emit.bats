@@ -58,7 +58,7 @@ a|time_ms|+1%|same|10 ms|10.1 ms|95% interval|-1% to +3%|threshold|±5%'
 	run -0 html-emit <(table 'metric|status|message|verdict|note|rounds|pairs' \
 		'time_ms|skip||inconclusive|out of time|3|10:15 0:2 4:')
 	assert_equal "$(words '^<tr class')" \
-		'time_ms|inconclusive|3 rounds|out of time|round 1|+50%|10 ms|15 ms|round 2|0 ms|2 ms|round 3|4 ms'
+		'time_ms|inconclusive|out of time|rounds|3|round 1|+50%|10 ms|15 ms|round 2|0 ms|2 ms|round 3|4 ms'
 }
 
 @test "html-emit keeps the order of a rank, and names the commit of a lone change" {
@@ -154,6 +154,11 @@ series() {
 	# shellcheck disable=SC2016  # tsv-each sets $file
 	run -0 html-emit <(tsv-each 'nettrace-to-tsv --only gc "$file" | gc-filter' trace ./trace)
 	assert_output --partial '<option>trace</option><option>./trace</option></select>'
+}
+
+@test "html-emit keeps a skipped row out of the GCs, even without a message" {
+	run -0 html-emit <(table 'run|status|gen|start_ms|pause_ms' 'a|pass|0|1|2' 'b|skip|||')
+	assert_equal "$(words '^<tr class')" $'b|skip\na|pass|0|1 ms|2 ms'
 }
 
 @test "html-emit says so when there were no GCs" {

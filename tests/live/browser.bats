@@ -139,6 +139,13 @@ gate() {
 	done
 }
 
+@test "a phone shows every cell of a wide result without scrolling sideways" {
+	html-emit --no-fail "$SAMPLES/results.tsv" >results.html
+	browse results.html phone \
+		'print [...document.querySelectorAll("td")].every((e) => e.getBoundingClientRect().right < 390)'
+	assert_output true
+}
+
 @test "a page follows dark mode" {
 	table a 1 | html-emit >table.html
 	paper='print getComputedStyle(document.body).backgroundColor'

@@ -174,7 +174,8 @@ const verbs = {
 async function visit([file, ...steps]) {
 	const { targetId } = await send("Target.createTarget", { url: "about:blank" });
 	// A second frame, for what the page does once it sees the first.
-	const settled = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))";
+	const settled =
+		"new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))";
 
 	address = url.pathToFileURL(file).href;
 	({ sessionId } = await send("Target.attachToTarget", { targetId, flatten: true }));
