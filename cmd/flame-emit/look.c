@@ -171,9 +171,7 @@ void add_weight(struct buf *to, const struct graph *graph, double weight)
 
 struct view what_is_counted(const struct graph *graph)
 {
-	struct view event = graph->profile->runs.at[CANDIDATE].event;
+	const struct profile *profile = graph->profile;
 
-	if (profile_unit(graph->profile) != UNIT_NONE)
-		return VIEW("");
-	return view_is(event, "ThreadSample") ? VIEW("samples") : event;
+	return profile_unit(profile) == UNIT_NONE ? profile->runs.at[CANDIDATE].event : VIEW("");
 }

@@ -30,5 +30,5 @@ struct view fitting(struct view text, double width);
 /* Adds a weight in the profile's unit. */
 void add_weight(struct buf *to, const struct graph *graph, double weight);
 
-/* For weights without a unit, a word such as "samples" or "cycles" if the input tells. */
+/* For weights without a unit, their event, such as "cycles", if the input tells. */
 struct view what_is_counted(const struct graph *graph);

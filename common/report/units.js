@@ -17,6 +17,7 @@ const timeLadder = (second) => [
  */
 const LADDERS = {
 	count: [["", 1]],
+	samples: [[" samples", 1]],
 	pct: [["%", 1]],
 	ns: timeLadder(1e9),
 	ms: timeLadder(1e3),

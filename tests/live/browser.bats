@@ -63,6 +63,16 @@ all|main|draw|parse|lex|parse|lex'
 	assert_output $'390\nwait100.00% (1.5 ms), self 100.00%'
 }
 
+@test "the scripts write each unit as the programs do" {
+	units=(count samples ns ms s bytes pct per_s)
+	{ table 'n|traits' && printf '1536.4\tn=%s\n' "${units[@]}"; } | html-emit >table.html
+	browse table.html 'read tbody td'
+	expected=$output
+	flame-emit <<<'main 1' >cpu.svg
+	browse cpu.svg "print '${units[*]}'.split(' ').map((unit) => readable(unit, 1536.4)).join('|')"
+	assert_output "$expected"
+}
+
 @test "a flame graph's hover gives the name as text, with total and self" {
 	printf '%s\n' '<img src=x>]]>;a 3000' '<img src=x>]]> 1000' | flame-emit >cpu.svg
 	browse cpu.svg 'hover #frames g:nth-child(2)' 'read #tip' 'hover #heading' 'read #tip'
