@@ -9,6 +9,7 @@
 /* A search that reaches these has gone wrong; it takes a fraction of a second to get there. */
 enum { MATCH_LIMIT = 50000000, FIRST_STACK = 32 << 10, LARGEST_STACK = 64 << 20 };
 enum { LONG_SUBJECT = 1024, LONGEST_SEARCH_S = 2, BYTES_BETWEEN_CLOCKS = 16 << 20 };
+enum { SLICE_STARTS = 4096, SLICE_BYTES = 1 << 30, SLICE_MATCH_LIMIT = 1000 };
 
 /* Without UCP, the JIT of PCRE2 10.42 lets \S, \D and \W match no character beyond ASCII. */
 #define UNICODE (PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF)
@@ -45,9 +46,21 @@ static pcre2_code *compile(struct view source, uint32_t options)
 	return code;
 }
 
+/* Not if it starts only at the search's or a line's start, or if one start bears on the next. */
+static bool can_be_sliced(const pcre2_code *code, struct view source)
+{
+	enum { STARTS_A_LINE = 2 };
+	uint32_t options, first;
+
+	pcre2_pattern_info(code, PCRE2_INFO_ALLOPTIONS, &options);
+	pcre2_pattern_info(code, PCRE2_INFO_FIRSTCODETYPE, &first);
+	return !(options & PCRE2_ANCHORED) && first != STARTS_A_LINE && !view_find(source, "(*") &&
+	       !view_find(source, "\\G");
+}
+
 struct pattern *pattern_compile(struct view source, uint32_t options)
 {
-	pcre2_code *code = compile(source, options);
+	pcre2_code *code = compile(source, options | PCRE2_USE_OFFSET_LIMIT);
 	struct pattern *pattern = allocate(1, sizeof *pattern);
 	size_t jit_size = 0;
 
@@ -62,6 +75,7 @@ struct pattern *pattern_compile(struct view source, uint32_t options)
 	};
 	pcre2_pattern_info(code, PCRE2_INFO_JITSIZE, &jit_size);
 	pattern->has_jit = jit_size > 0;
+	pattern->can_be_sliced = pattern->has_jit && can_be_sliced(code, source);
 	if (!pattern->match || !pattern->limits)
 		die("out of memory");
 	pcre2_set_match_limit(pattern->limits, MATCH_LIMIT);
@@ -83,41 +97,77 @@ void pattern_free(struct pattern *pattern)
 	free(pattern);
 }
 
-/* Between two callouts a search can read the subject once, so the clock is read by that measure. */
+/* One search of a long subject. It starts zeroed. */
 struct watch {
 	size_t unclocked_bytes;
 	double deadline_s; /* 0 until the clock is first read */
 };
 
-/* The clock counts CPU time, so a busy machine does not set it off. */
-static int check_time(pcre2_callout_block *callout, void *context)
+/* The clock counts CPU time, so a busy machine does not set it off. `bytes` may have been read. */
+static bool is_overdue(struct watch *watch, size_t bytes)
 {
-	struct watch *watch = context;
 	struct timespec now;
 	double now_s;
 
-	watch->unclocked_bytes += MIN(callout->subject_length, BYTES_BETWEEN_CLOCKS / 256);
+	watch->unclocked_bytes += bytes;
 	if (watch->unclocked_bytes < BYTES_BETWEEN_CLOCKS)
-		return 0;
+		return false;
 	watch->unclocked_bytes = 0;
 	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
 	now_s = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 	if (watch->deadline_s == 0)
 		watch->deadline_s = now_s + LONGEST_SEARCH_S;
-	return now_s > watch->deadline_s ? PCRE2_ERROR_MATCHLIMIT : 0;
+	return now_s > watch->deadline_s;
+}
+
+static int check_time(pcre2_callout_block *callout, void *watch)
+{
+	size_t bytes = MIN(callout->subject_length, BYTES_BETWEEN_CLOCKS / 256);
+
+	return is_overdue(watch, bytes) ? PCRE2_ERROR_MATCHLIMIT : 0;
+}
+
+/* Tries a few starting points at a time, with little backtracking, and moves *from past them. */
+static int search_in_slices(struct pattern *pattern, struct view subject, size_t *from,
+			    uint32_t options, struct watch *watch)
+{
+	size_t starts = MAX(MIN(SLICE_STARTS, SLICE_BYTES / subject.len), 4);
+	int result = PCRE2_ERROR_MATCHLIMIT;
+
+	pcre2_set_match_limit(pattern->limits, SLICE_MATCH_LIMIT);
+	while (!is_overdue(watch, starts * subject.len)) {
+		size_t next = utf8_first(subject, *from + starts).len;
+
+		pcre2_set_offset_limit(pattern->limits,
+				       next < subject.len ? next - 1 : PCRE2_UNSET);
+		result = pcre2_match(pattern->code, bytes_of(subject), subject.len, *from, options,
+				     pattern->match, pattern->limits);
+		if (result != PCRE2_ERROR_NOMATCH || next == subject.len)
+			break;
+		result = PCRE2_ERROR_MATCHLIMIT;
+		*from = next;
+	}
+	pcre2_set_offset_limit(pattern->limits, PCRE2_UNSET);
+	pcre2_set_match_limit(pattern->limits, MATCH_LIMIT);
+	return result;
 }
 
 /*
  * PCRE2 limits the backtracking from each starting point, not their sum, so a search of a long
- * subject could take hours. That one gets a form of the pattern which calls out at every step.
+ * subject could take hours. Slices keep that in hand at full speed. Where they cannot, a form of
+ * the pattern that calls out at every step does, which is many times slower.
  */
-static int search_watched(struct pattern *pattern, struct view subject, size_t from,
-			  uint32_t options)
+static int search_against_time(struct pattern *pattern, struct view subject, size_t from,
+			       uint32_t options)
 {
 	struct view source = { pattern->source, pattern->source_len };
 	struct watch watch = { 0 };
-	int result;
+	int result = PCRE2_ERROR_MATCHLIMIT;
 
+	if (pattern->can_be_sliced)
+		result = search_in_slices(pattern, subject, &from, options, &watch);
+	if (result != PCRE2_ERROR_MATCHLIMIT)
+		return result;
 	if (!pattern->watched)
 		pattern->watched = compile(source, pattern->options | PCRE2_AUTO_CALLOUT);
 	pcre2_set_callout(pattern->limits, check_time, &watch);
@@ -130,7 +180,7 @@ static int search_watched(struct pattern *pattern, struct view subject, size_t f
 int pattern_search(struct pattern *pattern, struct view subject, size_t from, uint32_t options)
 {
 	if (subject.len - from >= LONG_SUBJECT)
-		return search_watched(pattern, subject, from, options);
+		return search_against_time(pattern, subject, from, options);
 	/* The direct way to the JIT skips checks that cost as much as a short search. */
 	return (pattern->has_jit && options == 0 ? pcre2_jit_match : pcre2_match)(
 		pattern->code, bytes_of(subject), subject.len, from, options, pattern->match,

@@ -12,7 +12,7 @@ struct pattern {
 	size_t source_len;
 	uint32_t options;
 	pcre2_code *code;
-	bool has_jit;
+	bool has_jit, can_be_sliced;
 	pcre2_code *watched; /* with callouts, for long subjects; NULL until one is met */
 	pcre2_match_data *match;
 	pcre2_match_context *limits;

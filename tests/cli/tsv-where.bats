@@ -130,3 +130,15 @@ gcs() {
 	assert_equal "$stderr" ''
 	assert_cells n 1
 }
+
+@test "tsv-where finds a pattern anywhere in a long cell, and only where it is" {
+	for place in 0 4093 4094 4095 4096 4097 20000; do
+		printf '%d\t%*sx=é€y%*s\n' "$place" "$place" '' $((20000 - place)) ''
+	done | cat <(table 'place|text') - >in.tsv
+	for pattern in 'é€y' '€y' '(?<=x=)é' '^ *x' '\w+=' '( |x)*='; do
+		assert_equal "$pattern $(tsv-where "text~$pattern" in.tsv | wc -l)" "$pattern 8"
+	done
+	for pattern in '\G€' 'x.*(*SKIP)(*F)|€' '^€'; do
+		assert_equal "$pattern $(tsv-where "text~$pattern" in.tsv | wc -l)" "$pattern 1"
+	done
+}
