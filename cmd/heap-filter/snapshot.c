@@ -58,11 +58,16 @@ static void read_types(struct reader *self)
 	}
 }
 
+static _Noreturn void refuse_loss(const struct input *input)
+{
+	die_at_line(input, "events were lost, so the heap would look smaller than it is; record "
+			   "with a larger --buffer");
+}
+
 static struct payload numbered_list(struct reader *self, uint64_t *next)
 {
 	if (payload_uint(self->payload, VIEW("Index")) != (*next)++)
-		die_at_line(self->payload->source,
-			    "a part of the heap snapshot is missing before this event");
+		refuse_loss(self->payload->source);
 	return payload_list(self->payload, VIEW("Values"));
 }
 
@@ -190,9 +195,7 @@ void snapshot_read(struct snapshot *snapshot, struct events *in)
 
 	while (events_next(in)) {
 		if (event_is_mark(in, MARK_LOSS))
-			die("%s: events were lost, so the heap would look smaller than it is; "
-			    "record with a larger --buffer",
-			    source);
+			refuse_loss(in->table->input);
 		if (in->provider != PROVIDER_RUNTIME || is_whole)
 			continue;
 		if (in->id == BULK_TYPE)

@@ -67,7 +67,7 @@ filter() {
 	refute_output --partial App.Item
 	snapshot "$(nodes 0 '8 24 1 0')" "$(nodes 2 '16 24 1 0')" "$END"
 	filter
-	assert_trouble 'events.tsv:5: a part of the heap snapshot is missing'
+	assert_trouble 'events.tsv:5: events were lost'
 	snapshot "$(nodes 0 '8 24 1 0')"
 	filter
 	assert_trouble 'cut short'
