@@ -83,8 +83,9 @@ static void read_event_counter(struct reader *self, struct view provider)
 static void read_pool_adjustment(struct reader *self)
 {
 	static const char *const reasons[] = {
-		"warmup",      "initializing", "random-move", "climbing-move", "change-point",
-		"stabilizing", "starvation",   "timed-out",   "blocking",
+		"warmup",        "initializing", "random-move",
+		"climbing-move", "change-point", "stabilizing",
+		"starvation",    "timed-out",    "cooperative-blocking",
 	};
 	uint64_t threads = payload_uint(&self->in->payload, VIEW("NewWorkerThreadCount"));
 	uint64_t reason = payload_uint(&self->in->payload, VIEW("Reason"));
@@ -118,6 +119,16 @@ static void read_meter_value(struct reader *self, const char *field)
 		write_value(self, number_of_text(self, text));
 }
 
+/* .NET 7 gives only the change. */
+static void read_up_down_counter(struct reader *self)
+{
+	struct view level;
+	bool has_level = payload_find_string(&self->in->payload, VIEW("value"), &level);
+
+	read_meter_value(self, has_level ? "value" : "rate");
+}
+
+/* A `percent` of NAN adds nothing to the name. */
 static void write_statistic(struct reader *self, const char *name, double percent,
 			    struct number value)
 {
@@ -184,7 +195,7 @@ static void read_meter_news(struct reader *self, struct view event)
 
 static void read_meter_event(struct reader *self)
 {
-	struct view event = event_name(self->in), level;
+	struct view event = event_name(self->in);
 
 	if (view_is(event, "CounterRateValuePublished"))
 		read_meter_value(self, "rate");
@@ -192,12 +203,10 @@ static void read_meter_event(struct reader *self)
 		read_meter_value(self, "lastValue");
 	else if (view_is(event, "HistogramValuePublished"))
 		read_histogram(self);
-	else if (!view_is(event, "UpDownCounterRateValuePublished"))
+	else if (view_is(event, "UpDownCounterRateValuePublished"))
+		read_up_down_counter(self);
+	else
 		read_meter_news(self, event);
-	else if (payload_find_string(&self->in->payload, VIEW("value"), &level))
-		read_meter_value(self, "value");
-	else /* .NET 7 gives only the change */
-		read_meter_value(self, "rate");
 }
 
 static void finish(struct reader *self)

@@ -11,22 +11,16 @@ struct reader {
 	struct snapshot *snapshot;
 	struct payload *payload;
 	uint64_t next_nodes, next_edges; /* the events of each kind are numbered from 0 */
-	uint64_t last_type_id;
-	size_t last_type;
 	struct buf name;
 };
 
-static size_t type_of(struct reader *self, uint64_t id)
+static size_t type_of(struct snapshot *snapshot, uint64_t id)
 {
-	struct snapshot *snapshot = self->snapshot;
+	size_t type = intern_add(&snapshot->type_ids, KEY_OF(id));
 
-	/* Objects of one type often lie side by side. */
-	if (id != self->last_type_id || snapshot->types.len == 0)
-		self->last_type = intern_add(&snapshot->type_ids, KEY_OF(id));
-	if (self->last_type == snapshot->types.len)
+	if (type == snapshot->types.len)
 		ARRAY_PUSH(snapshot->types, (struct type){ .name = NOT_FOUND });
-	self->last_type_id = id;
-	return self->last_type;
+	return type;
 }
 
 /* payload_list cannot find the end of records that hold names, so these are found by a field. */
@@ -52,7 +46,7 @@ static size_t read_name(struct reader *self, const char *prefix, const char *fie
 static void read_types(struct reader *self)
 {
 	for (uint64_t id; next_record(self->payload, "TypeID", &id);) {
-		size_t type = type_of(self, id);
+		size_t type = type_of(self->snapshot, id);
 
 		self->snapshot->types.at[type].name = read_name(self, "", "Name");
 	}
@@ -93,9 +87,13 @@ static void read_nodes(struct reader *self)
 
 	while (payload_next_item(&list, &node)) {
 		uint64_t bytes = payload_uint(&node, VIEW("Size"));
-		size_t type = type_of(self, payload_uint(&node, VIEW("TypeID")));
+		size_t type = type_of(snapshot, payload_uint(&node, VIEW("TypeID")));
+		uint64_t objects = 1;
 
-		snapshot->types.at[type].objects++;
+		/* nettrace-to-tsv --only heap has summed them. */
+		if (!snapshot->has_graph)
+			payload_find_uint(&node, VIEW("Objects"), &objects);
+		snapshot->types.at[type].objects += objects;
 		snapshot->types.at[type].bytes += bytes;
 		if (snapshot->has_graph)
 			add_object(snapshot, &node,

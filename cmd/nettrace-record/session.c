@@ -1,6 +1,7 @@
 #include "cmd/nettrace-record/session.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
 #include <time.h>
@@ -11,7 +12,7 @@
 #include "common/io/output.h"
 #include "common/proc/clock.h"
 
-enum { TICK_MS = 100, LONGEST_STOP_S = 3, READ_SIZE = 256 << 10 };
+enum { TICK_MS = 100, LONGEST_STOP_S = 3, READ_SIZE = 256 << 10, WIDE_PIPE = 1 << 20 };
 
 /* A backlog takes time to move, so these many bytes add a second to the wait for the end. */
 enum { SLOWEST_BYTES_PER_S = 1 << 20 };
@@ -121,6 +122,7 @@ void session_start(struct session *session, const struct trace_config *config, u
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
 	start_ticking(session);
+	fcntl(session->out, F_SETPIPE_SZ, WIDE_PIPE); /* it need not be a pipe, or be allowed */
 	session->running_at = now();
 	reply = ask_for_trace(session, config, buffer_mb, true);
 	if (reply.kind == IPC_REFUSED && reply.value == IPC_UNKNOWN_COMMAND) {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "cmd/nettrace-to-tsv/counts.h"
+#include "cmd/nettrace-to-tsv/nodes.h"
 #include "cmd/nettrace-to-tsv/progress.h"
 #include "cmd/nettrace-to-tsv/selection.h"
 #include "cmd/nettrace-to-tsv/sorter.h"
@@ -91,6 +92,8 @@ static void write_event(void *context, const struct event *event)
 		ticks_write(&self->ticks, &self->rows, event->time_ns);
 	if (treatment == SUM_TICKS)
 		ticks_add(&self->ticks, &self->rows, event);
+	else if (treatment == SUM_NODES)
+		rows_write_json(&self->rows, event, event->payload);
 	else
 		rows_write(&self->rows, event);
 }
@@ -118,11 +121,20 @@ static void on_define(void *context, struct event_kind *kind)
 static void sort_event(void *context, const struct event *event, bool is_oldest)
 {
 	struct conversion *self = context;
+	struct event summed;
 
 	if (is_oldest)
 		sorter_release(&self->sorter, event->time_ns);
 	if (!selection_keeps(&self->selection, event))
 		return;
+	/* Before the sorter, or a whole heap would wait there. */
+	if (treatment_of(&self->selection, event) == SUM_NODES) {
+		sum_nodes(&self->json, event, self->rows.pointer_size);
+		summed = *event;
+		summed.payload = buf_view(&self->json);
+		self->json.len = 0;
+		event = &summed;
+	}
 	if (is_oldest)
 		write_event(self, event);
 	else

@@ -55,8 +55,8 @@ static const struct need {
 	{ FOR_COUNTERS, KEEP, METRICS_PROVIDER, NULL, NULL },
 	{ FOR_COUNTERS, KEEP, NULL, "EventCounters", NULL },
 
-	{ FOR_HEAP, KEEP, RUNTIME_PROVIDER, "BulkType GCBulkNode GCEnd",
-	  "Index Values Size TypeID Name TypeParameters" },
+	{ FOR_HEAP, KEEP, RUNTIME_PROVIDER, "BulkType GCEnd", "Values TypeID Name TypeParameters" },
+	{ FOR_HEAP, SUM_NODES, RUNTIME_PROVIDER, "GCBulkNode", NULL },
 
 	{ FOR_ROOTS, KEEP, RUNTIME_PROVIDER,
 	  "BulkType GCBulkNode GCEnd GCBulkEdge GCBulkRootEdge GCBulkRootStaticVar "

@@ -10,6 +10,7 @@ enum treatment {
 	KEEP_ONE,        /* for each process: it only shows that its keyword was on */
 	SUM_TICKS,       /* see ticks.h */
 	KEEP_AFTER_SUMS, /* the sums of ticks so far come before it */
+	SUM_NODES,       /* see nodes.h */
 };
 
 struct choice {

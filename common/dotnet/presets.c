@@ -141,6 +141,7 @@ bool trace_config_add(struct trace_config *config, struct view word)
 		return false;
 	add_provider(config, provider);
 	config->wants_stacks = true;
+	/* As in EventCounterIntervalSec and RefreshInterval. */
 	config->has_counters |= view_find(provider.arguments, "Interval") != NULL;
 	return true;
 }

@@ -1,3 +1,4 @@
+# shellcheck disable=SC2154  # bats sets $stderr
 load ../helpers
 load ../events
 
@@ -60,7 +61,7 @@ counter() {
 	counters "1 1 55 $(fields NewWorkerThreadCount=3 Reason=6)" \
 		"2 1 55 $(fields NewWorkerThreadCount=4 Reason=8)" "3 1 55 $(fields NewWorkerThreadCount=5 Reason=9)"
 	assert_cells 'name tags value' 'threadpool-adjustment|reason=starvation|3' \
-		'threadpool-adjustment|reason=blocking|4' 'threadpool-adjustment|reason=9|5'
+		'threadpool-adjustment|reason=cooperative-blocking|4' 'threadpool-adjustment|reason=9|5'
 }
 
 @test "values that the runtime withheld are an error, and a meter that is absent is a warning" {

@@ -139,12 +139,12 @@ stop'
 
 @test "a command does not outlive the recording" {
 	runtime normal
-	recording -- sh -c 'echo $$ >command; exec sleep 600'
-	await test -s command
+	recording -- sh -c 'echo $$ >child; exec sleep 600'
+	await test -s child
 	kill -TERM "$pid"
 	assert_recording_ends 0
 	assert_stderr_has 'stopped sh'
-	[[ ! -e /proc/$(<command) ]]
+	[[ ! -e /proc/$(<child) ]]
 	record --trace gc --duration 0.1 -o got -- sleep 600
 	assert_success
 	assert_stderr_has 'stopped sleep'

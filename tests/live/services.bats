@@ -1,5 +1,6 @@
 # Attaching to a real service, whose true behaviour is known. DOTNET8 is the path of a `dotnet` that
 # has .NET 8 and ASP.NET Core 8; the one on PATH has .NET 10.
+# shellcheck disable=SC2154  # service.bash sets $service and $url
 load ../helpers
 load ../cookbook
 load ../service
@@ -25,11 +26,11 @@ total() {
 	awk -F '\t' -v name="$1" -v tags="$2" '$3 == name && $4 == tags { sum += $5 } END { print sum }' "$3"
 }
 
-# load makes 40 + 3 + 2 + 16 + 2 + 1 + 1 + 1 = 66 requests, many of them at once.
+# 67 requests, with the one that /call makes, and many of them at once.
 load_service() {
 	get 'fast?[1-40]' 'broken?[1-3]' 'gc?[1-2]' &
 	curl --silent --noproxy '*' --parallel --parallel-immediate "$url/slow?[1-16]" >/dev/null 2>&1 &
-	get call orders/30 absent
+	get call orders/30 absent throw
 	wait
 	curl --silent --noproxy '*' --max-time 1 "$url/hang" || true
 }
@@ -52,6 +53,7 @@ counts_are_exact() {
 		GET /hang||1
 		GET /orders/30|200|1
 		GET /slow|200|17
+		GET /throw|500|1
 		GET $url/slow|200|1
 	END
 	)"
@@ -63,7 +65,7 @@ counts_are_exact() {
 
 	assert_equal "$(gc-filter trace | grep -c Induced)" 2
 	counter-filter trace >counters
-	assert_equal "$(total scenes.requests '' counters)" 66
+	assert_equal "$(total scenes.requests '' counters)" 67
 	assert_equal "$(total scenes.orders item=tea,statistic=count counters)" 30
 	assert_equal "$(total scenes.orders item=tea,statistic=sum counters)" 465
 }
@@ -71,8 +73,8 @@ counts_are_exact() {
 leak_is_found() {
 	get leak/100
 	export pid=$service
-	recipe 'FIND A LEAK' | sed 's|^sleep .*|get leak/5000|' >recipe
-	eval "$(<recipe)"
+	recipe 'FIND A LEAK' | sed 's|^sleep .*|get leak/5000|' >steps
+	eval "$(<steps)"
 	assert_equal "$(tsv-where type=LeakedSession before.tsv | tail -n 1)" $'LeakedSession\t100\t2400'
 	assert_equal "$(tsv-where type=LeakedSession after.tsv | tail -n 1)" $'LeakedSession\t5100\t122400'
 	run heap-filter --roots LeakedSession after.nettrace

@@ -1,0 +1,38 @@
+/* What span-filter, counter-filter and heap-filter make of events, and a runtime's reply. */
+#include "cmd/counter-filter/counters.h"
+#include "cmd/heap-filter/roots.h"
+#include "cmd/span-filter/spans.h"
+#include "common/dotnet/ipc.h"
+#include "tests/fuzz/harness.h"
+
+static void read_heap(struct events *in, bool has_graph)
+{
+	struct snapshot snapshot = { .has_graph = has_graph };
+
+	snapshot_read(&snapshot, in);
+	write_types(&snapshot);
+	if (has_graph)
+		write_roots(&snapshot, VIEW("Item"));
+	snapshot_free(&snapshot);
+}
+
+/* The subset that TraceStart names chooses the filter. */
+void fuzz_one(struct input *input)
+{
+	struct event_choice choice = { EVERY_EVENT };
+	struct view start = input_peek(input, 64), only = { 0 };
+
+	if (ipc_parse_reply(start).size > start.len)
+		abort();
+
+	struct events in = events_open_input(input, "spans counters heap roots");
+
+	payload_find_string(&in.payload, VIEW("only"), &only);
+	if (view_is(only, "spans"))
+		write_spans(&in, &choice);
+	else if (view_is(only, "counters"))
+		write_counters(&in, &choice);
+	else
+		read_heap(&in, view_is(only, "roots"));
+	events_close(&in);
+}
