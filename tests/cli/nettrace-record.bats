@@ -5,18 +5,18 @@ load ../service
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 	zstd -qdc "$SAMPLES/base/1.nettrace.zst" >whole
-	started=()
 }
 
 teardown() {
-	kill -KILL "${started[@]}" 2>/dev/null || true
+	for job in $(jobs -p); do
+		{ kill -KILL "$job" && wait "$job"; } 2>/dev/null || true
+	done
 }
 
 # background COMMAND... sets $pid.
 background() {
 	"$@" 3>&- &
 	pid=$!
-	started+=("$pid")
 }
 
 # runtime MODE [FOLDER] starts the mock, with a TMPDIR that is not ours.
@@ -237,8 +237,8 @@ stop'
 
 @test "a runtime that does not end the trace is given up" {
 	runtime deaf
-	record --trace gc --duration 0 --timeout 1 -o got
-	assert_trouble 'did not end the trace within 1 s'
+	record --trace gc --duration 0 --timeout 2 -o got
+	assert_trouble 'did not end the trace within 2 s'
 }
 
 @test "a process that dies leaves what was recorded, and nothing else" {
@@ -283,8 +283,8 @@ stop'
 	runtime floods
 	mkfifo pipe
 	exec 4<>pipe
-	record --trace gc --duration 0.3 --timeout 1 -o pipe
-	assert_trouble 'pipe: the reader did not take the end of the trace within 1 s'
+	record --trace gc --duration 0.3 --timeout 2 -o pipe
+	assert_trouble 'pipe: the reader did not take the end of the trace within 2 s'
 	await grep -qx stop requests
 }
 
