@@ -166,7 +166,7 @@ static bool is_fine_print(const struct chart *chart, struct field field)
 {
 	return field.kind == FIELD_INTERVAL || field.kind == FIELD_MARGIN ||
 	       field.kind == FIELD_CHANCE || field.kind == FIELD_SAMPLES ||
-	       field.kind == FIELD_ROUNDS || (field.kind == FIELD_TEXT && !is_label(chart, field));
+	       (field.kind == FIELD_TEXT && !is_label(chart, field));
 }
 
 /* What a click on the row opens. A failure's log is open from the start. */
@@ -196,6 +196,18 @@ static void add_details(struct chart *chart, const struct entry *entry)
 	buf_add_str(to, "</details></td>");
 }
 
+static void add_remark(struct chart *chart, const struct entry *entry)
+{
+	double rounds =
+		sheet_number(&chart->report->sheet, entry->row, chart->report->change.rounds).real;
+
+	buf_add_str(chart->to, "<td class=\"remark\">");
+	if (rounds > 0)
+		buf_printf(chart->to, "%g round%s", rounds, rounds == 1 ? "" : "s");
+	add_field(chart, entry, rounds > 0 ? " · " : "", (struct field){ .kind = FIELD_NOTE }, "");
+	buf_add_str(chart->to, "</td>");
+}
+
 static void add_change(struct chart *chart, const struct entry *entry)
 {
 	const struct comparison_columns *at = &chart->report->change;
@@ -212,9 +224,7 @@ static void add_change(struct chart *chart, const struct entry *entry)
 		   (struct field){ .kind = FIELD_MEASURE, .column = at->base });
 	add_figure(chart, entry, "cand",
 		   (struct field){ .kind = FIELD_MEASURE, .column = at->cand });
-	buf_add_str(to, "<td class=\"remark\">");
-	add_field(chart, entry, "", (struct field){ .kind = FIELD_NOTE }, "");
-	buf_add_str(to, "</td>");
+	add_remark(chart, entry);
 	add_details(chart, entry);
 	buf_add_str(to, "</tr>\n");
 }

@@ -58,7 +58,7 @@ a|time_ms|+1%|same|10 ms|10.1 ms|95% interval|-1% to +3%|threshold|±5%'
 	run -0 html-emit <(table 'metric|status|message|verdict|note|rounds|pairs' \
 		'time_ms|skip||inconclusive|out of time|3|10:15 0:2 4:')
 	assert_equal "$(words '^<tr class')" \
-		'time_ms|inconclusive|out of time|rounds|3|round 1|+50%|10 ms|15 ms|round 2|0 ms|2 ms|round 3|4 ms'
+		'time_ms|inconclusive|3 rounds · out of time|round 1|+50%|10 ms|15 ms|round 2|0 ms|2 ms|round 3|4 ms'
 }
 
 @test "html-emit keeps the order of a rank, and names the commit of a lone change" {
