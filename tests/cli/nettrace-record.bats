@@ -5,10 +5,11 @@ load ../service
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 	zstd -qdc "$SAMPLES/base/1.nettrace.zst" >whole
+	started=()
 }
 
 teardown() {
-	for job in $(jobs -p); do
+	for job in "${started[@]}"; do
 		{ kill -KILL "$job" && wait "$job"; } 2>/dev/null || true
 	done
 }
@@ -17,6 +18,7 @@ teardown() {
 background() {
 	"$@" 3>&- &
 	pid=$!
+	started+=("$pid")
 }
 
 # runtime MODE [FOLDER] starts the mock, with a TMPDIR that is not ours.
