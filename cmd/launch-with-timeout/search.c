@@ -26,11 +26,11 @@ static struct view line_around(struct view text, size_t offset)
 
 static bool is_ascii(const char *bytes, size_t len)
 {
-	char all = 0;
+	unsigned char all = 0;
 
 	for (size_t i = 0; i < len; i++)
-		all |= bytes[i];
-	return !(all & 0x80);
+		all |= (unsigned char)bytes[i];
+	return all < 0x80;
 }
 
 /* To PCRE2 a byte that is not UTF-8 matches nothing, not even a dot, so it becomes a SUB. */

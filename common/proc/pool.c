@@ -191,7 +191,7 @@ static bool step(struct pool *pool, int input)
 		die_errno("cannot wait for the jobs");
 	pool->is_signalled |= lifeline->revents != 0;
 	for (size_t i = 0; i < size; i++)
-		if (pool->events[i].revents)
+		if (pool->running[i] && pool->events[i].revents)
 			take_reply(pool, i);
 	deliver_replies(pool);
 	pool->is_stepping = false;

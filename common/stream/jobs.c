@@ -84,8 +84,8 @@ bool parse_cpus(struct view text, cpu_set_t *cpus)
 		    !parse_uint(view_trim(range.at ? range : start), &last) || first > last ||
 		    last >= CPU_SETSIZE)
 			return false;
-		while (first <= last)
-			CPU_SET(first++, cpus);
+		for (; first <= last; first++)
+			CPU_SET(first, cpus);
 	}
 	return true;
 }

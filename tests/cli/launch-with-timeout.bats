@@ -172,13 +172,13 @@ user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump"
 		cat >"$3.crashreport.json" <<'REPORT'
 		{ "payload": { "threads": [ { "stack_frames": [ {
 		"method_name": "A<B\,C>.say "hi"(\n)",
-		"filename": "app.dll\"
+		"filename": "a\pp.dll"
 		} ] } ] } }
 		REPORT
 	END
 	chmod +x createdump
 	launch 124 --dir out --name app 0.5 ./libcoreclr.so -c 'sleep 60; true'
-	grep -Fx '    at A<B\,C>.say "hi"(\n) in app.dll\' out/1-app/dump.txt
+	grep -Fx '    at A<B\,C>.say "hi"(\n) in a\pp.dll' out/1-app/dump.txt
 }
 
 @test "launch-with-timeout makes a pattern that backtracks too much an error" {
