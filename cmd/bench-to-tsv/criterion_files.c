@@ -41,6 +41,7 @@ static struct sample *add_measured(struct results *results, struct benchmark *be
 	return sample;
 }
 
+/* Each sample is the total of a batch of iterations. */
 static void add_batches(struct reader *reader, struct benchmark *benchmark, json_object *counts,
 			json_object *totals, struct view unit, struct throughput throughput)
 {
@@ -191,7 +192,7 @@ void read_criterion_messages(struct reader *reader)
 		benchmark->fork++;
 		add_batches(reader, benchmark, member_array(reader, message, "iteration_count"),
 			    member_array(reader, message, "measured_values"),
-			    member_text(reader, message, "unit"),
+			    view_trim(member_text(reader, message, "unit")),
 			    throughput_of(member_text(reader, rate, "unit"),
 					  member_real(reader, rate, "per_iteration")));
 	} while (next_line(reader));

@@ -146,9 +146,10 @@ static void on_benchmark(struct log *log)
 	log->benchmark = with_settings(log->reader, benchmark, display.settings);
 }
 
+/* The toolchain InProcess has launches too, but only one process. */
 static void on_launch(struct log *log)
 {
-	log->benchmark->fork++;
+	log->benchmark->fork += !view_find(log->benchmark->settings, "InProcess");
 }
 
 /* A diagnoser's extra run is slowed by the diagnoser, and is not among the results. */

@@ -34,7 +34,7 @@ static void read_json(struct reader *reader);
 static const struct format FORMATS[] = {
 	{ NULL, read_json,
 	  "^\\s*\\{\\s*(?:$|\"(?:context|machine_info)\")"
-	  "|^\\s*\\{(?!\"reason\").*\"(?:[Bb]enchmarks|results|HostEnvironmentInfo|files|testResults"
+	  "|^\\s*\\{(?!.*\"reason\": ?\"\\w+-complete).*\"(?:[Bb]enchmarks|results|HostEnvironmentInfo|files|testResults"
 	  "|iters|point_estimate|directory_name)\"\\s*:"
 	  "|^\\[\\s*(?:\\]\\s*|\\{\\s*)?$|^\\s*\\[\\s*\\{.*\"(?:jmhVersion|benchmark)\"",
 	  .opening = "^ {2,8}\"(?:(?:[Bb]enchmarks|results|files)\": \\[$|primaryMetric\" : )" },
@@ -73,7 +73,7 @@ static const struct format FORMATS[] = {
 	{ "Criterion", read_criterion_csv,
 	  .signature = "^" HAS_COLUMN("sample_(?:measured_value|time_nanos)") },
 	{ "Criterion", read_criterion_messages,
-	  .signature = "^\\{\"reason\": ?\"(?:benchmark|group)-complete\"" },
+	  .signature = "^\\{.*\"reason\": ?\"(?:benchmark|group)-complete\"" },
 	{ "Criterion", read_criterion_log, CRITERION_OPENING, .opening = CRITERION_OPENING },
 
 	{ "JMH", read_jmh_json, .member = "" },

@@ -120,6 +120,8 @@ static struct google_run read_run(struct reader *reader, json_object *object)
 	};
 	double scale = google_scale(reader, member_text(reader, object, "time_unit"));
 
+	if (run.name.len == 0)
+		die("%s: a benchmark has no name", reader->input->name);
 	if (is_true(object, "error_occurred") || is_true(object, "skipped")) {
 		run.status = is_true(object, "skipped") ? STATUS_SKIP : STATUS_FAIL;
 		run.message =

@@ -44,6 +44,8 @@ bool next_line(struct reader *reader)
 	reader->is_stamped = line_matches(reader, TIME_STAMPS);
 	if (reader->is_stamped)
 		reader->line = view_after(reader->line, captured(reader, "stamps").len);
+	while (view_ends_with(reader->line, " "))
+		reader->line.len--;
 	if (reader->own_opening && line_matches(reader, buf_str(&reader->openings)) &&
 	    !line_matches(reader, reader->own_opening))
 		die_at_line(reader->input, "%s starts a second format; give each its own file",

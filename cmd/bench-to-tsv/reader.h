@@ -37,7 +37,7 @@ struct reader {
 void reader_start_file(struct reader *reader, struct input *in);
 void reader_free(struct reader *reader);
 
-/* Moves to the next line, without colour codes or the time stamp that CI puts before it. */
+/* Moves to the next line, without colour codes, the time stamp of CI, or blanks at its end. */
 bool next_line(struct reader *reader);
 
 /* What a reader of lines keeps track of. Each has a struct of its own by this name. */

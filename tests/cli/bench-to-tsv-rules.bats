@@ -67,6 +67,8 @@ google() {
 	reads 0 Target,Measurement_LaunchIndex,Measurement_IterationMode,Measurement_Nanoseconds,Measurement_Operations \
 		A,{1,2,1},Result,5,1
 	assert_cells iteration 1 2 1
+	reads 0 '// Benchmark: A.'{'B: J','C: J(Toolchain=InProcessEmitToolchain)'}"$(printf '\n// Launch: %s / 2\nWorkloadResult 1: 1 op, 5 ns' 1 2)"
+	assert_cells iteration 1 2 1 1
 }
 
 @test "samples: a figure measured once is written once" {

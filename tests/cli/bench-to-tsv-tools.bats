@@ -61,6 +61,12 @@ rounded() {
 	assert_trouble "not one of Criterion's"
 }
 
+@test "blanks at the ends of lines change nothing" {
+	for file in "$BENCH"/{criterion,pytest,vitest,wrk,callgrind}.txt; do
+		assert_equal "$(sed 's/$/  /' "$file" | bench-to-tsv)" "$(bench-to-tsv <"$file")"
+	done
+}
+
 @test "JMH gives each iteration of each fork, in every mode" {
 	run -0 bench-to-tsv "$BENCH/jmh.json"
 	assert_equal "$(cells name | uniq | paste -sd,)" 'demo.Text.join (words: 10),demo.Text.split'

@@ -73,3 +73,24 @@ benchmarks() {
 	run -1 bench-to-tsv counts
 	assert_cells 'status message' 'fail|sh: Segmentation fault'
 }
+
+@test "callgrind's profile and its standard error give the same instructions, which follow the work" {
+	need valgrind
+	for count in 1000 100000; do
+		valgrind --tool=callgrind --dump-every-bb=100000 --callgrind-out-file="$count.out" \
+			seq "$count" >/dev/null 2>"$count.log"
+		assert_equal "$(bench-to-tsv "$count".out*)" "$(bench-to-tsv "$count.log")"
+	done
+	run -1 tsv-diff --by name --base 'seq 1000' <(bench-to-tsv {1000,100000}.log)
+	assert_cells 'metric verdict' 'instructions|regression'
+}
+
+@test "pytest-benchmark's JSON, saved file and table give the time of a sleep" {
+	/usr/bin/python3 -c 'import pytest_benchmark' || lacking 'pytest-benchmark is not installed'
+	printf '%s\n' 'import time' 'def test_sleep(benchmark):' \
+		'    benchmark.pedantic(time.sleep, (0.02,), rounds=3)' >test_sleep.py
+	/usr/bin/python3 -m pytest --benchmark-json rounds.json --benchmark-save saved >console.txt
+	bench-to-tsv rounds.json .benchmarks/*/*.json console.txt >rows.tsv
+	run -0 tsv-check 'time_ns>=2e7' 'time_ns<1e10' rows.tsv
+	output=$(<rows.tsv) assert_cells 'name iteration' test_sleep.py::test_sleep\|{1,1,1,2} 'test_sleep|1'
+}
