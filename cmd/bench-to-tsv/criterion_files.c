@@ -134,41 +134,55 @@ void read_criterion_estimates(struct reader *reader)
 	add_measured(reader->results, benchmark, median, VIEW("ns"), throughput)->standing = MEDIAN;
 }
 
-/* Before version 0.3, raw.csv had only times. */
+static struct benchmark *benchmark_of_row(struct results *results, const struct csv_reader *csv)
+{
+	static const char *const parts[] = { "group", "function", "value" };
+	struct benchmark *benchmark;
+	struct buf name = { 0 };
+
+	for (size_t i = 0; i < LENGTH_OF(parts); i++) {
+		struct view part = csv_text(csv, csv_require(csv, parts[i]));
+
+		if (part.len > 0)
+			buf_separate(&name, "/");
+		else if (i == 0)
+			csv_refuse(csv, csv_require(csv, parts[i]), "a benchmark's name");
+		buf_add(&name, part);
+	}
+	benchmark = get_benchmark(results, buf_view(&name), VIEW(""));
+	buf_free(&name);
+	return benchmark;
+}
+
+/* Before version 0.3, raw.csv had only times. Batches never shrink, but a cut count does. */
 void read_criterion_csv(struct reader *reader)
 {
+	struct view text = input_peek(reader->input, INPUT_MAX_LINE);
+	bool is_ended = view_ends_with(text, "\n") || view_ends_with(text, "\r");
 	struct csv_reader *csv = open_csv_here(reader);
-	size_t parts[] = { csv_require(csv, "group"), csv_require(csv, "function"),
-			   csv_require(csv, "value") };
 	size_t old_total = csv_find(csv, "sample_time_nanos");
 	size_t total =
 		old_total == NOT_FOUND ? csv_require(csv, "sample_measured_value") : old_total;
 	size_t unit = old_total == NOT_FOUND ? csv_require(csv, "unit") : NOT_FOUND;
 	size_t count = csv_require(csv, "iteration_count");
 	size_t kind = csv_find(csv, "throughput_type"), amount = csv_find(csv, "throughput_num");
-	struct buf name = { 0 };
+	double batch = INFINITY, batch_before = 0;
 
 	while (csv_next(csv)) {
+		struct benchmark *benchmark = benchmark_of_row(reader->results, csv);
 		struct throughput throughput = throughput_of(csv_text(csv, kind), 0);
 
-		if (csv_text(csv, parts[0]).len == 0)
-			csv_refuse(csv, parts[0], "a benchmark's name");
 		if (unit != NOT_FOUND && csv_text(csv, unit).len == 0)
 			csv_refuse(csv, unit, "a unit");
 		if (throughput.column)
 			throughput.amount = csv_number(csv, amount).real;
-		name.len = 0;
-		for (size_t i = 0; i < LENGTH_OF(parts); i++) {
-			if (csv_text(csv, parts[i]).len > 0)
-				buf_separate(&name, "/");
-			buf_add(&name, csv_text(csv, parts[i]));
-		}
-		add_measured(reader->results,
-			     get_benchmark(reader->results, buf_view(&name), VIEW("")),
-			     csv_number(csv, total).real / csv_number(csv, count).real,
+		batch_before = batch;
+		batch = csv_number(csv, count).real;
+		add_measured(reader->results, benchmark, csv_number(csv, total).real / batch,
 			     unit == NOT_FOUND ? VIEW("ns") : csv_text(csv, unit), throughput);
 	}
-	buf_free(&name);
+	if (!is_ended && batch < batch_before)
+		die_at_line(reader->input, "the last row ends early; was the file cut short?");
 	csv_close(csv);
 }
 

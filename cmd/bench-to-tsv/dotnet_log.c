@@ -21,9 +21,17 @@ struct log {
 	bool in_diagnostic_run, killed_after_results, has_error;
 };
 
-enum { LONGEST_CAUSE = 1000 };
-
 static const char NEVER_RAN[] = "it was listed but never ran";
+
+static void add_sentence(struct buf *message, struct view text)
+{
+	enum { LONG_ENOUGH = 1000 };
+
+	if (message->len < LONG_ENOUGH) {
+		buf_separate(message, " ");
+		buf_add(message, view_trim(text));
+	}
+}
 
 static struct view name_of(struct log *log, struct display_name display)
 {
@@ -120,14 +128,12 @@ static void on_invalid(struct log *log)
 /* Not every complaint stops the run. */
 static void on_complaint(struct log *log)
 {
-	struct view text = view_trim(captured(log->reader, "text"));
+	struct view text = captured(log->reader, "text");
 
-	if (log->validating && log->invalid) {
+	if (log->validating && log->invalid)
 		log->invalid->message = results_keep(log->results, text);
-	} else if (log->validating && log->complaints.len < LONGEST_CAUSE) {
-		buf_separate(&log->complaints, " ");
-		buf_add(&log->complaints, text);
-	}
+	else if (log->validating)
+		add_sentence(&log->complaints, text);
 	log->invalid = NULL;
 }
 
@@ -187,20 +193,16 @@ static void on_gc(struct log *log)
 /* Inner exceptions come later, and the innermost is the cause. */
 static void on_cause(struct log *log)
 {
-	log->cause.len = 0;
-	buf_add(&log->cause, view_trim(captured(log->reader, "cause")));
+	if (!log->has_error)
+		log->cause.len = 0;
+	add_sentence(&log->cause, captured(log->reader, "cause"));
 }
 
 /* As when a cleanup threw, after which the process exits 0. */
 static void on_error(struct log *log)
 {
-	if (!log->has_error)
-		log->cause.len = 0;
 	log->has_error = true;
-	if (log->cause.len < LONGEST_CAUSE) {
-		buf_separate(&log->cause, " ");
-		buf_add(&log->cause, view_trim(captured(log->reader, "text")));
-	}
+	add_sentence(&log->cause, captured(log->reader, "text"));
 }
 
 /* Another launch of the same benchmark may have given results. */

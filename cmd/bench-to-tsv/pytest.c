@@ -43,6 +43,7 @@ struct log {
 	size_t time_column; /* among the cells after the name */
 	size_t width;
 	bool has_rows;
+	bool is_unfinished; /* a session has begun, whose failures are listed at its end */
 };
 
 /* Skips what is in parentheses: a ratio to the best row, or the unit of OPS. */
@@ -60,6 +61,7 @@ static void on_header(struct log *log)
 	struct view rest = captured(log->reader, "titles");
 
 	*log = (struct log){ .reader = log->reader,
+			     .is_unfinished = log->is_unfinished,
 			     .scale = nanoseconds_in(captured(log->reader, "unit")),
 			     .time_column = NOT_FOUND };
 	for (struct view title; (title = next_cell(&rest)).len > 0; log->width++)
@@ -105,12 +107,21 @@ static void on_failure(struct log *log)
 		       captured(log->reader, "cause"));
 }
 
+static void on_start(struct log *log)
+{
+	log->is_unfinished = true;
+}
+
 static void on_end(struct log *log)
 {
+	log->is_unfinished = false;
 	end_run(log->reader->results);
 }
 
+static const char START[] = "= (?:test session starts|FAILURES) =";
+
 static const struct rule RULES[] = {
+	{ false, START, on_start },
 	{ false, "Name \\(time in (?<unit>[num]?s)\\) (?<titles>.*)", on_header },
 	{ false, "^-+$", on_rule },
 	{ false, "^(?:FAILED|ERROR) (?:[^[ ]*::)?(?<name>\\S.*?)(?: - (?<cause>.*))?$",
@@ -124,7 +135,8 @@ void read_pytest_console(struct reader *reader)
 {
 	struct log log = { .reader = reader };
 
+	log.is_unfinished = text_matches(reader, buf_view(&reader->preface), START);
 	follow_rules(reader, RULES, &log, &(struct benchmark *){ NULL });
-	if (log.scale != 0)
-		die_at_line(reader->input, "the table does not end; was the run cut short?");
+	if (log.scale != 0 || log.is_unfinished)
+		die_at_line(reader->input, "the report does not end; was the run cut short?");
 }

@@ -62,18 +62,20 @@ void read_vitest_json(struct reader *reader)
 
 #define FIGURE "[\\d,]++\\.\\d++"
 
+static const char START[] = "(?m)^\\h*(?:RUN|DEV)  v\\d";
 static const char HEADING[] = "(?:^|\\n)\\h*\\S (?<group>.*?)(?: \\(\\d+\\))?(?: \\d+m?s)?\\h*$";
 
 struct log {
 	struct reader *reader;
 	struct buf previous; /* the last line that no rule knew */
 	struct view group;
-	bool in_table, in_summary;
+	bool has_start, in_table, in_summary;
 };
 
 static void on_start(struct log *log)
 {
 	end_run(log->reader->results);
+	log->has_start = true;
 	log->in_summary = false;
 }
 
@@ -155,7 +157,7 @@ static void on_other(struct log *log)
 
 // clang-format off
 static const struct rule RULES[] = {
-	{ false, "^\\h*(?:RUN|DEV)  v\\d", on_start },
+	{ false, START, on_start },
 	{ false, "^\\h+name +hz +min +max +mean ", on_header },
 	{ false, "^\\h+\\S (?<name>.*?)\\h++(?<figures>(?<hz>" FIGURE ")(?:\\h++" FIGURE "){7}"
 		 "\\h++\u00B1[\\d.]++%\\h++\\d++)", on_row },
@@ -175,6 +177,9 @@ void read_vitest_console(struct reader *reader)
 	struct log log = { .reader = reader };
 
 	buf_add(&log.previous, buf_view(&reader->preface));
+	log.has_start = text_matches(reader, buf_view(&reader->preface), START);
 	follow_rules(reader, RULES, &log, &(struct benchmark *){ NULL });
 	buf_free(&log.previous);
+	if (log.has_start && !log.in_summary)
+		die_at_line(reader->input, "the report has no summary; was the run cut short?");
 }

@@ -44,6 +44,9 @@ rounded() {
 	assert_equal "$(bench-to-tsv "$new/sample.json")" "$output"
 	assert_equal "$(bench-to-tsv "$new"/{estimates,sample}.json)" "$output"
 	assert_equal "$(bench-to-tsv "$BENCH/criterion")" "$output"
+	assert_equal "$(head -c -1 "$new/raw.csv" | bench-to-tsv)" "$output"
+	run --separate-stderr bench-to-tsv <(head -c -2 "$new/raw.csv")
+	assert_trouble 'the last row ends early'
 	run -0 bench-to-tsv "$new/estimates.json"
 	assert_cells time_ns 87.8603704658759
 	run -0 bench-to-tsv "$BENCH/criterion-messages.jsonl"
@@ -92,7 +95,8 @@ rounded() {
 	run -1 bench-to-tsv "$BENCH/pytest.txt"
 	assert_cells 'name time_ns message' 'test_sum[10]|526.8|' 'test_wrong||assert 1 == 2' 'test_sum[1000]|10097|' \
 		'test_throws||ZeroDivisionError: division by zero'
-	refused pytest.txt 5q 'damaged:5: the table does not end'
+	refused pytest.txt 5q 'damaged:5: the report does not end'
+	refused pytest.txt '$d; 1i == test session starts ==' 'the report does not end'
 	refused pytest.txt 's/526.8000//' "is not a row of pytest-benchmark's table"
 }
 
@@ -105,6 +109,7 @@ rounded() {
 	assert_equal "$(rounded time_ns)" '482 852 414 76'
 	run -0 bench-to-tsv <<<'{"testResults":{"sort":[{"name":"a","mean":1,"samples":[0.5,1.5]}]}}'
 	assert_cells 'name time_ns' 'sort > a|500000' 'sort > a|1500000'
+	refused vitest.txt '/BENCH/,$d' 'the report has no summary'
 	refused vitest.txt 's/0.0002  2.6400.*//' "is not a row of Vitest's table"
 }
 

@@ -68,8 +68,9 @@ benchmarks() {
 
 @test "a command that crashes under perf stat is a failure" {
 	need perf
+	# perf misses the end of a command that dies before it waits.
 	# shellcheck disable=SC2016  # for the inner shell
-	perf stat -e task-clock sh -c 'kill -SEGV $$' 2>counts || true
+	perf stat -e task-clock sh -c 'sleep 0.5; kill -SEGV $$' 2>counts || true
 	run -1 bench-to-tsv counts
 	assert_cells 'status message' 'fail|sh: Segmentation fault'
 }
