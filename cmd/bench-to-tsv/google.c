@@ -11,7 +11,7 @@ struct named_rows {
 
 struct names {
 	struct intern names;
-	ARRAY(struct named_rows) rows;
+	struct named_rows *rows; /* by name */
 	struct buf text;
 };
 
@@ -23,7 +23,7 @@ static struct named_rows *rows_named(struct names *all, struct view stem, const 
 	buf_add(&all->text, stem);
 	buf_add_str(&all->text, suffix);
 	place = intern_find(&all->names, buf_view(&all->text));
-	return place == NOT_FOUND ? NULL : &all->rows.at[place];
+	return place == NOT_FOUND ? NULL : &all->rows[place];
 }
 
 /* X_mean and X_stddev together show that X was repeated. Returns the rows of X_mean, or NULL. */
@@ -56,17 +56,14 @@ static void split_aggregate(struct names *all, struct google_run *run)
 
 static struct named_rows *add_name(struct names *all, struct view name)
 {
-	size_t place = intern_add(&all->names, name);
-
-	if (place == all->rows.len)
-		ARRAY_PUSH(all->rows, (struct named_rows){ 0 });
-	return &all->rows.at[place];
+	return &all->rows[intern_add(&all->names, name)];
 }
 
 /* A benchmark's rows follow each other, its aggregates last. A name that returns is another's. */
 void infer_from_names(google_runs *runs)
 {
-	struct names all = { 0 };
+	/* Each row has a name, and may have a stem. */
+	struct names all = { .rows = allocate(2 * runs->len, sizeof *all.rows) };
 
 	for (size_t i = 0; i < runs->len; i++) {
 		struct named_rows *rows = add_name(&all, runs->at[i].name);
@@ -89,7 +86,7 @@ void infer_from_names(google_runs *runs)
 		run->family[1] = 0;
 	}
 	intern_free(&all.names);
-	free(all.rows.at);
+	free(all.rows);
 	buf_free(&all.text);
 }
 

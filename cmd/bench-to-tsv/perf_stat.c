@@ -90,8 +90,7 @@ static size_t measure_of_event(struct results *results, const struct perf_count 
 	buf_printf(&name, "%.*s %.*s", VIEW_ARGS(count->event), VIEW_ARGS(count->unit));
 	results->text.len = 0;
 	for (size_t i = 0; i < name.len; i++) /* so that dTLB and MiB stay one word */
-		buf_add_char(&results->text,
-			     name.at[i] == '/' ? ' ' : (char)tolower((unsigned char)name.at[i]));
+		buf_add_char(&results->text, (char)tolower((unsigned char)name.at[i]));
 	measure = counter_measure(&results->measures, buf_view(&name), buf_view(&results->text));
 	/* The S of cycles:S is no unit. */
 	results->measures.all.at[measure].traits =

@@ -62,7 +62,7 @@ google() {
 	reads 0 $'BenchmarkA \t1\t5 ns/op'{,,$'\nPASS',}
 	assert_cells 'sample iteration' '1|1' '2|1' '3|1' '4|2'
 	reads 0 '{"Benchmarks":[{"FullName":"A","Statistics":{"OriginalValues":[5,6,7]},"Measurements":[' \
-		'{"IterationMode":"Result","LaunchIndex":'{'1},','1},','2}]}]}'}
+		'{"IterationMode":"Result","LaunchIndex":'{1,1,2}'},' '{}]}]}'
 	assert_cells 'time_ns iteration' '5|1' '6|1' '7|2'
 	reads 0 Target,Measurement_LaunchIndex,Measurement_IterationMode,Measurement_Nanoseconds,Measurement_Operations \
 		A,{1,2,1},Result,5,1
