@@ -59,7 +59,8 @@ google() {
 }
 
 @test "samples: iteration counts processes" {
-	reads 0 $'BenchmarkA \t1\t5 ns/op'{,,$'\nPASS',}
+	local result=$'BenchmarkA \t1\t5 ns/op'
+	reads 0 "$result" "$result" "$result" PASS "$result"
 	assert_cells 'sample iteration' '1|1' '2|1' '3|1' '4|2'
 	reads 0 '{"Benchmarks":[{"FullName":"A","Statistics":{"OriginalValues":[5,6,7]},"Measurements":[' \
 		'{"IterationMode":"Result","LaunchIndex":'{1,1,2}'},' '{}]}]}'
