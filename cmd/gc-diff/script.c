@@ -1,36 +1,16 @@
 #include "cmd/gc-diff/script.h"
 
-#include <libgen.h>
 #include <unistd.h>
 
 #include "common/proc/process.h"
 
-/* Where the first gc-diff in PATH really is, or NULL. The caller frees it. */
-static char *find_in_path(void)
-{
-	struct view rest = view_of(getenv("PATH")), folder;
-	struct buf path = { 0 };
-	char *found = NULL;
-
-	while (!found && view_split(&rest, ':', &folder)) {
-		path.len = 0;
-		buf_printf(&path, "%.*s/gc-diff", VIEW_ARGS(folder));
-		found = realpath(buf_str(&path), NULL);
-	}
-	buf_free(&path);
-	return found;
-}
-
 void script_add_path(struct buf *script)
 {
-	char *in_path = find_in_path();
-
-	if (!in_path || strcmp(dirname(in_path), own_folder()) != 0) {
+	if (!path_finds_siblings()) {
 		buf_add_str(script, "export PATH=");
 		shell_quote(script, view_of(own_folder()));
 		buf_add_str(script, ":\"$PATH\"\n");
 	}
-	free(in_path);
 }
 
 void script_add_option(struct buf *script, const char *name, const char *value)

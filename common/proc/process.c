@@ -66,11 +66,32 @@ const char *own_folder(void)
 	return folder;
 }
 
+/* The launcher stands for them all, since every release has it. */
+bool path_finds_siblings(void)
+{
+	struct view rest = view_of(getenv("PATH")), folder;
+	struct buf path = { 0 };
+	char *found = NULL;
+	bool is_ours;
+
+	while (!found && view_split(&rest, ':', &folder)) {
+		path.len = 0;
+		buf_printf(&path, "%.*s/launch-with-timeout", VIEW_ARGS(folder));
+		found = realpath(buf_str(&path), NULL);
+	}
+	is_ours = found && strcmp(dirname(found), own_folder()) == 0;
+	free(found);
+	buf_free(&path);
+	return is_ours;
+}
+
 void put_siblings_on_path(void)
 {
 	const char *old = getenv("PATH");
 	struct buf path = { 0 };
 
+	if (path_finds_siblings())
+		return;
 	buf_printf(&path, "%s:%s", own_folder(), old ? old : "/usr/local/bin:/usr/bin:/bin");
 	if (setenv("PATH", buf_str(&path), true) != 0)
 		die_errno("cannot set PATH");

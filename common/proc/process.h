@@ -29,7 +29,10 @@ pid_t process_start(char *const argv[], char *const env[], struct process_stream
 /* The folder of this program, where the rest of perfpipe is too. Call it before any chdir. */
 const char *own_folder(void);
 
-/* Puts that folder first in PATH, so that the programs and scripts we start find ours. */
+/* Whether PATH leads to the programs in that folder, and not to others of the same names. */
+bool path_finds_siblings(void);
+
+/* Unless it does, puts the folder first, so that the programs and scripts we start find ours. */
 void put_siblings_on_path(void);
 
 /* A pipe whose ends close on exec. */

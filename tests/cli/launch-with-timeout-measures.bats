@@ -80,3 +80,13 @@ holds() {
 	assert_cells 'message instructions' 'cannot run valgrind: No such file or directory; install it, or use --count cpu|'
 	[[ ! -e ran ]]
 }
+
+@test "a job of job-gate keeps the user's PATH, unless that leads to another perfpipe" {
+	mkdir mine other
+	touch other/launch-with-timeout
+	job-matrix --variant 'base=printenv PATH >seen' --variant cand=true >jobs.tsv
+	PATH=$PWD/mine:$PATH run job-gate --max-rounds 1 <jobs.tsv
+	assert_equal "$(<seen)" "$PWD/mine:$PATH"
+	PATH=$PWD/other:$PATH run job-gate --max-rounds 1 <jobs.tsv
+	assert_equal "$(<seen)" "$(realpath "$BUILD/bin"):$PWD/other:$PATH"
+}
