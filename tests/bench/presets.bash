@@ -21,7 +21,7 @@ cost() {
 		'{ print preset "\t" ($3 - $1) / hertz * 1e6 / $2 }'
 }
 
-for _ in 1 2 3; do $load >/dev/null; done # until the JIT has finished
+for _ in {1..5}; do $load >/dev/null; done # until the JIT has finished
 {
 	printf 'preset\tcost\n'
 	for ((run = 0; run < ${RUNS:-3}; run++)); do

@@ -136,8 +136,7 @@ leak_is_found() {
 		nettrace-record --pid "$service" --trace counters --output "$signal" 3>&- &
 		await traces_running 1
 		if [[ $signal == STOP ]]; then kill -STOP "$service"; else kill -KILL $!; fi
-		run wait $!
-		tail --pid $! -f /dev/null
+		wait $! && fail 'the recorder did not fail'
 		kill -CONT "$service"
 		await traces_running 0
 	done
@@ -231,6 +230,13 @@ leak_is_found() {
 	assert_cells detail 'GET /fast' 'GET /fast' 'GET /fast' 'GET /fast'
 }
 
+@test "the launcher's perf trace has the runtime write its map, and no jit dump" {
+	need dotnet perf
+	DOTNET_PerfMapJitDumpPath=$PWD launch-with-timeout --quiet --trace perf --dir out 2m \
+		dotnet "$(dotnet_program scenes)" alloc 1 >/dev/null
+	assert_equal "$(echo perf-*.map jit-* | tr -d 0-9)" 'perf-.map jit-*'
+}
+
 @test "the recipe for p99 blames the GC for the requests that it paused" {
 	serve
 	pid=$service sh -c "exec $(recipe 'FIND WHY P99 IS BAD')" 3>&- &
@@ -263,7 +269,7 @@ leak_is_found() {
 	chmod +x load
 	recipe 'GATE THROUGHPUT AND P99' 2 | sed -e "s|\$BUILD/app.dll|$(dotnet_program scenes)|" \
 		-e 's/BUILD: old/GARBAGE_KB: 1/; s/BUILD: new/GARBAGE_KB: 200000/' >service.yaml
-	pipeline "$(recipe 'GATE THROUGHPUT AND P99' 3 | sed 's/--budget 20m/--max-rounds 8/')"
+	pipeline "$(recipe 'GATE THROUGHPUT AND P99' 3 | sed 's/--budget 20m/--max-rounds 20/')"
 	assert_failure 1
 	assert_line --regexp 'requests_per_s +regression'
 	assert_line --regexp 'latency_p99_ns +(regression|inconclusive)'
