@@ -1,5 +1,16 @@
 #include "cmd/job-gate/ledger.h"
 
+struct ledger ledger_start(const struct plan *plan, struct contest contest,
+			   const char *samples_path)
+{
+	return (struct ledger){
+		.plan = plan,
+		.contest = contest,
+		.samples = samples_open(samples_path, &plan->header, plan->labels),
+		.standings = allocate(plan->groups.len, sizeof(struct standing)),
+	};
+}
+
 static size_t job_count(const struct ledger *ledger, size_t group)
 {
 	return ledger->plan->groups.at[group].jobs.len;

@@ -36,6 +36,10 @@ struct ledger {
 	struct arena arena;
 };
 
+/* `contest` has its first two members. The plan must outlive the ledger. */
+struct ledger ledger_start(const struct plan *plan, struct contest contest,
+			   const char *samples_path);
+
 /* A case's subject with those cells, or none, for the labels. Good until the next call. */
 struct subject *ledger_subject(struct ledger *ledger, size_t group, const struct view *labels);
 

@@ -18,7 +18,7 @@ static struct cli_words metric_names, fail_on;
 static struct metric_options metric_options;
 static const char *base_name, *samples_path;
 static uint64_t max_rounds = 200, warmup, shards = 1, seed = NO_SEED;
-static double budget = INFINITY;
+static double budget;
 static bool share_core;
 static struct tally tally;
 
@@ -64,9 +64,10 @@ struct gate {
 	double started;
 };
 
-static void choose_metrics(struct contest *contest)
+static struct contest choose_metrics(void)
 {
 	static struct header header;
+	struct contest contest = { .shares = shards };
 
 	for (size_t i = 0; i < metric_names.len; i++)
 		if (header_find(&header, view_of(metric_names.at[i])) == NOT_FOUND)
@@ -75,7 +76,8 @@ static void choose_metrics(struct contest *contest)
 		header_add_words(&header, share_core ? "cpu_s" : "wall_s");
 	require_limits_used(&metric_options, &header);
 	for (size_t column = 0; column < header.width; column++)
-		ARRAY_PUSH(contest->metrics, metric_for(&metric_options, &header, column));
+		ARRAY_PUSH(contest.metrics, metric_for(&metric_options, &header, column));
+	return contest;
 }
 
 static struct plan read_plan(struct cli_words operands)
@@ -121,7 +123,10 @@ static bool is_flooded(int fd)
 {
 	struct stat file;
 
-	return fstat(fd, &file) == 0 && (size_t)file.st_size > memory_limit();
+	if (fstat(fd, &file) != 0 || (size_t)file.st_size <= memory_limit())
+		return false;
+	warning("SCRIPT is stopped, as its answer is larger than the limit of memory");
+	return true;
 }
 
 /* Both tables are files, so that we do nothing while jobs are timed. */
@@ -185,21 +190,17 @@ int main(int argc, char **argv)
 {
 	struct cli_words operands = cli_parse(&program, argc, argv);
 	struct failing failing = verdicts_that_fail(fail_on, FAIL_BY_DEFAULT);
+	struct contest contest = choose_metrics();
+	struct plan plan = read_plan(operands);
 	struct gate gate = {
-		.ledger = { .contest.shares = shards, .samples.path = samples_path },
+		.ledger = ledger_start(&plan, contest, samples_path),
 		.script = share_core ? LAUNCHER "--parallel 1000 10m" : LAUNCHER "10m",
 	};
 
-	choose_metrics(&gate.ledger.contest);
-
-	struct plan plan = read_plan(operands);
-
-	gate.ledger.plan = &plan;
-	gate.ledger.standings = allocate(plan.groups.len, sizeof *gate.ledger.standings);
 	if (operands.len == 1)
 		gate.script = operands.at[0];
-	if (samples_path)
-		gate.ledger.samples.out.output = output_create(samples_path);
+	if (budget == 0)
+		budget = INFINITY;
 	if (share_core)
 		keep_to_one_core();
 	srandom((unsigned)(seed == NO_SEED ? (uint64_t)(now() * 1e9) : seed));
@@ -209,8 +210,7 @@ int main(int argc, char **argv)
 
 	const char *stop = play(&gate);
 
-	if (samples_path)
-		output_close(gate.ledger.samples.out.output);
+	samples_close(&gate.ledger.samples);
 	ledger_write(&gate.ledger, &metric_options, failing, &tally, stop);
 	return tally_finish(&tally);
 }

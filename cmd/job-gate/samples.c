@@ -20,6 +20,17 @@ void samples_put(struct samples *samples, struct view name, bool is_label, struc
 		samples->row.at[column] = arena_copy(&samples->arena, cell);
 }
 
+struct samples samples_open(const char *path, const struct header *jobs, size_t labels)
+{
+	struct samples samples = { .path = path, .out.output = path ? output_create(path) : NULL };
+
+	for (size_t i = 0; i < labels; i++)
+		samples_put(&samples, header_name(jobs, i), true, VIEW(""));
+	samples_put(&samples, VIEW("status"), false, VIEW(""));
+	samples_put(&samples, VIEW("message"), false, VIEW(""));
+	return samples;
+}
+
 void samples_end_row(struct samples *samples)
 {
 	if (!samples->path)
@@ -45,8 +56,7 @@ static void start_file(struct samples *samples)
 	struct output *file = output_create(samples->path);
 	struct header header = { 0 };
 
-	if (samples->out.output)
-		output_close(samples->out.output);
+	output_close(samples->out.output);
 	for (size_t place = 0; place < samples->names.width; place++)
 		header_add(&header, header_name(&samples->names, column_at(samples, place)));
 	samples->out = tsv_start(file, &header);
@@ -71,4 +81,13 @@ void samples_flush(struct samples *samples)
 		tsv_end_row(&samples->out);
 	}
 	output_flush(samples->out.output);
+}
+
+void samples_close(struct samples *samples)
+{
+	if (!samples->path)
+		return;
+	if (samples->out.width == 0)
+		start_file(samples);
+	output_close(samples->out.output);
 }

@@ -1,7 +1,7 @@
 load ../helpers
 
-# jobs CASE... writes a base and a candidate for each case.
-jobs() {
+# cases CASE... writes a base and a candidate for each case.
+cases() {
 	table 'benchmark|variant|iteration|command'
 	for name; do table "$name|base|1|true" "$name|cand|1|true"; done
 }
@@ -22,23 +22,23 @@ answer() {
 	: >asked
 }
 
-# times EXPRESSION makes a SCRIPT whose runs pass, with that wall_s.
-times() {
+# timed EXPRESSION makes a SCRIPT whose runs pass, with that wall_s.
+timed() {
 	answer 'status|message|wall_s' "row(\"pass||\" ($1))"
 }
 
-# gate 'CASES' [OPTION...] also checks that tsv-diff --paired makes the same of the samples.
+# gate 'CASES' [OPTION...] also checks that tsv-diff --paired makes the same of the samples,
+# unless `alone` is set. `script` takes the place of ./answer.
 gate() {
 	# shellcheck disable=SC2086  # a list of words
-	[[ -z $1 ]] || jobs $1 >jobs.tsv
+	[[ -z $1 ]] || cases $1 >jobs.tsv
 	run --separate-stderr job-gate --samples runs.tsv "${@:2}" "${script:-./answer}" <jobs.tsv
 	local figures='benchmark variant metric verdict rounds pct ci_lo_pct ci_hi_pct pairs' ours
 	local options=("${@:2}")
 	ours=$(cells "$figures" | sort)
 	[[ $* == *--metrics* ]] || options+=(--metrics wall_s)
 	[[ -z ${alone:-} ]] || return 0
-	assert_equal "$(output=$(tsv-diff --paired "${options[@]}" runs.tsv) && cells "$figures" | sort ||
-		cells "$figures" | sort)" "$ours"
+	assert_equal "$(output=$(tsv-diff --paired --no-fail "${options[@]}" runs.tsv) cells "$figures" | sort)" "$ours"
 }
 
 rounds_of() {
@@ -46,7 +46,7 @@ rounds_of() {
 }
 
 @test "job-gate proves each verdict, and runs only the cases that are open" {
-	times 'noise * (!cand || name == "steady" ? 1 : name == "slower" ? 1.3 : 0.7)'
+	timed 'noise * (!cand || name == "steady" ? 1 : name == "slower" ? 1.3 : 0.7)'
 	gate 'slower steady faster'
 	assert_failure 1
 	assert_cells 'benchmark variant metric status verdict rounds note' \
@@ -58,7 +58,7 @@ rounds_of() {
 }
 
 @test "job-gate decides an exact metric in 3 rounds, and writes tsv-diff's columns and its own" {
-	times 'cand ? 2.5 : 2'
+	timed 'cand ? 2.5 : 2'
 	gate x
 	assert_table \
 		'benchmark|variant|metric|status|message|verdict|n_base|n_cand|base|cand|delta|pct|zero|ci_lo_pct|ci_hi_pct|p|margin_pct|note|traits|rounds|pairs|stderr' \
@@ -66,14 +66,14 @@ rounds_of() {
 }
 
 @test "job-gate does not take the repeats of a coarse clock as exact" {
-	times 'name == "lucky" && round <= 3 ? 0.05 + cand / 100 : 0.05 + (round % 3 == 0) / 100'
+	timed 'name == "lucky" && round <= 3 ? 0.05 + cand / 100 : 0.05 + (round % 3 == 0) / 100'
 	gate 'lucky other'
 	assert_success
 	assert_cells verdict same same
 }
 
 @test "job-gate runs a case until all its metrics and candidates are decided" {
-	{ jobs x && table 'x|cand2|1|true'; } >jobs.tsv
+	{ cases x && table 'x|cand2|1|true'; } >jobs.tsv
 	answer 'status|message|wall_s|size_bytes' 'row("pass||" noise * (side == "cand2" ? 1.3 : 1) "|" 100 - 10 * cand)'
 	gate '' --metrics wall_s,size_bytes
 	assert_cells 'variant metric verdict rounds' 'cand|wall_s|same|6' 'cand|size_bytes|improvement|3' \
@@ -82,9 +82,9 @@ rounds_of() {
 }
 
 @test "job-gate keeps a case's variants together, in an order that --seed fixes" {
-	times 'noise * (cand ? 1.3 : 1)'
+	timed 'noise * (cand ? 1.3 : 1)'
 	for seed in 1 2 01; do
-		job-gate --no-fail --seed $seed ./answer < <(jobs a b) >/dev/null
+		job-gate --no-fail --seed $seed ./answer < <(cases a b) >/dev/null
 		mv asked "asked.$seed"
 	done
 	assert cmp -s asked.1 asked.01
@@ -122,7 +122,7 @@ rounds_of() {
 }
 
 @test "job-gate heeds thresholds and floors" {
-	times 'noise * (cand ? 1.3 : 1)'
+	timed 'noise * (cand ? 1.3 : 1)'
 	gate x --threshold 50%
 	assert_cells verdict same
 	gate x --floor wall_s=0.5
@@ -142,7 +142,7 @@ rounds_of() {
 }
 
 @test "job-gate ends as inconclusive at --max-rounds, and says how many more it would take" {
-	times 'noise * (cand ? 1.3 : 1)'
+	timed 'noise * (cand ? 1.3 : 1)'
 	alone=1 gate x --max-rounds 4
 	assert_failure 1
 	assert_cells 'verdict note' 'inconclusive|undecided after 4 rounds, as --max-rounds was reached; it would take about 5 more'
@@ -152,13 +152,13 @@ rounds_of() {
 }
 
 @test "job-gate --shards raises the bar for a change" {
-	times 'noise * (cand ? 1.3 : 1)'
+	timed 'noise * (cand ? 1.3 : 1)'
 	alone=1 gate x --shards 20
 	assert_cells 'verdict rounds' 'regression|13'
 }
 
 @test "job-gate --warmup counts no figure, but a failure" {
-	times 'round <= 2 && cand ? 9 : 1'
+	timed 'round <= 2 && cand ? 9 : 1'
 	alone=1 gate x --warmup 2 --max-rounds 3
 	assert_cells 'verdict pairs' 'same|1:1 1:1 1:1'
 	assert_equal "$(cut -f 3 runs.tsv | uniq | xargs)" 'iteration 3 4 5'
@@ -227,7 +227,7 @@ rounds_of() {
 }
 
 @test "job-gate fails the round in which SCRIPT fails, and keeps the samples" {
-	times noise
+	timed noise
 	local -A causes=(
 		['./answer; exit 3']='SCRIPT exited with status 3'
 		['./answer; exit 1']='SCRIPT exited with status 1'
@@ -247,7 +247,7 @@ rounds_of() {
 }
 
 @test "job-gate's samples take in a column that comes late" {
-	times noise
+	timed noise
 	script='./answer >rows; grep -q "	2	" rows || exec cat rows
 		sed "1s/status/name	status/; 1s/$/	dump/; s/pass.*/	fail	stuck		stacks/" rows' gate x
 	assert_cells verdict failed
@@ -296,9 +296,9 @@ rounds_of() {
 
 # Starts a gate whose SCRIPT hangs in round 3, beside a detached process. Sets `pid`.
 start_hanging() {
-	times noise
-	jobs x >jobs.tsv
-	env --default-signal job-gate --samples runs.tsv "$@" \
+	timed noise
+	cases x >jobs.tsv
+	env --default-signal job-gate --samples runs.tsv \
 		'./answer; if grep -q "	3	" asked; then setsid sh -c "echo \$\$ >stray; exec sleep 60" & sleep 60; fi' \
 		<jobs.tsv >report.tsv 3>&- &
 	pid=$!
@@ -331,8 +331,15 @@ await() {
 }
 
 @test "job-gate --budget ends a SCRIPT that hangs, and that is red whatever may fail" {
-	run -1 --separate-stderr job-gate --budget 0.2 --fail-on regression 'sleep 60' < <(jobs x)
+	run -1 --separate-stderr job-gate --budget 0.2 --fail-on regression --samples runs.tsv 'sleep 60' < <(cases x)
+	assert_equal "$(cat runs.tsv)" "$(table 'benchmark|variant|iteration|status|message')"
 	assert_cells 'benchmark verdict note' 'x|inconclusive|undecided after 0 rounds, as --budget ran out'
+}
+
+@test "job-gate stops a SCRIPT whose answer has no end" {
+	PERFPIPE_MEMORY_MIB=16 run -1 --separate-stderr job-gate 'yes | head -c 20000000; sleep 60' < <(cases x)
+	assert_cells verdict failed
+	assert_stderr_has 'larger than the limit'
 }
 
 @test "job-gate --share-core starts a case's sides together on one core, and judges cpu_s" {
@@ -341,15 +348,15 @@ await() {
 	assert_cells 'metric rounds' 'cpu_s|1'
 	assert cmp one two
 	assert grep -Eq ':\s+[0-9]+$' one
-	times 1
+	timed 1
 	alone=1 gate 'a b' --share-core --metrics wall_s
 	assert_equal "$(grep -c ^benchmark asked)" 6
 }
 
 @test "job-gate shows its progress on a terminal only" {
-	times 1
+	timed 1
 	gate 'a b'
-	assert_equal "$stderr" ''
+	assert_equal "${stderr-unset}" ''
 	run -0 script -qec 'job-gate ./answer <jobs.tsv >/dev/null' /dev/null
 	assert_output --regexp 'round 3: 2 of 2 cases open, [0-9]+ s'
 }

@@ -358,15 +358,15 @@ tables() {
 }
 
 @test "tsv-diff --metrics compares the named columns, each of which must exist and be measured" {
-	base='k|a_s|b_s|c_s;x|1|1|;y|1|1|1' cand='k|a_s|b_s|c_s;x|2|2|;y|2|2|1'
-	tables "$base" "$cand" --metrics a_s,c_s
+	old='k|a_s|b_s|c_s;x|1|1|;y|1|1|1' new='k|a_s|b_s|c_s;x|2|2|;y|2|2|1'
+	tables "$old" "$new" --metrics a_s,c_s
 	assert_cells 'k metric status verdict' 'x|a_s|fail|regression' 'x|c_s|skip|unchecked' \
 		'y|a_s|fail|regression' 'y|c_s|pass|same'
-	tables "$base" "$cand" --metrics c_s --fail-on unchecked
+	tables "$old" "$new" --metrics c_s --fail-on unchecked
 	assert_failure 1
-	tables "$base" "$cand" --metrics c_s --metric ^b
+	tables "$old" "$new" --metrics c_s --metric ^b
 	assert_cells metric b_s c_s b_s c_s
-	tables "$base" "$cand" --metrics a_s,d_s
+	tables "$old" "$new" --metrics a_s,d_s
 	assert_trouble d_s
 	for name in variant status; do
 		flags=--metrics=wall_s,$name results 'x|base|pass||1' 'x|cand|pass||1'

@@ -110,6 +110,15 @@ static void a_percentile_between_large_integers_is_an_integer(void **state)
 	numbers_add(&list, number_of_integer(UINT64_MAX - 101));
 	assert_true(numbers_percentile(&list, 50).integer == UINT64_MAX - 51);
 	assert_true(numbers_percentile(&list, 100).integer == UINT64_MAX);
+	for (int sign = -1; sign <= 1; sign += 2) {
+		int128 least_large = sign * (((int128)1 << 53) + 1);
+
+		numbers_clear(&list);
+		numbers_add(&list, number_of_integer(least_large));
+		assert_true(numbers_percentile(&list, 50).integer == least_large);
+	}
+	numbers_add(&list, number_of_real(1e20));
+	assert_true(numbers_percentile(&list, 50).real == 5e19 + 0x1p52);
 	numbers_free(&list);
 }
 

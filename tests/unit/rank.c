@@ -157,9 +157,25 @@ static void the_interval_leaves_out_the_tails(void **state)
 	}
 }
 
+/* The differences are 0 to 3599, and U has a standard deviation of 190.5. */
+static void the_normal_interval_leaves_out_the_tails(void **state)
+{
+	double x[60], y[60], low, high;
+
+	(void)state;
+	for (int i = 0; i < 60; i++) {
+		x[i] = i - 59;
+		y[i] = 60 * i;
+	}
+	assert_true(
+		shift_interval((struct sorted){ x, 60 }, (struct sorted){ y, 60 }, &low, &high));
+	assert_true(low == 1426 && high == 3599 - 1426);
+}
+
 static void more_tests_need_more_samples(void **state)
 {
 	(void)state;
+	assert_int_equal(samples_for_proof(rank_test_p(4, 4, 16)), 4);
 	assert_int_equal(samples_for_proof(0.05), 4);
 	assert_int_equal(samples_for_proof(0.05 / 20), 6);
 	assert_int_equal(samples_for_proof(0.05 / 200), 8);
@@ -174,6 +190,7 @@ int main(void)
 		cmocka_unit_test(p_is_exact_for_the_largest_counted_shapes),
 		cmocka_unit_test(the_normal_p_continues_the_exact_one),
 		cmocka_unit_test(the_interval_leaves_out_the_tails),
+		cmocka_unit_test(the_normal_interval_leaves_out_the_tails),
 		cmocka_unit_test(more_tests_need_more_samples),
 	};
 

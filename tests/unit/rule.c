@@ -48,9 +48,21 @@ static void an_exact_change_counts_beyond_the_margin(void **state)
 	assert_verdict(REGRESSION, lower, exact, SAMPLES(1), SAMPLES(1.0500001));
 	assert_verdict(IMPROVEMENT, lower, exact, SAMPLES(1), SAMPLES(0.94));
 	assert_verdict(IMPROVEMENT, higher, exact, SAMPLES(1), SAMPLES(1.06));
-	assert_verdict(SAME, lower, exact, SAMPLES(-100), SAMPLES(-96));
+	assert_verdict(SAME, lower, exact, SAMPLES(-1), SAMPLES(-1.05));
+	assert_verdict(SAME, lower, exact, SAMPLES(1000.1), SAMPLES(1050.105));
+	assert_verdict(REGRESSION, lower, exact, SAMPLES(1e-20), SAMPLES(2e-20));
+	assert_verdict(SAME, lower, exact, SAMPLES(1e20), SAMPLES(1.04e20));
+	assert_verdict(REGRESSION, lower, exact, SAMPLES(1e20), SAMPLES(1.06e20));
 	assert_verdict(SAME, (struct terms){ 0 }, exact, SAMPLES(7), SAMPLES(7));
 	assert_verdict(SAME, (struct terms){ 0 }, exact, SAMPLES(0), SAMPLES(0));
+	for (int sign = -1; sign <= 1; sign += 2) {
+		struct numbers base = { 0 }, cand = { 0 };
+
+		/* 5% and a twentieth of one more, which a double cannot tell from 5%. */
+		numbers_add(&base, number_of_integer(sign * (((int128)20 << 55) - 1)));
+		numbers_add(&cand, number_of_integer(sign * (((int128)21 << 55) - 1)));
+		assert_int_not_equal(judged(lower, exact, base, cand).verdict, VERDICT_SAME);
+	}
 	assert_verdict(REGRESSION, (struct terms){ 0 }, exact, SAMPLES(4e15), SAMPLES(4e15 + 1));
 }
 
@@ -150,20 +162,28 @@ static void suspicion_needs_the_median_and_the_best_far_worse(void **state)
 	assert_verdict(INCONCLUSIVE, lower, noisy, SAMPLES(90, 100, 110), SAMPLES(116, 125, 200));
 	assert_verdict(SUSPECT, higher, noisy, SAMPLES(60, 100, 110), SAMPLES(70, 74, 84));
 	assert_verdict(INCONCLUSIVE, higher, noisy, SAMPLES(90, 100, 110), SAMPLES(10, 74, 85));
+	assert_verdict(INCONCLUSIVE, lower, noisy, SAMPLES(-101, -100), SAMPLES(-91, -90));
 	/* The median is far better, whatever became of the best. */
 	assert_verdict(INCONCLUSIVE, lower, noisy, SAMPLES(10, 100, 110), SAMPLES(50, 60, 70));
 }
 
 static void large_integers_are_tested_exactly(void **state)
 {
-	struct numbers base = { 0 }, cand = { 0 };
-
 	(void)state;
-	for (int i = 0; i < 5; i++) {
-		numbers_add(&base, number_of_integer(((int128)1 << 62) + i));
-		numbers_add(&cand, number_of_integer(((int128)1 << 62) + i + 5));
+	/* From 2 to the 53rd, only one side is too large for a double. */
+	for (int bits = 53; bits <= 62; bits += 9) {
+		struct numbers base = { 0 }, cand = { 0 };
+
+		for (int i = 0; i < 5; i++) {
+			numbers_add(&base, number_of_integer(((int128)1 << bits) - 1 - i));
+			numbers_add(&cand, number_of_integer(((int128)1 << bits) + 1));
+		}
+
+		struct judgement judgement = judged((struct terms){ 0 }, noisy, base, cand);
+
+		assert_int_equal(judgement.verdict, VERDICT_REGRESSION);
+		assert_near(ldexp(judgement.low_pct / 100, bits), 2);
 	}
-	assert_verdict(REGRESSION, (struct terms){ 0 }, noisy, base, cand);
 }
 
 static void verdicts_are_read_as_written(void **state)

@@ -181,10 +181,13 @@ static void a_ratio_needs_a_base_and_no_negative_value(void **state)
 
 	(void)state;
 	assert_end(negative, REGRESSION, 8);
+	assert_end(cycle(lower, alone, 9, ROUNDS({ -100, -101 }, { -200, -202 })), SAME, 6);
 	assert_near(negative.figures.pct, 50);
 	assert_true(isnan(negative.figures.low_pct));
 	assert_true(isnan(cycle(lower, alone, 9, ROUNDS({ 9, -1 }, { 8, 1 })).figures.low_pct));
 	assert_true(isnan(cycle(lower, alone, 9, ROUNDS({ 0, 1 }, { 0, 2 })).figures.low_pct));
+	assert_true(isnan(cycle((struct terms){ .floor = 60 }, alone, 3, ROUNDS({ 3, 2 }, { 0, 1 }))
+				  .figures.high_pct));
 	assert_near(some_zeros.figures.pct, 400);
 	assert_true(some_zeros.figures.low_pct > 0 && isnan(some_zeros.figures.high_pct));
 }
