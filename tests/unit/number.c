@@ -1,13 +1,11 @@
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
 #include "common/base/alloc.h"
-#include "common/base/number.h"
-
-#include <ctype.h>
-
 #include "common/base/digits.h"
+#include "common/base/number.h"
 #include "tests/unit/unit.h"
 
 static char text[NUMBER_ROOM + 1];
@@ -121,20 +119,20 @@ static void only_digits_are_taken_for_digits(void **state)
 	(void)state;
 	for (size_t len = 1; len <= 16; len++) {
 		for (size_t i = 0; i < len * 256; i++) {
-			char text[] = "9876543210123456\0\0\0\0\0\0\0";
+			char bytes[] = "9876543210123456";
 			uint64_t value;
 
-			text[len] = '\0';
-			text[i / 256] = (char)i;
+			bytes[len] = '\0';
+			bytes[i / 256] = (char)i;
 
-			bool is_hex = strspn(text, "0123456789abcdefABCDEF") == len;
+			bool is_hex = strspn(bytes, "0123456789abcdefABCDEF") == len;
 
-			assert_int_equal(parse_hex((struct view){ text, len }, &value), is_hex);
-			assert_true(!is_hex || value == strtoull(text, NULL, 16));
-			assert_ptr_equal(read_digits(text, text + sizeof text, &value),
-					 text + strspn(text, "0123456789"));
-			assert_true(!isdigit((unsigned char)text[0]) ||
-				    value == strtoull(text, NULL, 10));
+			assert_int_equal(parse_hex((struct view){ bytes, len }, &value), is_hex);
+			assert_true(!is_hex || value == strtoull(bytes, NULL, 16));
+			assert_ptr_equal(read_digits(bytes, bytes + sizeof bytes, &value),
+					 bytes + strspn(bytes, "0123456789"));
+			assert_true(!isdigit((unsigned char)bytes[0]) ||
+				    value == strtoull(bytes, NULL, 10));
 		}
 	}
 }

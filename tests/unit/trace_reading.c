@@ -241,6 +241,36 @@ static void damage_is_reported_with_its_offset_after_the_events_before_it(void *
 	assert_string_equal(column(TIME), "1.000000");
 }
 
+/* Damage is returned and not thrown, so each step must stop by itself. */
+static void any_wrong_byte_gives_rows_or_a_message(void **state)
+{
+	struct settings settings = default_settings();
+
+	(void)state;
+	settings.stacks = true;
+	for (int trace_version = 4; trace_version <= 6; trace_version += 2) {
+		start_trace(trace_version, 8);
+		define_event("P", 1, 0,
+			     trace_version == 6 ? "2:1 (2 s:x 1:19 1:8 )" : "4:1 4:8 w:x");
+		add_block(STACKS, "4:1 4:1 (4 8:0xC )");
+		if (trace_version == 6)
+			add_block(LABELS, "4:1 4:1 1:7 1:1 1:0x8A 1:1");
+		add_event((struct test_event){ 1, 1, .stack = 1, .labels = 1, .payload = "2:0" });
+		add_block(SEQUENCE_POINT,
+			  trace_version == 6 ? "8:1 4:0 4:1 v:1 v:1" : "8:1 4:1 8:1 4:1");
+		end_trace();
+		for (size_t i = 0; i < 8 * trace.len; i++) {
+			trace.at[i / 8] ^= (char)(1 << i % 8);
+
+			const char *failure = convert_bytes(SIZE_MAX, settings);
+
+			assert_int_equal(*failure == '\0',
+					 strstr(buf_str(&rows), "TraceEnd") != NULL);
+			trace.at[i / 8] ^= (char)(1 << i % 8);
+		}
+	}
+}
+
 static void huge_counts_and_sizes_are_not_believed(void **state)
 {
 	(void)state;
@@ -320,6 +350,7 @@ int main(void)
 		cmocka_unit_test(a_newer_major_version_is_refused_by_name),
 		cmocka_unit_test(a_cut_at_any_byte_fails_after_the_whole_events),
 		cmocka_unit_test(damage_is_reported_with_its_offset_after_the_events_before_it),
+		cmocka_unit_test(any_wrong_byte_gives_rows_or_a_message),
 		cmocka_unit_test(huge_counts_and_sizes_are_not_believed),
 		cmocka_unit_test(nesting_has_a_limit),
 		cmocka_unit_test(a_header_that_makes_no_sense_is_refused),
