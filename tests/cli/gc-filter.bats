@@ -207,6 +207,8 @@ filter() {
 		run -0 gc-filter "${case% *}" in.tsv
 		assert_equal "${case% *} $(cells gc | paste -sd,)" "$case"
 	done
+	run -0 gc-filter --gen 0 --gen 2 --type blocking --type foreground --reason 0 --reason 1 in.tsv
+	assert_cells gc 1 3
 }
 
 @test "gc-filter refuses a mistyped choice and lists the right ones" {
@@ -221,6 +223,12 @@ filter() {
 	assert_success
 	assert_cells gc 6
 	assert_stderr_has 'left out 2 GCs'
+}
+
+@test "gc-filter takes a new gen 2 GC to mean that a background GC's end was lost" {
+	filter < <(start 1 1 1 2 1; blocking 10 1 2 2)
+	assert_cells gc 2
+	assert_stderr_has 'left out 1 GC whose'
 }
 
 @test "gc-filter fails when the trace has GCs and none is whole" {
