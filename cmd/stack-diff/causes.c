@@ -150,15 +150,6 @@ static void remove_items(item_list *items, const item_list *part)
 	items->len = kept;
 }
 
-static struct change change_in(const struct study *study, const item_list *items)
-{
-	struct sums sums = sums_of(study, items);
-	struct change change = change_of(study, sums.all);
-
-	sums_free(&sums);
-	return change;
-}
-
 bool take_cause(const struct study *study, item_list *open, struct cause *cause)
 {
 	struct sums sums = sums_of(study, open);

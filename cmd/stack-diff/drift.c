@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+#include "cmd/stack-diff/causes.h"
+
 static const double least_part = 0.01;        /* of the whole */
 static const double largest_vote = 0.2;       /* so that one hot function does not decide alone */
 static const double least_tolerance = 0.025;  /* between ratios that agree */
@@ -187,21 +189,33 @@ static void level_sides(struct study *study, part_list *parts)
 		study->scale[run] /= ratio;
 }
 
-void measure_drift(struct study *study, bool is_timed)
+static void measure_among(struct study *study, const item_list *items, bool is_timed)
 {
 	study->drift = 1;
 	study->drift_error = 0;
 	for (size_t run = 0; run < study->runs; run++)
 		study->scale[run] = 1;
 
-	item_list items = all_items(study);
-	struct sums sums = sums_of(study, &items);
-	part_list parts = divide(study, &sums, &items);
+	struct sums sums = sums_of(study, items);
+	part_list parts = divide(study, &sums, items);
 
 	study->tests = MAX(parts.len, 1);
 	if (is_timed)
 		level_sides(study, &parts);
 	free(parts.at);
-	free(items.at);
 	sums_free(&sums);
+}
+
+/* A cause that calls many shared functions raises each a little, so it must not vote. */
+void measure_drift(struct study *study, bool is_timed)
+{
+	item_list items = all_items(study);
+	struct cause cause = { 0 };
+
+	measure_among(study, &items, is_timed);
+	if (is_timed && take_cause(study, &items, &cause) &&
+	    cause.change.base < change_in(study, &items).base)
+		measure_among(study, &items, is_timed);
+	free(cause.items.at);
+	free(items.at);
 }

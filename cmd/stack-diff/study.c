@@ -191,3 +191,12 @@ struct change change_of(const struct study *study, const double *row)
 			     (part_of_side(study, 0) + part_of_side(study, study->runs - 1)));
 	return change;
 }
+
+struct change change_in(const struct study *study, const item_list *items)
+{
+	struct sums sums = sums_of(study, items);
+	struct change change = change_of(study, sums.all);
+
+	sums_free(&sums);
+	return change;
+}

@@ -79,6 +79,7 @@ static inline double *row_of(const struct study *study, const struct sums *sums,
 
 /* The error leaves out that of the drift, which cancels when two parts are compared. */
 struct change change_of(const struct study *study, const double *row);
+struct change change_in(const struct study *study, const item_list *items);
 
 static inline double delta_of(struct change change)
 {

@@ -116,6 +116,18 @@ assert_causes() {
 	assert_causes 'Render|regression|called from Main'
 }
 
+@test "stack-diff does not take a caller of many shared functions for drift" {
+	local stacks=() step leaf
+	for step in 1 2 3 4 5; do
+		for leaf in {1..12}; do
+			stacks+=("Main;Step$step;Leaf$leaf 500 $((step == 3 ? 1000 : 500))")
+		done
+	done
+	plant "${stacks[@]}"
+	assert_causes 'Step3|regression|called from Main'
+	assert_regex "$(cells pct | head -n 1)" '^(9[5-9]|10[0-5])'
+}
+
 @test "stack-diff takes no change in bytes for drift, and passes on their unit" {
 	table 'stack|weight|traits' 'Main;A|1000|weight=bytes' 'Main;B|1000|weight=bytes' >base.tsv
 	sed s/1000/1500/ base.tsv >cand.tsv
