@@ -107,9 +107,13 @@ static void read_run(struct profile *profile, char **paths)
 }
 
 /* Bytes, exceptions and waits do not follow the machine's speed. Folded text is taken for time. */
-static bool is_timed(const struct run *run)
+static bool is_timed(const struct profile *profile)
 {
-	return run->unit != UNIT_BYTES && (run->event.len == 0 || event_is_cpu(run->event));
+	for (const struct run *run = profile->runs.at; run < profile->runs.at + profile->runs.len;
+	     run++)
+		if (run->unit == UNIT_BYTES || (run->event.len > 0 && !event_is_cpu(run->event)))
+			return false;
+	return true;
 }
 
 static struct metric weight_metric(const struct profile *profile, const struct header *columns,
@@ -137,10 +141,10 @@ static void compare(const struct profile *profile, size_t base_runs)
 	struct metric metric = weight_metric(profile, &columns, base_runs);
 	struct study study = study_start(profile, base_runs, metric.terms);
 
-	measure_drift(&study, is_timed(&profile->runs.at[0]));
+	measure_drift(&study, is_timed(profile));
 	if (follow_moves(&study)) {
 		study_mark(&study);
-		measure_drift(&study, is_timed(&profile->runs.at[0]));
+		measure_drift(&study, is_timed(profile));
 	}
 
 	struct comparison_writer writer =

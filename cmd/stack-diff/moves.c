@@ -42,7 +42,7 @@ static void visit_gap(struct moves *moves, enum pass pass, const struct item *it
 
 	size_t place = moves->has_gap[ends[0]] ? intern_find(&moves->keys, key) : NOT_FOUND;
 
-	if (pass == FIND_GAPS || place == NOT_FOUND)
+	if (pass == FIND_GAPS || place >= moves->gaps.len)
 		return;
 
 	struct gap *gap = &moves->gaps.at[place];

@@ -17,6 +17,7 @@ struct study study_start(const struct profile *profile, size_t base_runs, struct
 	struct study study = { profile, profile->runs.len, base_runs, .terms = terms, .drift = 1 };
 
 	study.items = allocate(profile->stacks.len, sizeof *study.items);
+	study.marked = allocate(profile->calls.len + profile->stacks.len, sizeof *study.marked);
 	study.renamed = allocate(profile->names.count, sizeof *study.renamed);
 	study.scale = allocate(study.runs, sizeof *study.scale);
 	for (uint32_t name = 0; name < profile->names.count; name++)
@@ -63,21 +64,20 @@ void study_mark(struct study *study)
 	const struct profile *profile = study->profile;
 	struct candidate *candidates = allocate(2 * profile->names.count, sizeof *candidates);
 	double whole = 0;
-	size_t kept = 0;
+	size_t listed = 0, kept = 0;
 
-	study->marks.len = study->marked.len = 0;
-	ARRAY_RESERVE(study->marked, profile->calls.len + profile->stacks.len + 1);
+	study->marks.len = 0;
 	for (uint32_t place = 0; place < profile->stacks.len; place++) {
 		const struct stack *stack = &profile->stacks.at[place];
-		uint32_t *list = study->marked.at + study->marked.len;
+		uint32_t *list = study->marked + listed;
 		size_t count = list_candidates(study, candidates, place, list);
 		double weight = stack->weight.real * part_of_side(study, stack->run);
 
 		for (size_t i = 0; i < count; i++)
 			candidates[list[i]].weight += weight;
-		study->items[place] = (struct item){ stack->weight.real, study->marked.len,
-						     (uint32_t)count, stack->run };
-		study->marked.len += count;
+		study->items[place] =
+			(struct item){ stack->weight.real, listed, (uint32_t)count, stack->run };
+		listed += count;
 		whole += weight;
 	}
 	for (uint32_t i = 0; i < 2 * profile->names.count; i++) {
@@ -92,7 +92,7 @@ void study_mark(struct study *study)
 		item->first = kept;
 		for (size_t i = 0; i < item->count; i++)
 			if (candidates[list[i]].mark > 0)
-				study->marked.at[kept++] = candidates[list[i]].mark - 1;
+				study->marked[kept++] = candidates[list[i]].mark - 1;
 		item->count = (uint32_t)(kept - item->first);
 	}
 	free(candidates);
@@ -102,7 +102,7 @@ void study_free(struct study *study)
 {
 	free(study->renamed);
 	free(study->marks.at);
-	free(study->marked.at);
+	free(study->marked);
 	free(study->items);
 	free(study->scale);
 }

@@ -29,7 +29,7 @@ struct study {
 	struct terms terms;
 	uint32_t *renamed; /* by name: what it counts as, or HIDDEN */
 	ARRAY(struct mark) marks;
-	ARRAY(uint32_t) marked;
+	uint32_t *marked;
 	struct item *items;
 
 	/* See drift.h. */
@@ -60,7 +60,7 @@ void study_free(struct study *study);
 
 static inline const uint32_t *marks_of(const struct study *study, const struct item *item)
 {
-	return study->marked.at + item->first;
+	return study->marked + item->first;
 }
 
 /* The caller frees the list. */

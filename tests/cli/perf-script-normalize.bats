@@ -249,5 +249,5 @@ around() {
 	run -0 --separate-stderr perf-script-normalize <(deep 125)
 	assert_stderr_has '1 stack has 127 frames'
 	run -0 --separate-stderr perf-script-normalize <(deep 125; echo; deep 126)
-	assert_equal "$stderr" ''
+	assert_equal "${stderr:-}" ''
 }
