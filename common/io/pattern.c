@@ -71,7 +71,6 @@ struct pattern *pattern_compile(struct view source, uint32_t options)
 		.code = code,
 		.match = pcre2_match_data_create_from_pattern(code, NULL),
 		.limits = pcre2_match_context_create(NULL),
-		.stack = pcre2_jit_stack_create(FIRST_STACK, LARGEST_STACK, NULL),
 	};
 	pcre2_pattern_info(code, PCRE2_INFO_JITSIZE, &jit_size);
 	pattern->has_jit = jit_size > 0;
@@ -80,7 +79,6 @@ struct pattern *pattern_compile(struct view source, uint32_t options)
 		die("out of memory");
 	pcre2_set_match_limit(pattern->limits, MATCH_LIMIT);
 	pcre2_set_heap_limit(pattern->limits, LARGEST_STACK >> 10);
-	pcre2_jit_stack_assign(pattern->limits, NULL, pattern->stack);
 	return pattern;
 }
 
@@ -177,7 +175,8 @@ static int search_against_time(struct pattern *pattern, struct view subject, siz
 	return result;
 }
 
-int pattern_search(struct pattern *pattern, struct view subject, size_t from, uint32_t options)
+static inline int search(struct pattern *pattern, struct view subject, size_t from,
+			 uint32_t options)
 {
 	if (subject.len - from >= LONG_SUBJECT)
 		return search_against_time(pattern, subject, from, options);
@@ -185,6 +184,20 @@ int pattern_search(struct pattern *pattern, struct view subject, size_t from, ui
 	return (pattern->has_jit && options == 0 ? pcre2_jit_match : pcre2_match)(
 		pattern->code, bytes_of(subject), subject.len, from, options, pattern->match,
 		pattern->limits);
+}
+
+/* Few searches outgrow the JIT's own small stack, and a program may have many patterns. */
+int pattern_search(struct pattern *pattern, struct view subject, size_t from, uint32_t options)
+{
+	int result = search(pattern, subject, from, options);
+
+	if (result != PCRE2_ERROR_JIT_STACKLIMIT || pattern->stack)
+		return result;
+	pattern->stack = pcre2_jit_stack_create(FIRST_STACK, LARGEST_STACK, NULL);
+	if (!pattern->stack)
+		die("out of memory");
+	pcre2_jit_stack_assign(pattern->limits, NULL, pattern->stack);
+	return pattern_search(pattern, subject, from, options);
 }
 
 const char *pattern_trouble(const struct pattern *pattern, int error)

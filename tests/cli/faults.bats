@@ -6,13 +6,16 @@ load ../helpers
 cases() {
 	cat <<-'END'
 		bench bench-to-tsv
+		service counter-filter
 		csv csv-to-tsv
 		folded flame-emit
 		trace gc-diff /dev/fd/4 trace 4<&0
 		events gc-filter
 		gcs gc-summary
+		heap heap-filter
 		gcs html-emit
 		events jit-filter
+		pair job-gate --no-fail --max-rounds 2
 		suite job-matrix
 		jobs job-randomize --seed 1
 		results junit-emit
@@ -21,13 +24,21 @@ cases() {
 		results markdown-emit
 		trace nettrace-to-tsv
 		perf perf-script-normalize
+		service span-filter
+		folded stack-diff --no-fail folded -
 		samples stack-fold
 		events stack-symbolize
 		benchfile suite-import
 		superpmi superpmi-to-tsv -
+		gcs timeline-emit
+		results tsv-calc twice_s=2*wall_s
+		results tsv-cat
+		history tsv-changes --no-fail --along commit
 		results tsv-check 'wall_s>0'
 		results tsv-diff --by variant
 		results tsv-each 'printf "n\n1\n"'
+		results tsv-lookup --key benchmark budgets
+		results tsv-sort wall_s
 		results tsv-stats --by benchmark median:wall_s
 		results tsv-table
 		results tsv-top wall_s
@@ -48,6 +59,11 @@ setup_file() {
 	zstd -dc "$SAMPLES/profile.nettrace.zst" >trace
 	nettrace-to-tsv --stacks trace >events
 	gc-filter events >gcs
+	nettrace-to-tsv "$SAMPLES/service.nettrace.zst" >service
+	nettrace-to-tsv --only heap "$SAMPLES/heap-after.nettrace.zst" >heap
+	cp "$SAMPLES/history.tsv" history
+	table 'benchmark|budget_s' 'parse|2' >budgets
+	table 'variant|command' 'base|true' 'cand|true' >pair
 	cp "$SAMPLES/suite.yaml" suite
 	cp "$SAMPLES/benchfile.yaml" benchfile
 	table 'name|command' 'a|true' 'b|true' >./jobs
@@ -96,8 +112,9 @@ each_case() {
 	done 7< <(cases)
 }
 
-@test "the cases cover every program" {
-	assert_equal "$(cases | cut -d ' ' -f 2 | sort)" "$(find "$BUILD/bin" -type f -printf '%f\n' | sort)"
+@test "the cases cover every program that reads an input" {
+	assert_equal "$({ cases | cut -d ' ' -f 2; printf '%s\n' launch-with-service nettrace-record perfpipe; } | sort)" \
+		"$(find "$BUILD/bin" -type f -printf '%f\n' | sort)"
 }
 
 @test "every program reads its good input, plain and compressed" {
@@ -132,7 +149,6 @@ each_case() {
 
 @test "empty input never passes" {
 	check() {
-		[[ $2 != log-to-tsv* ]] || return 0 # a log may be empty; it gives no rows
 		meet "$2" </dev/null
 		((status == 1 || status == 2)) && { [[ -s err ]] || grep -q fail out; } || fail "$2: status $status"
 	}

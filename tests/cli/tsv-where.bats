@@ -142,3 +142,8 @@ gcs() {
 		assert_equal "$pattern $(tsv-where "text~$pattern" in.tsv | wc -l)" "$pattern 1"
 	done
 }
+
+@test "tsv-where matches a group that repeats a hundred thousand times" {
+	run -0 tsv-where 'a~^(0|1)+=$' --columns n < <(printf 'n\ta\n1\t%0100000d=\n' 0)
+	assert_table n 1
+}

@@ -20,7 +20,7 @@ commit() {
 # pull_request 'BASE' 'CAND' enters a repository with those two apps, and puts a release beside it.
 pull_request() {
 	need git curl zstd
-	local name=perfpipe-1.0.0-x86_64
+	local name=perfpipe-1.1.0-x86_64
 	mkdir -p "release/$name" runner
 	ln -s "$BUILD/bin" "release/$name/bin"
 	(cd release && tar -caf $name.tar.zst $name && sha256sum $name.tar.zst >$name.tar.zst.sha256)
@@ -72,7 +72,7 @@ workflow() {
 
 @test "the GitHub workflow stops at an archive that does not match its checksum" {
 	pull_request true true
-	echo >>../release/perfpipe-1.0.0-x86_64.tar.zst
+	echo >>../release/perfpipe-1.1.0-x86_64.tar.zst
 	run -1 workflow 0
 	assert_output --partial 'did NOT match'
 	assert [ ! -e base ]
