@@ -7,8 +7,8 @@
 
 cat >judge <<'END'
 cat >suite.tsv
-tsv-diff --paired --no-fail suite.tsv | cut -f 6,20,13,14 |
-	awk -F '\t' -v OFS='\t' 'NR > 1 { print $1, $4, $2, $3 }' >>three.tsv
+tsv-diff --paired --no-fail suite.tsv | tsv-where --columns verdict,rounds,ci_lo_pct,ci_hi_pct,status |
+	tail -n +2 >>three.tsv
 awk -f "$ROOT/tests/gate/one-bettor.awk" suite.tsv >>one.tsv
 END
 
