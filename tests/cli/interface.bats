@@ -35,8 +35,8 @@ broken() {
 	while IFS=$'\t' read -r name command; do
 		run sh -c "$command" </dev/null
 		((status <= 1)) || fail "$command: $output"
-		# The wording of a message may change.
-		columns=$(head -n 1 "$name.tsv" | tr '\t' '\n' | grep -vx message | paste -sd ' ')
+		# Wording may change, and allocated_bytes is among the corrections in perfpipe(7).
+		columns=$(head -n 1 "$name.tsv" | tr '\t' '\n' | grep -vxE 'message|allocated_bytes' | paste -sd ' ')
 		assert_equal "$name: $(cells "$columns")" "$name: $(output=$(<"$name.tsv") cells "$columns")"
 	done <commands
 }
