@@ -150,33 +150,49 @@ static void remove_items(item_list *items, const item_list *part)
 	items->len = kept;
 }
 
+/*
+ * A part of a function stands for all of it if it is nearly all; or if the rest changed the other
+ * way, as when a callee is inlined here and not elsewhere.
+ */
+static void widen(const struct study *study, const item_list *open, size_t mark,
+		  struct cause *cause)
+{
+	item_list all = all_items(study), items = copy_of(open);
+
+	keep_marked(study, &items, mark);
+	keep_marked(study, &all, mark);
+
+	struct change left = change_in(study, &items), whole = change_in(study, &all);
+	/* An earlier cause may be where the weight came from, but is not blamed twice. */
+	struct change least = fabs(delta_of(whole)) < fabs(delta_of(left)) ? whole : left;
+	bool has_moved = cause->callee != HIDDEN &&
+			 size_of(cause->change) < nearly_all * size_of(least) &&
+			 delta_of(least) / delta_of(cause->change) < 0.5;
+
+	free(all.at);
+	if (!has_moved && size_of(cause->change) < nearly_all * size_of(left)) {
+		free(items.at);
+		return;
+	}
+	free(cause->items.at);
+	*cause = (struct cause){ cause->name, HIDDEN, has_moved ? least : left, items };
+}
+
 bool take_cause(const struct study *study, item_list *open, struct cause *cause)
 {
 	struct sums sums = sums_of(study, open);
 	size_t mark = strongest_mark(study, &sums, NULL);
 
-	if (mark == NOT_FOUND) {
-		sums_free(&sums);
-		return false;
-	}
-
-	struct sums changed = narrow(study, open, mark);
-
-	*cause = (struct cause){ .items = copy_of(open) };
-	mark = name_cause(study, &changed, cause);
-	mark -= study->marks.at[mark].is_self; /* the whole function's mark comes just before */
-	cause->change = change_in(study, &cause->items);
-
-	/* Where that is nearly all of the function, the figures are those of the function. */
-	struct change whole = change_of(study, row_of(study, &sums, mark));
-
-	if (size_of(cause->change) >= nearly_all * size_of(whole)) {
-		free(cause->items.at);
-		*cause = (struct cause){ cause->name, HIDDEN, whole, copy_of(open) };
-		keep_marked(study, &cause->items, mark);
-	}
-	remove_items(open, &cause->items);
-	sums_free(&changed);
 	sums_free(&sums);
+	if (mark == NOT_FOUND)
+		return false;
+	sums = narrow(study, open, mark);
+	*cause = (struct cause){ .items = copy_of(open) };
+	mark = name_cause(study, &sums, cause);
+	sums_free(&sums);
+	cause->change = change_in(study, &cause->items);
+	/* A function's mark comes just before that of its own code. */
+	widen(study, open, mark - study->marks.at[mark].is_self, cause);
+	remove_items(open, &cause->items);
 	return true;
 }

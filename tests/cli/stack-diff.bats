@@ -94,9 +94,10 @@ assert_causes() {
 	assert_causes
 	steps 1000 1000 1000 'Main;Old 500 0' 'Main;New 0 900'
 	assert_causes 'New|regression|called from Main; in place of Old'
+	steps 1000 0 1000 'Main;Render 0 1000'
+	assert_causes
 	steps 1000 0 1000 'Main;Render 0 1400'
-	run -1 stack-diff base cand
-	assert_equal "$(cells function | head -n 1)" Render
+	assert_causes 'Render|regression|called from Main'
 }
 
 @test "stack-diff sees through runs of different speeds" {
