@@ -170,12 +170,14 @@ static void widen(const struct study *study, const item_list *open, size_t mark,
 			 delta_of(least) / delta_of(cause->change) < 0.5;
 
 	free(all.at);
-	if (!has_moved && size_of(cause->change) < nearly_all * size_of(left)) {
-		free(items.at);
-		return;
+	if (has_moved || size_of(cause->change) >= nearly_all * size_of(left)) {
+		cause->callee = HIDDEN;
+		cause->change = has_moved ? least : left;
+		cause->items.len =
+			items.len; /* it began as a copy of `open`, and so has the room */
+		memcpy(cause->items.at, items.at, items.len * sizeof *items.at);
 	}
-	free(cause->items.at);
-	*cause = (struct cause){ cause->name, HIDDEN, has_moved ? least : left, items };
+	free(items.at);
 }
 
 bool take_cause(const struct study *study, item_list *open, struct cause *cause)
