@@ -207,6 +207,8 @@ filter() {
 		run -0 gc-filter "${case% *}" in.tsv
 		assert_equal "${case% *} $(cells gc | paste -sd,)" "$case"
 	done
+	run -0 gc-filter --from 22 --to 22 in.tsv
+	assert_cells gc 2
 	run -0 gc-filter --gen 0 --gen 2 --type blocking --type foreground --reason 0 --reason 1 in.tsv
 	assert_cells gc 1 3
 }
@@ -228,6 +230,50 @@ filter() {
 @test "gc-filter takes a new gen 2 GC to mean that a background GC's end was lost" {
 	filter < <(start 1 1 1 2 1; blocking 10 1 2 2)
 	assert_cells gc 2
+	assert_stderr_has 'left out 1 GC whose'
+}
+
+@test "gc-filter adds up every later stop of a background GC" {
+	filter < <(suspend 10 1; stopped 11 1; start 12 1 1 2 1; restart 13 1
+		suspend 20 2 6; stopped 22 2; restart 25 2; suspend 30 2 6; stopped 34 2; restart 40 2; end 50 2 1)
+	assert_cells 'pause_ms suspend_ms' '18.0000|7.0000'
+}
+
+@test "gc-filter takes a background GC's gen 0 from the small ticks since the last GC" {
+	filter < <(tick 1 1 0 7; start 2 1 1 0; global 2 1 0 1; heap 2 1 500 40; end 2 1 1; stats 2 1 0
+		tick 3 1 0 100; tick 3 1 0 200; tick 3 1 1 5000
+		start 4 1 2 2 1; end 5 2 2; stats 5 2 0; global 6 2 2 1; heap 6 2 900 0)
+	assert_cells allocated_bytes 7 300
+}
+
+@test "gc-filter passes over events of a GC that began before the trace" {
+	filter < <(usage 1 CommittedUsage 01 01 01 01 01; global 1 1 0 1; heap 1 1 5 5; stats 1 1 9
+		restart 1 1; blocking 10 1 2 0)
+	assert_cells 'gc heap_after_bytes heap_count committed_before_bytes' '2|40||'
+}
+
+@test "gc-filter gives sizes only to the GC that awaits them" {
+	one=$(sizes 1 0 0 1 0 0)
+	filter < <(start 1 1 1 0; global 2 1 1 7; stats 2 1 9; end 3 1 1; stats 3 5 9
+		start 4 1 2 0; global 5 1 0 1; generations 5 1 "$one" "$one" "$one" "$one" "$one" "$one"
+		heap 5 1 70 0; end 6 1 2)
+	assert_cells 'heap_count heap_before_bytes heap_after_bytes' '||' '1|5|'
+}
+
+@test "gc-filter does not end a stop with a restart that belongs to another" {
+	background() { suspend 10 1; stopped 11 1; start 12 1 1 2 1; restart 13 1; suspend 20 2 6; }
+	for between in 'restart 21 5' 'suspend 21 2 0; restart 22 2' \
+		'echo 21 2 perfpipe::EventsLost "{\"count\":1}"; restart 22 2'; do
+		filter < <(background; eval "$between"; end 50 2 1)
+		assert_cells pause_ms 3.0000
+	done
+	filter < <(background; stopped 21 2; suspend 30 1; stopped 31 1; start 32 1 2 2 1; restart 33 1
+		restart 40 2; end 50 2 2)
+	assert_cells 'gc pause_ms' '2|3.0000'
+}
+
+@test "gc-filter counts what it left out over all processes" {
+	filter < <(end 1 2 4; blocking 10 1 6 0; tick 20 9/1 0 5)
 	assert_stderr_has 'left out 1 GC whose'
 }
 
@@ -278,10 +324,12 @@ filter() {
 }
 
 @test "gc-filter tells a run without GCs from a trace without GC events" {
-	filter <<<'1 1 5 {}'
-	assert_success
-	assert_equal "${#lines[@]}" 1
-	filter <<<'1 1 143 {}'
+	for id in 5 14 29 33 35 200; do
+		filter <<<"1 1 $id {}"
+		assert_success
+		assert_equal "${#lines[@]}" 1
+	done
+	filter < <(printf '1 1 %s {}\n' 0 15 143 199 206)
 	assert_trouble 'no GC events; record them with'
 }
 
