@@ -16,7 +16,7 @@ bool starts_as_trace(struct view start)
 }
 
 /* The bytes arrive unpacked, so damage to their packing or their pipe is reported here. */
-static _Noreturn void feed(struct input *trace, int to, bool partial)
+static _Noreturn void feed(struct input *trace, int to, int complaint, bool partial)
 {
 	failure_leave_to_parent();
 	close(STDOUT_FILENO);
@@ -28,15 +28,18 @@ static _Noreturn void feed(struct input *trace, int to, bool partial)
 	} while (input_fill(trace));
 	if (trace->damage)
 		warning("%s: %s", trace->name, trace->damage);
-	_exit(trace->damage && !partial ? EXIT_TROUBLE : EXIT_FINE);
+	if (trace->damage && !partial && !write_all(complaint, view_of(trace->damage)))
+		_exit(EXIT_TROUBLE);
+	_exit(EXIT_FINE);
 }
 
 /* Returns the descriptor on which the trace arrives. */
 static int start_feeder(struct conversion *conversion, struct input *trace, bool partial)
 {
-	int ends[2];
+	int ends[2], complaint[2];
 
 	process_pipe(ends);
+	process_pipe(complaint);
 	fcntl(ends[1], F_SETPIPE_SZ, FEEDER_PIPE_SIZE); /* a refusal only costs time */
 	conversion->feeder = fork();
 	if (conversion->feeder < 0)
@@ -44,8 +47,10 @@ static int start_feeder(struct conversion *conversion, struct input *trace, bool
 	if (conversion->feeder == 0) {
 		signal(SIGPIPE, SIG_IGN);
 		close(ends[0]);
-		feed(trace, ends[1], partial);
+		feed(trace, ends[1], complaint[1], partial);
 	}
+	close(complaint[1]);
+	conversion->complaint = input_from_fd(complaint[0], trace->name);
 	close(ends[1]);
 	return ends[0];
 }
@@ -150,5 +155,8 @@ void conversion_finish(struct conversion *conversion, const char *name)
 {
 	await_success(conversion->reader, name);
 	await_success(conversion->feeder, name);
+	if (conversion->complaint && input_peek(conversion->complaint, MESSAGE_SIZE).len > 0)
+		die("%s: %.*s", name, VIEW_ARGS(conversion->complaint->window));
+	input_close(conversion->complaint);
 	*conversion = (struct conversion){ 0 };
 }

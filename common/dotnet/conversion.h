@@ -19,8 +19,9 @@ static inline struct view subset_to_ask_for(const char *subsets)
 
 /* The processes at work. Each is 0 if it is not needed. */
 struct conversion {
-	pid_t reader; /* nettrace-to-tsv, or that other sibling */
-	pid_t feeder; /* passes on a pipe, whose first bytes cannot be read again */
+	pid_t reader;            /* nettrace-to-tsv, or that other sibling */
+	pid_t feeder;            /* passes on a pipe, whose first bytes cannot be read again */
+	struct input *complaint; /* brings the damage that the feeder met, if any */
 };
 
 /* Whether these first bytes, 24 or all there are, are those of NetTrace or NetPerf. */

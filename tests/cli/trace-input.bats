@@ -40,8 +40,7 @@ TRACE=$SAMPLES/profile.nettrace.zst
 @test "damage to the packing of a piped trace fails, even after the trace's end" {
 	head -c -2 "$SAMPLES/base/1.nettrace.zst" >cut.zst
 	pipeline 'cat cut.zst | gc-filter'
-	assert_failure 2
-	assert_stderr_has 'bad zstd data'
+	assert_trouble 'bad zstd data'
 	pipeline 'cat cut.zst | gc-filter --partial'
 	assert_success
 }
