@@ -8,11 +8,10 @@ struct absence {
 	const struct sample_table *table;
 	struct intern families; /* each once for each variant */
 	ARRAY(size_t) runs;     /* of each of those */
-	struct buf scratch;
 };
 
 /* The result is never freed. */
 struct absence absence_count(const struct sample_table *table);
 
 /* 0 if no label tells runs apart. */
-size_t absence_runs(struct absence *absence, size_t key, size_t variant);
+size_t absence_runs(const struct absence *absence, size_t key, size_t variant);

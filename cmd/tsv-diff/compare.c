@@ -3,6 +3,7 @@
 #include "cmd/tsv-diff/absence.h"
 #include "cmd/tsv-diff/message.h"
 #include "cmd/tsv-diff/pooling.h"
+#include "common/io/parallel.h"
 
 static const char the_base[] = "the base";
 static const char the_candidate[] = "the candidate";
@@ -17,9 +18,16 @@ struct overview {
 	bool is_measured, varies;
 };
 
+/* About how many values a thread takes at a time. */
+enum { SPAN_VALUES = 2048, FEWEST_SHARED_VALUES = 16 * SPAN_VALUES };
+
+/* Each thread has a copy, whose findings go to the first in the order of the cases. */
 struct comparer {
+	struct comparer *first;
+	const struct pairs *pairs;
+	void (*visit)(const struct pair *pair, void *comparer);
+	struct span span; /* in hand; for the first, the last that was taken */
 	const struct sample_table *table;
-	size_t base_variant;
 	struct request request;
 	struct overview *metrics;
 	size_t metric_count;
@@ -29,6 +37,8 @@ struct comparer {
 	struct numbers base, cand;  /* the samples in hand */
 	struct remarks remarks;
 	struct comparison_writer writer;
+	struct output held;
+	struct tally tally;
 	struct outcome outcome;
 };
 
@@ -59,7 +69,7 @@ static void take_samples(struct comparer *comparer, const struct pair *pair, siz
 		return;
 
 	bool base_has_runs =
-		fill_absent_runs(comparer, pair->key, comparer->base_variant, pair->base, base);
+		fill_absent_runs(comparer, pair->key, comparer->pairs->base, pair->base, base);
 	bool cand_has_runs =
 		fill_absent_runs(comparer, pair->key, pair->candidate, pair->cand, cand);
 
@@ -311,12 +321,84 @@ static bool has_stderr(const struct header *header)
 	return column != NOT_FOUND && schema_position(header, column) == AMONG_MEASURES;
 }
 
+static void *copy_comparer(void *context)
+{
+	struct comparer *first = context, *copy = allocate(1, sizeof *copy);
+
+	*copy = *first;
+	copy->first = first;
+	copy->metrics = allocate(first->metric_count, sizeof *copy->metrics);
+	for (size_t i = 0; i < first->metric_count; i++) {
+		copy->metrics[i] = first->metrics[i];
+		copy->metrics[i].cells = 0;
+	}
+	copy->held = output_held();
+	copy->writer.out.output = &copy->held;
+	copy->writer.tally = &copy->tally;
+	copy->writer.text = (struct buf){ 0 };
+	copy->outcome = (struct outcome){ 0 };
+	return copy;
+}
+
+static bool take_span(void *worker)
+{
+	struct comparer *copy = worker;
+	size_t rows = SPAN_VALUES / (copy->metric_count + 1) + 1;
+
+	copy->span = copy->first->span = pairs_span(copy->pairs, copy->first->span.end, rows);
+	return copy->span.end > copy->span.start;
+}
+
+static void visit_span(void *worker)
+{
+	struct comparer *copy = worker;
+
+	pairs_visit(copy->pairs, copy->span, copy->visit, copy);
+}
+
+static void pass_rows_on(void *worker)
+{
+	output_pass_on(&((struct comparer *)worker)->held, &standard_output);
+}
+
+static void merge_copy(void *worker)
+{
+	struct comparer *copy = worker, *first = copy->first;
+
+	for (size_t i = 0; i < first->metric_count; i++) {
+		first->metrics[i].cells += copy->metrics[i].cells;
+		first->metrics[i].is_measured |= copy->metrics[i].is_measured;
+		first->metrics[i].varies |= copy->metrics[i].varies;
+	}
+	for (enum status status = 0; status < STATUS_COUNT; status++)
+		first->writer.tally->count[status] += copy->tally.count[status];
+	first->outcome.failures += copy->outcome.failures;
+	first->outcome.shared += copy->outcome.shared;
+	free(copy->metrics);
+	numbers_free(&copy->base);
+	numbers_free(&copy->cand);
+	buf_free(&copy->held.buf);
+	free(copy);
+}
+
+static void visit_all(struct comparer *first, void (*visit)(const struct pair *, void *))
+{
+	bool is_large = first->table->rows.len * first->metric_count >= FEWEST_SHARED_VALUES;
+
+	first->visit = visit;
+	first->span = (struct span){ 0 };
+	work_in_order((struct ordered_work){ first, copy_comparer, take_span, visit_span,
+					     pass_rows_on, merge_copy },
+		      is_large ? thread_count() : 1);
+}
+
 struct outcome compare(const struct pairs *pairs, struct request request, struct tally *tally)
 {
 	const struct columns *columns = pairs->table->columns;
 	struct comparer comparer = {
 		.table = pairs->table,
-		.base_variant = pairs->base,
+		.pairs = pairs,
+		.writer.tally = tally,
 		.request = request,
 		.metrics = allocate(columns->metrics.len, sizeof *comparer.metrics),
 		.metric_count = columns->metrics.len,
@@ -327,14 +409,12 @@ struct outcome compare(const struct pairs *pairs, struct request request, struct
 			metric_for(request.terms, &columns->header, columns->metrics.at[i]);
 	if (request.absent_is_zero)
 		comparer.absence = absence_count(pairs->table);
-	pairs_visit(pairs, survey_pair, &comparer);
+	visit_all(&comparer, survey_pair);
 	set_proofs(&comparer);
 	comparer.writer = start_comparison(
 		columns, request, has_stderr(&columns->header) ? STDERR_COLUMN : "", tally);
-	pairs_visit(pairs, write_pair, &comparer);
+	visit_all(&comparer, write_pair);
 
 	free(comparer.metrics);
-	numbers_free(&comparer.base);
-	numbers_free(&comparer.cand);
 	return comparer.outcome;
 }

@@ -128,10 +128,10 @@ struct outcome compare_paired(const struct pairs *pairs, struct request request,
 	for (size_t i = 0; i < columns->metrics.len; i++)
 		ARRAY_PUSH(replay.contest.metrics,
 			   metric_for(request.terms, &columns->header, columns->metrics.at[i]));
-	pairs_visit(pairs, play_pair, &replay);
+	pairs_visit(pairs, pairs_span(pairs, 0, SIZE_MAX), play_pair, &replay);
 	contest_weigh(&replay.contest);
 	replay.outcome.compared = replay.contest.trials;
 	replay.writer = start_comparison(columns, request, CONTEST_COLUMNS, tally);
-	pairs_visit(pairs, write_pair, &replay);
+	pairs_visit(pairs, pairs_span(pairs, 0, SIZE_MAX), write_pair, &replay);
 	return replay.outcome;
 }

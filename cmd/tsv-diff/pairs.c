@@ -94,16 +94,31 @@ static void take_side(const struct pairs *pairs, size_t *next, size_t key, size_
 		side->passed = runs;
 }
 
-void pairs_visit(const struct pairs *pairs, void (*visit)(const struct pair *pair, void *context),
-		 void *context)
+static size_t key_at(const struct pairs *pairs, size_t place)
+{
+	return pairs->table->rows.at[pairs->order[place]].key;
+}
+
+struct span pairs_span(const struct pairs *pairs, size_t start, size_t size)
+{
+	size_t count = pairs->table->rows.len, end = start + MIN(size, count - start);
+
+	while (end < count && key_at(pairs, end) == key_at(pairs, end - 1))
+		end++;
+	return (struct span){ start, end };
+}
+
+void pairs_visit(const struct pairs *pairs, struct span span,
+		 void (*visit)(const struct pair *pair, void *context), void *context)
 {
 	const struct sample_table *table = pairs->table;
 	size_t variants = table->variants.count;
 	struct side *sides = allocate(variants, sizeof *sides);
 	size_t unnamed = intern_find(&table->variants, VIEW(""));
-	size_t next = 0;
 
-	for (size_t key = 0; key < table->keys.count; key++) {
+	for (size_t next = span.start; next < span.end;) {
+		size_t key = key_at(pairs, next);
+
 		for (size_t variant = 0; variant < variants; variant++)
 			take_side(pairs, &next, key, variant, &sides[variant]);
 		for (size_t variant = 0; variant < variants; variant++) {
@@ -129,7 +144,7 @@ static void end_run(struct numbers *run, struct numbers *samples)
 void side_samples(const struct sample_table *table, const struct side *side, size_t metric,
 		  struct numbers *samples)
 {
-	static struct numbers run;
+	static _Thread_local struct numbers run;
 	const struct numbers *values = &table->values[metric];
 	uint32_t current = 0;
 

@@ -30,9 +30,17 @@ struct pairs {
 /* The table must outlive the pairs, which are never freed. */
 struct pairs pairs_make(const struct sample_table *table, size_t base);
 
-/* Visits each pair that has rows, with keys and candidates in the order of the input. */
-void pairs_visit(const struct pairs *pairs, void (*visit)(const struct pair *pair, void *context),
-		 void *context);
+/* A stretch of the order that holds whole cases. */
+struct span {
+	size_t start, end;
+};
+
+/* The span from `start` with about `size` rows; empty at the end. */
+struct span pairs_span(const struct pairs *pairs, size_t start, size_t size);
+
+/* Visits each pair that has rows there, with keys and candidates in the order of the input. */
+void pairs_visit(const struct pairs *pairs, struct span span,
+		 void (*visit)(const struct pair *pair, void *context), void *context);
 
 /* Replaces `samples` with what a side measured of a metric, unsorted. */
 void side_samples(const struct sample_table *table, const struct side *side, size_t metric,

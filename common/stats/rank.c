@@ -117,11 +117,11 @@ static double *count_distribution(size_t fewer, size_t more)
 	return at_most;
 }
 
-/* count_distribution, kept for the life of the program. */
+/* count_distribution, kept for the life of the thread. */
 static const double *exact_distribution(size_t nx, size_t ny)
 {
-	static struct intern shapes;
-	static ARRAY(double *) distributions;
+	static _Thread_local struct intern shapes;
+	static _Thread_local ARRAY(double *) distributions;
 	size_t shape[2] = { MIN(nx, ny), MAX(nx, ny) };
 	size_t number = intern_add(&shapes, KEY_OF(shape));
 

@@ -55,3 +55,14 @@ assert_alike() {
 	PERFPIPE_THREADS=0 run --separate-stderr tsv-stats count "$BATS_FILE_TMPDIR/rows.tsv"
 	assert_trouble 'PERFPIPE_THREADS: "0" is not a whole number from 1 to 256'
 }
+
+@test "a comparison is the same on any number of threads" {
+	cd "$BATS_FILE_TMPDIR" || return
+	awk 'NR == 1 || NR % 7' rows.tsv >fewer.tsv
+	for absent in missing zero; do
+		PERFPIPE_THREADS=1 tsv-diff --no-fail --absent $absent rows.tsv fewer.tsv >expected
+		PERFPIPE_THREADS=5 tsv-diff --no-fail --absent $absent rows.tsv fewer.tsv | cmp - expected
+	done
+	PERFPIPE_THREADS=5 run -1 sh -c 'tsv-diff rows.tsv fewer.tsv >out'
+	assert_equal "$(wc -l <out)" "$(cut -f 1 rows.tsv | sort -u | wc -l)"
+}
