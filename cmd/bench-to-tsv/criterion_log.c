@@ -68,6 +68,8 @@ static void add_result(struct log *log, struct benchmark *benchmark)
 
 	if (!parse_local_number(captured(log->reader, "amount"), '.', &amount))
 		refuse_line(log->reader, "a result as Criterion prints it");
+	if (isnan(nanoseconds_in(unit)) && text_matches(log->reader, unit, "[^ -~]s$|\\?"))
+		refuse_line(log->reader, "in a known unit; is the text UTF-8?");
 	if (isnan(nanoseconds_in(unit)))
 		set_counter(log->results, add_sample(log->results, benchmark), unit, amount.real);
 	else
@@ -166,7 +168,8 @@ static const struct rule RULES[] = {
 	{ false, TARGET, on_target },
 	{ false, "^thread '.*' (?:\\(\\d+\\) )?(?<cause>panicked at .*|has overflowed its stack)",
 	  on_panic },
-	{ false, "^error: (?:bench failed|could not compile)", on_failed_run },
+	{ false, "^error: (?:bench failed|could not compile|process didn't exit successfully)",
+	  on_failed_run },
 	{ false, "\\S", on_other },
 	{ 0 },
 };

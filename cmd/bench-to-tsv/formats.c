@@ -87,7 +87,7 @@ static const struct format FORMATS[] = {
 	{ "callgrind", read_callgrind_log, CALLGRIND_OPENING "|^==\\d+== Events +: Ir\\b",
 	  .opening = CALLGRIND_OPENING },
 
-	{ "wrk", read_wrk, WRK_OPENING "|^unable to connect to [^\\s/]+:\\w+ [A-Z]",
+	{ "wrk", read_wrk, WRK_OPENING "|^unable to (?:connect to|resolve) [^\\s/]+:\\w+ [A-Z]",
 	  .opening = WRK_OPENING },
 
 	{ "perf stat", read_perf_stat, .recognise = starts_perf_stat },

@@ -83,7 +83,7 @@ static struct view last_part(struct view text, char separator)
 	return part;
 }
 
-/* Of "ns/elem", "B/row" or "ops/ms". More in a time is better, unless that is time itself. */
+/* Of "ns/elem", "B/row" or "ops/ms". More in a time or a cycle is better, unless that is time. */
 static struct traits traits_of_ratio(struct view above, struct view below)
 {
 	struct traits traits = { 0 };
@@ -91,7 +91,8 @@ static struct traits traits_of_ratio(struct view above, struct view below)
 
 	buf_add_char(&words, 'x');
 	column_name_add(&words, view_is(above, "B") ? VIEW("bytes") : above);
-	if (isnan(nanoseconds_in(below)) || view_is_one_of(below, "m")) {
+	if ((isnan(nanoseconds_in(below)) && !view_is(below, "clk")) ||
+	    view_is_one_of(below, "m")) {
 		traits.unit = view_is(above, "sec") ? UNIT_S : unit_of(buf_view(&words));
 	} else {
 		traits.unit = nanoseconds_in(below) == 1e9 ? UNIT_PER_S : UNIT_NONE;

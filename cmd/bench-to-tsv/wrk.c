@@ -64,12 +64,20 @@ static void on_load(struct log *wrk)
 	add_sample(wrk->results, wrk->target);
 }
 
+/* wrk prints 0.00us for a latency that it could not work out, as with pipelined requests. */
+static double latency_ns(struct log *wrk, const char *amount, const char *unit)
+{
+	double time_ns = captured_time(wrk->reader, amount, unit);
+
+	return time_ns > 0 ? time_ns : NAN;
+}
+
 static void on_latency(struct log *wrk)
 {
 	set_own(wrk->results, wrk->target->last, "latency_mean_ns",
-		captured_time(wrk->reader, "amount", "unit"));
+		latency_ns(wrk, "amount", "unit"));
 	set_own(wrk->results, wrk->target->last, "latency_max_ns",
-		captured_time(wrk->reader, "max", "max_unit"));
+		latency_ns(wrk, "max", "max_unit"));
 	wrk->has_latency = true;
 }
 
@@ -82,7 +90,7 @@ static void on_percentile(struct log *wrk)
 	/* wrk2 -U goes on to those without its correction. */
 	if (!find_value(wrk->target->last, measure))
 		set_value(wrk->results, wrk->target->last, measure,
-			  captured_time(wrk->reader, "amount", "unit"));
+			  latency_ns(wrk, "amount", "unit"));
 }
 
 static void on_requests(struct log *wrk)
@@ -133,7 +141,7 @@ static void on_damage(struct log *wrk)
 
 static const struct rule RULES[] = {
 	{ false, "^Running \\d+[smh] test @ (?<url>\\S+)", on_start },
-	{ false, "^unable to connect to (?<address>\\S+:\\S+) ", on_no_connection },
+	{ false, "^unable to (?:connect to|resolve) (?<address>\\S+:\\S+) ", on_no_connection },
 	{ false, "^ *(?<threads>\\d+) threads and (?<connections>\\d+) connections *$", on_load },
 	{ true, "^ *Latency +" TIME " +\\S+ +(?<max>\\d+\\.\\d\\d)(?<max_unit>us|ms|s|m|h) ",
 	  on_latency },

@@ -33,6 +33,20 @@ rounded() {
 	assert_cells 'name message' 'sum 20|it has no result by line 5'
 	refused criterion.txt 's/317.86 ns.*//' 'damaged:7: "sum 20'
 	refused criterion-bencher.txt 's/ 87 / ?? /' 'is not a result as Criterion prints it'
+	run -1 bench-to-tsv <(head -n 7 "$BENCH/criterion.txt" && echo "error: process didn't exit successfully: (signal: 11)")
+	assert_cells 'status message' 'pass|' "fail|error: process didn't exit successfully: (signal: 11)"
+}
+
+@test "Criterion's microseconds in another encoding do not pass for a counter" {
+	for micro in '?' '\xb5' '\xc3\x82\xc2\xb5' '\xe2\x94\xac\xe2\x95\xa1'; do
+		refused criterion.txt "s/317.86 ns/317.86 ${micro}s/" 'is not in a known unit; is the text UTF-8?'
+	done
+}
+
+@test "more of JMH's instructions in a cycle is better, and more cycles for one is not" {
+	run -0 bench-to-tsv <<<'[{"benchmark": "a", "primaryMetric": {"score": 1, "scoreUnit": "ns/op"}, "secondaryMetrics": {'\
+'"IPC": {"score": 2, "scoreUnit": "insns/clk"}, "CPI": {"score": 0.5, "scoreUnit": "clks/insn"}}}]'
+	assert_equal "$(cells traits | grep -o '[a-z_]*=[a-z,+:]*higher' | cut -d= -f1)" ipc_insns_clk
 }
 
 @test "Criterion's saved files give the same samples, and the estimate only stands in" {
@@ -146,6 +160,8 @@ rounded() {
 		'510.02|64768|4020000|21570000|3880000|11880000'
 	run -0 bench-to-tsv <(sed 's/ 99% .*/ 99.900%  1.50s \n 99.900%  1.00ms/' "$BENCH/wrk.txt")
 	assert_cells latency_p99_9_ns 1500000000
+	run -0 bench-to-tsv <(cat "$BENCH/wrk.txt" && sed 's/11.88ms/0.00us/' "$BENCH/wrk.txt")
+	assert_cells 'latency_p90_ns latency_p99_ns' '4200000|11880000' '4200000|'
 }
 
 @test "wrk fails on errors, silence and a cut report" {
@@ -153,6 +169,9 @@ rounded() {
 	assert_cells 'status message' 'fail|Non-2xx or 3xx responses: 502' \
 		'fail|Socket errors: connect 0, read 46, write 0, timeout 0' 'fail|no request was answered' \
 		'fail|unable to connect to 127.0.0.1:44363 Connection refused'
+	unknown='unable to resolve shop:http Name or service not known'
+	run -1 bench-to-tsv <(echo "$unknown" && cat "$BENCH/wrk.txt" && echo "${unknown/shop/till}")
+	assert_cells 'name status' 'shop:http|fail' 'http://127.0.0.1:*/|pass' 'till:http|fail'
 	run -1 bench-to-tsv <(head -n 11 "$BENCH/wrk.txt")
 	assert_cells message 'its report lacks figures by line 11'
 	refused wrk.txt 's/11.88ms/11.8/' 'damaged:10: "99%   11.8" is not a line of a report'
