@@ -70,6 +70,8 @@ static void set_defaults(bool has_snapshot, bool has_command)
 		buffer_mb = has_snapshot ? SNAPSHOT_BUFFER_MB : BUFFER_MB;
 	if (isnan(timeout_s))
 		timeout_s = has_snapshot ? SNAPSHOT_TIMEOUT_S : TIMEOUT_S;
+	if (timeout_s == 0)
+		timeout_s = INFINITY;
 	if (isnan(duration_s))
 		duration_s = has_snapshot && !has_command ? 0 : INFINITY;
 }

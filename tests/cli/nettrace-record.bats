@@ -237,6 +237,12 @@ stop'
 	END
 }
 
+@test "a timeout of 0 sets no limit" {
+	runtime normal
+	record --trace gc --duration 0 --timeout 0 -o got
+	assert_success
+}
+
 @test "a runtime that does not end the trace is given up" {
 	runtime deaf
 	record --trace gc --duration 0 --timeout 2 -o got
