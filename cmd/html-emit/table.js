@@ -84,12 +84,12 @@ class Listing {
 	}
 
 	/**
-	 * A word is found in any column. COLUMN=VALUE, COLUMN<NUMBER and COLUMN>NUMBER test one.
+	 * A word is found in any column. A condition, such as gen!=2 or pause_ms>=5, tests one.
 	 * @param {string} word @returns {(row: number) => boolean}
 	 */
 	testFor(word) {
 		const { rows, headings, texts } = this;
-		const [, name, sign, value] = word.match(/^([^<=>]+)([<=>])(.+)$/) ?? [];
+		const [, name, sign, value] = word.match(/^([^<=>]+?)([<>!=]?=|[<>])(.+)$/) ?? [];
 		const column = headings.findIndex(({ textContent }) => textContent?.toLowerCase() === name);
 		const textOf = (/** @type {number} */ row) =>
 			headings
@@ -100,9 +100,11 @@ class Listing {
 		if (column < 0) return (row) => (texts[row] ??= textOf(row)).includes(word);
 		return (row) => {
 			const difference = Number(rows.key(row, column) ?? NaN) - Number(value);
+			const isEqual = difference === 0 || rows.text(row, column).toLowerCase() === value;
 
-			if (sign !== "=") return sign === ">" ? difference > 0 : difference < 0;
-			return difference === 0 || rows.text(row, column).toLowerCase() === value;
+			if (sign === "!=") return !isEqual;
+			if (isEqual) return sign.endsWith("=");
+			return sign[0] === ">" ? difference > 0 : sign[0] === "<" && difference < 0;
 		};
 	}
 

@@ -122,6 +122,16 @@ Base 25.00% (1), self 25.00%'
 	assert_output $'n150|n149\nn9|n8\n9 of 150 match; the first 2 are shown.\nn9|n8\nsize<10\n9 of 150 match.'
 }
 
+@test "a filter takes each kind of condition, and a link to it shows the same rows" {
+	table 'name|size' a\|1 b\|2 c\|3 d\| | html-emit >table.html
+	steps=()
+	for condition in size=2 size==2.0 name=b 'size!=2' 'size>2' 'size>=2' 'size<2' 'size<=2' 'size>1 size<3'; do
+		steps+=("print void (location.hash = new URLSearchParams({ 'rows-filter': '$condition' }))" 'read tbody td:first-child')
+	done
+	browse table.html "${steps[@]}"
+	assert_equal "$(grep -xv -e '' -e undefined <<<"$output" | paste -sd ' ')" 'b b b a|c|d c b|c a a|b b'
+}
+
 # gate writes a comparison of 300 benchmarks with long names.
 gate() {
 	table 'name|metric|status|message|verdict|base|cand|pct|rounds|pairs'
@@ -200,6 +210,21 @@ gen 2: 30 ms
 	assert_line -n 0 'GC 3, gen 0'
 	assert_line -n 4 'GC 1, gen 0'
 	assert_equal "${lines[-1]}" 'No GC in this range|No GC in this range'
+}
+
+@test "another run is shown whole, whatever the zoom was" {
+	two_runs
+	browse gcs.html 'drag 0.4 0.6 #pauses' 'print run.focus()' 'keys b' 'print location.hash'
+	assert_equal "${lines[-1]}" '#run=1'
+}
+
+@test "the heap's line keeps a peak and a dip that share a pixel with other GCs" {
+	awk 'BEGIN {
+		print "gen\tstart_ms\tpause_ms\theap_before_bytes\theap_after_bytes"
+		for (i = 1; i <= 5000; i++) print "0\t" i "\t1\t" (i == 2500 ? 900 : 500) "\t" (i == 2500 ? 10 : 400)
+	}' | html-emit >gcs.html
+	browse gcs.html 'print [...document.querySelectorAll("#heap .line")].map((e) => e.getBBox().height > 50).join()'
+	assert_output true,true
 }
 
 @test "the GC charts work from the keyboard" {
