@@ -4,10 +4,13 @@
 /* A place for a step is ruled out if it costs this much more than the best. */
 static const double ruled_out = 8;
 
-enum { FARTHEST_BIN = 64, BINS = 2 * FARTHEST_BIN + 1 };
+enum { FARTHEST_BIN = 128, BINS = 2 * FARTHEST_BIN + 1 };
 
 /* Ranks say too little about fewer points than this on a side. */
 enum { SHORTEST_SHIFT = 10 };
+
+/* A step is placed where it is likeliest to be at most this many points off. */
+enum { NEAR_MISS = 2 };
 
 /* Of how far samples lie from their level. The first and last bins take all that is beyond. */
 struct histogram {
@@ -99,12 +102,27 @@ static void cost_bins(const struct histogram *histogram, double costs[BINS])
 		costs[bin] = -2 * log(smooth[bin] / histogram->total + 0.001);
 }
 
+/*
+ * How many samples of a point say as much as one independent sample. A rank has a variance of 1/12,
+ * and a point's mean rank keeps more of that if its samples share their luck.
+ */
+static double samples_per_witness(const struct search *search, const struct level sides[2])
+{
+	double *ranks = search->scratch, spread = 0;
+
+	rank_points(search, sides[0], ranks + sides[0].start);
+	rank_points(search, sides[1], ranks + sides[1].start);
+	for (size_t i = sides[0].start; i < sides[1].end; i++)
+		spread += 12 * ranks[i] * ranks[i] * (double)search->points[i].count;
+	return MAX(1, spread / (double)(sides[1].end - sides[0].start));
+}
+
 /* Sets costs[i] to that of a step at point i, and returns the least. */
 static double cost_places(const struct search *search, const struct level sides[2], double *costs)
 {
 	double before = to_scale(search, sides[0].value), after = to_scale(search, sides[1].value);
-	double cost = 0, least = INFINITY;
-	struct histogram histogram = { .width = search->noise / 4 };
+	double cost = 0, least = INFINITY, per_witness = samples_per_witness(search, sides);
+	struct histogram histogram = { .width = search->noise / 8 };
 	double bin_costs[BINS];
 
 	count_samples(&histogram, search, sides[0]);
@@ -119,19 +137,38 @@ static double cost_places(const struct search *search, const struct level sides[
 			cost += bin_costs[bin_of(&histogram, sample - before)] -
 				bin_costs[bin_of(&histogram, sample - after)];
 		}
-		costs[i + 1] = cost;
-		least = MIN(least, cost);
+		costs[i + 1] = cost / per_witness;
+		least = MIN(least, costs[i + 1]);
 	}
 	return least;
 }
 
-/* Each place is weighed by how well it fits, and the middle one is taken. */
+/* A place's own weight counts a little more, so that a clear step is placed exactly. */
+static size_t likeliest_place(const double *weights, size_t first, size_t end)
+{
+	size_t place = first;
+	double most = 0;
+
+	for (size_t i = first; i < end; i++) {
+		double weight = weights[i] / 10;
+
+		for (size_t k = i - MIN(i - first, NEAR_MISS); k < MIN(end, i + NEAR_MISS + 1); k++)
+			weight += weights[k];
+		if (weight > most) {
+			most = weight;
+			place = i;
+		}
+	}
+	return place;
+}
+
+/* Each place is weighed by how well it fits. */
 struct change place_step(const struct search *search, size_t start, size_t edge, size_t end)
 {
 	const struct level sides[2] = { { start, edge, median_between(search, start, edge) },
 					{ edge, end, median_between(search, edge, end) } };
 	struct change step = { .before = sides[0].value, .after = sides[1].value };
-	double *costs = search->scratch, total = 0, seen = 0;
+	double *costs = search->scratch;
 	double least = cost_places(search, sides, costs);
 
 	for (size_t i = start + 1; i < end; i++) {
@@ -140,9 +177,7 @@ struct change place_step(const struct search *search, size_t start, size_t edge,
 			step.first_after = i;
 		}
 		costs[i] = exp(MAX(least - costs[i], -100) / 2);
-		total += costs[i];
 	}
-	for (step.at = start; seen < total / 2;)
-		seen += costs[++step.at];
+	step.at = likeliest_place(costs, step.last_before + 1, step.first_after + 1);
 	return step;
 }

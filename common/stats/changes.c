@@ -29,7 +29,7 @@ static size_t start_of(const struct search *search, size_t level)
 /* Noise with long tails can hide a step from the fit. Ranks are not troubled by tails. */
 static void split_levels(struct search *search)
 {
-	double bar = search->prices.step + 3 * log((double)search->ends.len);
+	double bar = 0.8 * search->prices.step + 3 * log((double)search->ends.len);
 	place_list ends = { 0 };
 
 	for (size_t level = 0; level < search->ends.len; level++) {

@@ -200,7 +200,7 @@ changes() {
 # The last bar, with neighbours that share their luck, is met only with the test of ranks.
 @test "tsv-changes places steps in recorded noise, and finds few false ones" {
 	zstd -dc "$DATA/noise/alt.tsv.zst" >noise.tsv
-	for bar in '0 0 3' '0.1 95 3' '0.2 98 3' '0 0 3 1' '0.1 68 15 1'; do
+	for bar in '0 0 3' '0.1 95 3' '0.2 98 3' '0 0 3 1' '0.1 80 12 1'; do
 		read -r step least most together <<<"$bar"
 		read -r found false_steps < <(
 			awk -v cases=300 -v commits=100 -v step="$step" -v together="$together" -v seed=1 \
