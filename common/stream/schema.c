@@ -45,12 +45,12 @@ enum position schema_position(const struct header *header, size_t column)
 
 bool is_run_label(struct view name)
 {
-	return view_is_one_of(name, "iteration script_iteration seed file");
+	return view_is_one_of(name, "iteration seed file");
 }
 
 bool is_sample_label(struct view name)
 {
-	return is_run_label(name) || view_is_one_of(name, "sample");
+	return is_run_label(name) || view_is_one_of(name, "sample script_iteration");
 }
 
 bool is_serial_number(struct view name)

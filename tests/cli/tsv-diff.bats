@@ -477,3 +477,12 @@ launch() {
 	tables "$head;x|1|1" "$head;x|1|1" --paired --absent zero
 	assert_trouble 'cannot take --absent zero'
 }
+
+@test "tsv-diff takes a job for one sample, however many iterations tsv-each found in it" {
+	table 'variant|iteration|status|message|wall_s' 'base|1|pass||1.0' 'base|2|pass||1.1' \
+		'cand|1|pass||1.2' 'cand|2|pass||1.3' >jobs.tsv
+	# shellcheck disable=SC2016
+	tsv-each 'printf "iteration\ttime_ns\n"; printf "%s\t50\n" $(seq 8)' <jobs.tsv >rows.tsv
+	run tsv-diff --by variant --metrics wall_s rows.tsv
+	assert_cells 'verdict n_base n_cand' 'inconclusive|2|2'
+}
