@@ -23,6 +23,16 @@ static struct survey survey_column(struct view name, const struct feed *feeds, s
 	return of_text;
 }
 
+void remove_column(column_list *list, size_t column)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < list->len; i++)
+		if (list->at[i] != column)
+			list->at[kept++] = list->at[i];
+	list->len = kept;
+}
+
 bool is_listed(const column_list *list, size_t column)
 {
 	for (size_t i = 0; i < list->len; i++)
@@ -101,7 +111,7 @@ static void take_column(struct columns *columns, const struct column_options *op
 	if (role == ROLE_METRIC)
 		ARRAY_PUSH(columns->numeric, column);
 	if (is_numeric && role != ROLE_TEXT && !keys_named && unit_of(name) == UNIT_NONE &&
-	    !is_serial_number(name))
+	    !is_serial_number(name) && !is_listed(&columns->named, column))
 		ARRAY_PUSH(columns->doubtful, column);
 }
 
@@ -132,5 +142,15 @@ struct columns columns_choose(const struct column_options *options, const struct
 		    !(has_status && view_is_one_of(name, "status message")))
 			take_column(&columns, options, column, survey_column(name, feeds, count));
 	}
+	if (columns.metrics.len == 1) /* with no other metric, it is what was measured */
+		remove_column(&columns.doubtful, columns.metrics.at[0]);
 	return columns;
+}
+
+void describe_pooled_column(struct buf *to, const struct columns *columns, size_t column)
+{
+	buf_printf(to,
+		   "rows that differ in %s were pooled as samples of one case; if it names "
+		   "the case, list it in --key",
+		   header_name(&columns->header, column).at);
 }

@@ -28,7 +28,11 @@ struct columns {
 };
 
 bool is_listed(const column_list *list, size_t column);
+void remove_column(column_list *list, size_t column);
 
 /* Dies if an option names a column that a feed lacks. The result is never freed. */
 struct columns columns_choose(const struct column_options *options, const struct feed *feeds,
 			      size_t count);
+
+/* Adds the note of an `unchecked` row, for a doubtful column that turns out to look like a key. */
+void describe_pooled_column(struct buf *to, const struct columns *columns, size_t column);

@@ -2,6 +2,7 @@
 
 #include "common/base/text.h"
 #include "common/io/pattern.h"
+#include "common/stats/settings.h"
 #include "common/stream/comparison.h"
 #include "common/stream/history_store.h"
 
@@ -175,15 +176,42 @@ static void add_sample(const struct reading *reading, size_t metric, double valu
 	ARRAY_PUSH(track->samples, (struct sample){ reading->commit, reading->run, value });
 }
 
+/* A commit's first process shows whether rows differ in a key that was taken for a number. */
+static void keep_doubtful(const struct reading *reading, bool is_new_commit)
+{
+	const struct columns *columns = reading->columns;
+	struct case_record *record = reading->record;
+
+	if (columns->doubtful.len == 0 || columns->sample != NOT_FOUND)
+		return;
+	if (!record->doubtful)
+		record->doubtful = allocate(columns->doubtful.len, sizeof *record->doubtful);
+	if (is_new_commit)
+		record->first_run = reading->run;
+	if (columns->runs.len > 0 && reading->run != record->first_run)
+		return;
+	for (size_t i = 0; i < columns->doubtful.len; i++) {
+		struct numbers *values = &record->doubtful[i].values[record->passes % 2];
+		double value;
+
+		if (is_new_commit)
+			numbers_clear(values);
+		if (parse_real(feed_cell(&reading->row, columns->doubtful.at[i]), &value))
+			numbers_add(values, number_of_real(value));
+	}
+}
+
 static void add_result(struct reading *reading)
 {
 	const column_list *metrics = &reading->columns->metrics;
+	bool is_new_commit = reading->record->last_pass != reading->commit;
 
 	if (status_is_bad(reading->row.status))
 		add_failure(reading);
 	if (reading->row.status != STATUS_PASS)
 		return;
 	add_pass(reading);
+	keep_doubtful(reading, is_new_commit);
 	for (size_t metric = 0; metric < metrics->len; metric++)
 		add_sample(reading, metric, read_value(reading, metrics->at[metric]));
 }
@@ -233,16 +261,6 @@ static void add_comparison(struct reading *reading)
 	}
 }
 
-static void remove_key(column_list *keys, size_t column)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < keys->len; i++)
-		if (keys->at[i] != column)
-			keys->at[kept++] = keys->at[i];
-	keys->len = kept;
-}
-
 static void choose_columns(struct history *history, struct reading *reading,
 			   const struct feed *feed)
 {
@@ -261,10 +279,10 @@ static void choose_columns(struct history *history, struct reading *reading,
 	/* As a key it would end one case and start another, and hide that the unit changed. */
 	reading->unit = header_find(&columns->header, VIEW("unit"));
 	if (options.keys.len == 0)
-		remove_key(&columns->keys, reading->unit);
+		remove_column(&columns->keys, reading->unit);
 	if (history->is_ratios) {
 		reading->comparison = comparison_find(&columns->header);
-		remove_key(&columns->keys, reading->comparison.metric);
+		remove_column(&columns->keys, reading->comparison.metric);
 		return;
 	}
 	for (size_t i = 0; i < columns->metrics.len; i++)
@@ -289,6 +307,20 @@ static void require_measured(const struct history_store *store, struct cli_words
 	if (!any)
 		die("nothing to follow: no row that passed has a number for a metric");
 	free(is_measured);
+}
+
+static void find_pooling(struct case_record *record, const column_list *doubtful)
+{
+	record->pooled = NOT_FOUND;
+	for (size_t i = 0; record->doubtful && i < doubtful->len; i++) {
+		struct numbers *values = record->doubtful[i].values;
+
+		if (record->pooled == NOT_FOUND && look_like_settings(&values[0], &values[1]))
+			record->pooled = doubtful->at[i];
+		numbers_free(&values[0]);
+		numbers_free(&values[1]);
+	}
+	free(record->doubtful);
 }
 
 static void set_terms(struct history *history, const struct metric_options *options)
@@ -333,6 +365,8 @@ struct history history_read(struct tsv_reader *in, const struct history_options 
 	commit_order_settle(&history.store->order,
 			    header_name(&history.columns.header, history.columns.by).at);
 	require_measured(history.store, options->columns.metrics);
+	for (size_t i = 0; i < history.store->cases.len; i++)
+		find_pooling(&history.store->cases.at[i], &history.columns.doubtful);
 	set_terms(&history, &options->metrics);
 	history.commit_count = history.store->order.names.count;
 	history.first_recent = history.commit_count - MIN(recent, history.commit_count);

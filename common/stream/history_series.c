@@ -109,6 +109,8 @@ static void add_doubts(struct series *series, const struct history *history,
 		add_commit(more(&series->doubt),
 			   "the unit changes, so nothing is compared with what came before ",
 			   history, history->store->order.places[track->unit_changed_at]);
+	if (record->pooled != NOT_FOUND)
+		describe_pooled_column(more(&series->doubt), &history->columns, record->pooled);
 	if (count < SHORTEST_SERIES)
 		buf_printf(more(&series->doubt),
 			   "too short a history: %zu commit%s, and it takes %d", count,

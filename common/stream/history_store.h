@@ -26,11 +26,19 @@ struct failed_run {
 	uint32_t message; /* among the texts */
 };
 
+/* A column's values in the last two commits that passed, in either order. */
+struct last_values {
+	struct numbers values[2];
+};
+
 struct case_record {
 	ARRAY(struct track) tracks; /* in the order of their metrics */
 	uint32_t last_commit, last_pass;
 	uint32_t passes;                   /* how many commits have a row that passed */
 	ARRAY(struct failed_run) failures; /* one for each commit that has any */
+	struct last_values *doubtful;      /* of each doubtful column, while the rows are read */
+	uint32_t first_run;                /* of the last commit that passed */
+	size_t pooled; /* a doubtful column that looks like a key, or NOT_FOUND */
 };
 
 struct history_store {

@@ -211,3 +211,22 @@ changes() {
 		((${found%.*} >= least && ${false_steps%.*} < most)) || fail "step $step: $found% found, $false_steps% false"
 	done
 }
+
+@test "tsv-changes notices cases pooled because their key is a number" {
+	{
+		table 'commit|size|iteration|time_ns'
+		for commit in {1..12}; do
+			table "c$commit|10|"{1,2}"|$((commit > 8 ? 450 : 50))" "c$commit|"{1000,9000}"|"{1,2}"|9000"
+		done
+	} >sizes.tsv
+	cut -f 1,2,4 sizes.tsv >no-runs.tsv
+	for file in sizes.tsv no-runs.tsv; do
+		changes --metrics time_ns "$file"
+		assert_cells 'status verdict' 'skip|unchecked'
+		assert_output --partial 'rows that differ in size were pooled'
+	done
+	changes --key size sizes.tsv
+	assert_cells 'size verdict' '10|regression' '1000|same' '9000|same'
+	changes --metrics time_ns <(table 'commit|iteration|hits|time_ns' c{1..8}'|'{'1|10','2|90'}'|5')
+	assert_cells verdict same
+}
