@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cmd/job-gate/answer.h"
+#include "common/base/text.h"
 #include "common/proc/child.h"
 #include "common/proc/clock.h"
 #include "common/proc/stop.h"
@@ -64,7 +65,7 @@ struct gate {
 	double started;
 };
 
-static struct contest choose_metrics(void)
+static struct contest choose_metrics(const struct plan *plan)
 {
 	static struct header header;
 	struct contest contest = { .shares = shards };
@@ -74,6 +75,10 @@ static struct contest choose_metrics(void)
 			header_add(&header, view_of(metric_names.at[i]));
 	if (header.width == 0)
 		header_add_words(&header, share_core ? "cpu_s" : "wall_s");
+	for (size_t column = 0; column < header.width; column++)
+		if (header_find(&plan->header, header_name(&header, column)) < plan->labels)
+			die("--metrics: %s is a label, and so cannot be compared",
+			    quoted(header_name(&header, column)));
 	require_limits_used(&metric_options, &header);
 	for (size_t column = 0; column < header.width; column++)
 		ARRAY_PUSH(contest.metrics, metric_for(&metric_options, &header, column));
@@ -190,8 +195,8 @@ int main(int argc, char **argv)
 {
 	struct cli_words operands = cli_parse(&program, argc, argv);
 	struct failing failing = verdicts_that_fail(fail_on, FAIL_BY_DEFAULT);
-	struct contest contest = choose_metrics();
 	struct plan plan = read_plan(operands);
+	struct contest contest = choose_metrics(&plan);
 	struct gate gate = {
 		.ledger = ledger_start(&plan, contest, samples_path),
 		.script = share_core ? LAUNCHER "--parallel 1000 10m" : LAUNCHER "10m",

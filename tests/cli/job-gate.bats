@@ -360,3 +360,8 @@ await() {
 	run -0 script -qec 'job-gate ./answer <jobs.tsv >/dev/null' /dev/null
 	assert_output --regexp 'round 3: 2 of 2 cases open, [0-9]+ s'
 }
+
+@test "job-gate refuses to judge a label, which is the same on both sides" {
+	run --separate-stderr job-gate --metrics iteration true true
+	assert_trouble '"iteration" is a label'
+}
