@@ -108,10 +108,16 @@ static void play_bout(struct bout *bout, uint64_t round, size_t metric, struct t
 void duel_play(const struct contest *contest, struct duel *duel, uint64_t round, struct turn *base,
 	       struct turn *cand)
 {
-	/* A duel stays ended, but no bad row is lost in it. */
-	if (duel->why.len > 0 &&
-	    (duel->ending == VERDICT_FAILED || !status_is_bad(MAX(base->status, cand->status))))
+	if (duel->why.len > 0 && duel->ending == VERDICT_FAILED)
 		return;
+	/* A duel stays ended, but no bad row is lost in it. */
+	if (duel->why.len > 0 && !status_is_bad(MAX(base->status, cand->status))) {
+		/* A side that turns up late was not absent: it lost a round. */
+		if ((has_run(base) && duel->ending != VERDICT_MISSING) ||
+		    (has_run(cand) && duel->ending != VERDICT_NEW))
+			duel->ending = VERDICT_FAILED;
+		return;
+	}
 	if (!has_run(base) || !has_run(cand)) {
 		duel->ending = ending_of(duel, base, cand);
 		duel->why.len = 0;

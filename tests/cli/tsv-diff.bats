@@ -470,6 +470,9 @@ launch() {
 	tables "$head;x|1|1;x|2|1;y|1|1;z|1|1" "$head;x|1|1;x|3|1;y|1|2" --paired
 	assert_cells 'status verdict' 'fail|failed' 'skip|inconclusive' 'fail|missing'
 	assert_output --partial 'the candidate has no row in round 2'
+	tables "$head;x|1|1;y|2|1;y|3|1;z|1|1;z|2|1" "$head;x|1|1;y|1|2;y|2|2;y|3|2;z|2|1;new|1|1;new|2|1" --paired
+	assert_cells 'k verdict' 'x|inconclusive' 'y|failed' 'z|failed' 'new|new'
+	assert_output --partial 'the base has no row in round 1'
 	tables 'k|t_s;x|1' 'k|t_s;x|1' --paired
 	assert_trouble iteration
 	tables "$head;x|1|1" "$head;x|1.5|1" --paired
@@ -481,7 +484,6 @@ launch() {
 @test "tsv-diff takes a job for one sample, however many iterations tsv-each found in it" {
 	table 'variant|iteration|status|message|wall_s' 'base|1|pass||1.0' 'base|2|pass||1.1' \
 		'cand|1|pass||1.2' 'cand|2|pass||1.3' >jobs.tsv
-	# shellcheck disable=SC2016
 	tsv-each 'printf "iteration\ttime_ns\n"; printf "%s\t50\n" $(seq 8)' <jobs.tsv >rows.tsv
 	run tsv-diff --by variant --metrics wall_s rows.tsv
 	assert_cells 'verdict n_base n_cand' 'inconclusive|2|2'
