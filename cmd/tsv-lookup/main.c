@@ -41,6 +41,19 @@ static column_list find_keys(const struct tsv_reader *in)
 	return keys;
 }
 
+/* A table that was typed by hand may have blanks around a key, and would then match nothing. */
+static void add_key(struct buf *to, const struct view *cells, const column_list *keys)
+{
+	for (size_t i = 0; i < keys->len; i++) {
+		struct view cell = view_trim(cells[keys->at[i]]);
+		uint32_t len = (uint32_t)cell.len;
+
+		if (i + 1 < keys->len)
+			buf_add(to, KEY_OF(len));
+		buf_add(to, cell);
+	}
+}
+
 /* TABLE's outcome is left out: every row of it that can match has passed. */
 static void choose_columns(struct lookup *lookup, const struct header *table, struct header *header)
 {
@@ -74,7 +87,7 @@ static void read_matches(struct lookup *lookup, struct tsv_reader *table)
 		if (!result_is_sample(table, status))
 			continue;
 		text.len = 0;
-		key_add(&text, table->cells, &lookup->table_keys);
+		add_key(&text, table->cells, &lookup->table_keys);
 
 		size_t key = intern_add(&lookup->keys, buf_view(&text));
 
@@ -137,7 +150,7 @@ static void extend_rows(const void *context, struct tsv_reader *rows, struct tsv
 	while (tsv_next(rows)) {
 		buf_add(&batch.text, tsv_line(rows));
 		batch.line_ends[batch.len] = batch.text.len;
-		key_add(&batch.text, rows->cells, &lookup->input_keys);
+		add_key(&batch.text, rows->cells, &lookup->input_keys);
 		batch.key_ends[batch.len] = batch.text.len;
 		if (++batch.len == INTERN_BATCH)
 			write_batch(lookup, &batch, out);

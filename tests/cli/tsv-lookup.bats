@@ -43,3 +43,8 @@ load ../helpers
 	run -2 --separate-stderr tsv-lookup --key name <(table 'name|n' '\! step: broke') <(table name a)
 	assert_output '\! step: broke'
 }
+
+@test "tsv-lookup matches a key that has blanks around it" {
+	run -0 tsv-lookup --key a,b <(table 'a|b|n' ' x |y|1' 'x y||2') <(table 'a|b' 'x|y ' 'x y|' 'xy|')
+	assert_table 'a|b|n' 'x|y |1' 'x y||2' 'xy||'
+}
