@@ -49,6 +49,28 @@ static bool is_seen_first(const uint32_t *a, const uint32_t *b)
 	return *a < *b;
 }
 
+/* Build numbers and dates tell their own order, which `ls -t` or a glob may not have kept. */
+static void warn_if_falling(const struct commit_order *order, const char *column)
+{
+	const char *last = "", *high = NULL, *low = NULL;
+
+	for (size_t place = 0; place < order->names.count; place++) {
+		struct view name = intern_key(&order->names, order->commits[place]);
+
+		if (strspn(name.at, "0123456789-:TZ ") < name.len)
+			return;
+		if (!high && strverscmp(last, name.at) > 0) {
+			high = last;
+			low = name.at;
+		}
+		last = name.at;
+	}
+	if (high)
+		warning("%s %s comes after %s; if the rows are not oldest first, a regression may "
+			"read as an improvement (see tsv-sort)",
+			column, quoted(view_of(low)), quoted(view_of(high)));
+}
+
 /* Kahn's topological sort. */
 void commit_order_settle(struct commit_order *order, const char *column)
 {
@@ -81,6 +103,7 @@ void commit_order_settle(struct commit_order *order, const char *column)
 			if (--nodes[step->later].waiting == 0)
 				HEAP_PUSH(ready, is_seen_first, step->later);
 	}
+	warn_if_falling(order, column);
 	free(ready.at);
 	free(nodes);
 }

@@ -230,3 +230,15 @@ changes() {
 	changes --metrics time_ns <(table 'commit|iteration|hits|time_ns' c{1..8}'|'{'1|10','2|90'}'|5')
 	assert_cells verdict same
 }
+
+@test "tsv-changes warns of build numbers or dates that do not ascend" {
+	changes <(table 'commit|wall_s' {1,10,11,2,3,4}'|5')
+	assert_stderr_has 'commit "2" comes after "11"'
+	changes <(table 'commit|wall_s' 2024-03-{12..05}'|5')
+	assert_stderr_has 'commit "2024-03-11" comes after "2024-03-12"'
+	for commits in "$(seq 12)" "$(seq -w 105)" "$(seq -f 2024-03-%02g 12)" '9123 1234 5a67 2 3 4'; do
+		# shellcheck disable=SC2086
+		changes <(table 'commit|wall_s' && printf '%s\t5\n' $commits)
+		assert_equal "$stderr" ''
+	done
+}
