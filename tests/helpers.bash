@@ -11,6 +11,9 @@ DATA=$ROOT/tests/data
 SAMPLES=$DATA/samples
 PATH=$BUILD/bin:$PATH
 
+# shellcheck source=tests/await.bash
+source "$ROOT/tests/await.bash"
+
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 }

@@ -1,14 +1,5 @@
 # For tests that watch processes. Those that must end write their ids to the file `pids`.
 
-# eventually COMMAND... waits up to ten seconds for it to succeed.
-eventually() {
-	for _ in {1..500}; do
-		"$@" && return
-		sleep 0.02
-	done
-	fail "never came true: $*"
-}
-
 has_lines() {
 	(($(wc -l <"$2") >= $1))
 }

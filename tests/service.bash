@@ -1,15 +1,8 @@
 # The web service of tests/dotnet/scenes, for the live tests and the benchmarks.
 # shellcheck disable=SC2034  # its users read these variables
 
-# await COMMAND... tries it until it succeeds, for up to a minute.
-await() {
-	for _ in {1..1200}; do
-		"$@" && return
-		sleep 0.05
-	done
-	echo "never true: $*" >&2
-	return 1
-}
+# shellcheck source=tests/await.bash
+source "$ROOT/tests/await.bash"
 
 # start_service [DOTNET] sets $service, its pid, and $url.
 start_service() {

@@ -11,19 +11,11 @@ feed_writer() {
 	table n 1 2 >&6
 }
 
-await() {
-	local tries=0
-	until eval "$1"; do
-		((++tries < 3000)) || fail "never: $1"
-		sleep 0.01
-	done
-}
-
 @test "SIGKILL to a writer fails the reader of its pipe, after the whole rows" {
 	mkfifo in
 	(sh -c "$WRITER" | tsv-where 'n>0' >out 2>err) 3>&- &
 	feed_writer
-	await 'grep -q 2 out'
+	await grep -q 2 out
 	kill -KILL "$(<pid)"
 	status=0
 	wait $! || status=$?
@@ -37,7 +29,7 @@ await() {
 	mkfifo in
 	sh -c "$WRITER" >out 3>&- &
 	feed_writer
-	await 'grep -q 2 out'
+	await grep -q 2 out
 	kill -KILL $!
 	run --separate-stderr tsv-stats count out
 	assert_trouble "out: $CUT"
@@ -55,7 +47,7 @@ await() {
 	mkfifo in
 	({ sh -c "$WRITER" || table 3 | tsv-where '3>0'; } | tsv-where 'n>0' >out 2>err) 3>&- &
 	feed_writer
-	await 'grep -q 2 out'
+	await grep -q 2 out
 	kill -KILL "$(<pid)"
 	status=0
 	wait $! || status=$?
@@ -69,7 +61,7 @@ await() {
 	tsv-where 'n>0' rows >out 2>/dev/null 3>&- &
 	exec 5<out
 	read -r _ <&5
-	await "grep -q '^State:.S' /proc/$!/status"
+	await grep -q '^State:.S' "/proc/$!/status"
 	kill -TERM $!
 	cat <&5 >got
 	assert_equal "$(tail -n 1 got)" '\! tsv-where: died of SIGTERM'

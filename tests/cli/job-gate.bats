@@ -304,15 +304,11 @@ start_hanging() {
 	pid=$!
 }
 
-await() {
-	timeout 20 sh -c "until $1; do sleep 0.02; done"
-}
-
 @test "job-gate reports what it knows on INT or TERM, and leaves nothing running" {
 	for signal in INT TERM; do
 		rm -f stray
 		start_hanging
-		await '[ -s stray ]'
+		await test -s stray
 		kill -$signal "$pid"
 		ended=0 && wait "$pid" || ended=$?
 		assert_equal "$ended" 1
@@ -324,9 +320,9 @@ await() {
 
 @test "job-gate that is killed keeps its samples, and leaves nothing running" {
 	start_hanging
-	await '[ -s stray ]'
+	await test -s stray
 	kill -KILL "$pid"
-	await "! kill -0 $(cat stray) 2>/dev/null"
+	await sh -c "! kill -0 $(cat stray) 2>/dev/null"
 	assert_equal "$(wc -l <runs.tsv)" 5
 }
 

@@ -76,11 +76,11 @@ serve() {
 		sh -c 'launch-with-service --ready up "$0" "$1" & echo $! >launcher' \
 			"setsid sleep 60 & echo \$! >>pids; echo up; $STAY" "echo n; echo 1; $STAY" 2>/dev/null 3>&- |
 			tsv-where --columns n >out.tsv 2>&1 3>&- &
-		eventually has_lines 3 pids
-		eventually test -s launcher
+		await has_lines 3 pids
+		await test -s launcher
 		kill "-$signal" "$(<launcher)"
 		assert_ends_with 2
-		eventually all_gone
+		await all_gone
 		rm launcher
 	done
 }

@@ -74,9 +74,9 @@ ends_as() {
 
 @test "jobs end when the launcher's whole group gets KILL" {
 	setsid ./launcher -q 60 sh -c 'setsid ./linger & ./linger' >row.tsv &
-	eventually has_lines 2 pids
+	await has_lines 2 pids
 	kill -KILL -- "-$!"
-	eventually all_gone
+	await all_gone
 }
 
 @test "a job that signals its own group harms no other" {
@@ -96,8 +96,8 @@ signalled() {
 	table 'n|command' '1|true' "2|$stubborn" "3|$stubborn" '4|touch late' >jobs.tsv
 	"${@:2}" ./launcher -q -j 2 -k 0.1 60 <jobs.tsv >rows.tsv 2>errors &
 	launcher=$!
-	eventually has_lines 4 pids
-	eventually has_lines 2 rows.tsv
+	await has_lines 4 pids
+	await has_lines 2 rows.tsv
 	kill "-$1" "$launcher"
 	status=0
 	wait "$launcher" || status=$?
@@ -124,26 +124,26 @@ assert_interrupted_by() {
 
 @test "when the launcher gets KILL the jobs still end" {
 	signalled KILL
-	eventually all_gone
+	await all_gone
 	assert_cells 'n status' '1|pass'
 	signalled KILL "${unprivileged[@]}"
-	eventually all_gone
+	await all_gone
 }
 
 @test "a lone command ends with its launcher" {
 	for signal in INT TERM KILL; do
 		: >pids
 		./launcher -q -k 0.1 60 sh -c 'setsid ./linger & ./linger' >row.tsv 2>errors &
-		eventually has_lines 2 pids
+		await has_lines 2 pids
 		kill "-$signal" $!
 		assert_ends_with $((128 + $(kill -l "$signal")))
-		eventually all_gone
+		await all_gone
 	done
 }
 
 @test "the job gets the signal that the launcher got" {
 	./launcher -q 60 sh -c "trap 'echo got HUP; exit' HUP; ./linger & wait" >row.tsv 2>errors &
-	eventually has_lines 1 pids
+	await has_lines 1 pids
 	kill -HUP $!
 	assert_ends_with 129
 	grep -q 'got HUP\\n' row.tsv
@@ -162,7 +162,7 @@ assert_interrupted_by() {
 	./launcher -q 0.5 <feed >rows.tsv &
 	exec {feed}>feed
 	printf 'command\n./linger\ntr' >&"$feed"
-	eventually has_lines 2 rows.tsv
+	await has_lines 2 rows.tsv
 	assert_all_gone
 	printf 'ue\n' >&"$feed"
 	exec {feed}>&-
@@ -176,7 +176,7 @@ assert_interrupted_by() {
 	./launcher -q 60 <feed >rows.tsv 2>errors &
 	exec {feed}>feed
 	table command ./linger >&"$feed"
-	eventually has_lines 1 pids
+	await has_lines 1 pids
 	kill $!
 	assert_ends_with 143
 	exec {feed}>&-
@@ -197,8 +197,8 @@ assert_interrupted_by() {
 	table command 'seq 20000' ./linger 'seq 20000' 'seq 20000' >jobs.tsv
 	./launcher -q -j 2 0.5 <jobs.tsv >rows &
 	exec {reader}<rows
-	eventually has_lines 1 pids
-	eventually all_gone
+	await has_lines 1 pids
+	await all_gone
 	run -0 cat <&"$reader"
 	assert_cells status pass timeout pass pass
 }
@@ -217,7 +217,7 @@ assert_interrupted_by() {
 	table command 'until [ -s pids ] && [ -e closed ]; do sleep 0.01; done' ./linger >jobs.tsv
 	pipeline './launcher -q -j 2 60 <jobs.tsv | { read -r _; exec <&-; touch closed; }'
 	assert_equal "$stderr" ''
-	eventually all_gone
+	await all_gone
 }
 
 @test "a log that cannot be written is an error, and ends the job" {

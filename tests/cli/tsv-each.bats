@@ -189,7 +189,7 @@ stopped_by() {
 	: >pids
 	tsv-each -j 2 'case $n in 2 | 4) echo $$ >>pids; echo m; echo 0; exec sleep 60 ;; esac; echo m; echo $n' \
 		< <(table n 1 2 3 4 5) >out.tsv 2>/dev/null 3>&- &
-	eventually has_lines 2 pids
+	await has_lines 2 pids
 	kill -TERM $!
 	assert_ends_with 143
 	assert_all_gone
@@ -200,9 +200,9 @@ stopped_by() {
 @test "tsv-each's scripts end when it gets KILL" {
 	: >pids
 	tsv-each 'setsid sleep 60 & printf "%s\n" $$ $! >>pids; wait' file >out.tsv 3>&- &
-	eventually has_lines 2 pids
+	await has_lines 2 pids
 	kill -KILL $!
-	eventually all_gone
+	await all_gone
 }
 
 @test "tsv-each does not pass rows whose writer was killed, whatever the script's status" {
@@ -217,9 +217,9 @@ stopped_by() {
 	tsv-each --stream 'printf "n\n1\n"' <feed >out.tsv 3>&- &
 	exec {feed}>feed
 	table 'name|status|message|dump' 'a|skip|no|' 'b|pass||idle' >&"$feed"
-	eventually has_lines 3 out.tsv
+	await has_lines 3 out.tsv
 	table 'c|timeout|slow|at Main' >&"$feed"
-	eventually has_lines 4 out.tsv
+	await has_lines 4 out.tsv
 	exec {feed}>&-
 	assert_ends_with 1
 	run -0 cat out.tsv
