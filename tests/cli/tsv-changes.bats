@@ -1,3 +1,4 @@
+# shellcheck disable=SC2154  # bats sets $stderr
 load ../helpers
 
 # series VALUE... writes one case with a commit for each value, from c1. 4x10 is four times 10.
