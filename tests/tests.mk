@@ -12,8 +12,9 @@ export PERFPIPE_BUILD := $(abspath $(BUILD))
 test: all $(UNIT_TESTS)
 	@tests/run $(UNIT_TESTS) tests/cli/*.bats
 
+# One at a time, as some of them measure.
 test-live: all
-	@tests/run tests/live/*.bats
+	@TEST_JOBS=1 tests/run tests/live/*.bats
 
 test-sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' SANITIZED=1 test
