@@ -61,6 +61,25 @@ a|time_ms|+1%|same|10 ms|10.1 ms|95% interval|-1% to +3%|threshold|±5%'
 		'time_ms|inconclusive|3 rounds · out of time|round 1|+50%|10 ms|15 ms|round 2|0 ms|2 ms|round 3|4 ms'
 }
 
+@test "html-emit keeps apart the failures of one case that have different causes" {
+	run -1 html-emit <(table 'name|metric|status|message|verdict|note' \
+		'a|x|fail||failed|exit 3' 'a|y|fail||failed|timed out')
+	assert_equal "$(words '^<tr class')" $'x|failed|exit 3\ny|failed|timed out'
+}
+
+@test "html-emit's axis holds both ends of the threshold, and every round" {
+	run -0 html-emit <(table 'metric|status|message|verdict|pct|margin_pct|pairs' 'n|pass||same|0|5|10:90')
+	width=$(grep -oP -m 1 '<i class="band" style="[^"]*width:\K[0-9.]+' <<<"$output" | head -n 1 | tr -d .)
+	band=$(place band | head -n 1) dot=$(place dot | head -n 1) round=$(place round | head -n 1)
+	((10#$band < 10#$dot && 10#$dot < 10#$band + 10#$width))
+	((10#$band + 10#$width < 10#$round && 10#$round < 10000))
+}
+
+@test "html-emit says when a gate has more rounds than it shows" {
+	run -0 html-emit <(table 'metric|status|message|verdict|pairs' "n|pass||same|$(seq -s ' ' -f '1:%.0f' 1001)")
+	assert_regex "$(words '^<tr class' | tail -c 80)" 'round 1000.*Later rounds are left out.$'
+}
+
 @test "html-emit keeps the order of a rank, and names the commit of a lone change" {
 	run -1 html-emit <(table 'function|status|message|verdict|pct|rank' \
 		'Tiny|fail||regression|900|2' 'Render|fail||regression|38|1')
@@ -113,7 +132,7 @@ series() {
 
 @test "html-emit warns of a run whose trace is partial" {
 	run -0 html-emit <(table 'run|status|message|gen|start_ms|pause_ms|events_lost|trace_cut' \
-		'a|pass||0|1|2|1000|0' 'a|pass||0|5|2|200|1' 'b|pass||0|1|2|0|0')
+		'a|pass||0|1|2|1000|1' 'a|pass||0|5|2|200|0' 'b|pass||0|1|2|0|0')
 	assert_equal "$(words '^<p class="warning"')" \
 		'Partial trace of a:| 1,200 events were lost. It was cut short. GCs may be missing, and totals too low.'
 }
