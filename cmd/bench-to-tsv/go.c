@@ -125,6 +125,9 @@ static void on_result(struct session *go)
 		    (!parse_real(number, &real) && !view_is_one_of(number, "NaN +Inf -Inf")))
 			die_at_line(go->reader->input, "%s is not a number with a unit",
 				    quoted(number));
+		if (real == 0 && view_is(unit, "ns/op") && benchmark->status == STATUS_PASS)
+			set_outcome(go->results, benchmark, STATUS_ERROR,
+				    VIEW("its time is rounded to 0; does it loop b.N times?"));
 		if (is_cut_unit(unit) && !line_is_ended(go->reader))
 			die_at_line(go->reader->input, "the file ends inside a result");
 		set_value(go->results, sample, measure_of_unit(go->results, unit),

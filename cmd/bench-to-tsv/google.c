@@ -112,6 +112,8 @@ static void add_run(struct results *results, const struct google_run *run)
 	}
 	if (standing_of(run->aggregate) == OTHER_AGGREGATE)
 		return;
+	if (run->iterations == 0 && run->aggregate.len == 0)
+		fail_benchmark(results, benchmark, VIEW("it ran no iterations"));
 	sample = (run->is_rounded ? add_rounded_timing : add_timing)(results, benchmark,
 								     run->time_ns);
 	sample->standing = standing_of(run->aggregate);

@@ -116,6 +116,11 @@ static void on_start_of_row(struct log *log)
 		on_damage(log);
 }
 
+static void on_crash(struct log *log)
+{
+	fail_file(log->reader->results, log->reader->line);
+}
+
 // clang-format off
 static const struct rule RULES[] = {
 	{ false, "^Benchmark +Time +CPU +Iterations", end_table },
@@ -123,6 +128,8 @@ static const struct rule RULES[] = {
 	{ false, "^(?<name>\\S.*?) ++(?<real>[\\d.,e+-]++) (?<unit>[num]?s)"
 		 " ++(?<cpu>[\\d.,e+-]++) (?<cpu_unit>[num]?s) ++(?<iterations>\\d++)(?: |$)", on_run },
 	{ false, "\\S [num]?s {2,}+\\S++ [num]?s(?: {2}|$)", on_damage },
+	{ false, "^terminate called |(?:^|: line \\d+: +\\d+ )(?:Segmentation fault|Aborted|Killed|Bus error"
+		 "|Illegal instruction|Floating point exception)(?:$|  | \\(core dumped\\))", on_crash },
 	{ false, "^\\S++ {2,}+[\\d.,]*+(?: ?[num]?s?(?: ++[\\d.,]*+(?: [num]?s?)?)?)? *$", on_start_of_row },
 	{ 0 },
 };

@@ -162,7 +162,7 @@ static const struct rule RULES[] = {
 	{ false, "^\\h+\\S (?<name>.*?)\\h++(?<figures>(?<hz>" FIGURE ")(?:\\h++" FIGURE "){7}"
 		 "\\h++\u00B1[\\d.]++%\\h++\\d++)", on_row },
 	{ false, "^\\h+\u2193 (?<name>.*) \\[skipped\\]", on_skipped },
-	{ false, "^\\h+\u00B7 ", on_damaged_row },
+	{ false, "^\\h+\u00B7 |(?:\\h" FIGURE "\\h*?){4}", on_damaged_row },
 	{ false, "^\\h*BENCH  Summary", on_summary },
 	{ false, "^    \\S+x faster than (?<name>.+)", on_ranked },
 	{ false, "^  (?<name>\\S.*?) - (?<group>\\S+\\.[cm]?[jt]sx?(?: > .*)?)$", on_ranked },

@@ -190,6 +190,8 @@ google() {
 	assert_output --partial 'rounded to 0'
 	reads 1 'test a ... bench:   0 ns/iter (+/- 0)'
 	assert_cells status error
+	reads 1 $'BenchmarkA \t2000000000\t0.00 ns/op' $'BenchmarkB \t10\t0.25 ns/op\t0 B/op'
+	assert_cells status error pass
 }
 
 @test "outcome: a line that looks like a result is read, or refused" {

@@ -124,6 +124,7 @@ rounded() {
 	run -0 bench-to-tsv <<<'{"testResults":{"sort":[{"name":"a","mean":1,"samples":[0.5,1.5]}]}}'
 	assert_cells 'name time_ns' 'sort > a|500000' 'sort > a|1500000'
 	refused vitest.txt '/BENCH/,$d' 'the report has no summary'
+	refused vitest.txt '9s/·/?/; 9s/±/?/' "is not a row of Vitest's table"
 	refused vitest.txt 's/0.0002  2.6400.*//' "is not a row of Vitest's table"
 }
 

@@ -128,6 +128,18 @@ Text.Join [words=1000]|fail|it was listed but never ran'
 		$'34.5533|34.5687|1851380000|3\n0.744884|0.745042||1'
 }
 
+@test "bench-to-tsv fails a Google benchmark that never ran, and a log that tells of a crash" {
+	run -1 bench-to-tsv <<<'{"benchmarks": [{"name": "a", "iterations": 0, "real_time": 0, "cpu_time": 0}]}'
+	assert_cells 'status message' 'fail|it ran no iterations'
+	rows=$'Benchmark  Time  CPU  Iterations\nKilled  3 ns  3 ns  100\nKilled 3 workers'
+	run -0 bench-to-tsv <<<"$rows"
+	for crash in 'Segmentation fault (core dumped)' 'run.sh: line 4:  77 Killed     ./bench' \
+		"terminate called after throwing an instance of 'std::bad_alloc'"; do
+		run -1 bench-to-tsv <<<"$rows"$'\n'"$crash"
+		assert_equal "$(cells 'status message' | sort)" "fail|$crash"$'\npass|'
+	done
+}
+
 @test "bench-to-tsv takes Google Benchmark's median when there are only aggregates" {
 	run -0 bench-to-tsv <(grep -E '^Benchmark|/64_' "$BENCH/google.txt")
 	assert_cells 'name time_ns' 'BM_Copy/64|34.9'
