@@ -39,7 +39,8 @@ static bool keep_to(const cpu_set_t *cpus)
 	       sched_getaffinity(0, sizeof given, &given) == 0 && CPU_EQUAL(&given, cpus);
 }
 
-static int become_job(void *argument)
+/* exec never returns, so AddressSanitizer's marks on this stack would stay for the next job. */
+__attribute__((no_sanitize("address"))) static int become_job(void *argument)
 {
 	const struct spawn_request *request = argument;
 	sigset_t none;

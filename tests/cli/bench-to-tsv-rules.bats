@@ -90,12 +90,12 @@ google() {
 	run -1 tsv-diff --metrics time_ns base.tsv <(dotnet_json 120,121,120,121,120,121 0 | bench-to-tsv)
 }
 
-@test "samples: launches are counted under tsv-each, where a job has its own iteration" {
+@test "samples: under tsv-each a job is one sample, however many launches its file has" {
 	dotnet_json 5,6,7 0 >one-launch.json
 	echo '{"results":[{"command":"x","times":[1,2,3]}]}' >three-launches.json
 	table 'variant|iteration' {base,cand}\|{1,2} >jobs.tsv
 	run -0 tsv-diff --by variant <(tsv-each 'bench-to-tsv one-launch.json three-launches.json' <jobs.tsv)
-	assert_equal "$(cells name metric n_base n_cand | grep -e time_ns -e iteration)" $'B.M|time_ns|2|2\nx|time_ns|6|6'
+	assert_equal "$(cells name metric n_base n_cand | grep -e time_ns -e iteration)" $'B.M|time_ns|2|2\nx|time_ns|2|2'
 }
 
 @test "samples: an aggregate is none, whatever it is called" {
