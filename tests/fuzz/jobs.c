@@ -1,6 +1,6 @@
 /* The cells of a jobs stream, as the launcher reads them. Nothing is run. */
-#include "common/proc/command.h"
 #include "cmd/launch-with-timeout/job.h"
+#include "common/proc/command.h"
 #include "tests/fuzz/harness.h"
 
 static void interpret(void *context)
