@@ -4,11 +4,9 @@
 #include "cmd/stack-symbolize/weight.h"
 #include "tests/fuzz/harness.h"
 
-static struct tsv_writer out;
-
-static void write_row(const struct gc *gc, const struct gc *previous)
+static void write_row(void *out, const struct gc *gc, const struct gc *previous)
 {
-	write_gc(&out, gc, previous);
+	write_gc(out, (struct gc_row){ .gc = gc, .previous = previous });
 }
 
 /* Wherever the map has a bound, on either side of it. */
@@ -26,12 +24,12 @@ static void look_up_bounds(struct symbols *symbols, const struct address_map *ma
 void fuzz_one(struct input *input)
 {
 	struct events in = events_open_input(input, "gc");
-	struct tracker tracker = { .report = write_row };
+	struct tsv_writer out = start_gc_table();
+	struct tracker tracker = { .reporter = { write_row, &out } };
 	struct symbols symbols = { .signatures = true };
 	struct buf detail = { 0 };
 	uint64_t period;
 
-	out = start_gc_table();
 	while (events_next(&in)) {
 		if (in.provider == PROVIDER_RUNTIME)
 			tracker_add(&tracker, &in);
