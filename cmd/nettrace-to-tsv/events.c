@@ -187,7 +187,7 @@ static bool resolve_event(struct trace *trace, struct event_header *header, unsi
 	     (is_v6 && !apply_labels(trace, header))))
 		return false;
 	event->time_ns = reach_time(trace, header->ticks);
-	if (flags & (HAS_THREAD | HAS_WRITER)) {
+	if (!header->writer_row || flags & (HAS_THREAD | HAS_WRITER)) {
 		if (!apply_thread(trace, header, is_v6))
 			return false;
 		check_sequence(trace, header);
