@@ -165,7 +165,8 @@ void read_criterion_csv(struct reader *reader)
 		old_total == NOT_FOUND ? csv_require(csv, "sample_measured_value") : old_total;
 	size_t unit = old_total == NOT_FOUND ? csv_require(csv, "unit") : NOT_FOUND;
 	size_t count = csv_require(csv, "iteration_count");
-	size_t kind = csv_find(csv, "throughput_type"), amount = csv_find(csv, "throughput_num");
+	size_t kind = csv_find(csv, "throughput_type");
+	size_t amount = kind == NOT_FOUND ? NOT_FOUND : csv_require(csv, "throughput_num");
 	double batch = INFINITY, batch_before = 0;
 
 	while (csv_next(csv)) {

@@ -91,7 +91,8 @@ static void find_columns(struct details *details, struct totals *totals)
 		details->result[DIFF] = csv_require(csv, "Diff result");
 		details->has_diff = csv_require(csv, "Has diff");
 		details->perf_score[BASE] = csv_find(csv, "Base PerfScore");
-		details->perf_score[DIFF] = csv_find(csv, "Diff PerfScore");
+		if (details->perf_score[BASE] != NOT_FOUND)
+			details->perf_score[DIFF] = csv_require(csv, "Diff PerfScore");
 	}
 	details->min_opts = csv_require(csv, "MinOpts");
 	find_metrics(details, totals);

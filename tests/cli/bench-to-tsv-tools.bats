@@ -61,6 +61,8 @@ rounded() {
 	assert_equal "$(head -c -1 "$new/raw.csv" | bench-to-tsv)" "$output"
 	run --separate-stderr bench-to-tsv <(head -c -2 "$new/raw.csv")
 	assert_trouble 'the last row ends early'
+	run --separate-stderr bench-to-tsv <(sed 1s/throughput_num/other/ "$new/raw.csv")
+	assert_trouble 'no column "throughput_num"'
 	run -0 bench-to-tsv "$new/estimates.json"
 	assert_cells time_ns 87.8603704658759
 	run -0 bench-to-tsv "$BENCH/criterion-messages.jsonl"

@@ -75,3 +75,8 @@ tpdiff() {
 	run --separate-stderr superpmi-to-tsv "$SAMPLES"/spmi/aspnet_details.csv{,}
 	assert_trouble 'an earlier file has the base numbers'
 }
+
+@test "superpmi-to-tsv refuses the base's PerfScore without the diff's" {
+	run --separate-stderr superpmi-to-tsv <(printf '%s\n' "${HEADER%,*}" 1,Success,Success,False,True,1,1,4)
+	assert_trouble 'no column "Diff PerfScore"'
+}
