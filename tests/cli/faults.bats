@@ -60,7 +60,7 @@ setup_file() {
 	nettrace-to-tsv --stacks trace >events
 	gc-filter events >gcs
 	nettrace-to-tsv "$SAMPLES/service.nettrace.zst" >service
-	nettrace-to-tsv --only heap "$SAMPLES/heap-after.nettrace.zst" >heap
+	nettrace-to-tsv --only heap "$SAMPLES/heap-after.nettrace.zst" >./heap
 	cp "$SAMPLES/history.tsv" history
 	table 'benchmark|budget_s' 'parse|2' >budgets
 	table 'variant|command' 'base|true' 'cand|true' >pair

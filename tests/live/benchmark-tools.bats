@@ -20,7 +20,7 @@ benchmarks() {
 	for report in run/results/*-{report-full.json,report.csv,measurements.csv}; do
 		run -1 bench-to-tsv "$report"
 		assert_equal "$(cells status | uniq | paste -sd,)" fail,pass
-		assert_regex "$(cells allocated_bytes | uniq | paste -sd,)" '^,1[0-9]{2},10[0-9]{3}$'
+		assert_regex "$(cells allocated_bytes | grep . | paste -sd,)" '^1[0-9]{2},10[0-9]{3}$'
 	done
 
 	bench-to-tsv --no-fail run/results/*-report-full.json >json.tsv

@@ -87,7 +87,7 @@ assert_pause_is_the_process_own() {
 	compare 1 2m 'threads=0'
 	assert_failure 1
 	run -0 failure_of pause_total_ms
-	assert_output --partial 'no GC'
+	assert_output --partial 'gc_count of 0'
 }
 
 @test "counts and pauses of workstation GC are the process's own, with every kind of GC.Collect" {

@@ -260,13 +260,13 @@ static void any_wrong_byte_gives_rows_or_a_message(void **state)
 			  trace_version == 6 ? "8:1 4:0 4:1 v:1 v:1" : "8:1 4:1 8:1 4:1");
 		end_trace();
 		for (size_t i = 0; i < 8 * trace.len; i++) {
-			trace.at[i / 8] ^= (char)(1 << i % 8);
+			((unsigned char *)trace.at)[i / 8] ^= (unsigned char)(1 << i % 8);
 
 			const char *failure = convert_bytes(SIZE_MAX, settings);
 
 			assert_int_equal(*failure == '\0',
 					 strstr(buf_str(&rows), "TraceEnd") != NULL);
-			trace.at[i / 8] ^= (char)(1 << i % 8);
+			((unsigned char *)trace.at)[i / 8] ^= (unsigned char)(1 << i % 8);
 		}
 	}
 }
