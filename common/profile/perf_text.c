@@ -10,6 +10,9 @@
 #include "common/io/lines.h"
 #include "common/io/parallel.h"
 
+/* Text that goes further without a sure heading is cut at any line. */
+enum { LONG_SAMPLE = 64 << 10 };
+
 struct reading {
 	struct input *in;
 	struct sample_sink sink;
@@ -40,7 +43,7 @@ static size_t before_last_heading(struct view lines)
 	for (const char *at = end - 1; (at = memrchr(lines.at, '\n', (size_t)(at - lines.at)));)
 		if (starts_with_heading(view_between(at + 1, end)))
 			return (size_t)(at + 1 - lines.at);
-	return lines.len;
+	return lines.len < LONG_SAMPLE ? 0 : lines.len;
 }
 
 static void start_script(struct worker *worker)
