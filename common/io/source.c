@@ -40,10 +40,13 @@ struct source *source_open(int fd, struct view memory)
 	struct stat status;
 
 	*source = (struct source){ .fd = fd, .memory = memory };
-	if (fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode)) {
-		source->is_file = true;
+	if (fd < 0 || fstat(fd, &status) != 0)
+		return source;
+	source->is_file = S_ISREG(status.st_mode);
+	if (source->is_file)
 		source->size = (uint64_t)status.st_size;
-	}
+	if (S_ISFIFO(status.st_mode))
+		loan_invite(fd);
 	return source;
 }
 
