@@ -45,12 +45,8 @@ static inline char *make_room(struct decoder *decoder, char *to, size_t size)
 /* Most of the runtime's numbers are small. */
 static inline char *put_uint(char *to, uint64_t value)
 {
-	if (value >= 100)
+	if (value >= 10)
 		return format_uint(to, value);
-	if (value >= 10) {
-		*to++ = (char)('0' + value / 10);
-		value %= 10;
-	}
 	*to = (char)('0' + value);
 	return to + 1;
 }
@@ -202,7 +198,8 @@ ALWAYS_INLINE char *put_value(struct decoder *decoder, struct cursor *from, char
 		return to;
 	if (field->type >= FIELD_ADDRESS32)
 		return put_address(to, value);
-	decoder->counters[field->counter] = (uint32_t)value;
+	if (__builtin_expect(field->counter, 0))
+		decoder->counters[field->counter] = (uint32_t)value;
 	return put_uint(to, value);
 }
 

@@ -4,10 +4,8 @@
 #include <math.h>
 
 #include "common/base/alloc.h"
-#include "common/base/digits.h"
 
 enum {
-	SAFE_DIGITS = 19,    /* always fit 64 bits */
 	INTEGER_DIGITS = 30, /* leave room in 128 bits for any sum */
 	LONGEST_NUMBER = 512,
 };
@@ -19,17 +17,6 @@ const double powers_of_ten[EXACT_POWERS] = { 1e0,  1e1,  1e2,  1e3,  1e4,  1e5, 
 static unsigned digit_of(char byte)
 {
 	return (unsigned)(unsigned char)byte - '0';
-}
-
-/* Appends the digits at `from` to *value, which may wrap, and returns their end. */
-static const char *take_digits(const char *from, const char *end, uint64_t *value)
-{
-	uint64_t sum = *value;
-
-	for (; from < end && digit_of(*from) < 10; from++)
-		sum = sum * 10 + digit_of(*from);
-	*value = sum;
-	return from;
 }
 
 static bool parse_long_uint(struct view text, uint64_t *value)
@@ -223,15 +210,6 @@ bool parse_duration(struct view text, double *seconds)
 	return true;
 }
 
-struct number number_add(struct number a, struct number b)
-{
-	int128 sum;
-
-	if (a.is_integer && b.is_integer && !__builtin_add_overflow(a.integer, b.integer, &sum))
-		return number_of_integer(sum);
-	return number_of_real(a.real + b.real);
-}
-
 struct number number_subtract(struct number a, struct number b)
 {
 	int128 rest;
@@ -239,11 +217,4 @@ struct number number_subtract(struct number a, struct number b)
 	if (a.is_integer && b.is_integer && !__builtin_sub_overflow(a.integer, b.integer, &rest))
 		return number_of_integer(rest);
 	return number_of_real(a.real - b.real);
-}
-
-int number_compare(struct number a, struct number b)
-{
-	if (a.is_integer && b.is_integer)
-		return (a.integer > b.integer) - (a.integer < b.integer);
-	return (a.real > b.real) - (a.real < b.real);
 }

@@ -18,6 +18,21 @@ struct number {
 enum { EXACT_POWERS = 23 };
 extern const double powers_of_ten[EXACT_POWERS];
 
+#define EACH_BYTE 0x0101010101010101ULL
+
+enum { SAFE_DIGITS = 19 }; /* always fit 64 bits */
+
+/* Appends the decimal digits at `from` to *value, which may wrap, and returns their end. */
+static inline const char *take_digits(const char *from, const char *end, uint64_t *value)
+{
+	uint64_t sum = *value;
+
+	for (unsigned digit; from < end && (digit = (unsigned)(*from - '0')) < 10; from++)
+		sum = sum * 10 + digit;
+	*value = sum;
+	return from;
+}
+
 /* Decimal digits only. False on anything else, or on overflow. */
 bool parse_uint(struct view text, uint64_t *value);
 
@@ -45,9 +60,23 @@ static inline struct number number_of_real(double real)
 	return (struct number){ 0, real, false };
 }
 
-struct number number_add(struct number a, struct number b);
+static inline struct number number_add(struct number a, struct number b)
+{
+	int128 sum;
+
+	if (a.is_integer && b.is_integer && !__builtin_add_overflow(a.integer, b.integer, &sum))
+		return number_of_integer(sum);
+	return number_of_real(a.real + b.real);
+}
+
 struct number number_subtract(struct number a, struct number b);
-int number_compare(struct number a, struct number b);
+
+static inline int number_compare(struct number a, struct number b)
+{
+	if (a.is_integer && b.is_integer)
+		return (a.integer > b.integer) - (a.integer < b.integer);
+	return (a.real > b.real) - (a.real < b.real);
+}
 
 /*
  * Each format function needs NUMBER_ROOM bytes at `to`, and returns the end of what it wrote.

@@ -5,15 +5,21 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "common/base/digits.h"
-
 /* Below this, a double scaled to an integer is off by less than a quarter. */
 #define EXACT_BELOW 1e15
 
-static const char digit_pairs[] = "00010203040506070809101112131415161718192021222324"
-				  "25262728293031323334353637383940414243444546474849"
-				  "50515253545556575859606162636465666768697071727374"
-				  "75767778798081828384858687888990919293949596979899";
+/* "0000" to "9999", and one more, so that four bytes can be read from anywhere in those. */
+#define TEN(s) s "0", s "1", s "2", s "3", s "4", s "5", s "6", s "7", s "8", s "9"
+#define HUNDRED(s)                                                                          \
+	TEN(s "0"), TEN(s "1"), TEN(s "2"), TEN(s "3"), TEN(s "4"), TEN(s "5"), TEN(s "6"), \
+		TEN(s "7"), TEN(s "8"), TEN(s "9")
+#define THOUSAND(s)                                                                     \
+	HUNDRED(s "0"), HUNDRED(s "1"), HUNDRED(s "2"), HUNDRED(s "3"), HUNDRED(s "4"), \
+		HUNDRED(s "5"), HUNDRED(s "6"), HUNDRED(s "7"), HUNDRED(s "8"), HUNDRED(s "9")
+static const char digit_fours[10001][4] = { THOUSAND("0"), THOUSAND("1"), THOUSAND("2"),
+					    THOUSAND("3"), THOUSAND("4"), THOUSAND("5"),
+					    THOUSAND("6"), THOUSAND("7"), THOUSAND("8"),
+					    THOUSAND("9") };
 
 static const uint64_t tens[] = { 1,
 				 10,
@@ -48,7 +54,7 @@ static inline uint64_t put_digits(char *end, uint64_t value, int count)
 {
 	for (; count >= 2; count -= 2, value /= 100) {
 		end -= 2;
-		memcpy(end, digit_pairs + value % 100 * 2, 2);
+		memcpy(end, digit_fours[value % 100] + 2, 2);
 	}
 	if (count == 0)
 		return value;
@@ -59,12 +65,11 @@ static inline uint64_t put_digits(char *end, uint64_t value, int count)
 /* The eight decimal digits of a value below 10^8, one a byte, the first in the lowest. */
 static inline uint64_t spread_decimal(uint64_t value)
 {
-	uint64_t fours = value / 10000 | value % 10000 << 32;
-	uint64_t hundreds = fours * 10486 >> 20 & 0x0000007F0000007F; /* each four / 100 */
-	uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-	uint64_t firsts = twos * 103 >> 10 & 0x000F000F000F000F; /* each two / 10 */
+	uint32_t high, low;
 
-	return firsts | (twos - 10 * firsts) << 8;
+	memcpy(&high, digit_fours[(uint32_t)value / 10000], 4);
+	memcpy(&low, digit_fours[(uint32_t)value % 10000], 4);
+	return (high | (uint64_t)low << 32) - '0' * EACH_BYTE;
 }
 
 /* Likewise, the eight hexadecimal digits. */
@@ -93,6 +98,21 @@ static inline char *put_last(char *to, uint64_t digits, int count)
 	return to + count;
 }
 
+/* The last `count` digits of a value below 10,000. */
+static inline char *put_four(char *to, uint32_t value, int count)
+{
+	memcpy(to, (const char *)digit_fours + 4 * (size_t)value + 4 - count, 4);
+	return to + count;
+}
+
+/* These branches are guessed, so what follows need not wait for a count of the digits. */
+static inline char *put_up_to_four(char *to, uint32_t value)
+{
+	if (value >= 100)
+		return value >= 1000 ? put_four(to, value, 4) : put_four(to, value, 3);
+	return value >= 10 ? put_four(to, value, 2) : put_four(to, value, 1);
+}
+
 static __attribute__((noinline)) char *format_long_uint(char *to, uint64_t value)
 {
 	return put_eight(format_uint(to, value / tens[8]), spread_decimal(value % tens[8]));
@@ -100,9 +120,13 @@ static __attribute__((noinline)) char *format_long_uint(char *to, uint64_t value
 
 char *format_uint(char *to, uint64_t value)
 {
+	uint32_t low = (uint32_t)value;
+
+	if (value < 10000)
+		return put_up_to_four(to, low);
 	if (value >= tens[8])
 		return format_long_uint(to, value);
-	return put_last(to, spread_decimal(value), count_digits(value));
+	return put_four(put_up_to_four(to, low / 10000), low % 10000, 4);
 }
 
 char *format_int(char *to, int64_t value)

@@ -45,6 +45,15 @@ static inline bool view_equal(struct view a, struct view b)
 	return a.len == b.len && (a.len == 0 || memcmp(a.at, b.at, a.len) == 0);
 }
 
+/* The same for a `known` view of constant size. Above 16 bytes the compiler would call memcmp. */
+static inline __attribute__((always_inline)) bool bytes_match(const char *bytes, struct view known)
+{
+	if (known.len <= 16 || known.len > 32)
+		return memcmp(bytes, known.at, known.len) == 0;
+	return memcmp(bytes, known.at, 16) == 0 &&
+	       memcmp(bytes + known.len - 16, known.at + known.len - 16, 16) == 0;
+}
+
 static inline bool view_is(struct view view, const char *text)
 {
 	return view_equal(view, view_of(text));

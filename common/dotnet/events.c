@@ -19,12 +19,11 @@ static enum provider other_provider(struct view name)
 
 static inline uint64_t uint_or_zero(const struct events *in, size_t column)
 {
-	struct view cell =
-		in->table->raw[column]; /* a tab or a line end follows, and then padding */
-	uint64_t value;
+	struct view cell = in->table->raw[column];
+	uint64_t value = 0;
 
-	if (cell.len <= UINT_SAFE_DIGITS &&
-	    read_digits(cell.at, cell.at + MAX(cell.len, 8), &value) == cell.at + cell.len)
+	if (cell.len <= SAFE_DIGITS &&
+	    take_digits(cell.at, cell.at + cell.len, &value) == cell.at + cell.len)
 		return value;
 	return tsv_uint(in->table, column, &value) ? value : 0;
 }
@@ -38,7 +37,7 @@ static inline bool read_event(struct events *in)
 
 	struct view provider = tsv_cell(table, in->column.provider);
 	bool is_runtime = provider.len == strlen(RUNTIME_PROVIDER) &&
-			  memcmp(provider.at, RUNTIME_PROVIDER, strlen(RUNTIME_PROVIDER)) == 0;
+			  bytes_match(provider.at, VIEW(RUNTIME_PROVIDER));
 
 	in->provider = is_runtime ? PROVIDER_RUNTIME : other_provider(provider);
 	in->id = uint_or_zero(in, in->column.id);

@@ -7,7 +7,6 @@
 
 #include <stdint.h>
 
-#include "common/base/digits.h"
 #include "common/base/number.h"
 #include "common/base/scan.h"
 #include "common/io/input.h"
@@ -46,7 +45,7 @@ void payload_add_text(struct buf *to, struct payload *payload, struct view name)
 struct payload payload_list(struct payload *payload, struct view name);
 bool payload_next_item(struct payload *list, struct payload *item);
 
-enum { KEY_PUNCTUATION = 3, UINT_SAFE_DIGITS = 19 };
+enum { KEY_PUNCTUATION = 3 };
 
 /* Whether "NAME": starts at that place. */
 ALWAYS_INLINE bool payload_has_key_at(const struct payload *payload, size_t at, struct view name)
@@ -55,7 +54,7 @@ ALWAYS_INLINE bool payload_has_key_at(const struct payload *payload, size_t at, 
 	size_t colon = at + name.len + 2;
 
 	return colon < payload->text.len && text[colon] == ':' && text[colon - 1] == '"' &&
-	       text[at] == '"' && memcmp(text + at + 1, name.at, name.len) == 0;
+	       text[at] == '"' && bytes_match(text + at + 1, name);
 }
 
 /* Where the field's key starts, if that is in a whole block after `next`; otherwise past the end.
@@ -79,11 +78,13 @@ ALWAYS_INLINE size_t payload_key_ahead(const struct payload *payload, struct vie
 ALWAYS_INLINE bool payload_take_plain_uint(struct payload *payload, size_t at, uint64_t *value)
 {
 	const char *start = payload->text.at + at, *end = payload->text.at + payload->text.len;
-	const char *stop = read_digits(start, end, value);
+	uint64_t sum = 0;
+	const char *stop = take_digits(start, end, &sum);
 
-	if (stop == start || stop - start > UINT_SAFE_DIGITS || stop == end ||
+	if (stop == start || stop - start > SAFE_DIGITS || stop == end ||
 	    (*stop != ',' && *stop != '}'))
 		return false;
+	*value = sum;
 	payload->next = (size_t)(stop - payload->text.at);
 	return true;
 }

@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "common/base/alloc.h"
-#include "common/base/digits.h"
 #include "common/base/number.h"
 #include "tests/unit/unit.h"
 
@@ -129,7 +128,8 @@ static void only_digits_are_taken_for_digits(void **state)
 
 			assert_int_equal(parse_hex((struct view){ bytes, len }, &value), is_hex);
 			assert_true(!is_hex || value == strtoull(bytes, NULL, 16));
-			assert_ptr_equal(read_digits(bytes, bytes + sizeof bytes, &value),
+			value = 0;
+			assert_ptr_equal(take_digits(bytes, bytes + sizeof bytes, &value),
 					 bytes + strspn(bytes, "0123456789"));
 			assert_true(!isdigit((unsigned char)bytes[0]) ||
 				    value == strtoull(bytes, NULL, 10));
