@@ -1,14 +1,16 @@
 #include "common/base/alloc.h"
 
 #include <malloc.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "common/base/fail.h"
 #include "common/base/number.h"
 
 #define LIMIT_VARIABLE "PERFPIPE_MEMORY_MIB"
 
-enum { DEFAULT_LIMIT_MIB = 4096, CHECK_EVERY = 16 << 20 };
+enum { DEFAULT_LIMIT_MIB = 4096, CHECK_EVERY = 16 << 20, HUGE_FROM = 4 << 20 };
 
 size_t memory_limit(void)
 {
@@ -54,10 +56,23 @@ static void count_towards_limit(size_t size)
 	}
 }
 
-static void *checked(void *memory)
+/*
+ * Huge pages spare a large table most of its page faults and TLB misses. The advice covers all of
+ * the block's pages, or it would split a mapping that realloc wants to move whole.
+ */
+static void advise_huge_pages(char *memory)
+{
+	size_t before = (uintptr_t)memory % (size_t)getpagesize();
+
+	madvise(memory - before, before + malloc_usable_size(memory), MADV_HUGEPAGE);
+}
+
+static void *checked(void *memory, size_t size)
 {
 	if (!memory)
 		die("out of memory");
+	if (size >= HUGE_FROM)
+		advise_huge_pages(memory);
 	return memory;
 }
 
@@ -65,13 +80,13 @@ static void *checked(void *memory)
 void *allocate(size_t count, size_t size)
 {
 	count_towards_limit(count * size);
-	return checked(calloc(MAX(count, 1), MAX(size, 1)));
+	return checked(calloc(MAX(count, 1), MAX(size, 1)), count * size);
 }
 
 void *reallocate(void *items, size_t count, size_t size)
 {
 	count_towards_limit(count * size);
-	return checked(reallocarray(items, MAX(count, 1), MAX(size, 1)));
+	return checked(reallocarray(items, MAX(count, 1), MAX(size, 1)), count * size);
 }
 
 void *grow(void *items, size_t *cap, size_t need, size_t size)

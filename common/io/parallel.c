@@ -85,20 +85,24 @@ void work_in_order(struct ordered_work work, size_t threads)
 			     .turn_passed = PTHREAD_COND_INITIALIZER };
 	struct member *members = allocate(threads, sizeof *members);
 	pthread_attr_t attributes;
-	size_t running = 1;
+	size_t running = 0;
 
 	for (size_t i = 0; i < threads; i++)
 		members[i] = (struct member){ .crew = &crew, .worker = work.start(work.context) };
 	pthread_attr_init(&attributes);
 	pthread_attr_setstacksize(&attributes, STACK_SIZE);
 	/* Where a limit refuses more threads, fewer do the work. */
-	while (running < threads && pthread_create(&members[running].thread, &attributes, do_pieces,
-						   &members[running]) == 0)
+	while (threads > 1 && running < threads &&
+	       pthread_create(&members[running].thread, &attributes, do_pieces,
+			      &members[running]) == 0)
 		running++;
 	pthread_attr_destroy(&attributes);
 
-	do_pieces(members);
-	for (size_t i = 1; i < running; i++)
+	/* Not beside the others: our small allocations share cache lines with what they all read.
+	 */
+	if (running == 0)
+		do_pieces(members);
+	for (size_t i = 0; i < running; i++)
 		pthread_join(members[i].thread, NULL);
 	for (size_t i = 0; work.stop && i < threads; i++)
 		work.stop(members[i].worker);
