@@ -89,7 +89,7 @@ static void write_event(void *context, const struct event *event)
 	enum treatment treatment = treatment_of(&self->selection, event);
 
 	if (treatment == KEEP_AFTER_SUMS)
-		ticks_write(&self->ticks, &self->rows, event->time_ns);
+		ticks_write(&self->ticks, &self->rows, event);
 	if (treatment == SUM_TICKS)
 		ticks_add(&self->ticks, &self->rows, event);
 	else if (treatment == SUM_NODES)
@@ -126,6 +126,9 @@ static void sort_event(void *context, const struct event *event, bool is_oldest)
 	if (is_oldest)
 		sorter_release(&self->sorter, event->time_ns);
 	if (!selection_keeps(&self->selection, event))
+		return;
+	if (treatment_of(&self->selection, event) == SUM_TICKS && !is_oldest &&
+	    event->time_ns >= self->written_ns && ticks_hold(&self->ticks, &self->rows, event))
 		return;
 	/* Before the sorter, or a whole heap would wait there. */
 	if (treatment_of(&self->selection, event) == SUM_NODES) {
@@ -207,7 +210,7 @@ static void judge(const struct conversion *self, const struct trace_totals *tota
 static void finish(struct conversion *self, const struct trace_totals *totals)
 {
 	sorter_release(&self->sorter, INT64_MAX);
-	ticks_write(&self->ticks, &self->rows, self->written_ns);
+	ticks_finish(&self->ticks, &self->rows, self->written_ns);
 	progress_erase(&self->progress);
 	if (self->settings->count)
 		counts_write(&self->counts);

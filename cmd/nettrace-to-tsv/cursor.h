@@ -68,7 +68,7 @@ ALWAYS_INLINE uint64_t take_varuint(struct cursor *from)
 {
 	uint64_t value = 0;
 
-	if (__builtin_expect(cursor_left(from) >= 2, 1)) { /* nearly all take one byte or two */
+	if (__builtin_expect(cursor_left(from) >= 3, 1)) { /* nearly all take up to three bytes */
 		const uint8_t *bytes = (const uint8_t *)from->at;
 
 		if (bytes[0] < 0x80) {
@@ -78,6 +78,11 @@ ALWAYS_INLINE uint64_t take_varuint(struct cursor *from)
 		if (bytes[1] < 0x80) {
 			from->at += 2;
 			return bytes[0] - 0x80U + ((unsigned)bytes[1] << 7);
+		}
+		if (bytes[2] < 0x80) {
+			from->at += 3;
+			return bytes[0] - 0x80U + ((bytes[1] - 0x80U) << 7) +
+			       ((unsigned)bytes[2] << 14);
 		}
 	}
 	for (unsigned shift = 0; shift < 64 && from->at < from->end; shift += 7) {
@@ -96,10 +101,10 @@ static inline struct view take_utf16_string(struct cursor *from)
 {
 	const char *start = from->at;
 
-	for (; cursor_left(from) >= SCAN_WIDTH; from->at += SCAN_WIDTH) {
-		uint32_t zeros = scan_for(from->at, 0);
+	for (; cursor_left(from) >= SCAN_WIDTH / 2; from->at += SCAN_WIDTH / 2) {
+		uint32_t zeros = scan_half(from->at, 0);
 
-		zeros &= zeros >> 1 & 0x55555555; /* both bytes of a unit */
+		zeros &= zeros >> 1 & 0x5555; /* both bytes of a unit */
 		if (zeros) {
 			from->at += __builtin_ctz(zeros) + 2;
 			return view_between(start, from->at - 2);

@@ -170,9 +170,9 @@ static void check_sequence(struct trace *trace, struct event_header *header)
 	header->writer_row = writer;
 }
 
-static void deliver(struct trace *trace, const struct event *event, bool is_oldest)
+static void deliver(struct trace *trace, struct event *event, bool is_oldest)
 {
-	trace->totals.events++;
+	event->number = trace->totals.events++;
 	trace->handlers.event(trace->handlers.context, event, is_oldest);
 }
 

@@ -40,6 +40,7 @@ struct event {
 	struct view payload;
 	struct view stack; /* pointers, leaf first; empty unless stacks are wanted */
 	struct activity activity;
+	uint64_t number; /* 0, 1, 2... in the order of the file */
 };
 
 struct trace_totals {

@@ -47,7 +47,7 @@ bool parse_uint(struct view text, uint64_t *value)
 }
 
 /* The value of eight hexadecimal digits, the first in the lowest byte. False if any is not one. */
-static bool join_hex(uint64_t bytes, uint64_t *value)
+static inline bool join_hex(uint64_t bytes, uint64_t *value)
 {
 	uint64_t letters = bytes >> 6 & EACH_BYTE; /* they start at 0x41 or 0x61 */
 	uint64_t digits = ((bytes & 15 * EACH_BYTE) + 9 * letters) & 15 * EACH_BYTE;
