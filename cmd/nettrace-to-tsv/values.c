@@ -81,7 +81,6 @@ char *json_from_utf16(char *to, struct view text)
 /* The compiler turns these into SSE2 or NEON, which every x86-64 and arm64 has. */
 typedef int16_t wide_lanes __attribute__((vector_size(16)));
 typedef int8_t narrow_lanes __attribute__((vector_size(8)));
-typedef int8_t text_lanes __attribute__((vector_size(16)));
 enum { LANES = 8 };
 
 /* How many lanes come before the first that a comparison has marked. */
@@ -137,16 +136,9 @@ char *put_hex_bytes(char *to, struct view bytes)
 {
 	size_t i = 0;
 
-	for (; i + LANES <= bytes.len; i += LANES, to += sizeof(wide_lanes)) {
-		narrow_lanes eight;
-
+	for (uint64_t eight; i + sizeof eight <= bytes.len; i += sizeof eight) {
 		memcpy(&eight, bytes.at + i, sizeof eight);
-
-		wide_lanes pairs = __builtin_convertvector(eight, wide_lanes);
-		text_lanes digits = (text_lanes)((pairs >> 4 & 15) | (pairs & 15) << 8);
-
-		digits += '0' + ((digits > 9) & ('a' - '0' - 10));
-		memcpy(to, &digits, sizeof digits);
+		to = format_eight_bytes(to, eight);
 	}
 	for (; i < bytes.len; i++)
 		to = put_hex_digits(to, (uint8_t)bytes.at[i], 2);

@@ -90,6 +90,9 @@ char *format_int(char *to, int64_t value);
 /* Lower case, without 0x. */
 char *format_hex(char *to, uint64_t value);
 
+/* Two hexadecimal digits for each byte, the lowest byte first. */
+char *format_eight_bytes(char *to, uint64_t bytes);
+
 /* At most `digits` (1 to 15) significant digits, or the whole integer part; no trailing zeros. */
 char *format_real(char *to, double value, int digits);
 

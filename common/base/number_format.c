@@ -72,30 +72,11 @@ static inline uint64_t spread_decimal(uint64_t value)
 	return (high | (uint64_t)low << 32) - '0' * EACH_BYTE;
 }
 
-/* Likewise, the eight hexadecimal digits. */
-static inline uint64_t spread_hex(uint32_t value)
-{
-	uint64_t digits = value;
-
-	digits = (digits | digits << 16) & 0x0000FFFF0000FFFF;
-	digits = (digits | digits << 8) & 0x00FF00FF00FF00FF;
-	digits = (digits | digits << 4) & 0x0F0F0F0F0F0F0F0F;
-	digits = __builtin_bswap64(digits);
-	return digits + ((digits + 6 * EACH_BYTE) >> 4 & EACH_BYTE) * ('a' - '0' - 10);
-}
-
 static inline char *put_eight(char *to, uint64_t digits)
 {
 	digits += '0' * EACH_BYTE;
 	memcpy(to, &digits, sizeof digits);
 	return to + sizeof digits;
-}
-
-/* The count comes from the value, not the digits, so that what follows need not wait for them. */
-static inline char *put_last(char *to, uint64_t digits, int count)
-{
-	put_eight(to, digits >> 8 * (8 - count));
-	return to + count;
 }
 
 /* The last `count` digits of a value below 10,000. */
@@ -137,14 +118,27 @@ char *format_int(char *to, int64_t value)
 	return format_uint(to + 1, -(uint64_t)value);
 }
 
+char *format_eight_bytes(char *to, uint64_t bytes)
+{
+	/* The compiler turns these into SSE2 or NEON. */
+	typedef uint8_t narrow_lanes __attribute__((vector_size(8)));
+	typedef uint16_t wide_lanes __attribute__((vector_size(16)));
+	typedef int8_t text_lanes __attribute__((vector_size(16)));
+
+	wide_lanes pairs = __builtin_convertvector((narrow_lanes)bytes, wide_lanes);
+	text_lanes digits = (text_lanes)(pairs >> 4 | (pairs & 15) << 8);
+
+	digits += '0' + ((digits > 9) & ('a' - '0' - 10));
+	memcpy(to, &digits, sizeof digits);
+	return to + sizeof digits;
+}
+
 char *format_hex(char *to, uint64_t value)
 {
-	uint64_t low = spread_hex((uint32_t)value);
 	int count = (67 - __builtin_clzll(value | 1)) / 4;
 
-	if (count <= 8)
-		return put_last(to, low, count);
-	return put_eight(put_last(to, spread_hex((uint32_t)(value >> 32)), count - 8), low);
+	format_eight_bytes(to, __builtin_bswap64(value << 4 * (16 - count)));
+	return to + count;
 }
 
 /* Writes digits / 10^decimals. A zero has no sign. */

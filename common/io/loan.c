@@ -7,6 +7,7 @@
 #include <sys/uio.h>
 
 #include "common/base/alloc.h"
+#include "common/base/scan.h"
 
 enum {
 	RING_SIZE = 5 << 18,  /* more than a wide pipe and a block */
@@ -26,12 +27,16 @@ void loan_invite(int fd)
 	fcntl(fd, F_SETLK, &lock); /* a refusal only costs time */
 }
 
-static bool is_invited(int fd)
+/* Between two readers of ours, there may have been another. */
+static bool is_invited(struct loan *loan, int fd)
 {
 	struct flock lock = invitation(F_WRLCK);
 
-	return fcntl(fd, F_GETLK, &lock) == 0 && lock.l_type == F_RDLCK &&
-	       lock.l_start == LOCKED_BYTE;
+	if (fcntl(fd, F_GETLK, &lock) != 0 || lock.l_type != F_RDLCK || lock.l_start != LOCKED_BYTE)
+		return false;
+	if (!loan->ring)
+		loan->reader = lock.l_pid;
+	return lock.l_pid == loan->reader;
 }
 
 /* Not from malloc, which would use the pages again while the pipe still has them. */
@@ -44,23 +49,39 @@ static bool make_ring(struct loan *loan)
 	return loan->ring != NULL;
 }
 
-/*
- * How many bytes from `next` on are known to have been read. The invitation is checked after the
- * count, so it was our reader who took them.
- */
-static size_t free_room(struct loan *loan, int fd)
+/* The invitation is checked after the count, so it was our reader who took the bytes. */
+static bool find_room(struct loan *loan, int fd)
 {
 	int unread = 0;
 
-	loan->is_off = ioctl(fd, FIONREAD, &unread) != 0 || !is_invited(fd) ||
+	loan->is_off = ioctl(fd, FIONREAD, &unread) != 0 || !is_invited(loan, fd) ||
 		       (!loan->ring && !make_ring(loan));
-	return loan->is_off ? 0 : RING_SIZE - MIN(MAX((size_t)unread, loan->next), RING_SIZE);
+	if (!loan->is_off)
+		loan->room = RING_SIZE - MIN(MAX((size_t)unread, loan->next), RING_SIZE);
+	return loan->room > 0;
+}
+
+/* The reader's core has the ring in its cache, and a plain store would wait for each line. */
+static char *copy_past_cache(char *to, struct view bytes)
+{
+	size_t done = 0;
+
+#if defined(__SSE2__)
+	done = MIN(-(uintptr_t)to % sizeof(__m128i), bytes.len);
+	memcpy(to, bytes.at, done);
+	for (; done + sizeof(__m128i) <= bytes.len; done += sizeof(__m128i))
+		_mm_stream_si128((__m128i *)(to + done),
+				 _mm_loadu_si128((const __m128i *)(bytes.at + done)));
+	_mm_sfence();
+#endif
+	memcpy(to + done, bytes.at + done, bytes.len - done);
+	return to;
 }
 
 /* Returns how many of the bytes the pipe has taken. */
 static size_t splice_all(struct loan *loan, int fd, struct view bytes)
 {
-	char *copy = memcpy(loan->ring + loan->next, bytes.at, bytes.len);
+	char *copy = copy_past_cache(loan->ring + loan->next, bytes);
 	size_t done = 0;
 
 	while (done < bytes.len && !loan->is_off) {
@@ -73,19 +94,16 @@ static size_t splice_all(struct loan *loan, int fd, struct view bytes)
 			loan->is_off = errno != EINTR;
 	}
 	loan->next = (loan->next + done) % RING_SIZE;
+	loan->room -= done;
 	return done;
 }
 
 struct view loan_lend(struct loan *loan, int fd, struct view bytes)
 {
 	loan->offered += bytes.len;
-	while (bytes.len > 0 && !loan->is_off && loan->offered > BUSY_AFTER) {
-		size_t room = free_room(loan, fd);
-
-		if (room == 0)
-			break;
-		bytes = view_after(bytes, splice_all(loan, fd, view_first(bytes, room)));
-	}
+	while (bytes.len > 0 && !loan->is_off && loan->offered > BUSY_AFTER &&
+	       (loan->room > 0 || find_room(loan, fd)))
+		bytes = view_after(bytes, splice_all(loan, fd, view_first(bytes, loan->room)));
 	return bytes;
 }
 

@@ -8,13 +8,15 @@
 #pragma once
 
 #include <stdint.h>
+#include <sys/types.h>
 
 #include "common/base/view.h"
 
 /* A writer's pages. It starts zeroed. */
 struct loan {
 	char *ring;
-	size_t next;
+	size_t next, room; /* so many bytes from there on are known to have been read */
+	pid_t reader;
 	uint64_t offered; /* bytes so far */
 	bool is_off;      /* for good */
 };

@@ -14,7 +14,7 @@
 #include "common/io/failure.h"
 #include "common/io/output.h"
 
-enum { PACKED_BLOCK = 64 << 10, GZIP_WINDOW_BITS = 16 + MAX_WBITS };
+enum { PACKED_BLOCK = 64 << 10, GZIP_WINDOW_BITS = 16 + MAX_WBITS, MOST_BUSY_READS = 16 };
 
 enum packing { UNKNOWN, PLAIN, ZSTD, GZIP };
 
@@ -24,6 +24,7 @@ struct source {
 	struct await await;
 	bool is_file, ended;
 	uint64_t size, consumed; /* of a regular file */
+	unsigned busy_reads;     /* in a row, that got all they asked for */
 
 	enum packing packing;
 	struct view packed; /* read, and not yet unpacked */
@@ -89,12 +90,20 @@ static size_t move_bytes(struct view *from, char *to, size_t room)
 	return moved.len;
 }
 
+/* Each flush wakes the next program, so behind a busy writer only some reads have one. */
+static void flush_unless_busy(struct source *source)
+{
+	if (source->busy_reads % MOST_BUSY_READS == 0 ||
+	    poll(&(struct pollfd){ .fd = source->fd, .events = POLLIN }, 1, 0) <= 0)
+		output_flush(&standard_output);
+}
+
 static size_t read_raw(struct source *source, char *to, size_t room)
 {
 	if (source->fd < 0)
 		return move_bytes(&source->memory, to, room);
 	if (!source->is_file)
-		output_flush(&standard_output);
+		flush_unless_busy(source);
 	while (!source->ended) {
 		ssize_t count;
 
@@ -104,6 +113,7 @@ static size_t read_raw(struct source *source, char *to, size_t room)
 		count = read(source->fd, to, room);
 		if (count > 0) {
 			source->consumed += (size_t)count;
+			source->busy_reads = (size_t)count == room ? source->busy_reads + 1 : 0;
 			return (size_t)count;
 		}
 		if (count < 0 && errno == EAGAIN) {
