@@ -7,10 +7,12 @@ gcdump=$("$ROOT/tests/dotnet/tool" dotnet-gcdump 10.0.750501)
 objects=${HEAP_OBJECTS:-5000000}
 trap stop_service EXIT
 start_service dotnet
-get "chain/$((objects * 98 / 100))" "leak/$((objects / 100))"
-
 snapshot="nettrace-record --pid $service --trace heap"
 report="$gcdump report --process-id $service"
+
+get "chain/$((objects / 10))"
+script "$snapshot --output tenth.nettrace"
+get "chain/$((objects * 88 / 100))" "leak/$((objects / 100))"
 
 same_answer "objects of the two largest types" \
 	"$snapshot | heap-filter | awk '\$1 ~ /^(Link|LeakedSession)\$/ { print \$1, \$2 }' | sort" \
@@ -18,7 +20,8 @@ same_answer "objects of the two largest types" \
 RUNS=${RUNS:-3} race "a heap of $objects objects, by type" dotnet-gcdump 3 \
 	"$snapshot | heap-filter" "$report"
 script "$snapshot --output heap.nettrace"
-memory "the roots of one type" 1000 "heap-filter --roots Link heap.nettrace"
+RUNS=3 scaling "the roots of one type" "heap-filter --roots Link tenth.nettrace" \
+	"heap-filter --roots Link heap.nettrace"
 gc-filter heap.nettrace | tsv-stats max:pause_ms |
 	awk 'NR == 2 { printf "%-46s %8.4f s\n", "the pause of the service", $1 / 1000 }'
-rm heap.nettrace
+rm heap.nettrace tenth.nettrace

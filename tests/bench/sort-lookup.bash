@@ -53,4 +53,7 @@ for count in 1000 500000; do
 	same_answer "tsv-lookup in $count" "$ours | sort" "$theirs | sort"
 	RUNS=3 race "tsv-lookup, 3 M rows in a table of $count" DuckDB 1 "$ours" "$theirs"
 done
+input budgets-50000.tsv 'budgets 50000'
+RUNS=3 scaling 'tsv-lookup, 3 M rows in a table of 500000' \
+	'tsv-lookup --key name budgets-50000.tsv tenth.tsv' 'tsv-lookup --key name budgets-500000.tsv rows.tsv'
 limit 'piping the 3 M rows' 'cat rows.tsv'

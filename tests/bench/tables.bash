@@ -60,6 +60,8 @@ race 'tsv-where, 5 M rows: a pattern' 'qsv search' 2 "$ours" "${theirs% | tr*}"
 limit 'reading the 5 M rows' 'cat stats.tsv >/dev/null'
 scaling 'tsv-stats, 5 M rows: sum' 'tsv-stats --by name sum:time_ns stats-tenth.tsv' \
 	'tsv-stats --by name sum:time_ns stats.tsv'
+scaling 'tsv-stats, 5 M rows: median' 'tsv-stats --by name median:time_ns stats-tenth.tsv' \
+	'tsv-stats --by name median:time_ns stats.tsv'
 
 race_diff 'tsv-diff, 1 M cases of 1 sample' 1000000 "'base-1000000.tsv'" "'cand-1000000.tsv'"
 race_diff 'tsv-diff, 100,000 cases of 10 samples' 100000 "$(medians base-100000.tsv)" \
