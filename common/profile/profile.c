@@ -8,26 +8,101 @@ enum unit profile_unit(const struct profile *profile)
 	return profile->runs.len > 0 ? profile->runs.at[0].unit : UNIT_NONE;
 }
 
-static int compare_stacks(const void *left, const void *right, void *context)
+/* The ranks of a stack's next few names, so that sorting need not visit the stack. */
+struct entry {
+	uint64_t ranks;
+	uint32_t place;
+};
+
+/* Entries whose stacks agree above that depth. */
+struct range {
+	size_t start, end, depth;
+};
+
+static int compare_names(const void *left, const void *right, void *profile)
 {
-	const struct profile *profile = context;
-	const struct stack *a = left, *b = right;
+	return view_compare(profile_name(profile, *(const uint32_t *)left),
+			    profile_name(profile, *(const uint32_t *)right));
+}
 
-	for (size_t i = 0; i < a->depth && i < b->depth; i++) {
-		uint32_t name_a = stack_calls(profile, a)[i], name_b = stack_calls(profile, b)[i];
+/* For each name, its place in their order, from 1. */
+static uint32_t *rank_names(struct profile *profile)
+{
+	uint32_t count = (uint32_t)profile->names.count;
+	uint32_t *names = allocate(count, sizeof *names), *ranks = allocate(count, sizeof *ranks);
 
-		if (name_a != name_b)
-			return view_compare(profile_name(profile, name_a),
-					    profile_name(profile, name_b));
+	for (uint32_t i = 0; i < count; i++)
+		names[i] = i;
+	qsort_r(names, count, sizeof *names, compare_names, profile);
+	for (uint32_t i = 0; i < count; i++)
+		ranks[names[i]] = i + 1;
+	free(names);
+	return ranks;
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+	const struct entry *a = left, *b = right;
+
+	if (a->ranks != b->ranks)
+		return a->ranks < b->ranks ? -1 : 1;
+	return a->place < b->place ? -1 : 1;
+}
+
+/* Sorts by as many names as fit in an entry, and then each range of ties by the next ones. */
+static void sort_entries(struct profile *profile, struct entry *entries)
+{
+	uint32_t *ranks = rank_names(profile);
+	unsigned bits = 64 - (unsigned)__builtin_clzll(profile->names.count | 1);
+	ARRAY(struct range) ranges = { 0 };
+
+	ARRAY_PUSH(ranges, (struct range){ 0, profile->stacks.len, 0 });
+	while (ranges.len > 0) {
+		struct range range = ranges.at[--ranges.len];
+		size_t deeper = range.depth + 64 / bits;
+
+		for (struct entry *entry = entries + range.start; entry < entries + range.end;
+		     entry++) {
+			const struct stack *stack = &profile->stacks.at[entry->place];
+
+			entry->ranks = 0;
+			for (size_t i = range.depth; i < deeper; i++)
+				entry->ranks =
+					entry->ranks << bits |
+					(i < stack->depth ? ranks[stack_calls(profile, stack)[i]]
+							  : 0);
+		}
+		qsort(entries + range.start, range.end - range.start, sizeof *entries,
+		      compare_entries);
+		for (size_t start = range.start, end = start; start < range.end; start = end) {
+			while (end < range.end && entries[end].ranks == entries[start].ranks)
+				end++;
+			if (end - start > 1 &&
+			    profile->stacks.at[entries[start].place].depth >= deeper)
+				ARRAY_PUSH(ranges, (struct range){ start, end, deeper });
+		}
 	}
-	return (a->depth > b->depth) - (a->depth < b->depth);
+	free(ranges.at);
+	free(ranks);
 }
 
 void profile_sort(struct profile *profile)
 {
-	if (profile->stacks.len > 0)
-		qsort_r(profile->stacks.at, profile->stacks.len, sizeof(struct stack),
-			compare_stacks, profile);
+	size_t count = profile->stacks.len;
+	struct entry *entries = allocate(count, sizeof *entries);
+
+	for (uint32_t i = 0; i < count; i++)
+		entries[i].place = i;
+	sort_entries(profile, entries);
+
+	struct stack *sorted = allocate(count, sizeof *sorted);
+
+	for (size_t i = 0; i < count; i++)
+		sorted[i] = profile->stacks.at[entries[i].place];
+	free(entries);
+	free(profile->stacks.at);
+	profile->stacks.at = sorted;
+	profile->stacks.cap = count;
 }
 
 void profile_free(struct profile *profile)
