@@ -231,7 +231,7 @@ assert_interrupted_by() {
 	# One row fills the pipe, so the writer is in the middle of it for as long as nothing reads.
 	printf 'command\ntouch ran #%03000000d\n' 0 >jobs.tsv
 	run --separate-stderr sh -c '{ tsv-where --columns command <jobs.tsv & echo $! >pids; } |
-		{ until [ -s pids ] && grep -q pipe_w "/proc/$(cat pids)/wchan"; do sleep 0.01; done
+		{ until [ -s pids ] && grep -qs pipe_w "/proc/$(cat pids)"/task/*/wchan; do sleep 0.01; done
 		kill -KILL "$(cat pids)"; ./launcher -q 60; }'
 	assert_failure 2
 	assert_equal "${#lines[@]}" 2
@@ -244,7 +244,7 @@ assert_interrupted_by() {
 	for signal in TERM KILL; do
 		rm -f pids
 		run --separate-stderr sh -c '{ ./launcher -q 60 <jobs.tsv & echo $! >pids; } |
-			{ until [ -s pids ] && grep -q pipe_w "/proc/$(cat pids)/wchan"; do sleep 0.01; done
+			{ until [ -s pids ] && grep -qs pipe_w "/proc/$(cat pids)"/task/*/wchan; do sleep 0.01; done
 			kill "-$0" "$(cat pids)"; tsv-where --columns status,message; }' "$signal"
 		assert_failure 2
 	done
