@@ -66,6 +66,7 @@ scaling 'tsv-stats, 5 M rows: median' 'tsv-stats --by name median:time_ns stats-
 race_diff 'tsv-diff, 1 M cases of 1 sample' 1000000 "'base-1000000.tsv'" "'cand-1000000.tsv'"
 race_diff 'tsv-diff, 100,000 cases of 10 samples' 100000 "$(medians base-100000.tsv)" \
 	"$(medians cand-100000.tsv)"
+limit 'reading both sides' 'cat base-1000000.tsv cand-1000000.tsv >/dev/null'
 
 for side in 1 2; do
 	input "one-$side.tsv" "rows 1000000 1 $side"
