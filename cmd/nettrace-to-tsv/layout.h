@@ -55,7 +55,7 @@ enum dialect {
 };
 
 enum {
-	MAX_COUNTERS = 4, /* in one layout; number 0 is never read */
+	MAX_COUNTERS = 4, /* in one layout; number 0 stands for none */
 	KEY_PADDING = 32, /* readable bytes at every key, so that one move copies most keys */
 };
 

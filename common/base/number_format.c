@@ -9,17 +9,23 @@
 #define EXACT_BELOW 1e15
 
 /* "0000" to "9999", and one more, so that four bytes can be read from anywhere in those. */
-#define TEN(s) s "0", s "1", s "2", s "3", s "4", s "5", s "6", s "7", s "8", s "9"
-#define HUNDRED(s)                                                                          \
-	TEN(s "0"), TEN(s "1"), TEN(s "2"), TEN(s "3"), TEN(s "4"), TEN(s "5"), TEN(s "6"), \
-		TEN(s "7"), TEN(s "8"), TEN(s "9")
-#define THOUSAND(s)                                                                     \
-	HUNDRED(s "0"), HUNDRED(s "1"), HUNDRED(s "2"), HUNDRED(s "3"), HUNDRED(s "4"), \
-		HUNDRED(s "5"), HUNDRED(s "6"), HUNDRED(s "7"), HUNDRED(s "8"), HUNDRED(s "9")
-static const char digit_fours[10001][4] = { THOUSAND("0"), THOUSAND("1"), THOUSAND("2"),
-					    THOUSAND("3"), THOUSAND("4"), THOUSAND("5"),
-					    THOUSAND("6"), THOUSAND("7"), THOUSAND("8"),
-					    THOUSAND("9") };
+#define TEN(a, b, c)                                                                              \
+	{ a, b, c, '0' }, { a, b, c, '1' }, { a, b, c, '2' }, { a, b, c, '3' }, { a, b, c, '4' }, \
+		{ a, b, c, '5' }, { a, b, c, '6' }, { a, b, c, '7' }, { a, b, c, '8' },           \
+	{                                                                                         \
+		a, b, c, '9'                                                                      \
+	}
+#define HUNDRED(a, b)                                                                   \
+	TEN(a, b, '0'), TEN(a, b, '1'), TEN(a, b, '2'), TEN(a, b, '3'), TEN(a, b, '4'), \
+		TEN(a, b, '5'), TEN(a, b, '6'), TEN(a, b, '7'), TEN(a, b, '8'), TEN(a, b, '9')
+#define THOUSAND(a)                                                                          \
+	HUNDRED(a, '0'), HUNDRED(a, '1'), HUNDRED(a, '2'), HUNDRED(a, '3'), HUNDRED(a, '4'), \
+		HUNDRED(a, '5'), HUNDRED(a, '6'), HUNDRED(a, '7'), HUNDRED(a, '8'),          \
+		HUNDRED(a, '9')
+static const char digit_fours[10001][4] = { THOUSAND('0'), THOUSAND('1'), THOUSAND('2'),
+					    THOUSAND('3'), THOUSAND('4'), THOUSAND('5'),
+					    THOUSAND('6'), THOUSAND('7'), THOUSAND('8'),
+					    THOUSAND('9') };
 
 static const uint64_t tens[] = { 1,
 				 10,

@@ -45,7 +45,7 @@ static inline bool view_equal(struct view a, struct view b)
 	return a.len == b.len && (a.len == 0 || memcmp(a.at, b.at, a.len) == 0);
 }
 
-/* The same for a `known` view of constant size. Above 16 bytes the compiler would call memcmp. */
+/* Whether the bytes start with a constant. Above 16 of them, the compiler would call memcmp. */
 static inline __attribute__((always_inline)) bool bytes_match(const char *bytes, struct view known)
 {
 	if (known.len <= 16 || known.len > 32)
