@@ -2,8 +2,8 @@
 #include "cmd/flame-emit/svg.h"
 #include "common/io/cli.h"
 #include "common/io/output.h"
+#include "common/profile/files.h"
 #include "common/profile/reader.h"
-#include "common/profile/source.h"
 
 static const char *base_path;
 static struct profile_options reading = COMPARABLE_PROFILES;

@@ -1,9 +1,9 @@
 /* What the rounds have shown so far. */
 #pragma once
 
-#include "cmd/job-gate/plan.h"
 #include "cmd/job-gate/samples.h"
-#include "common/stream/contest.h"
+#include "common/gate/contest.h"
+#include "common/gate/plan.h"
 
 /* A job's part in a subject. */
 struct seat {

@@ -97,13 +97,13 @@ static const char *set_iterations(struct layer *layer, struct view value)
 
 bool suite_is_setting(struct view key)
 {
-	return job_column_find(key) != JOB_COLUMN_COUNT || job_env_name(key).len > 0 ||
+	return job_key_find(key) != JOB_COLUMN_COUNT || job_env_name(key).len > 0 ||
 	       view_is_one_of(key, "runner iterations");
 }
 
 const char *suite_set(struct suite *suite, struct layer *layer, struct view key, struct view value)
 {
-	enum job_column column = job_column_find(key);
+	enum job_column column = job_key_find(key);
 
 	if (job_env_name(key).len > 0)
 		return set_variable(suite, layer, job_env_name(key), value);
@@ -181,7 +181,7 @@ void suite_override(struct suite *suite, const char *assignment)
 		key = view_after(key, name.len + 1);
 	}
 	if (!suite_is_setting(key))
-		die("--set: %s is not one of " SUITE_SETTINGS, quoted(key));
+		die("--set: %s is not one of " SUITE_SETTINGS, quoted(key), job_settings(true));
 
 	const char *problem = suite_set(suite, layer, key, value);
 

@@ -5,7 +5,7 @@
 
 enum { MAX_JOBS = 10000000, DEFAULT_ITERATIONS = 10 };
 
-#define SUITE_SETTINGS "command runner iterations " JOB_SETTINGS
+#define SUITE_SETTINGS "command runner iterations %s" /* with job_settings */
 
 /* What a setting fills: a job column, the runner, or FIRST_VARIABLE + the variable's number. */
 enum { SLOT_RUNNER = JOB_COLUMN_COUNT, FIRST_VARIABLE };

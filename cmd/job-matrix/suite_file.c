@@ -38,6 +38,28 @@ static void read_env(struct suite *suite, struct layer *layer, const struct node
 	buf_free(&key);
 }
 
+/* A setting that may be a list, or for `threshold` a map too, as the items of one cell. */
+static struct view read_items(struct suite *suite, const struct node *node)
+{
+	bool is_map = node->kind == NODE_MAP && key_is(node, "threshold");
+	struct buf cell = { 0 };
+
+	if (node->kind == NODE_TEXT)
+		return node_text(node);
+	for (const struct node *item = is_map ? node->first : node_items(node); item;
+	     item = item->next) {
+		buf_separate(&cell, key_is(node, "metrics") ? "," : "\n");
+		if (is_map)
+			buf_printf(&cell, "%s=", item->key);
+		buf_add(&cell, node_text(item));
+	}
+
+	struct view items = arena_copy(&suite->arena, buf_view(&cell));
+
+	buf_free(&cell);
+	return items;
+}
+
 static void read_setting(struct suite *suite, struct layer *layer, const struct node *node)
 {
 	struct view key = view_of(node->key);
@@ -47,8 +69,12 @@ static void read_setting(struct suite *suite, struct layer *layer, const struct 
 	if (key_is(node, "env"))
 		read_env(suite, layer, node);
 	else if (!suite_is_setting(key))
-		node_die(node, "unknown key; the settings are " SUITE_SETTINGS
-			       ", and the top also takes " AXES);
+		node_die(node,
+			 "unknown key; the settings are " SUITE_SETTINGS
+			 ", and the top also takes " AXES,
+			 job_settings(true));
+	else if (key_is(node, "pin metrics threshold"))
+		set(suite, layer, node, key, read_items(suite, node));
 	else
 		set(suite, layer, node, key, node_text(node));
 }

@@ -2,7 +2,7 @@
 
 #include "cmd/junit-emit/shorten.h"
 #include "common/base/text.h"
-#include "common/stream/comparison.h"
+#include "common/compare/comparison.h"
 
 /* These get a section each in a failure's text, in this order. */
 static const char *const section_names[] = { "dump", "stderr", "stdout" };

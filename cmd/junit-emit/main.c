@@ -1,7 +1,7 @@
 /* junit-emit: write result rows as a JUnit or NUnit 2 report for a CI service. */
 #include "cmd/junit-emit/describe.h"
 #include "cmd/junit-emit/formats.h"
-#include "common/stream/comparison.h"
+#include "common/compare/comparison.h"
 
 enum { FORMAT_JUNIT, FORMAT_NUNIT2 };
 

@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/io/failure.h"
+#include "common/io/failure_line.h"
 #include "common/io/output.h"
 #include "common/proc/process.h"
 

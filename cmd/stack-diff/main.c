@@ -3,8 +3,8 @@
 #include "cmd/stack-diff/moves.h"
 #include "cmd/stack-diff/rows.h"
 #include "common/base/text.h"
+#include "common/profile/files.h"
 #include "common/profile/reader.h"
-#include "common/profile/source.h"
 
 #define FAILS_BY_DEFAULT "regression"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cmd/stack-diff/study.h"
-#include "common/stream/comparison.h"
+#include "common/compare/comparison.h"
 
 void write_rows(const struct study *study, const struct metric *metric,
 		struct comparison_writer *writer);

@@ -1,6 +1,6 @@
 /* tsv-changes: find the commits at which stored results moved to a new level. */
-#include "common/stream/comparison.h"
-#include "common/stream/history.h"
+#include "common/compare/comparison.h"
+#include "common/history/history.h"
 
 #define FAIL_BY_DEFAULT "regression"
 #define OWN_COLUMNS "status message verdict before after pct last_before first_after note traits"

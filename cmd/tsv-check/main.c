@@ -1,8 +1,8 @@
 /* tsv-check: make a result row for each row and condition. */
 #include "cmd/tsv-check/roll.h"
 #include "common/base/text.h"
-#include "common/stream/comparison.h"
-#include "common/stream/condition.h"
+#include "common/compare/comparison.h"
+#include "common/compare/condition.h"
 
 static struct cli_words key_names;
 static const char *jobs_path;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cmd/tsv-diff/pairs.h"
-#include "common/stream/comparison.h"
+#include "common/compare/comparison.h"
 
 struct request {
 	const struct metric_options *terms;

@@ -1,7 +1,7 @@
 #include "cmd/tsv-diff/message.h"
 
+#include "common/compare/comparison.h"
 #include "common/stats/rank.h"
-#include "common/stream/comparison.h"
 
 enum { P_DIGITS = 2 };
 

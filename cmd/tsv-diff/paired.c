@@ -1,7 +1,7 @@
 #include "cmd/tsv-diff/paired.h"
 
 #include "cmd/tsv-diff/pooling.h"
-#include "common/stream/contest.h"
+#include "common/gate/contest.h"
 
 /* A side's rows in the order of their rounds. */
 struct course {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "common/base/text.h"
-#include "common/stream/comparison.h"
+#include "common/compare/comparison.h"
 
 /* One feed being read. Columns are places in that feed's own header, or NOT_FOUND. */
 struct reading {

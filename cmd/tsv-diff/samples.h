@@ -1,8 +1,8 @@
 /* Every row of both sides, held in memory, with its texts turned into numbers. */
 #pragma once
 
+#include "common/compare/columns.h"
 #include "common/stats/numbers.h"
-#include "common/stream/columns.h"
 
 enum { MAX_VARIANTS = 1000 };
 

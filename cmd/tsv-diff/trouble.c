@@ -1,8 +1,8 @@
 #include "cmd/tsv-diff/trouble.h"
 
 #include "common/base/text.h"
+#include "common/compare/comparison.h"
 #include "common/io/pattern.h"
-#include "common/stream/comparison.h"
 
 enum { VARIANTS_SHOWN = 10 };
 

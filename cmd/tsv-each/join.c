@@ -5,8 +5,8 @@
 
 #include "cmd/tsv-each/columns.h"
 #include "common/base/text.h"
+#include "common/compare/comparison.h"
 #include "common/pipe/spool.h"
-#include "common/stream/comparison.h"
 
 /*
  * The spool holds, for each input row, an INPUT_ROW record and then a RESULT_ROW record for each

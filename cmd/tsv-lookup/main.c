@@ -1,8 +1,8 @@
 /* tsv-lookup: add to each row the columns of its match in another table. */
 #include "common/base/text.h"
+#include "common/compare/columns.h"
 #include "common/io/lines.h"
 #include "common/pipe/tsv_map.h"
-#include "common/stream/columns.h"
 
 static struct cli_words key_names;
 static const char *prefix;

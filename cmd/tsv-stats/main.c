@@ -3,7 +3,7 @@
 
 #include "cmd/tsv-stats/summary.h"
 #include "common/base/text.h"
-#include "common/stream/comparison.h"
+#include "common/compare/comparison.h"
 
 static struct cli_words by;
 

@@ -3,7 +3,7 @@
 
 #include "cmd/tsv-table/grid.h"
 #include "common/base/text.h"
-#include "common/stream/comparison.h"
+#include "common/compare/comparison.h"
 
 enum { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
 enum { MAX_NOTES = 999, LONGEST_NOTE = 2000 };

@@ -1,6 +1,6 @@
 /* tsv-where: keep the rows that meet every condition. */
+#include "common/compare/condition.h"
 #include "common/pipe/tsv_parallel.h"
-#include "common/stream/condition.h"
 #include "common/stream/result.h"
 
 static struct cli_words wanted_columns;

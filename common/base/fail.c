@@ -15,7 +15,7 @@ int trouble_status = EXIT_TROUBLE;
 
 static _Thread_local struct failure caught;
 static _Thread_local jmp_buf *catcher;
-static void (*teller)(const char *report);
+static void (*reporter)(const char *report);
 
 /* A control character from a file name must not start a new line or command a terminal. */
 __attribute__((format(printf, 2, 0))) static void format_line(char line[MESSAGE_SIZE],
@@ -58,9 +58,9 @@ static void leave_attempt(const char *source, const char *message)
 
 static _Noreturn void tell_and_exit(const char *report)
 {
-	void (*tell)(const char *) = teller;
+	void (*tell)(const char *) = reporter;
 
-	teller = NULL; /* telling can fail too */
+	reporter = NULL; /* telling can fail too */
 	if (tell)
 		tell(report);
 	exit(trouble_status);
@@ -131,8 +131,8 @@ void die_again(void)
 	die_of(&caught);
 }
 
-void fail_set_teller(void (*tell)(const char *report))
+void fail_set_reporter(void (*tell)(const char *report))
 {
-	teller = tell;
+	reporter = tell;
 	catcher = NULL; /* a forked child must not return into its parent's attempt */
 }

@@ -53,4 +53,4 @@ _Noreturn void die_of(const struct failure *failure);
 _Noreturn void die_again(void);
 
 /* Sets how die tells the next program. `tell` gets "PROGRAM: message", at most once. */
-void fail_set_teller(void (*tell)(const char *report));
+void fail_set_reporter(void (*tell)(const char *report));

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "common/io/failure.h"
+#include "common/io/failure_line.h"
 #include "common/io/output.h"
 #include "common/proc/process.h"
 

@@ -8,7 +8,7 @@
 
 #include "common/base/text.h"
 #include "common/io/cli_help.h"
-#include "common/io/failure.h"
+#include "common/io/failure_line.h"
 #include "common/io/output.h"
 
 /* getopt_long reports the long form of option i as LONG_FORM + i. */

@@ -64,7 +64,7 @@ struct cli_program {
 	const char *example;
 	const struct cli_option *options;
 	bool options_first; /* the first operand ends the options, as a command follows */
-	void (*emit_failure)(const char *report); /* emitters only; see failure.h */
+	void (*emit_failure)(const char *report); /* emitters only; see failure_line.h */
 };
 
 /* Sets the options and returns the operands. Answers --help, --version and --list-options. */

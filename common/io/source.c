@@ -11,7 +11,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-#include "common/io/failure.h"
+#include "common/io/failure_line.h"
 #include "common/io/output.h"
 
 enum { PACKED_BLOCK = 64 << 10, GZIP_WINDOW_BITS = 16 + MAX_WBITS, MOST_BUSY_READS = 16 };

@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/io/failure.h"
+#include "common/io/failure_line.h"
 #include "common/proc/capture.h"
 #include "common/proc/procfs.h"
 #include "common/proc/stop.h"

@@ -3,8 +3,8 @@
 #include "common/base/text.h"
 #include "common/io/lines.h"
 #include "common/profile/builder.h"
+#include "common/profile/files.h"
 #include "common/profile/perf_sink.h"
-#include "common/profile/source.h"
 #include "common/stream/result.h"
 
 /* Far above any real weight, and low enough that sums stay finite. */

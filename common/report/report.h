@@ -1,8 +1,8 @@
 /* A table arranged for people: its rows in sections, the worst news first, under one verdict. */
 #pragma once
 
+#include "common/compare/comparison.h"
 #include "common/report/sheet.h"
-#include "common/stream/comparison.h"
 
 enum report_kind { REPORT_TABLE, REPORT_RESULTS, REPORT_COMPARISON };
 

@@ -4,11 +4,26 @@
 #include "common/io/lines.h"
 
 static const char *const names[JOB_COLUMN_COUNT] = {
-	[JOB_COMMAND] = "command",     [JOB_CWD] = "cwd",           [JOB_TIMEOUT] = "timeout",
-	[JOB_CLEAN_ENV] = "clean_env", [JOB_EXPECT] = "expect",     [JOB_FORBID] = "forbid",
-	[JOB_TOLERATE] = "tolerate",   [JOB_MIN_TIME] = "min_time", [JOB_TRACE] = "trace",
-	[JOB_SKIP] = "skip",           [JOB_PIPEFAIL] = "pipefail", [JOB_SETUP] = "setup",
+	[JOB_COMMAND] = "command",
+	[JOB_CWD] = "cwd",
+	[JOB_TIMEOUT] = "timeout",
+	[JOB_CLEAN_ENV] = "clean_env",
+	[JOB_EXPECT] = "expect",
+	[JOB_FORBID] = "forbid",
+	[JOB_TOLERATE] = "tolerate",
+	[JOB_MIN_TIME] = "min_time",
+	[JOB_TRACE] = "trace",
+	[JOB_SKIP] = "skip",
+	[JOB_PIPEFAIL] = "pipefail",
+	[JOB_SETUP] = "setup",
 	[JOB_CPUS] = "cpus",
+	[JOB_SERVICE] = "launch.service",
+	[JOB_READY] = "launch.ready",
+	[JOB_BUILD] = "checkout.build",
+	[JOB_PIN] = "checkout.pin",
+	[JOB_METRICS] = "gate.metrics",
+	[JOB_THRESHOLD] = "gate.threshold",
+	[JOB_FIGURES] = "gate.figures",
 };
 
 const char *job_column_name(enum job_column column)
@@ -16,13 +31,41 @@ const char *job_column_name(enum job_column column)
 	return names[column];
 }
 
-enum job_column job_column_find(struct view name)
+static const char *key_of(enum job_column column)
+{
+	const char *dot = strchr(names[column], '.');
+
+	return dot ? dot + 1 : names[column];
+}
+
+static enum job_column find(struct view name, const char *(*name_of)(enum job_column))
 {
 	enum job_column column = JOB_COMMAND;
 
-	while (column < JOB_COLUMN_COUNT && !view_is_one_of(view_trim(name), names[column]))
+	while (column < JOB_COLUMN_COUNT && !view_is_one_of(view_trim(name), name_of(column)))
 		column++;
 	return column;
+}
+
+enum job_column job_column_find(struct view name)
+{
+	return find(name, job_column_name);
+}
+
+enum job_column job_key_find(struct view key)
+{
+	return find(key, key_of);
+}
+
+const char *job_settings(bool as_keys)
+{
+	static struct buf list;
+
+	list.len = 0;
+	for (enum job_column column = JOB_COMMAND + 1; column < JOB_COLUMN_COUNT; column++)
+		buf_printf(&list, "%s ", as_keys ? key_of(column) : names[column]);
+	buf_add_str(&list, JOB_ENV_PREFIX "NAME");
+	return buf_str(&list);
 }
 
 struct view job_env_name(struct view column)
@@ -46,17 +89,16 @@ size_t jobs_require(const struct tsv_reader *in)
 		bool is_named = column < JOB_COLUMN_COUNT;
 		bool is_setting = is_named || job_env_name(name).len > 0;
 
-		if (place < labels && is_named && column >= JOB_PIPEFAIL)
-			continue;
 		if (place < labels && is_setting)
 			die_at_line(in->input,
-				    "column %s would only be a label here; move it after command",
+				    "column %s is a setting, not a label; move it after command, "
+				    "or rename it",
 				    quoted(name));
 		if (place > labels && !is_setting)
 			die_at_line(in->input,
 				    "unknown job column %s; labels go before command, and after it "
-				    "come: " JOB_SETTINGS,
-				    quoted(name));
+				    "come: %s",
+				    quoted(name), job_settings(false));
 		if (is_named && seen[column])
 			die_at_line(in->input, "column %s is given twice", quoted(name));
 		if (is_named)

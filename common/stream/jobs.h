@@ -18,9 +18,17 @@ enum job_column {
 	JOB_MIN_TIME,
 	JOB_TRACE,
 	JOB_SKIP,
-	JOB_PIPEFAIL, /* saved tables may have labels of this and later names */
+	JOB_PIPEFAIL,
 	JOB_SETUP,
 	JOB_CPUS,
+	/* Their keys in a suite would make good labels, so these columns have a prefix. */
+	JOB_SERVICE,
+	JOB_READY,
+	JOB_BUILD,
+	JOB_PIN,       /* one path on each line */
+	JOB_METRICS,   /* with commas between them */
+	JOB_THRESHOLD, /* [METRIC=]PCT, one on each line */
+	JOB_FIGURES,
 	JOB_COLUMN_COUNT,
 };
 
@@ -29,15 +37,16 @@ enum job_column {
 /* In a suite's command, where the runner goes. */
 #define RUNNER_MARK "@{runner}"
 
-/* For messages. */
-#define JOB_SETTINGS                                                                          \
-	"cwd timeout env.NAME clean_env expect forbid tolerate min_time trace skip pipefail " \
-	"setup cpus"
-
 const char *job_column_name(enum job_column column);
 
 /* The column of that name in any letter case, or JOB_COLUMN_COUNT. */
 enum job_column job_column_find(struct view name);
+
+/* The same for a key of a suite, which is the column's name without a prefix. */
+enum job_column job_key_find(struct view key);
+
+/* For messages: the names of the settings, as columns or as keys. Good until the next call. */
+const char *job_settings(bool as_keys);
 
 /* NAME for a column env.NAME; empty for any other column. */
 struct view job_env_name(struct view column);

@@ -55,9 +55,13 @@ holds() {
 	assert_trouble '"all" is not a list of CPUs'
 }
 
-@test "pipefail, setup and cpus may still be labels" {
-	launch 0 10 < <(table 'setup|cpus|pipefail|command' 'exit 1|many|maybe|true')
-	assert_cells 'setup cpus pipefail status' 'exit 1|many|maybe|pass'
+@test "a setting among the labels is refused, but its name may be a label's value" {
+	for name in setup cpus pipefail; do
+		run --separate-stderr launch-with-timeout 10 < <(table "$name|command" '1|true')
+		assert_trouble "column \"$name\" is a setting, not a label"
+	done
+	launch 0 10 < <(table 'build|service|command' 'debug|web|true')
+	assert_cells 'build service status' 'debug|web|pass'
 	launch 0 10 < <(printf 'benchmarks: {setup: "true"}\nconfigs: {cpus: {}}\n' | job-matrix --iterations 1)
 	assert_cells 'benchmark config status' 'setup|cpus|pass'
 }

@@ -1,5 +1,5 @@
 /* Stored results as a history, and the search for its changes. */
-#include "common/stream/history.h"
+#include "common/history/history.h"
 #include "tests/fuzz/harness.h"
 
 void fuzz_one(struct input *in)

@@ -1,10 +1,10 @@
 /* Stored results as a history: a series for each case and metric, along a column of commits. */
 #pragma once
 
+#include "common/compare/columns.h"
+#include "common/compare/metric.h"
 #include "common/stats/changes.h"
 #include "common/stats/numbers.h"
-#include "common/stream/columns.h"
-#include "common/stream/metric.h"
 
 struct history_options {
 	struct column_options columns; /* `by` is the column of commits */

@@ -1,4 +1,4 @@
-#include "common/stream/metric.h"
+#include "common/compare/metric.h"
 
 #include "common/base/text.h"
 #include "common/io/pattern.h"

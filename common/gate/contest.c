@@ -1,4 +1,4 @@
-#include "common/stream/contest.h"
+#include "common/gate/contest.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* What history_reader.c keeps for history_series.c. Its commits are numbers of `order.names`. */
 #pragma once
 
-#include "common/stream/commit_order.h"
-#include "common/stream/history.h"
+#include "common/history/commit_order.h"
+#include "common/history/history.h"
 
 #define NO_COMMIT UINT32_MAX
 

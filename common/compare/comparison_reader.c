@@ -1,6 +1,6 @@
 #include "common/base/text.h"
+#include "common/compare/comparison.h"
 #include "common/stats/numbers.h"
-#include "common/stream/comparison.h"
 
 /* Left of the status, a column of that name is one of the keys. */
 static size_t find_figure(const struct header *header, size_t status, const char *name)

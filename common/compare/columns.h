@@ -1,7 +1,7 @@
 /* Which columns name a case, and which are compared. */
 #pragma once
 
-#include "common/stream/feed.h"
+#include "common/compare/feed.h"
 #include "common/stream/key.h"
 
 struct column_options {

@@ -1,5 +1,5 @@
 #include "common/base/text.h"
-#include "common/stream/comparison.h"
+#include "common/compare/comparison.h"
 
 enum { STDERR_KEPT = 4096 };
 

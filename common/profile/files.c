@@ -1,4 +1,4 @@
-#include "common/profile/source.h"
+#include "common/profile/files.h"
 
 #include <dirent.h>
 #include <sys/stat.h>

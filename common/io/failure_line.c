@@ -1,4 +1,4 @@
-#include "common/io/failure.h"
+#include "common/io/failure_line.h"
 
 #include <errno.h>
 #include <time.h>
@@ -121,7 +121,7 @@ void failure_install(void (*emit_failure)(const char *report))
 	static char spare_stack[64 << 10]; /* for a stack overflow */
 
 	emit = emit_failure;
-	fail_set_teller(tell_next_program);
+	fail_set_reporter(tell_next_program);
 	sigaltstack(&(stack_t){ .ss_sp = spare_stack, .ss_size = sizeof spare_stack }, NULL);
 	for (size_t i = 0; i < LENGTH_OF(fatal_signals); i++) {
 		int number = fatal_signals[i];
@@ -137,7 +137,7 @@ void failure_install(void (*emit_failure)(const char *report))
 
 void failure_leave_to_parent(void)
 {
-	fail_set_teller(NULL);
+	fail_set_reporter(NULL);
 	standard_output.buf.len = standard_output.committed = 0;
 	standard_output.seal.kind = SEAL_NONE;
 	for (size_t i = 0; i < LENGTH_OF(fatal_signals); i++) {

@@ -1,4 +1,4 @@
-#include "common/stream/columns.h"
+#include "common/compare/columns.h"
 
 #include "common/base/text.h"
 #include "common/io/pattern.h"

@@ -1,5 +1,5 @@
+#include "common/history/history_store.h"
 #include "common/stats/quantile.h"
-#include "common/stream/history_store.h"
 
 struct view history_commit(const struct history *history, size_t commit)
 {

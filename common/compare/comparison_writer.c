@@ -1,5 +1,5 @@
 #include "common/base/text.h"
-#include "common/stream/comparison.h"
+#include "common/compare/comparison.h"
 
 static const char own_columns[] = "metric status message verdict n_base n_cand base cand delta "
 				  "pct zero ci_lo_pct ci_hi_pct p margin_pct";

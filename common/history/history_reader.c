@@ -1,10 +1,10 @@
 #include <inttypes.h>
 
 #include "common/base/text.h"
+#include "common/compare/comparison.h"
+#include "common/history/history_store.h"
 #include "common/io/pattern.h"
 #include "common/stats/settings.h"
-#include "common/stream/comparison.h"
-#include "common/stream/history_store.h"
 
 enum { DEFAULT_RECENT = 10 };
 

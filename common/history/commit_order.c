@@ -1,4 +1,4 @@
-#include "common/stream/commit_order.h"
+#include "common/history/commit_order.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
-#include "common/stream/condition.h"
+#include "common/compare/condition.h"
 
 #include "common/base/text.h"
+#include "common/compare/comparison.h"
 #include "common/io/lines.h"
 #include "common/io/pattern.h"
-#include "common/stream/comparison.h"
 
 #define OPERATOR_BYTES "=<>~!"
 

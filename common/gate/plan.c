@@ -1,8 +1,8 @@
-#include "cmd/job-gate/plan.h"
+#include "common/gate/plan.h"
 
 #include "common/base/text.h"
+#include "common/compare/comparison.h"
 #include "common/io/lines.h"
-#include "common/stream/comparison.h"
 #include "common/stream/jobs.h"
 
 struct reading {

@@ -1,8 +1,8 @@
 /* The comparison stream: result rows with a `metric` and a `verdict`. See tsv-diff(1). */
 #pragma once
 
+#include "common/compare/metric.h"
 #include "common/stream/key.h"
-#include "common/stream/metric.h"
 #include "common/stream/result.h"
 
 /* Writing */

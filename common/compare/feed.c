@@ -1,4 +1,4 @@
-#include "common/stream/feed.h"
+#include "common/compare/feed.h"
 
 enum { PREVIEW_ROWS = 10000, PREVIEW_BYTES = 16 << 20 };
 

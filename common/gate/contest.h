@@ -4,8 +4,8 @@
  */
 #pragma once
 
+#include "common/compare/comparison.h"
 #include "common/stats/sequential.h"
-#include "common/stream/comparison.h"
 
 /* What follows the comparison's own columns. */
 #define CONTEST_COLUMNS "rounds pairs " STDERR_COLUMN
