@@ -1,13 +1,14 @@
 /* Finding bytes 32 at a time, with the vector instructions that every x86-64 or arm64 has. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 enum { SCAN_WIDTH = 32 };
 
 #if defined(__SSE2__)
-#include <immintrin.h>
+#include <emmintrin.h>
 
 static inline uint32_t scan_half(const char *bytes, char wanted)
 {
@@ -34,31 +35,3 @@ static inline uint32_t scan_for(const char *bytes, char wanted)
 {
 	return scan_half(bytes, wanted) | scan_half(bytes + 16, wanted) << 16;
 }
-
-/*
- * Most x86-64 machines have AVX2, which does the same in one step. A hot loop takes its scan as a
- * parameter, and is compiled once more in a WIDE_SCANS function, to call if has_wide_scans().
- */
-typedef uint32_t scan_function(const char *bytes, char wanted);
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
-#if defined(__SSE2__)
-#define WIDE_SCANS __attribute__((target("avx2,bmi,bmi2")))
-
-static inline bool has_wide_scans(void)
-{
-	return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
-}
-
-static inline WIDE_SCANS uint32_t wide_scan_for(const char *bytes, char wanted)
-{
-	__m256i all = _mm256_loadu_si256((const __m256i *)bytes);
-
-	return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(all, _mm256_set1_epi8(wanted)));
-}
-#else
-#define WIDE_SCANS
-#define has_wide_scans() false
-#define wide_scan_for scan_for
-#endif

@@ -196,19 +196,18 @@ struct split {
  * Splits the line at `start`, which the window's padding ends if nothing else does. `cells` has
  * room for width + SCAN_WIDTH; any further cells are only counted.
  */
-ALWAYS_INLINE struct split split_line(const char *start, struct view *cells, size_t width,
-				      scan_function *scan)
+static struct split split_line(const char *start, struct view *cells, size_t width)
 {
 	const char *cell = start;
 	uint32_t backslashes = 0;
 	size_t count = 0, uncounted = 0;
 
 	for (const char *block = start;; block += SCAN_WIDTH) {
-		uint32_t ends = scan(block, '\n');
+		uint32_t ends = scan_for(block, '\n');
 		uint32_t in_line = ends ^ (ends - 1); /* up to the first line feed, or all */
-		uint32_t stops = (scan(block, '\t') | ends) & in_line;
+		uint32_t stops = (scan_for(block, '\t') | ends) & in_line;
 
-		backslashes |= scan(block, '\\') & in_line;
+		backslashes |= scan_for(block, '\\') & in_line;
 		for (; stops; stops &= stops - 1) {
 			const char *stop = block + __builtin_ctz(stops);
 
@@ -280,7 +279,7 @@ static void decode_cells(struct tsv_reader *in)
 }
 
 /* Checks a line that has been split, and returns whether it is a row. */
-ALWAYS_INLINE bool accept_line(struct tsv_reader *in, struct split split)
+static bool accept_line(struct tsv_reader *in, struct split split)
 {
 	struct tsv_state *state = in->state;
 	size_t width = state->file->header.width;
@@ -308,7 +307,7 @@ ALWAYS_INLINE bool accept_line(struct tsv_reader *in, struct split split)
 	return true;
 }
 
-ALWAYS_INLINE bool next_row(struct tsv_reader *in, scan_function *scan)
+bool tsv_next(struct tsv_reader *in)
 {
 	struct tsv_state *state = in->state;
 	bool is_whole = false;
@@ -316,7 +315,7 @@ ALWAYS_INLINE bool next_row(struct tsv_reader *in, scan_function *scan)
 	for (;;) {
 		struct input *input = in->input;
 		struct split split =
-			split_line(input->window.at, state->own, state->file->header.width, scan);
+			split_line(input->window.at, state->own, state->file->header.width);
 
 		if (split.len < input->window.len || is_whole) {
 			if (accept_line(in, split))
@@ -329,21 +328,6 @@ ALWAYS_INLINE bool next_row(struct tsv_reader *in, scan_function *scan)
 		if (!is_whole && !tsv_next_file(in))
 			return false;
 	}
-}
-
-static WIDE_SCANS bool next_row_widely(struct tsv_reader *in)
-{
-	return next_row(in, wide_scan_for);
-}
-
-static __attribute__((noinline)) bool next_row_narrowly(struct tsv_reader *in)
-{
-	return next_row(in, scan_for);
-}
-
-bool tsv_next(struct tsv_reader *in)
-{
-	return has_wide_scans() ? next_row_widely(in) : next_row_narrowly(in);
 }
 
 struct view tsv_line(struct tsv_reader *in)
