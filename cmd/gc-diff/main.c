@@ -1,43 +1,34 @@
 /* gc-diff: compare the garbage collections of two traces, or of two folders of traces. */
-#include <inttypes.h>
 #include <unistd.h>
 
-#include "cmd/gc-diff/script.h"
 #include "cmd/gc-diff/traces.h"
-#include "common/proc/process.h"
-#include "common/stream/result.h"
+#include "common/pipe/tsv_writer.h"
+#include "common/proc/pipeline.h"
 
 /* Few, since each one more makes a change harder to prove: five traces a side can prove six. */
 #define MAIN_METRICS \
 	"^(gc_count|pause_total_ms|pause_p95_ms|allocated_bytes|promoted_bytes|heap_peak_bytes)$"
 
 /* tsv-each gives its scripts no standard input, so ours reaches them by another descriptor. */
-#define KEEP_STDIN "exec 9<&0\n"
-#define KEPT_STDIN "/dev/fd/9"
+enum { KEPT_STDIN = 9 };
 
-enum { MAX_PARALLEL = 128 }; /* that of tsv-each */
-
-static const char *metric, *fail_on;
-static struct cli_words thresholds, floors;
-static uint64_t parallel = 1;
-static bool partial, show;
-static struct tally tally;
+static struct cli_words for_each, for_diff, choice, for_both;
+static bool partial;
 
 static const struct cli_option options[] = {
 	{ "metric", 0, "RE", "compare the columns of gc-summary --all that match",
-	  CLI_TEXT(&metric) },
-	{ "threshold", 0, "[METRIC=]PCT", "the change that counts as the same (default 5%)",
-	  CLI_LIST(&thresholds) },
-	{ "floor", 0, "[METRIC=]N", "the least such change, in the metric's own unit",
-	  CLI_LIST(&floors) },
-	{ "fail-on", 0, "VERDICTS", "what fails (default: regression,suspect,missing)",
-	  CLI_TEXT(&fail_on) },
+	  CLI_PASSED(&choice) },
+	{ "metrics", 0, "COLUMNS", "compare these columns of it", CLI_PASSED(&choice) },
+	{ "threshold", 0, "[METRIC=]PCT", "the margin of no change (default 5%)",
+	  CLI_PASSED(&for_diff) },
+	{ "floor", 0, "[METRIC=]N", "the least margin, in the metric's own unit",
+	  CLI_PASSED(&for_diff) },
+	{ "fail-on", 0, "VERDICTS", "the verdicts that fail", CLI_PASSED(&for_diff) },
 	{ "partial", 0, NULL, "accept traces that are cut or have lost events",
 	  CLI_FLAG(&partial) },
-	{ "parallel", 'j', "N", "read N traces at a time (default 1)",
-	  CLI_COUNT(&parallel, 1, MAX_PARALLEL) },
-	{ "show", 0, NULL, "print the pipeline instead of running it", CLI_FLAG(&show) },
-	NO_FAIL_OPTION(tally),
+	{ "parallel", 'j', "N", "read N traces at a time (default 1)", CLI_PASSED(&for_each) },
+	{ "show", 0, NULL, "print the pipeline instead of running it", CLI_FLAG(&is_dry_run) },
+	{ "no-fail", 0, NULL, "exit 0, not 1, when a row is bad", CLI_PASSED(&for_both) },
 	{ 0 },
 };
 
@@ -57,76 +48,49 @@ static bool is_stdin(const char *path)
 }
 
 /* Adds the rows of one side, as arguments of printf. */
-static void add_side(struct buf *script, const char *variant, char *path)
+static void add_side(struct pipeline *pipeline, const char *variant, char *path)
 {
 	if (is_stdin(path)) {
-		buf_printf(script, " \\\n  %s " KEPT_STDIN, variant);
+		pipeline_show(text_printf("exec %d<&0", KEPT_STDIN), NULL);
+		dup2(STDIN_FILENO, KEPT_STDIN);
+		ARGUMENTS(pipeline, variant, text_printf("/dev/fd/%d", KEPT_STDIN));
 		return;
 	}
 
 	struct cli_words traces = find_traces(path);
-	struct buf cell = { 0 };
 
 	for (size_t i = 0; i < traces.len; i++) {
-		cell.len = 0;
-		if (traces.at[i][0] == '-')
-			buf_add_str(&cell, "./");
+		struct buf cell = { 0 };
+
+		buf_add_str(&cell, traces.at[i][0] == '-' ? "./" : "");
 		tsv_escape(&cell, view_of(traces.at[i]));
-		buf_printf(script, " \\\n  %s ", variant);
-		shell_quote(script, buf_view(&cell));
-		free(traces.at[i]);
+		ARGUMENTS(pipeline, variant, buf_str(&cell));
 	}
-	free(traces.at);
-	buf_free(&cell);
-}
-
-static void add_summaries(struct buf *script)
-{
-	buf_add_str(script, " |\ntsv-each");
-	if (parallel > 1)
-		buf_printf(script, " -j %" PRIu64, parallel);
-	buf_printf(script, " 'gc-filter%s \"$file\" | gc-summary%s'", partial ? " --partial" : "",
-		   metric ? " --all" : "");
-}
-
-static void add_comparison(struct buf *script)
-{
-	buf_add_str(script, " |\ntsv-diff --by variant");
-	for (size_t i = 0; i < thresholds.len; i++)
-		script_add_option(script, "--threshold", thresholds.at[i]);
-	for (size_t i = 0; i < floors.len; i++)
-		script_add_option(script, "--floor", floors.at[i]);
-	if (fail_on)
-		script_add_option(script, "--fail-on", fail_on);
-	if (tally.no_fail)
-		buf_add_str(script, " --no-fail");
-	buf_add_str(script, " \\\n ");
-	script_add_option(script, "--metric", metric ? metric : MAIN_METRICS);
 }
 
 int main(int argc, char **argv)
 {
 	struct cli_words operands = cli_parse(&program, argc, argv);
-	struct buf script = { 0 };
+	struct pipeline pipeline = { 0 };
 
 	if (is_stdin(operands.at[0]) && is_stdin(operands.at[1]))
 		cli_usage_error("only one of BASE and CAND can be standard input");
-	script_add_path(&script);
-	if (is_stdin(operands.at[0]) || is_stdin(operands.at[1]))
-		buf_add_str(&script, KEEP_STDIN);
-	buf_add_str(&script, "printf '%s\\t%s\\n' variant file");
-	add_side(&script, "base", operands.at[0]);
-	add_side(&script, "cand", operands.at[1]);
-	add_summaries(&script);
-	add_comparison(&script);
-	if (isatty(STDOUT_FILENO))
-		buf_printf(&script, " |\ntsv-table%s", tally.no_fail ? " --no-fail" : "");
-	buf_add_char(&script, '\n');
-
-	if (!show)
-		script_run(buf_view(&script));
-	buf_add(&standard_output.buf, buf_view(&script));
-	output_commit(&standard_output);
-	buf_free(&script);
-	return cli_finish(EXIT_FINE);
+	STAGE(&pipeline, "printf", "%s\\t%s\\n", "variant", "file");
+	add_side(&pipeline, "base", operands.at[0]);
+	add_side(&pipeline, "cand", operands.at[1]);
+	STAGE(&pipeline, "tsv-each");
+	pipeline_pass(&pipeline, for_each);
+	ARGUMENTS(&pipeline,
+		  text_printf("gc-filter%s \"$file\" | gc-summary%s", partial ? " --partial" : "",
+			      choice.len > 0 ? " --all" : ""));
+	STAGE(&pipeline, "tsv-diff", "--by", "variant");
+	pipeline_pass(&pipeline, for_diff);
+	pipeline_pass(&pipeline, choice);
+	pipeline_option(&pipeline, "--metric", choice.len > 0 ? NULL : MAIN_METRICS);
+	pipeline_pass(&pipeline, for_both);
+	if (isatty(STDOUT_FILENO)) {
+		STAGE(&pipeline, "tsv-table");
+		pipeline_pass(&pipeline, for_both);
+	}
+	return cli_finish(pipeline_run(&pipeline));
 }

@@ -12,32 +12,6 @@
 
 enum { LONGEST_NAME = 80 };
 
-void make_folders(const char *path)
-{
-	struct view rest = view_of(path), part;
-	struct buf parent = { 0 };
-
-	while (view_split(&rest, '/', &part)) {
-		buf_printf(&parent, "%.*s/", VIEW_ARGS(part));
-		if (mkdir(buf_str(&parent), 0777) != 0 && errno != EEXIST)
-			die_errno("cannot make the folder %s", path);
-	}
-	if (access(buf_str(&parent), W_OK) != 0)
-		die_errno("cannot write in the folder %s", path);
-	buf_free(&parent);
-}
-
-void make_temporary_folder(struct buf *path)
-{
-	const char *parent = temporary_folder();
-
-	buf_printf(path, "%s/perfpipe-XXXXXX", parent);
-	if (!mkdtemp(buf_str(path))) {
-		path->len = 0;
-		die_errno("cannot make a folder in %s", parent);
-	}
-}
-
 /* Labels are users' text. The name is safe in a path and needs no quotes in a shell. */
 static void add_safe_name(struct buf *path, struct view title)
 {

@@ -2,12 +2,7 @@
 #pragma once
 
 #include "cmd/launch-with-timeout/job.h"
-
-/* As mkdir -p. */
-void make_folders(const char *path);
-
-/* Makes a new folder in $TMPDIR, and adds its path. */
-void make_temporary_folder(struct buf *path);
+#include "common/io/folder.h"
 
 /* Makes a new folder for the job in --dir, and adds its path. An old one is never used again. */
 void make_job_folder(struct buf *path, const struct job *job);

@@ -37,6 +37,20 @@ void buf_printf(struct buf *buf, const char *format, ...)
 	}
 }
 
+char *text_printf(const char *format, ...)
+{
+	va_list arguments;
+	char *text;
+	int len;
+
+	va_start(arguments, format);
+	len = vasprintf(&text, format, arguments);
+	va_end(arguments);
+	if (len < 0)
+		die_errno("cannot format text");
+	return text;
+}
+
 void buf_free(struct buf *buf)
 {
 	free(buf->at);

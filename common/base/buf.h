@@ -70,3 +70,6 @@ void buf_add_uint(struct buf *buf, uint64_t value);
 
 void buf_printf(struct buf *buf, const char *format, ...) PRINTF_LIKE(2);
 void buf_free(struct buf *buf);
+
+/* As buf_printf, into a new string that the caller frees. */
+char *text_printf(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
