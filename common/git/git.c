@@ -1,0 +1,216 @@
+#include "common/git/git.h"
+
+#include <libgen.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "common/io/folder.h"
+#include "common/io/input.h"
+#include "common/io/output.h"
+#include "common/proc/child.h"
+#include "common/proc/pipeline.h"
+#include "common/proc/stop.h"
+
+typedef ARRAY(const char *) words_list;
+
+static const char *const settings[] = { "core.hooksPath=/dev/null", "core.fsmonitor=false",
+					"core.splitIndex=false",    "core.quotePath=false",
+					"log.showSignature=false",  "gc.auto=0",
+					"maintenance.auto=false" };
+
+/* In memory, so that git can still tell us that the disk is full. */
+static int file_of(struct view text)
+{
+	int fd = memfd_create("git", MFD_CLOEXEC);
+
+	if (fd < 0 || !write_all(fd, text) || lseek(fd, 0, SEEK_SET) != 0)
+		die_errno("cannot run git");
+	return fd;
+}
+
+static void take_file(struct buf *to, int fd)
+{
+	struct input *in = input_from_fd(fd, "git's output");
+
+	lseek(fd, 0, SEEK_SET);
+	to->len = 0;
+	buf_add(to, input_peek(in, SIZE_MAX));
+	to->len -= view_ends_with(buf_view(to), "\n");
+	input_close(in);
+}
+
+static void add_word_pair(words_list *list, const char *option, const char *value)
+{
+	if (value) {
+		ARRAY_PUSH(*list, option);
+		ARRAY_PUSH(*list, value);
+	}
+}
+
+/* Of two variables with one name, the first holds. */
+static bool run_with(struct git *git, const char *const words[], const char *const variables[])
+{
+	struct process_streams streams = { file_of(git->input), file_of(VIEW("")),
+					   file_of(VIEW("")) };
+	char *index = git->index ? text_printf("GIT_INDEX_FILE=%s", git->index) : NULL;
+	words_list argv = { 0 }, env = { 0 };
+	struct child child;
+
+	ARRAY_PUSH(argv, "git");
+	add_word_pair(&argv, "-C", git->folder);
+	add_word_pair(&argv, "--work-tree", git->tree);
+	for (size_t i = 0; i < LENGTH_OF(settings); i++)
+		add_word_pair(&argv, "-c", settings[i]);
+	do
+		ARRAY_PUSH(argv, *words);
+	while (*words++);
+	add_word_pair(&env, "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0");
+	if (index)
+		ARRAY_PUSH(env, index);
+	for (; *variables; variables++)
+		ARRAY_PUSH(env, *variables);
+	for (char **variable = environ; *variable; variable++)
+		ARRAY_PUSH(env, *variable);
+	ARRAY_PUSH(env, NULL);
+
+	bool has_started = child_start(&child, (char **)argv.at, (char **)env.at, streams);
+
+	if (has_started)
+		child_await(&child, INFINITY);
+
+	bool has_succeeded = has_started && child_finish(&child, stop_signal()) == 0;
+
+	stop_die_if_signalled();
+	close(streams.in);
+	take_file(&git->out, streams.out);
+	take_file(&git->said, streams.err);
+	if (!has_started)
+		buf_add_str(&git->said, "git is not installed");
+	git->input = VIEW("");
+	free(index);
+	free(argv.at);
+	free(env.at);
+	return has_succeeded;
+}
+
+bool git_try(struct git *git, const char *const words[])
+{
+	return run_with(git, words, (const char *[]){ NULL });
+}
+
+char *git_run(struct git *git, const char *const words[])
+{
+	if (!git_try(git, words))
+		die("git %s: %s", words[0], buf_str(&git->said));
+	return view_dup(buf_view(&git->out));
+}
+
+void git_free(struct git *git)
+{
+	buf_free(&git->out);
+	buf_free(&git->said);
+}
+
+char *temporary_index(void)
+{
+	struct buf folder = { 0 };
+
+	make_temporary_folder(&folder);
+
+	char *whole = realpath(buf_str(&folder), NULL);
+	char *index = text_printf("%s/index", whole ? whole : folder.at);
+
+	free(whole);
+	buf_free(&folder);
+	return index;
+}
+
+void temporary_index_remove(char *index)
+{
+	remove_all(dirname(index));
+	free(index);
+}
+
+char *git_commit_tree(struct git *git, const char *tree, const char *parent, const char *subject)
+{
+	static const char *const identity[] = { "GIT_AUTHOR_NAME=perfpipe",
+						"GIT_AUTHOR_EMAIL=",
+						"GIT_AUTHOR_DATE=@0 +0000",
+						"GIT_COMMITTER_NAME=perfpipe",
+						"GIT_COMMITTER_EMAIL=",
+						"GIT_COMMITTER_DATE=@0 +0000",
+						NULL };
+	const char *words[] = { "commit-tree", "--no-gpg-sign",      "-m",   subject,
+				tree,          parent ? "-p" : NULL, parent, NULL };
+
+	if (!run_with(git, words, identity))
+		die("git commit-tree: %s", buf_str(&git->said));
+	return view_dup(buf_view(&git->out));
+}
+
+/* A hook or `git rebase --exec` sets these. They would turn a checkout's git on the user's files.
+ */
+static void forget_repository_variables(void)
+{
+	static const char *const names[] = { "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE",
+					     "GIT_COMMON_DIR", "GIT_PREFIX" };
+
+	for (size_t i = 0; i < LENGTH_OF(names); i++)
+		unsetenv(names[i]);
+}
+
+static struct git finder;
+
+const struct repository *repository_find(void)
+{
+	static struct repository found;
+
+	forget_repository_variables();
+	if (!GIT_TRY(&finder, "rev-parse", "--path-format=absolute", "--show-toplevel",
+		     "--show-prefix", "--git-dir", "--git-common-dir"))
+		return NULL;
+
+	struct view rest = buf_view(&finder.out), line;
+	const char **fields[] = { &found.top, &found.prefix, &found.own, &found.common };
+
+	for (size_t i = 0; i < LENGTH_OF(fields); i++)
+		*fields[i] = view_split(&rest, '\n', &line) ? view_dup(line) : "";
+	if (rest.at)
+		die("the repository's path has a line end in it, or git is older than 2.31");
+	return &found;
+}
+
+const struct repository *repository_require(void)
+{
+	const struct repository *repository = repository_find();
+
+	if (!repository)
+		die("this needs a git repository: %s", buf_str(&finder.said));
+	return repository;
+}
+
+const char *report_folder(const char *chosen, const char *name, const char *files)
+{
+	const struct repository *repository = chosen ? NULL : repository_find();
+	struct view rest = view_of(files), file;
+	const char *folder = chosen;
+
+	if (!chosen)
+		folder = repository ? text_printf("%s/perfpipe/%s", repository->own, name)
+				    : cache_folder(name);
+	else if (chosen[0] != '/')
+		folder = text_printf("%s/%s", get_current_dir_name(), chosen);
+	pipeline_show("mkdir -p ", folder);
+	if (is_dry_run)
+		return folder;
+	make_folders(folder);
+	if (lock_folder(folder, false) < 0)
+		die("another run is using %s; wait for it, or choose a folder with --out", folder);
+	while ((file = view_word(&rest)).len > 0) {
+		char *path = text_printf("%s/%.*s", folder, VIEW_ARGS(file));
+
+		remove_all(path);
+		free(path);
+	}
+	return folder;
+}
