@@ -11,7 +11,6 @@
 #include "common/proc/clock.h"
 #include "common/proc/stop.h"
 
-#define FAIL_BY_DEFAULT "regression,suspect,missing,inconclusive,unchecked"
 #define LAUNCHER "exec launch-with-timeout --quiet --count cpu "
 #define NO_SEED UINT64_MAX
 
@@ -42,7 +41,7 @@ static const struct cli_option options[] = {
 	  CLI_COUNT(&seed, 0, UINT32_MAX) },
 	{ "shards", 0, "N", "share the chance of a false alarm among N gates",
 	  CLI_COUNT(&shards, 1, 1000000) },
-	FAIL_ON_OPTION(fail_on, FAIL_BY_DEFAULT),
+	FAIL_ON_OPTION(fail_on),
 	NO_FAIL_OPTION(tally),
 	{ 0 },
 };
@@ -194,7 +193,7 @@ static const char *play(struct gate *gate)
 int main(int argc, char **argv)
 {
 	struct cli_words operands = cli_parse(&program, argc, argv);
-	struct failing failing = verdicts_that_fail(fail_on, FAIL_BY_DEFAULT);
+	struct failing failing = verdicts_that_fail(fail_on);
 	struct plan plan = read_plan(operands);
 	struct contest contest = choose_metrics(&plan);
 	struct gate gate = {

@@ -6,8 +6,6 @@
 #include "common/profile/files.h"
 #include "common/profile/reader.h"
 
-#define FAILS_BY_DEFAULT "regression"
-
 /* Shares of a profile's weight. */
 static const double default_floor = 0.01, least_named = 0.3;
 
@@ -24,7 +22,7 @@ static const struct cli_option options[] = {
 	THRESHOLD_OPTION(judging),
 	FLOOR_OPTION(judging),
 	HIGHER_OPTION(judging),
-	FAIL_ON_OPTION(fail_on, FAILS_BY_DEFAULT),
+	FAIL_ON_OPTION(fail_on),
 	NO_FAIL_OPTION(tally),
 	{ 0 },
 };
@@ -149,7 +147,7 @@ static void compare(const struct profile *profile, size_t base_runs)
 
 	struct comparison_writer writer =
 		comparison_start(&columns, &(column_list){ &(size_t){ 0 }, 1, 1 }, MORE_COLUMNS,
-				 verdicts_that_fail(fail_on, FAILS_BY_DEFAULT), &tally);
+				 verdicts_that_fail(fail_on), &tally);
 
 	write_rows(&study, &metric, &writer);
 	buf_free(&writer.text);

@@ -2,7 +2,6 @@
 #include "common/compare/comparison.h"
 #include "common/history/history.h"
 
-#define FAIL_BY_DEFAULT "regression"
 #define OWN_COLUMNS "status message verdict before after pct last_before first_after note traits"
 
 enum { LEVEL_DIGITS = 10 };
@@ -13,7 +12,7 @@ static struct tally tally = { .comparisons = true };
 
 static const struct cli_option options[] = {
 	HISTORY_OPTIONS(history_options),
-	FAIL_ON_OPTION(fail_on, FAIL_BY_DEFAULT),
+	FAIL_ON_OPTION(fail_on),
 	NO_FAIL_OPTION(tally),
 	{ 0 },
 };
@@ -177,7 +176,7 @@ static void write_series(struct report *report)
 int main(int argc, char **argv)
 {
 	struct cli_words files = cli_files(cli_parse(&program, argc, argv), 0);
-	struct report report = { .failing = verdicts_that_fail(fail_on, FAIL_BY_DEFAULT) };
+	struct report report = { .failing = verdicts_that_fail(fail_on) };
 
 	if (!history_options.columns.by)
 		cli_usage_error("give --along COLUMN, which names the commit or date of each row");

@@ -2,8 +2,6 @@
 #include "cmd/tsv-diff/paired.h"
 #include "cmd/tsv-diff/trouble.h"
 
-#define FAIL_BY_DEFAULT "regression,suspect,missing"
-
 enum { ABSENT_MISSING, ABSENT_ZERO };
 
 static struct column_options column_options;
@@ -33,7 +31,7 @@ static const struct cli_option options[] = {
 	ZERO_OK_OPTION(metric_options),
 	{ "absent", 0, "HOW", "an absent case is missing (default) or zero",
 	  CLI_CHOICE(&absent, "missing zero") },
-	FAIL_ON_OPTION(fail_on, FAIL_BY_DEFAULT),
+	FAIL_ON_OPTION(fail_on),
 	NO_FAIL_OPTION(tally),
 	{ 0 },
 };
@@ -98,7 +96,7 @@ int main(int argc, char **argv)
 		.terms = &metric_options,
 		.metrics_chosen = column_options.metric != NULL,
 		.absent_is_zero = absent == ABSENT_ZERO,
-		.failing = verdicts_that_fail(fail_on, FAIL_BY_DEFAULT),
+		.failing = verdicts_that_fail(fail_on),
 	};
 	struct feed feeds[2];
 	size_t feed_count = open_feeds(operands, feeds);

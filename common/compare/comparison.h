@@ -17,18 +17,22 @@ static inline bool is_usual_base(struct view variant)
 }
 
 /* The entry of an option table that fills a struct cli_words for verdicts_that_fail. */
-#define FAIL_ON_OPTION(words, by_default)                                         \
+#define FAIL_ON_OPTION(words)                                                     \
 	{                                                                         \
-		"fail-on", 0, "VERDICTS", "what fails (default: " by_default ")", \
+		"fail-on", 0, "VERDICTS", "fail only these verdicts, and failed", \
 			CLI_NAMES(&(words)), .choices = VERDICT_WORDS             \
 	}
 
 struct failing {
 	bool verdict[VERDICT_COUNT];
+	bool is_default;
 };
 
-/* `by_default` is comma-separated. `failed` is always among them: nothing makes a crash green. */
-struct failing verdicts_that_fail(struct cli_words fail_on, const char *by_default);
+/* `failed` is always among them: nothing makes a crash green. */
+struct failing verdicts_that_fail(struct cli_words fail_on);
+
+/* The status of a row with this judgement, in every program. */
+enum status verdict_status(const struct failing *failing, const struct judgement *judgement);
 
 struct comparison_writer {
 	struct tsv_writer out;
@@ -36,7 +40,6 @@ struct comparison_writer {
 	struct tally *tally;
 	size_t key_count;
 	bool has_stderr;
-	bool has_note, has_traits; /* unless a key has the name */
 	struct buf text;
 };
 
@@ -110,7 +113,8 @@ struct comparison_columns {
 
 /* Good until the next row is read. */
 struct comparison {
-	struct view metric, note;
+	struct view metric;
+	struct view note; /* without that column, the message of a row that was not decided */
 	struct traits traits;
 	struct judgement figures;
 };

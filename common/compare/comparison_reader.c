@@ -81,16 +81,6 @@ static struct judgement read_figures(const struct tsv_reader *in,
 	return figures;
 }
 
-/* Version 1 has no `note`. There, a summary of both sides ends at the message's first semicolon. */
-static struct view note_in_message(struct view message, const struct judgement *figures)
-{
-	struct view summary;
-
-	if (figures->verdict != VERDICT_FAILED && !isnan(figures->base.real + figures->cand.real))
-		view_split(&message, ';', &summary);
-	return view_trim(message);
-}
-
 struct comparison comparison_read(const struct tsv_reader *in, const struct comparison_columns *at)
 {
 	struct comparison row = { .metric = tsv_cell(in, at->metric),
@@ -98,7 +88,7 @@ struct comparison comparison_read(const struct tsv_reader *in, const struct comp
 				  .figures = read_figures(in, at) };
 
 	row.traits = schema_traits(row.metric, tsv_cell(in, at->traits));
-	if (row.note.len == 0)
-		row.note = note_in_message(tsv_cell(in, at->status + 1), &row.figures);
+	if (at->note == NOT_FOUND && !verdict_is_decided(row.figures.verdict))
+		row.note = tsv_cell(in, at->status + 1);
 	return row;
 }

@@ -2,30 +2,9 @@
 #include "common/compare/comparison.h"
 
 static const char own_columns[] = "metric status message verdict n_base n_cand base cand delta "
-				  "pct zero ci_lo_pct ci_hi_pct p margin_pct";
+				  "pct zero ci_lo_pct ci_hi_pct p margin_pct note " TRAITS_COLUMN;
 
 enum { FIGURE_COUNT = 11, RATIO_DIGITS = 10 };
-
-static void add_failing(struct failing *failing, struct view word)
-{
-	enum verdict verdict;
-
-	if (!verdict_parse(word, &verdict))
-		cli_usage_error("--fail-on: %s is not a verdict", quoted(word));
-	failing->verdict[verdict] = true;
-}
-
-struct failing verdicts_that_fail(struct cli_words fail_on, const char *by_default)
-{
-	struct failing failing = { .verdict[VERDICT_FAILED] = true };
-	struct view rest = view_of(by_default), word;
-
-	while (fail_on.len == 0 && view_split(&rest, ',', &word))
-		add_failing(&failing, word);
-	for (size_t i = 0; i < fail_on.len; i++)
-		add_failing(&failing, view_of(fail_on.at[i]));
-	return failing;
-}
 
 void comparison_add_key(struct header *header, const struct header *input, size_t column,
 			const char *more)
@@ -46,16 +25,6 @@ void comparison_add_key(struct header *header, const struct header *input, size_
 	buf_free(&renamed);
 }
 
-/* Version 1 wrote keys of these names as they are, so ours gives way. */
-static bool add_unless_taken(struct header *header, struct view name)
-{
-	bool is_free = header_find(header, name) == NOT_FOUND;
-
-	if (is_free)
-		header_add(header, name);
-	return is_free;
-}
-
 struct comparison_writer comparison_start(const struct header *input, const column_list *keys,
 					  const char *more, struct failing failing,
 					  struct tally *tally)
@@ -71,21 +40,11 @@ struct comparison_writer comparison_start(const struct header *input, const colu
 	for (size_t i = 0; i < keys->len; i++)
 		comparison_add_key(&header, input, keys->at[i], more);
 	header_add_words(&header, own_columns);
-	writer.has_note = add_unless_taken(&header, VIEW("note"));
-	writer.has_traits = add_unless_taken(&header, VIEW(TRAITS_COLUMN));
 	header_add_words(&header, more);
 	writer.out = tsv_stdout(&header);
 	tally->comparisons = true;
 	header_free(&header);
 	return writer;
-}
-
-static enum status status_of(const struct failing *failing, enum verdict verdict)
-{
-	if (failing->verdict[verdict])
-		return STATUS_FAIL;
-	return verdict == VERDICT_SAME || verdict == VERDICT_IMPROVEMENT ? STATUS_PASS
-									 : STATUS_SKIP;
 }
 
 /* Subtraction cancels leading digits, and to print as many again would show rounding noise. */
@@ -176,14 +135,12 @@ void comparison_put(struct comparison_writer *writer, const struct metric *metri
 		buf_separate(message, "; ");
 	buf_add(message, buf_view(&remarks->note));
 	tsv_put(out, metric ? metric->name : VIEW(""));
-	result_put(out, writer->tally, status_of(&writer->failing, judgement->verdict),
+	result_put(out, writer->tally, verdict_status(&writer->failing, judgement),
 		   buf_view(message));
 	tsv_put_raw(out, view_of(verdict_name(judgement->verdict)), 1);
 	put_figures(out, judgement);
-	if (writer->has_note)
-		tsv_put(out, buf_view(&remarks->note));
-	if (writer->has_traits)
-		put_traits(writer, metric);
+	tsv_put(out, buf_view(&remarks->note));
+	put_traits(writer, metric);
 	remarks->summary.len = remarks->note.len = 0;
 }
 

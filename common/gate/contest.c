@@ -219,6 +219,7 @@ void duel_write(const struct contest *contest, const struct duel *duel,
 				describe_change(&remarks, &judgement, &bout->metric);
 			describe_stop(&remarks.note, contest, &bout->trial, stop);
 		}
+		judgement.owes_proof = true;
 		comparison_put_name(writer, name);
 		comparison_put(writer, &bout->metric, &judgement, &remarks);
 		put_rounds(writer, &bout->trial);

@@ -26,8 +26,11 @@ struct judgement {
 	double pct, low_pct, high_pct;   /* the change and its interval */
 	double margin, margin_pct;
 	double p;
-	bool is_paired; /* then `delta` and `pct` are medians of the rounds' own changes */
-	bool vanished;  /* fell to zero, and that is not believed */
+	bool is_paired;  /* then `delta` and `pct` are medians of the rounds' own changes */
+	bool vanished;   /* fell to zero, and that is not believed */
+	bool owes_proof; /* rounds were run in order to decide it, so `inconclusive` is no answer */
+	bool was_cut_off; /* and they were interrupted, or none was finished */
+	bool is_past;     /* a change in a history that is old, undone or accepted */
 };
 
 static inline struct judgement judgement_without_samples(enum verdict verdict)

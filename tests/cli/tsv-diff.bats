@@ -360,7 +360,7 @@ tables() {
 @test "tsv-diff --metrics compares the named columns, each of which must exist and be measured" {
 	old='k|a_s|b_s|c_s;x|1|1|;y|1|1|1' new='k|a_s|b_s|c_s;x|2|2|;y|2|2|1'
 	tables "$old" "$new" --metrics a_s,c_s
-	assert_cells 'k metric status verdict' 'x|a_s|fail|regression' 'x|c_s|skip|unchecked' \
+	assert_cells 'k metric status verdict' 'x|a_s|fail|regression' 'x|c_s|fail|unchecked' \
 		'y|a_s|fail|regression' 'y|c_s|pass|same'
 	tables "$old" "$new" --metrics c_s --fail-on unchecked
 	assert_failure 1
@@ -378,8 +378,8 @@ tables() {
 	tables 'k|a_s|b_s;x|1|' 'k|a_s|b_s;x|1|' --metric _s
 	assert_cells 'metric verdict' 'a_s|same' 'b_s|unchecked'
 	compare 1 1 --higher scroe
-	assert_success
-	assert_cells 'name status verdict' '|skip|unchecked' 'x|pass|same'
+	assert_failure 1
+	assert_cells 'name status verdict' '|fail|unchecked' 'x|pass|same'
 }
 
 @test "tsv-diff takes directions, units and resolutions from traits" {
@@ -442,7 +442,7 @@ launch() {
 	table 'variant|iteration|status|message|t_s' 'base|1|pass||1' 'cand|1|pass||1' | tee a.tsv >b.tsv
 	run -0 tsv-diff --by variant a.tsv b.tsv
 	assert_cells n_base 2
-	run -0 tsv-diff --paired --by variant a.tsv b.tsv
+	run -1 tsv-diff --paired --by variant a.tsv b.tsv
 	assert_cells rounds 2
 }
 
@@ -468,7 +468,7 @@ launch() {
 @test "tsv-diff --paired needs both sides of each numbered round" {
 	head='k|iteration|t_s'
 	tables "$head;x|1|1;x|2|1;y|1|1;z|1|1" "$head;x|1|1;x|3|1;y|1|2" --paired
-	assert_cells 'status verdict' 'fail|failed' 'skip|inconclusive' 'fail|missing'
+	assert_cells 'status verdict' 'fail|failed' 'fail|inconclusive' 'fail|missing'
 	assert_output --partial 'the candidate has no row in round 2'
 	tables "$head;x|1|1;y|2|1;y|3|1;z|1|1;z|2|1" "$head;x|1|1;y|1|2;y|2|2;y|3|2;z|2|1;new|1|1;new|2|1" --paired
 	assert_cells 'k verdict' 'x|inconclusive' 'y|failed' 'z|failed' 'new|new'
