@@ -114,12 +114,14 @@ static struct traits traits_of_words(struct view column)
 	return traits;
 }
 
-/* Other programs would not take a column of such a name for a user's measure. */
+/* These columns stand beside a benchmark's measures, here or after tsv-each. */
 static bool is_reserved(struct view column)
 {
 	return column.len == 0 ||
-	       schema_role(column, AMONG_MEASURES, (struct survey){ 0 }) != ROLE_METRIC ||
-	       view_is_one_of(column, "name job status message verdict time_ns");
+	       view_is_one_of(column,
+			      "name job sample status message verdict time_ns iteration "
+			      "traits script_iteration seed file pid tid gc exit_code signal "
+			      "cpu id version command dir trace_file stdout stderr dump");
 }
 
 static void describe_counter(struct measures *measures, struct measure *measure,

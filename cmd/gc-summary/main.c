@@ -58,11 +58,14 @@ int main(int argc, char **argv)
 
 	header_add_words(&header, "status message");
 	add_metric_names(&header, all);
+	header_add_words(&header, TRAITS_COLUMN);
 
 	struct tsv_writer out = tsv_stdout(&header);
 
 	result_put(&out, &tally, STATUS_PASS, buf_view(&message));
 	put_metrics(&out, &totals, all);
+	/* Under tsv-each, every file is the trace of one run. */
+	tsv_put_str(&out, "file=run gc_count=work");
 	tsv_end_row(&out);
 
 	totals_free(&totals);

@@ -107,8 +107,8 @@ static void refuse_history_options(void)
 	const struct column_options *columns = &history_options.columns;
 	const struct metric_options *metrics = &history_options.metrics;
 
-	if (history_options.recent || columns->keys.len || columns->metric ||
-	    columns->metrics.len || metrics->thresholds.len || metrics->floors.len ||
+	if (history_options.recent || columns->keys.len || columns->runs.len ||
+	    is_choice_made(&columns->chosen) || metrics->thresholds.len || metrics->floors.len ||
 	    metrics->higher || metrics->zero_ok)
 		cli_usage_error(
 			"options that choose or judge metrics are for a history, and need --along");

@@ -15,7 +15,7 @@ struct answer {
 	struct tsv_reader *in;
 	column_list identity, labels, metrics;
 	column_list marks; /* all that can tell one job's rows apart */
-	size_t status, iteration, work, traits;
+	size_t status, iteration, traits;
 	struct intern seen;
 	struct buf *causes; /* for each job, the message of its first bad row */
 	bool all_passed;
@@ -30,18 +30,18 @@ static void find_columns(struct answer *answer)
 
 	answer->status = result_require(answer->in);
 	answer->iteration = tsv_require(answer->in, "iteration");
-	answer->work = schema_find_work(header);
 	answer->traits = schema_find_traits(header);
 	for (size_t i = 0; i < plan->identity.len; i++)
 		ARRAY_PUSH(answer->identity,
 			   header_find(header, header_name(&plan->header, plan->identity.at[i])));
 	for (size_t column = 0; column < header->width; column++) {
 		struct view name = header_name(header, column);
+		enum role role = schema_role(header, column, VIEW(""), (struct survey){ 0 });
 		bool is_label = column < answer->status;
 
-		if (is_label || is_sample_label(name) || is_serial_number(name))
+		if (role != ROLE_OUTCOME && role != ROLE_TEXT && role != ROLE_METRIC)
 			ARRAY_PUSH(answer->marks, column);
-		if (is_label && !is_sample_label(name) &&
+		if (is_label && role == ROLE_KEY &&
 		    header_find(&plan->header, name) >= plan->labels &&
 		    header_find(&ledger->labels, name) == NOT_FOUND)
 			header_add(&ledger->labels, name);
@@ -159,7 +159,10 @@ static void take_values(struct answer *answer, struct seat *seat)
 			buf_printf(problem, "%s: %s is not a usable number",
 				   answer->ledger->contest.metrics.at[i].name.at, quoted(cell));
 	}
-	seat->turn.idle |= view_is(tsv_cell(in, answer->work), "0");
+
+	size_t work = schema_find_work(&in->header, tsv_cell(in, answer->traits));
+
+	seat->turn.idle |= view_is(tsv_cell(in, work), "0");
 	if (seat->turn.traits.len == 0)
 		buf_add(&seat->turn.traits, tsv_cell(in, answer->traits));
 }

@@ -48,7 +48,7 @@ static void add_name(const struct describer *describer, struct buf *to)
 		if (column == describer->seed_column || tsv_cell(in, column).len == 0)
 			continue;
 		buf_separate(to, " / ");
-		if (is_sample_label(label) && !view_is(label, "file"))
+		if (is_sample_label(label))
 			buf_printf(to, "%s ", label.at);
 		buf_add(to, tsv_cell(in, column));
 	}

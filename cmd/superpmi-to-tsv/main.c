@@ -51,6 +51,7 @@ static void write_collection(struct tsv_writer *out, const struct totals *totals
 			tsv_put_str(out, SIDE_NAMES[side]);
 			put_status(out, group, row);
 			put_totals(out, row, totals->measures.width);
+			tsv_put_str(out, "contexts=higher");
 			tsv_end_row(out);
 		}
 	}
@@ -75,6 +76,7 @@ int main(int argc, char **argv)
 	header_add_words(&header, "collection group variant status message");
 	for (size_t i = 0; i < totals.measures.width; i++)
 		header_add(&header, header_name(&totals.measures, i));
+	header_add_words(&header, TRAITS_COLUMN);
 	out = tsv_stdout(&header);
 	for (size_t i = 0; i < totals.collections.len; i++)
 		write_collection(&out, &totals, i);

@@ -1,6 +1,7 @@
 #include "cmd/tsv-calc/arithmetic.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "common/base/alloc.h"
 #include "common/stats/numbers.h"
@@ -63,6 +64,17 @@ static struct number absolute(struct number a, struct number zero)
 	return a.real < 0 ? number_subtract(zero, a) : a;
 }
 
+/* As it would be printed, to 15 digits: in binary, 1.005 * 100 falls just short of 100.5. */
+static double as_decimal(double value)
+{
+	char digits[32];
+
+	if (fabs(value) >= 1e14 || fabs(2 * value - round(2 * value)) > fabs(value) * 1e-13)
+		return value;
+	snprintf(digits, sizeof digits, "%.15g", value);
+	return strtod(digits, NULL);
+}
+
 /* To the nearest multiple of a power of ten; halves go away from zero. */
 static struct number round_to(struct number a, struct number decimals)
 {
@@ -71,7 +83,7 @@ static struct number round_to(struct number a, struct number decimals)
 	if (decimals.real >= 0 && (a.is_integer || !isfinite(a.real * step.real)))
 		return a;
 	if (decimals.real >= 0)
-		return number_of_real(round(a.real * step.real) / step.real);
+		return number_of_real(round(as_decimal(a.real * step.real)) / step.real);
 
 	struct number rest = remainder_of(a, step), below = number_subtract(a, rest);
 	struct number twice = absolute(number_add(rest, rest), number_of_integer(0));
@@ -84,13 +96,13 @@ static struct number round_to(struct number a, struct number decimals)
 static struct number round_down(struct number a, struct number zero)
 {
 	(void)zero;
-	return a.is_integer ? a : number_of_real(floor(a.real));
+	return a.is_integer ? a : number_of_real(floor(as_decimal(a.real)));
 }
 
 static struct number round_up(struct number a, struct number zero)
 {
 	(void)zero;
-	return a.is_integer ? a : number_of_real(ceil(a.real));
+	return a.is_integer ? a : number_of_real(ceil(as_decimal(a.real)));
 }
 
 static const struct operation operations[] = {

@@ -4,6 +4,7 @@
 #include "cmd/tsv-diff/message.h"
 #include "cmd/tsv-diff/pooling.h"
 #include "common/io/parallel.h"
+#include "common/stream/migration.h"
 
 static const char the_base[] = "the base";
 static const char the_candidate[] = "the candidate";
@@ -222,9 +223,11 @@ static void write_metric(struct comparer *comparer, const struct pair *pair,
 {
 	struct buf *note = &comparer->remarks.note;
 	struct metric metric = overview->metric;
+	struct view of_base = pair->base->passed > 0 ? pair->base->traits : pair->cand->traits;
+	struct view of_cand = pair->cand->passed > 0 ? pair->cand->traits : of_base;
 
-	if (!has_failed(pair) &&
-	    !metric_agree(&metric, pair->base->traits, pair->cand->traits, note)) {
+	migration_lend_traits(&comparer->table->columns->header, &of_base, &of_cand);
+	if (!has_failed(pair) && !metric_agree(&metric, of_base, of_cand, note)) {
 		write_unchecked(comparer, pair, &metric);
 		return;
 	}
@@ -250,10 +253,10 @@ static void write_metric(struct comparer *comparer, const struct pair *pair,
 /* A pattern may match what only some cases measure, but a name asks for it in each. */
 static bool is_owed(const struct comparer *comparer, size_t metric)
 {
-	const struct columns *columns = comparer->table->columns;
+	const struct overview *overview = &comparer->metrics[metric];
 
-	return is_listed(&columns->named, columns->metrics.at[metric]) ||
-	       (comparer->request.metrics_chosen && !comparer->metrics[metric].is_measured);
+	return is_metric_named(comparer->request.chosen, overview->metric.name) ||
+	       (is_choice_made(comparer->request.chosen) && !overview->is_measured);
 }
 
 static enum verdict verdict_without_metrics(const struct pair *pair)

@@ -6,7 +6,7 @@
 
 struct request {
 	const struct metric_options *terms;
-	bool metrics_chosen; /* by an option, so that each must be measured somewhere */
+	const struct metric_choice *chosen;
 	bool absent_is_zero;
 	struct failing failing;
 };

@@ -19,12 +19,7 @@ static const struct cli_option options[] = {
 	  CLI_TEXT(&base_name) },
 	{ "paired", 0, NULL, "pair the sides by iteration, and judge as job-gate does",
 	  CLI_FLAG(&paired) },
-	{ "key", 0, "COLUMNS", "what names a case (default: labels, or text)",
-	  CLI_NAMES(&column_options.keys) },
-	{ "metric", 0, "RE", "compare only the numeric columns that match",
-	  CLI_PATTERN(&column_options.metric) },
-	{ "metrics", 0, "COLUMNS", "compare these columns, each of which must exist",
-	  CLI_NAMES(&column_options.metrics) },
+	COLUMN_OPTIONS(column_options),
 	THRESHOLD_OPTION(metric_options),
 	FLOOR_OPTION(metric_options),
 	HIGHER_OPTION(metric_options),
@@ -83,8 +78,10 @@ static void check_metrics(const struct sample_table *table)
 	const struct columns *columns = table->columns;
 
 	/* If runs failed, the measures may have no columns, and the failures are the news. */
-	if (columns->metrics.len == 0 && tally_bad(&table->tally) == 0)
-		die_of_nothing_compared(table, column_options.metric, false);
+	if (columns->numeric.width == 0 && tally_bad(&table->tally) == 0)
+		die_of_nothing_compared(table, false);
+	if (tally_bad(&table->tally) == 0)
+		require_choice_met(&column_options.chosen, &columns->numeric);
 	if (columns->metrics.len > 0 && table->tally.count[STATUS_PASS] > 0)
 		require_limits_used(&metric_options, &columns->header);
 }
@@ -94,7 +91,7 @@ int main(int argc, char **argv)
 	struct cli_words operands = cli_parse(&program, argc, argv);
 	struct request request = {
 		.terms = &metric_options,
-		.metrics_chosen = column_options.metric != NULL,
+		.chosen = &column_options.chosen,
 		.absent_is_zero = absent == ABSENT_ZERO,
 		.failing = verdicts_that_fail(fail_on),
 	};
@@ -110,6 +107,6 @@ int main(int argc, char **argv)
 	struct outcome outcome = (paired ? compare_paired : compare)(&pairs, request, &tally);
 
 	if (outcome.compared == 0 && outcome.failures == 0)
-		die_of_nothing_compared(&table, column_options.metric, outcome.shared > 0);
+		die_of_nothing_compared(&table, outcome.shared > 0);
 	return tally_finish(&tally);
 }

@@ -2,7 +2,6 @@
 
 #include "common/base/text.h"
 #include "common/compare/comparison.h"
-#include "common/io/pattern.h"
 
 enum { VARIANTS_SHOWN = 10 };
 
@@ -74,19 +73,14 @@ static void add_names(struct buf *to, const struct columns *columns, const colum
 			   header_name(&columns->header, list->at[i]).at);
 }
 
-void die_of_nothing_compared(const struct sample_table *table, const struct pattern *wanted,
-			     bool any_case_shared)
+void die_of_nothing_compared(const struct sample_table *table, bool any_case_shared)
 {
 	const struct columns *columns = table->columns;
 	struct buf message = { 0 };
 
 	buf_add_str(&message, "nothing to compare: ");
-	if (columns->metrics.len == 0 && columns->numeric.len == 0) {
+	if (columns->metrics.len == 0) {
 		buf_add_str(&message, "no column holds a numeric measure");
-	} else if (columns->metrics.len == 0) {
-		buf_printf(&message, "--metric %s matches none of the numeric columns: ",
-			   quoted(view_of(wanted->source)));
-		add_names(&message, columns, &columns->numeric);
 	} else if (!any_case_shared) {
 		buf_add_str(&message, "no case is on both sides (see --key); the keys are ");
 		add_names(&message, columns, &columns->keys);

@@ -7,5 +7,4 @@
 size_t find_base(const struct sample_table *table, const char *wanted);
 
 /* `wanted` is --metric, or NULL. */
-_Noreturn void die_of_nothing_compared(const struct sample_table *table,
-				       const struct pattern *wanted, bool any_case_shared);
+_Noreturn void die_of_nothing_compared(const struct sample_table *table, bool any_case_shared);

@@ -7,12 +7,12 @@ struct columns columns_of_input(const struct header *input)
 	struct columns columns = { .input = input, .input_status = header_find_status(input) };
 
 	/* NOT_FOUND is above every place, so all the columns of a plain table are labels. */
-	for (size_t place = 0; place < input->width; place++)
-		ARRAY_PUSH(
-			columns.all,
-			(struct column){ .is_label = place<columns.input_status, .is_traits = place>
-							     columns.input_status &&
-						     place == schema_find_traits(input) });
+	for (size_t place = 0; place < input->width; place++) {
+		struct column column = { .is_label = place < columns.input_status };
+
+		column.is_traits = !column.is_label && place == schema_find_traits(input);
+		ARRAY_PUSH(columns.all, column);
+	}
 	return columns;
 }
 
@@ -29,7 +29,7 @@ size_t columns_place(struct columns *columns, const struct header *output, size_
 	bool is_plain = status_column == NOT_FOUND;
 	struct column added = {
 		.from_script = true,
-		.is_label = is_plain ? is_sample_label(name) : column < status_column,
+		.is_label = !is_plain && column < status_column,
 		.is_plain = is_plain,
 		.is_traits = column == schema_find_traits(output),
 		.namesake =
@@ -48,14 +48,6 @@ static struct view name_of(const struct columns *columns, size_t place)
 	return header_name(&columns->script, place - columns->input->width);
 }
 
-bool columns_is_input_text(const struct columns *columns, size_t place)
-{
-	const struct column *column = &columns->all.at[place];
-
-	return !column->from_script && !column->is_label && !column->is_traits &&
-	       schema_role(name_of(columns, place), AMONG_MEASURES, column->seen) == ROLE_TEXT;
-}
-
 /* The place of one side's `traits`, or NOT_FOUND. */
 static size_t find_traits(const struct columns *columns, bool of_script)
 {
@@ -64,6 +56,22 @@ static size_t find_traits(const struct columns *columns, bool of_script)
 	size_t place = column + (of_script ? columns->input->width : 0);
 
 	return column != NOT_FOUND && columns->all.at[place].is_traits ? place : NOT_FOUND;
+}
+
+static struct view first_traits(const struct columns *columns, bool of_script)
+{
+	size_t place = find_traits(columns, of_script);
+
+	return place == NOT_FOUND ? VIEW("") : buf_view(&columns->all.at[place].first);
+}
+
+static bool is_plain_label(const struct columns *columns, size_t place)
+{
+	enum role role = schema_role(&columns->script, place - columns->input->width,
+				     first_traits(columns, true), columns->all.at[place].seen);
+
+	return role == ROLE_KEY || role == ROLE_RUN || role == ROLE_KEY_OR_RUN ||
+	       is_sample_label(name_of(columns, place));
 }
 
 static void choose_written(struct columns *columns)
@@ -76,14 +84,15 @@ static void choose_written(struct columns *columns)
 				       columns->all.at[column->namesake].is_label;
 
 			column->is_written = !is_echo || column->is_traits;
-			column->is_label |= column->is_plain &&
-					    schema_role(name_of(columns, place), IN_PLAIN_TABLE,
-							column->seen) == ROLE_KEY;
+			column->is_label |= column->is_plain && is_plain_label(columns, place);
 		} else if (column->is_traits) {
 			column->is_written = find_traits(columns, true) == NOT_FOUND;
 		} else if (!is_outcome_column(place, columns->input_status)) {
-			column->is_written =
-				column->is_needed || !columns_is_input_text(columns, place);
+			column->is_input_text =
+				schema_role(columns->input, place, first_traits(columns, false),
+					    column->seen) == ROLE_TEXT &&
+				!column->is_label;
+			column->is_written = column->is_needed || !column->is_input_text;
 		}
 	}
 }
@@ -158,26 +167,39 @@ void columns_lay_out(struct columns *columns)
 	add_group(columns, INPUT, MEASURES, header);
 }
 
+/* A script may tell the role of a label of the input, as gc-summary does for `file`. */
 void columns_merge_traits(struct columns *columns)
 {
-	const size_t sides[] = { find_traits(columns, false), find_traits(columns, true) };
+	struct view stated[2];
 
+	for (size_t side = 0; side < 2; side++) {
+		size_t place = find_traits(columns, side);
+
+		stated[side] =
+			place == NOT_FOUND ? VIEW("") : buf_view(&columns->all.at[place].cell);
+	}
 	columns->traits.len = 0;
-	for (size_t i = columns->label_count; i < columns->written.len; i++) {
-		size_t place = columns->written.at[i];
-		size_t stated = sides[columns->all.at[place].from_script];
+	for (size_t i = 0; stated[0].len + stated[1].len > 0 && i < columns->written.len; i++) {
+		const struct column *column = &columns->all.at[columns->written.at[i]];
+		struct view name = name_of(columns, columns->written.at[i]);
+		struct traits traits = schema_traits(name, stated[column->from_script]);
 
-		if (stated != NOT_FOUND)
-			schema_state_traits(&columns->traits, header_name(&columns->output, i + 2),
-					    schema_traits(name_of(columns, place),
-							  buf_view(&columns->all.at[stated].cell)));
+		if (!column->from_script &&
+		    schema_traits_in(columns->input, name, stated[false]).role == ROLE_KEY_OR_RUN)
+			traits.role = schema_traits(name, stated[true]).role;
+		schema_state_traits(
+			&columns->traits,
+			header_name(&columns->output, i < columns->label_count ? i : i + 2),
+			traits);
 	}
 }
 
 void columns_free(struct columns *columns)
 {
-	for (size_t place = 0; place < columns->all.len; place++)
+	for (size_t place = 0; place < columns->all.len; place++) {
 		buf_free(&columns->all.at[place].cell);
+		buf_free(&columns->all.at[place].first);
+	}
 	free(columns->all.at);
 	free(columns->written.at);
 	header_free(&columns->script);

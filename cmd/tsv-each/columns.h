@@ -12,8 +12,10 @@ struct column {
 	bool differs;    /* a cell was not the same as its namesake's */
 	bool is_needed;  /* of the input's text: a row that did not pass has some */
 	bool is_traits;  /* it is its side's `traits` */
+	bool is_input_text; /* and no label, such as a job's output */
 	bool is_written;
-	struct buf cell; /* of the row being written */
+	struct buf first; /* of `traits`: its first cell that is not empty */
+	struct buf cell;  /* of the row being written */
 };
 
 /* The input's columns come first, in their own places; the script's follow as they appear. */
@@ -39,9 +41,6 @@ void columns_lay_out(struct columns *columns);
 
 /* Sets `traits` from both sides' cells, under the names that the output uses. */
 void columns_merge_traits(struct columns *columns);
-
-/* Whether this is an input column, not a label, that holds text, such as a job's output. */
-bool columns_is_input_text(const struct columns *columns, size_t place);
 
 /* Whether a column is `status` or `message`, given the place of `status`. */
 static inline bool is_outcome_column(size_t column, size_t status_column)

@@ -45,7 +45,11 @@ struct input *script_output(int output)
 
 static void spool_cell(struct join *join, size_t place, struct view cell)
 {
-	survey_add(&join->columns.all.at[place].seen, cell);
+	struct column *column = &join->columns.all.at[place];
+
+	survey_add(&column->seen, cell);
+	if (column->is_traits && column->first.len == 0)
+		buf_add(&column->first, cell);
 	spool_put_number(&join->spool, place);
 	spool_put_cell(&join->spool, cell);
 }
@@ -166,7 +170,7 @@ static void load_input_row(struct join *join)
 
 	load_cells(join);
 	for (size_t place = 0; !keeps_text && place < join->columns.input->width; place++)
-		if (columns_is_input_text(&join->columns, place))
+		if (join->columns.all.at[place].is_input_text)
 			join->columns.all.at[place].cell.len = 0;
 }
 

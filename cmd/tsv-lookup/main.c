@@ -23,12 +23,19 @@ static const struct cli_program program = {
 	.options = options,
 };
 
+/* What a row gains, escaped. */
+struct match {
+	struct view cells;  /* joined by tabs */
+	struct view traits; /* for the row's own cell of that name */
+};
+
 struct lookup {
 	column_list input_keys, table_keys;
 	column_list added; /* of TABLE */
 	struct intern keys;
-	ARRAY(struct view) matches; /* for each key, the added cells, escaped and joined by tabs */
-	struct view no_match;
+	ARRAY(struct match) matches; /* for each key */
+	struct match no_match;
+	size_t input_traits, table_traits; /* or NOT_FOUND */
 	struct arena arena;
 };
 
@@ -61,10 +68,11 @@ static void choose_columns(struct lookup *lookup, const struct header *table, st
 
 	for (size_t column = 0; column < table->width; column++) {
 		if (is_listed(&lookup->table_keys, column) ||
-		    schema_position(table, column) == IN_OUTCOME)
+		    schema_position(table, column) == IN_OUTCOME ||
+		    (column == lookup->table_traits && lookup->input_traits != NOT_FOUND))
 			continue;
 		name.len = 0;
-		buf_add_str(&name, prefix);
+		buf_add_str(&name, column == lookup->table_traits ? "" : prefix);
 		buf_add(&name, header_name(table, column));
 		if (header_find(header, buf_view(&name)) != NOT_FOUND)
 			die("both tables have a column %s; list it in --key, or give --prefix",
@@ -75,14 +83,30 @@ static void choose_columns(struct lookup *lookup, const struct header *table, st
 	buf_free(&name);
 }
 
-static void read_matches(struct lookup *lookup, struct tsv_reader *table)
+/* Adds the row's traits, escaped, under the names that the output's last columns have. */
+static void add_traits(struct buf *to, const struct lookup *lookup, const struct tsv_reader *table,
+		       const struct header *header)
+{
+	struct view stated = tsv_cell(table, lookup->table_traits);
+	struct buf cell = { 0 };
+
+	for (size_t i = 0; stated.len > 0 && i < lookup->added.len; i++)
+		schema_state_traits(
+			&cell, header_name(header, header->width - lookup->added.len + i),
+			schema_traits(header_name(&table->header, lookup->added.at[i]), stated));
+	tsv_escape(to, buf_view(&cell));
+	buf_free(&cell);
+}
+
+static void read_matches(struct lookup *lookup, struct tsv_reader *table,
+			 const struct header *header)
 {
 	size_t status = result_find_status(table);
 	struct buf text = { 0 };
 
 	for (size_t i = 1; i < lookup->added.len; i++)
 		buf_add_char(&text, '\t');
-	lookup->no_match = arena_copy(&lookup->arena, buf_view(&text));
+	lookup->no_match.cells = arena_copy(&lookup->arena, buf_view(&text));
 	while (tsv_next(table)) {
 		if (!result_is_sample(table, status))
 			continue;
@@ -93,15 +117,24 @@ static void read_matches(struct lookup *lookup, struct tsv_reader *table)
 
 		text.len = 0;
 		for (size_t i = 0; i < lookup->added.len; i++) {
-			buf_add(&text, table->raw[lookup->added.at[i]]);
+			if (lookup->added.at[i] == lookup->table_traits)
+				add_traits(&text, lookup, table, header);
+			else
+				buf_add(&text, table->raw[lookup->added.at[i]]);
 			buf_add_char(&text, '\t');
 		}
 
-		struct view match = view_first(buf_view(&text), text.len - 1);
+		size_t len = text.len - 1;
 
-		if (key == lookup->matches.len)
-			ARRAY_PUSH(lookup->matches, arena_copy(&lookup->arena, match));
-		else if (!view_equal(match, lookup->matches.at[key]))
+		if (lookup->input_traits != NOT_FOUND)
+			add_traits(&text, lookup, table, header);
+		if (key == lookup->matches.len) {
+			struct view kept = arena_copy(&lookup->arena, buf_view(&text));
+
+			ARRAY_PUSH(lookup->matches, (struct match){ view_first(kept, len),
+								    view_after(kept, len + 1) });
+		}
+		if (!view_equal(view_first(buf_view(&text), len), lookup->matches.at[key].cells))
 			tsv_die_at(table, lookup->table_keys.at[0],
 				   "%s has an earlier row with the same key and other values; add "
 				   "to --key, or sum the rows up with tsv-stats",
@@ -117,10 +150,29 @@ struct batch {
 	struct buf text; /* each row's line, and then its key */
 };
 
+static void put_with_traits(struct tsv_writer *out, struct view line, size_t column,
+			    struct view traits)
+{
+	struct buf joined = { 0 };
+	struct view cell;
+
+	for (size_t i = 0; view_split(&line, '\t', &cell); i++) {
+		if (i == column) {
+			buf_add(&joined, cell);
+			buf_separate(&joined, " ");
+			buf_add(&joined, traits);
+			cell = buf_view(&joined);
+		}
+		tsv_put_raw(out, cell, 1);
+	}
+	buf_free(&joined);
+}
+
 static void write_batch(const struct lookup *lookup, struct batch *batch, struct tsv_writer *out)
 {
 	const char *text = buf_view(&batch->text).at;
-	struct view keys[INTERN_BATCH], matches[INTERN_BATCH];
+	struct view keys[INTERN_BATCH];
+	struct match matches[INTERN_BATCH];
 	size_t numbers[INTERN_BATCH];
 
 	for (size_t i = 0; i < batch->len; i++)
@@ -129,14 +181,17 @@ static void write_batch(const struct lookup *lookup, struct batch *batch, struct
 	for (size_t i = 0; i < batch->len; i++) {
 		matches[i] =
 			numbers[i] == NOT_FOUND ? lookup->no_match : lookup->matches.at[numbers[i]];
-		__builtin_prefetch(matches[i].at);
+		__builtin_prefetch(matches[i].cells.at);
 	}
 	for (size_t i = 0; i < batch->len; i++) {
 		struct view line =
 			view_between(text + (i > 0 ? batch->key_ends[i - 1] : 0), keys[i].at);
 
-		tsv_put_raw(out, line, out->width - lookup->added.len);
-		tsv_put_raw(out, matches[i], lookup->added.len);
+		if (matches[i].traits.len > 0)
+			put_with_traits(out, line, lookup->input_traits, matches[i].traits);
+		else
+			tsv_put_raw(out, line, out->width - lookup->added.len);
+		tsv_put_raw(out, matches[i].cells, lookup->added.len);
 		tsv_end_row(out);
 	}
 	batch->len = batch->text.len = 0;
@@ -171,14 +226,19 @@ int main(int argc, char **argv)
 			cli_usage_error("only one of TABLE and FILE can be standard input");
 
 	struct tsv_reader *table = tsv_open_path(operands.at[0]), *in = tsv_open(files);
-	struct lookup lookup = { .input_keys = find_keys(in), .table_keys = find_keys(table) };
+	struct lookup lookup = {
+		.input_keys = find_keys(in),
+		.table_keys = find_keys(table),
+		.input_traits = schema_find_traits(&in->header),
+		.table_traits = schema_find_traits(&table->header),
+	};
 	struct header header = { 0 };
 
 	header_merge(&header, &in->header);
 	choose_columns(&lookup, &table->header, &header);
 	if (lookup.added.len == 0)
 		die_at_line(table->input, "there is no column to add, beside the keys");
-	read_matches(&lookup, table);
+	read_matches(&lookup, table, &header);
 	tsv_map(in, &header, extend_rows, &lookup);
 	tsv_close(table);
 	tsv_close(in);

@@ -59,7 +59,8 @@ static struct header bind_columns(struct summary *summary, const struct tsv_read
 		ARRAY_PUSH(summary->aggregates, (struct aggregate){ .function = FIRST_TEXT,
 								    .column_name = TRAITS_COLUMN });
 	aggregates_bind(summary->aggregates.at, summary->aggregates.len, in);
-	for (size_t i = 0; i < summary->aggregates.len; i++) {
+	for (size_t i = 0;
+	     i < summary->aggregates.len && summary->aggregates.at[i].function != FIRST_TEXT; i++) {
 		name.len = 0;
 		aggregate_add_name(&name, &summary->aggregates.at[i], in);
 		header_add(&header, buf_view(&name));
@@ -69,39 +70,52 @@ static struct header bind_columns(struct summary *summary, const struct tsv_read
 }
 
 /* What a row states of a column holds for its figures too, but not for a count or a spread. */
-static void put_traits(struct tsv_writer *out, const struct summary *summary,
-		       const struct header *header, struct view stated)
+static struct view restate(struct buf *cell, const struct summary *summary,
+			   const struct header *header, struct view stated)
 {
-	struct buf cell = { 0 };
-
+	cell->len = 0;
 	for (size_t i = 0; i + 1 < summary->aggregates.len; i++) {
 		const struct aggregate *each = &summary->aggregates.at[i];
 		struct traits traits = schema_traits(view_of(each->column_name), stated);
 
 		traits.higher_is_better &= each->function != STDDEV;
+		traits.role = ROLE_UNDECLARED;
+		traits.counts_work = false;
 		if (each->function != COUNT && each->function != DISTINCT)
-			schema_state_traits(&cell, header_name(header, by.len + i), traits);
+			schema_state_traits(cell, header_name(header, by.len + i), traits);
 	}
-	tsv_put(out, buf_view(&cell));
-	buf_free(&cell);
+	for (size_t i = 0; cell->len > 0 && i < by.len; i++)
+		schema_state_traits(cell, header_name(header, i),
+				    schema_traits(header_name(header, i), stated));
+	return buf_view(cell);
 }
 
-static void write_groups(const struct summary *summary, const struct header *header)
+/* The output has `traits` only if there is something to say of a figure. */
+static void write_groups(const struct summary *summary, struct header *header)
 {
 	const struct aggregate *all = summary->aggregates.at;
+	size_t figures = header->width - by.len;
+	struct buf cell = { 0 };
+	bool has_traits = false;
+
+	for (size_t i = 0; figures < summary->aggregates.len && i < all[figures].texts.count; i++)
+		has_traits |=
+			restate(&cell, summary, header, intern_key(&all[figures].texts, i)).len > 0;
+	if (has_traits)
+		header_add_words(header, TRAITS_COLUMN);
+
 	struct tsv_writer out = tsv_stdout(header);
 
 	for (size_t group = 0; group < summary->groups.count; group++) {
 		key_put(&out, intern_key(&summary->groups, group), summary->key_columns.len);
-		for (size_t i = 0; i < summary->aggregates.len; i++) {
-			if (all[i].function == FIRST_TEXT)
-				put_traits(&out, summary, header,
-					   aggregate_first_text(&all[i], group));
-			else
-				tsv_put_number(&out, aggregate_result(all, i, group));
-		}
+		for (size_t i = 0; i < figures; i++)
+			tsv_put_number(&out, aggregate_result(all, i, group));
+		if (has_traits)
+			tsv_put(&out, restate(&cell, summary, header,
+					      aggregate_first_text(&all[figures], group)));
 		tsv_end_row(&out);
 	}
+	buf_free(&cell);
 }
 
 int main(int argc, char **argv)

@@ -76,8 +76,7 @@ static void choose_columns(struct display *display)
 
 	for (size_t i = 0; i < header->width; i++) {
 		struct view name = header_name(header, i);
-		enum role role =
-			schema_role(name, schema_position(header, i), (struct survey){ 0 });
+		enum role role = schema_role(header, i, VIEW(""), (struct survey){ 0 });
 		struct shown_column column = {
 			.place = i,
 			.name = name,

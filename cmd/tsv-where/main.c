@@ -1,5 +1,6 @@
 /* tsv-where: keep the rows that meet every condition. */
 #include "common/compare/condition.h"
+#include "common/io/lines.h"
 #include "common/pipe/tsv_parallel.h"
 #include "common/stream/result.h"
 
@@ -26,18 +27,44 @@ struct selection {
 	struct header header;
 	size_t *columns;
 	bool has_status;
+	size_t cut_traits; /* the place of `traits`, if that does not go out; or NOT_FOUND */
 };
 
 static struct selection select_columns(const struct tsv_reader *in, size_t status)
 {
-	struct selection chosen = { .columns = allocate(wanted_columns.len, sizeof(size_t)) };
+	struct selection chosen = { .columns = allocate(wanted_columns.len + 1, sizeof(size_t)),
+				    .cut_traits = NOT_FOUND };
 
 	for (size_t i = 0; i < wanted_columns.len; i++) {
 		chosen.columns[i] = tsv_require(in, wanted_columns.at[i]);
 		chosen.has_status |= chosen.columns[i] == status;
 		header_add(&chosen.header, header_name(&in->header, chosen.columns[i]));
 	}
+	/* One column alone is a list of values, most often for a shell. */
+	if (wanted_columns.len > 1 && header_find(&chosen.header, VIEW(TRAITS_COLUMN)) == NOT_FOUND)
+		chosen.cut_traits = schema_find_traits(&in->header);
 	return chosen;
+}
+
+/* Whether the current row would be judged the wrong way round without its traits. */
+static bool needs_traits(const struct selection *chosen, const struct tsv_reader *in)
+{
+	struct view stated = tsv_cell(in, chosen->cut_traits);
+
+	for (size_t i = 0; stated.len > 0 && i < chosen->header.width; i++) {
+		struct view name = header_name(&chosen->header, i);
+
+		if (schema_traits(name, stated).higher_is_better !=
+		    schema_traits(name, VIEW("")).higher_is_better)
+			return true;
+	}
+	return false;
+}
+
+static void keep_traits(struct selection *chosen)
+{
+	chosen->columns[header_add(&chosen->header, VIEW(TRAITS_COLUMN))] = chosen->cut_traits;
+	chosen->cut_traits = NOT_FOUND;
 }
 
 /* A bad row answers only to conditions on its labels and status, so that it is not lost. */
@@ -78,6 +105,9 @@ static void write_selection(struct filter *filter, const struct tsv_reader *in)
 {
 	if (!filter->chosen.has_status)
 		result_refuse_bad(in, filter->status);
+	if (needs_traits(&filter->chosen, in))
+		die_at_line(in->input, "this row says whether higher is better, which would be "
+				       "lost; add traits to --columns");
 	for (size_t i = 0; i < filter->out.width; i++)
 		tsv_put_raw(&filter->out, in->raw[filter->chosen.columns[i]], 1);
 	tsv_end_row(&filter->out);
@@ -124,7 +154,17 @@ int main(int argc, char **argv)
 	filter.status = result_find_status(in);
 	filter.chosen = select_columns(in, filter.status);
 	conditions_bind(filter.conditions, in);
+
+	/* Where traits may be needed, the header waits for the first row that is kept. */
+	bool has_row = false;
+
+	while (filter.chosen.cut_traits != NOT_FOUND && !has_row && tsv_next(in))
+		has_row = is_kept(in, filter.conditions, filter.status);
+	if (has_row && needs_traits(&filter.chosen, in))
+		keep_traits(&filter.chosen);
 	filter.out = tsv_stdout(wanted_columns.len ? &filter.chosen.header : &in->header);
+	if (has_row)
+		write_selection(&filter, in);
 	tsv_read_in_pieces(in, (struct row_work){ &filter, copy_filter, filter_rows, write_rows,
 						  free_filter });
 	free(filter.chosen.columns);

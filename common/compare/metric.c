@@ -5,6 +5,52 @@
 
 static const double default_threshold_pct = 5;
 
+bool is_metric_named(const struct metric_choice *choice, struct view name)
+{
+	for (size_t i = 0; i < choice->names.len; i++)
+		if (view_equal_nocase(view_trim(name), view_trim(view_of(choice->names.at[i]))))
+			return true;
+	return false;
+}
+
+bool is_metric_chosen(const struct metric_choice *choice, struct view name, bool by_default)
+{
+	if (!is_choice_made(choice))
+		return by_default;
+	return is_metric_named(choice, name) ||
+	       (choice->pattern && pattern_matches(choice->pattern, name));
+}
+
+static bool matches_a_column(struct pattern *pattern, const struct header *header)
+{
+	for (size_t column = 0; column < header->width; column++)
+		if (pattern_matches(pattern, header_name(header, column)))
+			return true;
+	return false;
+}
+
+static _Noreturn void refuse_choice(const char *option, const char *text, const char *problem,
+				    const struct header *measures)
+{
+	struct buf names = { 0 };
+
+	for (size_t column = 0; column < measures->width; column++) {
+		buf_separate(&names, ", ");
+		buf_add(&names, header_name(measures, column));
+	}
+	die("%s %s %s none of the numeric columns: %s", option, quoted(view_of(text)), problem,
+	    buf_str(&names));
+}
+
+void require_choice_met(const struct metric_choice *choice, const struct header *measures)
+{
+	for (size_t i = 0; i < choice->names.len; i++)
+		if (header_find(measures, view_of(choice->names.at[i])) == NOT_FOUND)
+			refuse_choice("--metrics", choice->names.at[i], "is", measures);
+	if (choice->pattern && !matches_a_column(choice->pattern, measures))
+		refuse_choice("--metric", choice->pattern->source, "matches", measures);
+}
+
 /* Removes and returns what precedes the last equals sign. */
 static struct view take_metrics(struct view *text)
 {
@@ -71,33 +117,44 @@ static double limit_for(const limit_list *limits, const struct header *header, s
 	return own ? own->value : otherwise;
 }
 
+static struct traits traits_in_row(const struct metric *metric, struct view stated)
+{
+	struct traits traits = metric->given;
+
+	schema_apply(&traits, metric->name, stated);
+	traits.higher_is_better |= metric->is_named_higher;
+	return traits;
+}
+
 struct metric metric_as_stated(struct metric metric, struct view stated)
 {
-	struct traits traits = schema_traits(metric.name, stated);
+	struct traits traits = traits_in_row(&metric, stated);
 
-	metric.has_traits = stated.len > 0 || metric.is_named_higher;
+	metric.has_traits = stated.len > 0 || traits.higher_is_better;
 	metric.unit = traits.unit;
-	metric.terms.higher_is_better = traits.higher_is_better || metric.is_named_higher;
+	metric.terms.higher_is_better = traits.higher_is_better;
 	return metric;
 }
 
-/* A side that states nothing, as in a file of version 1, takes the other's word. */
 bool metric_agree(struct metric *metric, struct view base, struct view cand, struct buf *note)
 {
 	if (base.len + cand.len == 0)
 		return true;
 
-	struct traits of_base = schema_traits(metric->name, base);
-	enum unit base_unit = of_base.unit;
-	double steps = of_base.resolution + schema_traits(metric->name, cand).resolution;
+	struct traits of_base = traits_in_row(metric, base), of_cand = traits_in_row(metric, cand);
+	double steps = of_base.resolution + of_cand.resolution;
 
 	metric->terms.floor = MAX(metric->terms.floor, steps);
 	metric->is_coarse = steps > 0;
-	*metric = metric_as_stated(*metric, cand.len > 0 ? cand : base);
-	if (base.len == 0 || base_unit == metric->unit)
+	*metric = metric_as_stated(*metric, cand);
+	if (of_base.unit != of_cand.unit)
+		buf_printf(note, "the base is in %s, but the candidate in %s",
+			   unit_name(of_base.unit), unit_name(of_cand.unit));
+	else if (of_base.higher_is_better != of_cand.higher_is_better)
+		buf_printf(note, "only the %s says that higher is better; if so, give --higher",
+			   of_base.higher_is_better ? "base" : "candidate");
+	else
 		return true;
-	buf_printf(note, "the base is in %s, but the candidate in %s", unit_name(base_unit),
-		   unit_name(metric->unit));
 	return false;
 }
 
@@ -111,6 +168,7 @@ struct metric metric_for(const struct metric_options *options, const struct head
 			limit_for(&options->thresholds, header, column, default_threshold_pct),
 		.terms.floor = limit_for(&options->floors, header, column, 0),
 		.zero = ZERO_SUSPECT,
+		.given = schema_traits_in(header, name, VIEW("")),
 		.is_named_higher = options->higher && pattern_matches(options->higher, name),
 	};
 
@@ -143,11 +201,8 @@ void require_limits_used(const struct metric_options *options, const struct head
 bool describe_unused_higher(struct buf *to, const struct metric_options *options,
 			    const struct header *header)
 {
-	if (!options->higher)
+	if (!options->higher || matches_a_column(options->higher, header))
 		return false;
-	for (size_t column = 0; column < header->width; column++)
-		if (pattern_matches(options->higher, header_name(header, column)))
-			return false;
 	buf_printf(to,
 		   "--higher %s matches no column, so a metric may be judged the wrong way round",
 		   quoted(view_of(options->higher->source)));

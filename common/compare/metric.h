@@ -18,9 +18,9 @@ struct metric {
 	struct terms terms;
 	enum zero_policy zero;
 	bool is_named_higher; /* by --higher, which no row can overrule */
-	bool is_coarse;  /* a side states a resolution, so its repeats are no sign that it is exact
-			  */
-	bool has_traits; /* perhaps some that its name does not tell */
+	bool is_coarse;       /* a side states a resolution, so repeats do not make it exact */
+	bool has_traits;      /* perhaps some that its name does not tell */
+	struct traits given;  /* what holds in a row that states nothing */
 };
 
 /* One use of --threshold or --floor. */
@@ -35,6 +35,34 @@ struct metric_options {
 	limit_list thresholds, floors;
 	struct pattern *higher, *zero_ok; /* or NULL */
 };
+
+/* What --metric and --metrics ask for. The two add up. */
+struct metric_choice {
+	struct pattern *pattern; /* or NULL */
+	struct cli_words names;  /* each must be measured, in every case */
+};
+
+#define METRIC_OPTIONS(choice)                                                                 \
+	{ "metrics", 0, "COLUMNS", "judge these metrics, each of which must be measured",      \
+	  CLI_NAMES(&(choice).names) },                                                        \
+	{                                                                                      \
+		"metric", 0, "RE", "judge the metrics that match, of which there must be one", \
+			CLI_PATTERN(&(choice).pattern)                                         \
+	}
+
+static inline bool is_choice_made(const struct metric_choice *choice)
+{
+	return choice->pattern || choice->names.len > 0;
+}
+
+/* Whether --metrics gives it. A case that does not measure it is then `unchecked`. */
+bool is_metric_named(const struct metric_choice *choice, struct view name);
+
+/* Whether either option asks for it; with neither, `by_default`. */
+bool is_metric_chosen(const struct metric_choice *choice, struct view name, bool by_default);
+
+/* Dies if a name is not among `measures`, or the pattern matches none of them. */
+void require_choice_met(const struct metric_choice *choice, const struct header *measures);
 
 /* Entries of an option table, for a struct metric_options. */
 #define THRESHOLD_OPTION(options)                                                       \
@@ -67,7 +95,7 @@ struct metric metric_for(const struct metric_options *options, const struct head
 
 /*
  * Takes on the sides' `traits` cells, and raises the floor to the sum of their resolutions. If
- * their units differ, adds a note and returns false.
+ * their units or directions differ, adds a note and returns false.
  */
 bool metric_agree(struct metric *metric, struct view base, struct view cand, struct buf *note);
 

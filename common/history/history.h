@@ -13,18 +13,13 @@ struct history_options {
 };
 
 /* The entries of an option table for a struct history_options. */
-#define HISTORY_OPTIONS(options)                                                             \
-	{ "along", 0, "COLUMN", "the column of commits or dates, oldest first",              \
-	  CLI_TEXT(&(options).columns.by) },                                                 \
-		{ "key", 0, "COLUMNS", "what names a case (default: labels, or text)",       \
-		  CLI_NAMES(&(options).columns.keys) },                                      \
-		{ "metric", 0, "RE", "follow only the metrics that match",                   \
-		  CLI_PATTERN(&(options).columns.metric) },                                  \
-		{ "metrics", 0, "COLUMNS", "follow these metrics, each of which must exist", \
-		  CLI_NAMES(&(options).columns.metrics) },                                   \
-		{ "recent", 0, "N", "how many of the last commits are recent (default 10)",  \
-		  CLI_COUNT(&(options).recent, 1, UINT32_MAX) },                             \
-		THRESHOLD_OPTION((options).metrics), FLOOR_OPTION((options).metrics),        \
+#define HISTORY_OPTIONS(options)                                                            \
+	{ "along", 0, "COLUMN", "the column of commits or dates, oldest first",             \
+	  CLI_TEXT(&(options).columns.by) },                                                \
+		COLUMN_OPTIONS((options).columns),                                          \
+		{ "recent", 0, "N", "how many of the last commits are recent (default 10)", \
+		  CLI_COUNT(&(options).recent, 1, UINT32_MAX) },                            \
+		THRESHOLD_OPTION((options).metrics), FLOOR_OPTION((options).metrics),       \
 		HIGHER_OPTION((options).metrics), ZERO_OK_OPTION((options).metrics)
 
 /* All of the input, held in memory. A commit is its place in history, from 0 for the oldest. */

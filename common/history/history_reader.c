@@ -230,15 +230,6 @@ static double read_ratio(const struct reading *reading)
 	return cand / base;
 }
 
-static bool is_followed(const struct column_options *options, struct view metric)
-{
-	for (size_t i = 0; i < options->metrics.len; i++)
-		if (view_equal_nocase(metric, view_of(options->metrics.at[i])))
-			return true;
-	return options->metric ? pattern_matches(options->metric, metric)
-			       : options->metrics.len == 0;
-}
-
 /* A regression has the status `fail`, but it is a measurement. */
 static void add_comparison(struct reading *reading)
 {
@@ -253,7 +244,7 @@ static void add_comparison(struct reading *reading)
 		return;
 	}
 	add_pass(reading);
-	if (name.len > 0 && is_followed(&reading->options->columns, name)) {
+	if (name.len > 0 && is_metric_chosen(&reading->options->columns.chosen, name, true)) {
 		size_t metric = intern_find(&names->names, name);
 
 		add_sample(reading, metric != NOT_FOUND ? metric : header_add(names, name),
@@ -269,7 +260,7 @@ static void choose_columns(struct history *history, struct reading *reading,
 
 	history->is_ratios = is_comparison(&feed->in->header);
 	if (history->is_ratios) {
-		options = (struct column_options){ .by = options.by, .keys = options.keys };
+		options.chosen = (struct metric_choice){ 0 };
 		tsv_require(feed->in, "metric");
 		if (reading->options->metrics.floors.len > 0)
 			die("--floor cannot apply to comparisons, which are read as ratios");
@@ -364,7 +355,7 @@ struct history history_read(struct tsv_reader *in, const struct history_options 
 
 	commit_order_settle(&history.store->order,
 			    header_name(&history.columns.header, history.columns.by).at);
-	require_measured(history.store, options->columns.metrics);
+	require_measured(history.store, options->columns.chosen.names);
 	for (size_t i = 0; i < history.store->cases.len; i++)
 		find_pooling(&history.store->cases.at[i], &history.columns.doubtful);
 	set_terms(&history, &options->metrics);

@@ -20,7 +20,8 @@ struct field field_of_column(const struct report *report, size_t column)
 {
 	struct field field = { header_name(report->sheet.header, column), FIELD_TEXT, column };
 	struct survey seen = report->sheet.facts[column].seen;
-	enum position position = schema_position(report->sheet.header, column);
+	struct view stated =
+		report->sheet.rows > 0 ? sheet_cell(&report->sheet, 0, report->traits) : VIEW("");
 
 	if (column == report->status)
 		field.kind = FIELD_OUTCOME;
@@ -28,7 +29,8 @@ struct field field_of_column(const struct report *report, size_t column)
 		field.kind = FIELD_METRIC;
 	else if (column > report->status && view_is_one_of(field.title, "stdout stderr dump"))
 		field.kind = FIELD_LOG;
-	else if (schema_role(field.title, position, seen) == ROLE_METRIC && seen.words == 0)
+	else if (schema_role(report->sheet.header, column, stated, seen) == ROLE_METRIC &&
+		 !seen.has_words)
 		field.kind = FIELD_NUMBER;
 	return field;
 }

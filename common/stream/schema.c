@@ -1,5 +1,17 @@
 #include "common/stream/schema.h"
 
+#include "common/stream/migration.h"
+
+static const char *const role_names[] = {
+	[ROLE_KEY] = "key",
+	[ROLE_RUN] = "run",
+	[ROLE_SAMPLE] = "sample",
+	[ROLE_IDENTIFIER] = "id",
+	[ROLE_TEXT] = "text",
+	[ROLE_METRIC] = "metric",
+	[ROLE_KEY_OR_RUN] = "key|run",
+};
+
 static bool has_any_of(struct view text, const char *bytes)
 {
 	for (; *bytes; bytes++)
@@ -24,12 +36,14 @@ void survey_add(struct survey *survey, struct view cell)
 
 	if (view_trim(cell).len == 0)
 		return;
-	if (parse_real(cell, &number) || (cell.len <= LONGEST_NUMBER && resembles_number(cell)))
-		survey->numbers++;
-	else if (cell.len <= 4 && view_is_one_of(cell, "- ? na n/a #n/a null"))
-		survey->placeholders++;
-	else
-		survey->words++;
+	if (parse_real(cell, &number) || (cell.len <= LONGEST_NUMBER && resembles_number(cell))) {
+		survey->has_numbers = true;
+	} else if (cell.len <= 4 && view_is_one_of(cell, "- ? na n/a #n/a null")) {
+		survey->has_placeholders = true;
+	} else {
+		survey->has_words = true;
+		survey->starts_with_word |= !survey->has_numbers;
+	}
 }
 
 enum position schema_position(const struct header *header, size_t column)
@@ -43,47 +57,54 @@ enum position schema_position(const struct header *header, size_t column)
 	return column <= status + 1 ? IN_OUTCOME : AMONG_MEASURES;
 }
 
-bool is_run_label(struct view name)
-{
-	return view_is_one_of(name, "iteration seed file");
-}
-
 bool is_sample_label(struct view name)
 {
-	return is_run_label(name) || view_is_one_of(name, "sample script_iteration");
+	return view_is_one_of(name, "iteration sample script_iteration");
 }
 
-bool is_serial_number(struct view name)
+/*
+ * A stray word leaves a measure a metric, so that it is refused: as text, the column would go
+ * unjudged. A key may be a number now and then, and a wrong key cannot hide a change.
+ */
+static bool holds_text(struct survey seen, enum position position)
 {
-	return view_is_one_of(name, "pid tid gc");
+	if (!seen.has_numbers)
+		return seen.has_words || seen.has_placeholders;
+	return seen.starts_with_word && position == IN_PLAIN_TABLE;
 }
 
-enum role schema_role(struct view name, enum position position, struct survey seen)
+enum role schema_role(const struct header *header, size_t column, struct view stated,
+		      struct survey seen)
 {
-	bool has_text = seen.words + seen.placeholders > 0 && !survey_is_numeric(seen);
+	struct view name = header_name(header, column);
+	enum position position = schema_position(header, column);
+	struct traits declared = schema_traits(name, stated);
+	enum role role = schema_traits_in(header, name, stated).role;
 
+	if (position == AMONG_LABELS && role != ROLE_RUN && role != ROLE_KEY_OR_RUN)
+		role = declared.role;
+	if (role == ROLE_UNDECLARED && is_sample_label(name))
+		role = view_is_one_of(name, "iteration") ? ROLE_RUN : ROLE_SAMPLE;
 	if (position == AMONG_LABELS)
-		return is_sample_label(name) ? ROLE_SAMPLE : ROLE_KEY;
+		return role == ROLE_RUN || role == ROLE_SAMPLE || role == ROLE_KEY_OR_RUN
+			       ? role
+			       : ROLE_KEY;
 	if (position == IN_OUTCOME)
 		return ROLE_OUTCOME;
 	if (view_is(name, TRAITS_COLUMN))
 		return ROLE_TEXT;
-	if (has_text && unit_of(name) == UNIT_NONE)
+	if (declared.role == ROLE_UNDECLARED && declared.unit == UNIT_NONE &&
+	    holds_text(seen, position))
 		return position == IN_PLAIN_TABLE ? ROLE_KEY : ROLE_TEXT;
-	if (is_sample_label(name))
-		return ROLE_SAMPLE;
-	if (is_serial_number(name) || view_is_one_of(name, "exit_code signal cpu id version"))
-		return ROLE_IDENTIFIER;
-	if (view_is_one_of(name, "command dir trace_file stdout stderr dump"))
-		return ROLE_TEXT;
-	return ROLE_METRIC;
+	return role == ROLE_UNDECLARED ? ROLE_METRIC : role;
 }
 
-size_t schema_find_work(const struct header *header)
+size_t schema_find_work(const struct header *header, struct view stated)
 {
-	bool is_gc_summary = header_find(header, VIEW("pause_total_ms")) != NOT_FOUND;
-
-	return is_gc_summary ? header_find(header, VIEW("gc_count")) : NOT_FOUND;
+	for (size_t column = 0; column < header->width; column++)
+		if (schema_traits_in(header, header_name(header, column), stated).counts_work)
+			return column;
+	return NOT_FOUND;
 }
 
 size_t schema_find_traits(const struct header *header)
@@ -138,19 +159,49 @@ static void apply_trait(struct traits *traits, struct view trait)
 	for (enum unit unit = UNIT_NONE; unit <= UNIT_SAMPLES; unit++)
 		if (view_is(trait, unit_name(unit)))
 			traits->unit = unit;
+	for (enum role role = ROLE_KEY; role < LENGTH_OF(role_names); role++)
+		if (view_is(trait, role_names[role]))
+			traits->role = role;
+	traits->counts_work |= view_is(trait, "work");
+}
+
+/* A name may hold commas itself, so the list is not split. */
+static bool is_among(struct view name, struct view names)
+{
+	for (struct view first; names.len >= name.len; view_split(&names, ',', &first)) {
+		if (view_equal_nocase(view_first(names, name.len), name) &&
+		    (names.len == name.len || names.at[name.len] == ','))
+			return true;
+		if (names.len == 0)
+			break;
+	}
+	return false;
+}
+
+void schema_apply(struct traits *traits, struct view name, struct view stated)
+{
+	for (struct view word; (word = view_word(&stated)).len > 0;) {
+		const char *equals = memrchr(word.at, '=', word.len);
+
+		if (equals && is_among(name, view_between(word.at, equals)))
+			apply_trait(traits, view_between(equals + 1, word.at + word.len));
+	}
 }
 
 struct traits schema_traits(struct view name, struct view stated)
 {
 	struct traits traits = { .unit = unit_of(name) };
 
-	traits.higher_is_better = traits.unit == UNIT_PER_S || view_is_one_of(name, "contexts");
-	for (struct view word; (word = view_word(&stated)).len > 0;) {
-		struct view trait = view_after(word, name.len);
+	traits.higher_is_better = traits.unit == UNIT_PER_S;
+	schema_apply(&traits, name, stated);
+	return traits;
+}
 
-		if (view_equal_nocase(view_first(word, name.len), name) && view_take(&trait, "="))
-			apply_trait(&traits, trait);
-	}
+struct traits schema_traits_in(const struct header *header, struct view name, struct view stated)
+{
+	struct traits traits = schema_traits(name, migration_traits(header, name));
+
+	schema_apply(&traits, name, stated);
 	return traits;
 }
 
@@ -160,14 +211,33 @@ static void state(struct buf *cell, struct view name, const char *trait)
 	buf_printf(cell, "%.*s=%s", VIEW_ARGS(name), trait);
 }
 
+/* Neighbours of one role share a word, as in "pid,tid=id". */
+static void state_role(struct buf *cell, struct view name, const char *role)
+{
+	struct view before = buf_view(cell);
+	size_t ending = strlen(role) + 1;
+
+	if (before.len <= ending || !view_ends_with(before, role) ||
+	    before.at[before.len - ending] != '=') {
+		state(cell, name, role);
+		return;
+	}
+	cell->len -= ending;
+	buf_printf(cell, ",%.*s=%s", VIEW_ARGS(name), role);
+}
+
 void schema_state_traits(struct buf *cell, struct view name, struct traits traits)
 {
 	struct traits told = schema_traits(name, VIEW(""));
 
+	if (traits.role != ROLE_UNDECLARED)
+		state_role(cell, name, role_names[traits.role]);
 	if (traits.unit != told.unit)
 		state(cell, name, unit_name(traits.unit));
 	if (traits.higher_is_better != told.higher_is_better)
 		state(cell, name, traits.higher_is_better ? "higher" : "lower");
+	if (traits.counts_work)
+		state(cell, name, "work");
 	if (traits.resolution > 0) {
 		state(cell, name, "");
 		buf_add_real(cell, traits.resolution, 3);

@@ -4,68 +4,71 @@
 #include "common/pipe/header.h"
 #include "common/stream/units.h"
 
+/* The column in which a producer declares what names do not tell: "flops=higher pid,tid=id". */
+#define TRAITS_COLUMN "traits"
+
 enum role {
+	ROLE_UNDECLARED,
 	ROLE_KEY,        /* names a case */
-	ROLE_SAMPLE,     /* only tells samples of one case apart */
-	ROLE_OUTCOME,    /* `status` or `message` */
+	ROLE_RUN,        /* tells the processes of one case apart */
+	ROLE_SAMPLE,     /* tells the rows of one process apart */
 	ROLE_IDENTIFIER, /* a number that measures nothing, such as a pid */
 	ROLE_TEXT,       /* such as what a job printed */
 	ROLE_METRIC,
+	ROLE_KEY_OR_RUN, /* its producer did not say which */
+	ROLE_OUTCOME,    /* `status` or `message` */
 };
 
-enum position { IN_PLAIN_TABLE, AMONG_LABELS, IN_OUTCOME, AMONG_MEASURES };
-
-/* What a column's cells hold. It starts zeroed, which leaves a role to the name and position. */
-struct survey {
-	size_t numbers;      /* and what was meant as one, such as NaN or 1,5 */
-	size_t placeholders; /* such as n/a */
-	size_t words;
-};
-
-void survey_add(struct survey *survey, struct view cell);
-
-/* Stray words leave a column numeric: they are faults, and to take it for a key would hide them. */
-static inline bool survey_is_numeric(struct survey seen)
-{
-	return seen.numbers > 0 && seen.numbers >= seen.words;
-}
-
-enum position schema_position(const struct header *header, size_t column);
-enum role schema_role(struct view name, enum position position, struct survey seen);
-
-/* Whether a label of this name only tells samples apart. */
-bool is_sample_label(struct view name);
-
-/* Whether it tells processes apart. The rows of one process share its luck, and are one sample. */
-bool is_run_label(struct view name);
-
-/* Whether it only numbers things as they come, and so tells rows apart but never names a case. */
-bool is_serial_number(struct view name);
-
-/* The column that counts what a summary sums up, so that 0 means it was idle; or NOT_FOUND. */
-size_t schema_find_work(const struct header *header);
-
-/* What a metric's numbers mean. */
+/* What is known of a column without looking at its cells. */
 struct traits {
 	enum unit unit;
 	bool higher_is_better;
 	double resolution; /* the step of a coarse measurement, in the metric's unit; or 0 */
+	enum role role;
+	bool counts_work; /* the row sums up this many things, so 0 means that the run was idle */
 };
 
-/* The column in which a row states what names do not tell, as in "flops=higher weight=ns". */
-#define TRAITS_COLUMN "traits"
-
-/* That column, or NOT_FOUND. */
+/* The place of `traits`, or NOT_FOUND. Below, `stated` is a row's cell there, and may be empty. */
 size_t schema_find_traits(const struct header *header);
 
-/* `stated` is the row's cell in that column, which may be empty. */
+/* Overrules `traits` with what the cell says of that name. */
+void schema_apply(struct traits *traits, struct view name, struct view stated);
+
+/* What the name and the cell tell. */
 struct traits schema_traits(struct view name, struct view stated);
+
+/* The same, and right for a table that an earlier release stored too. */
+struct traits schema_traits_in(const struct header *header, struct view name, struct view stated);
 
 /* Adds to such a cell whatever the name alone does not tell. */
 void schema_state_traits(struct buf *cell, struct view name, struct traits traits);
 
+/* The column that counts_work, or NOT_FOUND. */
+size_t schema_find_work(const struct header *header, struct view stated);
+
+/* What an undeclared column's cells hold. It starts zeroed. */
+struct survey {
+	bool has_numbers;      /* or what was meant as one, such as NaN or 1,5 */
+	bool has_placeholders; /* such as n/a */
+	bool has_words;
+	bool starts_with_word;
+};
+
+void survey_add(struct survey *survey, struct view cell);
+
+/* Never ROLE_UNDECLARED. With a zeroed survey, an undeclared measure is a metric. */
+enum role schema_role(const struct header *header, size_t column, struct view stated,
+		      struct survey seen);
+
+enum position { IN_PLAIN_TABLE, AMONG_LABELS, IN_OUTCOME, AMONG_MEASURES };
+
+enum position schema_position(const struct header *header, size_t column);
+
+/* Whether the format itself says that a label of this name tells runs or samples apart. */
+bool is_sample_label(struct view name);
+
 /* The unit that a name tells. */
 enum unit unit_of(struct view name);
 
-/* Whether a drop to zero is believable. Code can stop allocating; it cannot take no time. */
+/* Whether the name tells of a count or of allocation. Code can stop allocating, but takes time. */
 bool may_reach_zero(struct view name);

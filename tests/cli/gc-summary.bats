@@ -11,8 +11,8 @@ gcs() {
 @test "gc-summary writes one result row of the main metrics" {
 	run -0 gc-summary <(gcs)
 	assert_table \
-		'status|message|gc_count|gen0_count|gen1_count|gen2_count|pause_total_ms|pause_mean_ms|pause_p50_ms|pause_p95_ms|pause_p99_ms|pause_max_ms|pause_pct|allocated_bytes|promoted_bytes|heap_peak_bytes' \
-		'pass||5|1|2|2|20|4.0000|3.0000|8.8000|9.7600|10|20.0000|200|200|300'
+		'status|message|gc_count|gen0_count|gen1_count|gen2_count|pause_total_ms|pause_mean_ms|pause_p50_ms|pause_p95_ms|pause_p99_ms|pause_max_ms|pause_pct|allocated_bytes|promoted_bytes|heap_peak_bytes|traits' \
+		'pass||5|1|2|2|20|4.0000|3.0000|8.8000|9.7600|10|20.0000|200|200|300|file=run gc_count=work'
 }
 
 @test "gc-summary --all tells the kinds of GC apart" {
@@ -26,7 +26,7 @@ gcs() {
 
 @test "gc-summary gives counts of 0 and no other value when there were no GCs" {
 	run -0 gc-summary <(table "$HEADER")
-	assert_line --index 1 "$(table 'pass|no GCs|0|0|0|0||||||||||')"
+	assert_line --index 1 "$(table 'pass|no GCs|0|0|0|0|||||||||||file=run gc_count=work')"
 }
 
 @test "gc-summary keeps a sum of bytes exact above 2^53" {

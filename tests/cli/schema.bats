@@ -56,3 +56,79 @@ load ../helpers
 	run -0 tsv-table --cell-width 12 < <(table stack 'main;outer;inner;Render' 'main;Parse')
 	assert_output $'stack\n…nner;Render\nmain;Parse'
 }
+
+# sizes SIDE BYTES [FOLDER] measures three libraries, the last of BYTES.
+sizes() {
+	mkdir "$1"
+	head -c 100 /dev/zero >"$1/a.so"
+	head -c 2000 /dev/zero >"$1/b.so"
+	head -c "$2" /dev/zero >"$1/c.so"
+	# shellcheck disable=SC2016
+	(cd "$1" && tsv-each 'echo size_bytes; wc -c <"$file"' "${3:-.}"/*.so) >"$1.tsv"
+}
+
+@test "files that both sides have may be cases or runs, and an option says which" {
+	sizes base 30000
+	sizes cand 90000
+	run --separate-stderr tsv-diff base.tsv cand.tsv
+	assert_trouble 'give --key file for cases, or --runs file for runs'
+	run -1 tsv-diff --key file base.tsv cand.tsv
+	assert_cells verdict same same regression
+	run tsv-diff --runs file base.tsv cand.tsv
+	assert_cells 'metric n_base' 'size_bytes|3'
+}
+
+@test "that also holds for files of one name in two folders" {
+	sizes base 30000 ../base
+	sizes cand 90000 ../cand
+	run --separate-stderr tsv-diff base.tsv cand.tsv
+	assert_trouble '--runs file'
+}
+
+@test "gc-summary declares that its files are runs, through tsv-each" {
+	cd "$SAMPLES" || return
+	# shellcheck disable=SC2016
+	run -0 tsv-each 'gc-filter "$file" | gc-summary' base/*.nettrace.zst
+	assert_equal "$(cells traits | sort -u)" 'file=run gc_count=work'
+}
+
+@test "a declared role outranks a column's name, place and cells" {
+	head='size|host|status|message|cpu|port|log|id|traits'
+	stated='host=run port=id log=text id=metric'
+	table "$head" "8|a|pass||10|80|1|5|$stated" "8|b|pass||10|81|1|5|$stated" >base.tsv
+	table "$head" "8|c|pass||30|443|9|5|$stated" "8|d|pass||30|444|9|5|$stated" >cand.tsv
+	run -1 tsv-diff base.tsv cand.tsv
+	assert_cells 'size metric n_base verdict' '8|cpu|2|regression' '8|id|2|same'
+	table 'size|n|traits' '1|5|size=key' '2|50|size=key' >plain.tsv
+	run -0 tsv-diff plain.tsv plain.tsv
+	assert_cells 'size metric' '1|n' '2|n'
+}
+
+@test "words do not outvote a measure's numbers" {
+	table 'k|status|message|v|w' 'a|pass||slow|1' 'b|pass||slow|1' 'c|pass||3|1' >in.tsv
+	run --separate-stderr tsv-diff in.tsv in.tsv
+	assert_trouble 'in.tsv:2: v: "slow" is not a number'
+}
+
+@test "a direction survives tsv-where, tsv-cat, tsv-stats, tsv-lookup and tsv-each" {
+	table 'name|note|traits' 'a|x|note=text' >notes.tsv
+	# shellcheck disable=SC2016
+	for step in 'tsv-where -c name,flops' 'tsv-cat --label host=h' 'tsv-stats --by name max:flops' \
+		'tsv-lookup --key name notes.tsv' 'cat >t; tsv-lookup --key name --prefix p_ t notes.tsv' \
+		'cat >t; tsv-each "cat \$file" t'; do
+		table 'name|flops|traits' 'a|100|flops=higher' | sh -c "$step" >base.tsv
+		table 'name|flops|traits' 'a|50|flops=higher' | sh -c "$step" >cand.tsv
+		run tsv-diff base.tsv cand.tsv
+		assert_equal "$step: $(cells verdict)" "$step: regression"
+	done
+}
+
+@test "traits that say nothing of what is kept add no column" {
+	table 'name|n|pid|traits' 'a|1|7|pid=id' 'b|2|8|n=higher' >in.tsv
+	run -0 tsv-stats max:pid in.tsv
+	assert_table max_pid 8
+	run -0 tsv-where -c name,pid in.tsv
+	assert_table 'name|pid' 'a|7' 'b|8'
+	run --separate-stderr tsv-where -c name,n in.tsv
+	assert_trouble 'in.tsv:3: this row says whether higher is better'
+}

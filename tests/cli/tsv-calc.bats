@@ -59,3 +59,8 @@ gives() {
 		in.tsv|give NAME=EXPRESSION
 	END
 }
+
+@test "tsv-calc rounds the decimal number, not its binary neighbour" {
+	run -0 tsv-calc 'r=round(x, 2)' 'f=floor(x*100)' 'c=ceil(x*100)' < <(table x 1.005 -1.005 1.0049999999 0.29 1.1)
+	assert_cells 'r f c' '1.01|100|101' '-1.01|-101|-100' '1|100|101' '0.29|29|29' '1.1|110|110'
+}

@@ -89,7 +89,7 @@ tables() {
 @test "tsv-diff knows for which metrics higher is better" {
 	tables 'ops_per_s|contexts|score|cost;100|100|100|100' 'ops_per_s|contexts|score|cost;50|50|50|50' \
 		--higher '^score$'
-	assert_cells 'metric verdict pct' 'ops_per_s|regression|-50' 'contexts|regression|-50' \
+	assert_cells 'metric verdict pct' 'ops_per_s|regression|-50' 'contexts|improvement|-50' \
 		'score|regression|-50' 'cost|improvement|-50'
 }
 
@@ -384,8 +384,10 @@ tables() {
 
 @test "tsv-diff takes directions, units and resolutions from traits" {
 	head='k|status|message|v|traits'
-	tables 'k|status|message|v;x|pass||100' "$head;x|pass||50|v=higher v=ns"
+	tables "$head;x|pass||100|v=higher v=ns" "$head;x|pass||50|v=higher v=ns"
 	assert_cells 'verdict traits' 'regression|v=ns v=higher'
+	tables 'k|status|message|v;x|pass||100' "$head;x|pass||50|v=higher"
+	assert_cells 'verdict note' 'unchecked|only the candidate says that higher is better; if so, give --higher'
 	tables "$head;x|pass||100|v=ms" "$head;x|pass||100|v=ns"
 	assert_cells 'verdict note' 'unchecked|the base is in ms, but the candidate in ns'
 	tables "$head;x|pass||2|v=1;y|pass||2|v=1" "$head;x|pass||4|v=1;y|pass||5|v=1"
@@ -399,7 +401,7 @@ tables() {
 	assert_output --partial 'rows that differ in size were pooled'
 	tables "$rows" "$rows" --key size
 	assert_cells verdict same same
-	for rows in 'hits|time_ms;100|1;101|1' 'hits|time_ms;10|1;10|1;90|1' 'gc|time_ms;1|1;2|1'; do
+	for rows in 'hits|time_ms;100|1;101|1' 'hits|time_ms;10|1;10|1;90|1' 'n|time_ms|traits;1|1|n=sample;2|1|n=sample'; do
 		tables "$rows" "$rows" --metrics time_ms
 		assert_cells verdict same
 	done
