@@ -23,6 +23,13 @@ static size_t bin_of(const struct histogram *histogram, double error)
 	return (size_t)MAX(0, MIN(error / histogram->width + FARTHEST_BIN + 0.5, BINS - 1));
 }
 
+/* How far a sample of a point is from a scaled value, had the noise been the same everywhere. */
+static double error_of(const struct search *search, size_t place, size_t sample, double value)
+{
+	return (to_scale(search, search->points[place].samples[sample]) - value) /
+	       search->spreads[place];
+}
+
 static void count_samples(struct histogram *histogram, const struct search *search,
 			  struct level level)
 {
@@ -32,8 +39,7 @@ static void count_samples(struct histogram *histogram, const struct search *sear
 		const struct point *point = &search->points[i];
 
 		for (size_t k = 0; k < point->count; k++)
-			histogram->counts[bin_of(histogram,
-						 to_scale(search, point->samples[k]) - middle)]++;
+			histogram->counts[bin_of(histogram, error_of(search, i, k, middle))]++;
 		histogram->total += (double)point->count;
 	}
 }
@@ -52,8 +58,7 @@ static void rank_points(const struct search *search, struct level level, double 
 		double sum = 0;
 
 		for (size_t k = 0; k < point->count; k++)
-			sum += ranks[bin_of(&histogram,
-					    to_scale(search, point->samples[k]) - middle)];
+			sum += ranks[bin_of(&histogram, error_of(search, i, k, middle))];
 		point_ranks[i - level.start] = sum / (double)point->count;
 	}
 }
@@ -131,12 +136,9 @@ static double cost_places(const struct search *search, const struct level sides[
 	for (size_t i = sides[0].start; i + 1 < sides[1].end; i++) {
 		const struct point *point = &search->points[i];
 
-		for (size_t k = 0; k < point->count; k++) {
-			double sample = to_scale(search, point->samples[k]);
-
-			cost += bin_costs[bin_of(&histogram, sample - before)] -
-				bin_costs[bin_of(&histogram, sample - after)];
-		}
+		for (size_t k = 0; k < point->count; k++)
+			cost += bin_costs[bin_of(&histogram, error_of(search, i, k, before))] -
+				bin_costs[bin_of(&histogram, error_of(search, i, k, after))];
 		costs[i + 1] = cost / per_witness;
 		least = MIN(least, costs[i + 1]);
 	}

@@ -1,6 +1,14 @@
 /* One figure for each point, on a scale where the noise is about 1. */
 #include "common/stats/change_search.h"
 
+/* A chi-square; and two bounds that keep the time linear. */
+enum { NOISE_CHANGE_BAR = 14, MOST_HALVINGS = 8, WIDEST_SPREAD = 16 };
+
+static double least_noise_of(const struct search *search)
+{
+	return MAX(log1p(search->terms.threshold_pct / 100) / 5, 1e-9);
+}
+
 static double choose_unit(const struct search *search)
 {
 	double least = INFINITY;
@@ -16,12 +24,13 @@ static double choose_unit(const struct search *search)
  * From the gaps between values `lag` apart. Those that stand out are cut back, so that steps and
  * spikes hardly count. Zeros show no noise.
  */
-static double noise_at_lag(const struct search *search, const double *values, size_t lag)
+static double noise_at_lag(const struct search *search, const double *values, size_t len,
+			   size_t lag)
 {
 	double *gaps = search->scratch, squares = 0;
 	size_t count = 0;
 
-	for (size_t i = lag; i < search->count; i++)
+	for (size_t i = lag; i < len; i++)
 		if (values[i] != 0 || values[i - lag] != 0)
 			gaps[count++] = fabs(values[i] - values[i - lag]);
 	if (count < SHORTEST_LEVEL * lag * lag)
@@ -35,11 +44,77 @@ static double noise_at_lag(const struct search *search, const double *values, si
 }
 
 /* Neighbours can share their luck, and then the gaps between them are too small. */
-static double noise_of(const struct search *search, const double *values)
+static double noise_of(const struct search *search, const double *values, size_t count)
 {
-	double near = noise_at_lag(search, values, 1), far = noise_at_lag(search, values, 2);
+	double near = noise_at_lag(search, values, count, 1);
+	double far = noise_at_lag(search, values, count, 2);
 
 	return MAX(near, far);
+}
+
+/*
+ * The point from which the gaps between neighbours have another size; or 0. Their logarithms are
+ * compared, in which the one gap of a step counts for little.
+ */
+static size_t find_noise_change(const struct search *search, const double *values, size_t count)
+{
+	double *sizes = search->scratch, mean = 0, variance = 0, lead = 0;
+	size_t gaps = count - 1, edge = 0;
+
+	for (size_t i = 0; i < gaps; i++) {
+		sizes[i] = log(fabs(values[i + 1] - values[i]) + least_noise_of(search));
+		mean += sizes[i] / (double)gaps;
+	}
+	for (size_t i = 0; i < gaps; i++)
+		variance += (sizes[i] - mean) * (sizes[i] - mean) / (double)gaps;
+
+	double best = NOISE_CHANGE_BAR * MAX(variance, DBL_EPSILON);
+
+	for (size_t left = 1; left + SHORTEST_SERIES <= gaps; left++) {
+		lead += sizes[left - 1] - mean;
+
+		double gain = lead * lead * (double)gaps / (double)(left * (gaps - left));
+
+		if (left >= SHORTEST_SERIES && gain > best) {
+			best = gain;
+			edge = left;
+		}
+	}
+	return edge;
+}
+
+/* Sets the spreads to the noise of each stretch. A short one may be quiet by luck, and gets more.
+ */
+static void spread_noise(struct search *search, const double *values, size_t start, size_t count,
+			 size_t depth)
+{
+	size_t edge = depth < MOST_HALVINGS ? find_noise_change(search, values + start, count) : 0;
+
+	if (edge > 0) {
+		spread_noise(search, values, start, edge + 1, depth + 1);
+		spread_noise(search, values, start + edge, count - edge, depth + 1);
+		return;
+	}
+
+	double doubt = depth > 0 ? 1 / sqrt((double)count) : 0;
+	double noise = noise_of(search, values + start, count) * (1 + doubt);
+
+	for (size_t i = start - (start > 0); i < MIN(start + count + 1, search->count); i++)
+		search->spreads[i] = MAX(search->spreads[i], noise);
+}
+
+static void set_noise(struct search *search, const double *values)
+{
+	double least = INFINITY, most = 0;
+
+	spread_noise(search, values, 0, search->count, 0);
+	for (size_t i = 0; i < search->count; i++) {
+		least = MIN(least, search->spreads[i]);
+		most = MAX(most, search->spreads[i]);
+	}
+	search->noise = MAX(MAX(least, most / WIDEST_SPREAD), least_noise_of(search));
+	for (size_t i = 0; i < search->count; i++)
+		search->spreads[i] = MAX(search->spreads[i] / search->noise, 1);
 }
 
 enum summary { MEDIAN, MEAN, FASTER_HALF, SUMMARY_COUNT };
@@ -68,22 +143,22 @@ void score_points(struct search *search)
 	size_t count = search->count;
 	double *summaries = allocate(SUMMARY_COUNT * count, sizeof *summaries);
 	const double *chosen = summaries;
-	double least_noise = MAX(log1p(search->terms.threshold_pct / 100) / 5, 1e-9);
+	double least_noise = least_noise_of(search);
 
 	search->unit = choose_unit(search);
 	for (size_t i = 0; i < count; i++)
 		summarise(search, i, summaries);
-	search->noise = noise_of(search, chosen);
+	search->noise = noise_of(search, chosen, count);
 	for (size_t kind = MEDIAN + 1; kind < SUMMARY_COUNT && search->noise > least_noise;
 	     kind++) {
-		double noise = noise_of(search, summaries + kind * count);
+		double noise = noise_of(search, summaries + kind * count, count);
 
 		if (noise < search->noise) {
 			chosen = summaries + kind * count;
 			search->noise = noise;
 		}
 	}
-	search->noise = MAX(search->noise, least_noise);
+	set_noise(search, chosen);
 	for (size_t i = 0; i < count; i++)
 		search->scratch[i] = summaries[i] - chosen[i];
 

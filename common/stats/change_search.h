@@ -12,10 +12,11 @@ struct search {
 	size_t count;
 	struct terms terms;
 	double unit;  /* see to_scale */
-	double noise; /* the standard deviation of a point, on that scale */
+	double noise; /* the standard deviation of a point on that scale, where it is least */
 	struct prices prices;
-	double *scores; /* each point on that scale, in units of the noise */
-	double *fitted; /* the score of each point's level */
+	double *scores;  /* each point on that scale, in units of the noise */
+	double *spreads; /* the noise around each point, in those units */
+	double *fitted;  /* the score of each point's level */
 	double *scratch;
 	place_list ends; /* of the levels */
 };
@@ -42,7 +43,7 @@ static inline double median_between(const struct search *search, size_t start, s
 	return percentile(search->scratch, end - start, 50);
 }
 
-/* Sets the unit, the noise and the scores. */
+/* Sets the unit, the noise, the scores and the spreads. */
 void score_points(struct search *search);
 
 /* Where the samples of a level shift in rank, with a chi-square above `bar`; or 0. */

@@ -5,6 +5,12 @@
 /* A step is the likelier story, so a ramp must fit this much better to take its place. */
 static const double benefit_of_doubt = 6;
 
+/* The chance below which a row of spikes is taken for a step. */
+static const double rare = 1e-4;
+
+/* A level of this length is never spikes, whose share is that among so many earlier points. */
+enum { SURE_LEVEL = 8, SPIKE_MEMORY = 100 };
+
 /* A ramp is tried over at most this many steps, which keeps the time linear. */
 enum { LONGEST_STAIR = 64 };
 
@@ -44,21 +50,53 @@ static void split_levels(struct search *search)
 	search->ends = ends;
 }
 
+static bool is_outlier(const struct search *search, size_t place, double score)
+{
+	return error_cost(search->prices, search->scores[place] - score, search->spreads[place]) ==
+	       search->prices.cap;
+}
+
 static void fit_scores(struct search *search)
 {
 	for (size_t level = 0; level < search->ends.len; level++) {
 		size_t start = start_of(search, level), count = search->ends.at[level] - start;
-		double middle, pull = 0;
-		double reach = sqrt(search->prices.cap);
+		double middle, pull = 0, weights = 0;
 
 		memcpy(search->scratch, search->scores + start, count * sizeof *search->scores);
 		middle = percentile(search->scratch, count, 50);
+		for (size_t i = start; i < start + count; i++) {
+			double weight = 1 / (search->spreads[i] * search->spreads[i]);
+
+			weights += weight;
+			if (!is_outlier(search, i, middle))
+				pull += weight * (search->scores[i] - middle);
+		}
 		for (size_t i = 0; i < count; i++)
-			if (fabs(search->scratch[i] - middle) < reach)
-				pull += search->scratch[i] - middle;
-		for (size_t i = 0; i < count; i++)
-			search->fitted[start + i] = middle + pull / (double)count;
+			search->fitted[start + i] = middle + pull / weights;
 	}
+}
+
+/*
+ * A short last level may be spikes in a row. It needs more points if the series has often been as
+ * far from its level, as on runners of two kinds.
+ */
+static void drop_likely_spikes(struct search *search)
+{
+	size_t last = search->ends.len - 1, edge = start_of(search, last), spikes = 0;
+	size_t length = search->count - edge, seen = MIN(edge, SPIKE_MEMORY);
+
+	if (last == 0 || length >= SURE_LEVEL)
+		return;
+
+	double step = fabs(search->fitted[edge] - search->fitted[edge - 1]);
+
+	for (size_t i = edge - seen; i < edge; i++)
+		spikes += fabs(search->scores[i] - search->fitted[i]) > step / 2;
+	if (pow((double)spikes / (double)seen, (double)length) < rare)
+		return;
+	search->ends.at[last - 1] = search->count;
+	search->ends.len--;
+	fit_scores(search);
 }
 
 /* Which way the series goes at the end of a level. */
@@ -84,10 +122,11 @@ static size_t find_drift(const struct search *search, size_t level, size_t start
 			break;
 		for (; end < search->ends.at[level + steps]; end++)
 			stair_cost += error_cost(search->prices,
-						 search->scores[end] - search->fitted[end]);
+						 search->scores[end] - search->fitted[end],
+						 search->spreads[end]);
 
-		struct ramp ramp = fit_ramp(search->scores + start, search->fitted + start,
-					    end - start, search->prices);
+		struct ramp ramp = fit_ramp(search->scores + start, search->spreads + start,
+					    search->fitted + start, end - start, search->prices);
 
 		if (ramp.cost < stair_cost && ramp.to - ramp.from > SHORTEST_SERIES) {
 			*drift = ramp;
@@ -111,6 +150,22 @@ static struct change change_of_ramp(const struct search *search, struct ramp ram
 	};
 }
 
+/* Whether a point has left a level that has this value, by more than the noise and the margin. */
+static bool is_off_level(const struct search *search, size_t place, double value)
+{
+	return is_outlier(search, place, to_scale(search, value) / search->noise) &&
+	       exceeds_margin(search->terms, value, search->points[place].median);
+}
+
+/* Between two close steps lie points of neither level. The range takes them in. */
+static void widen_range(const struct search *search, struct change *step, size_t start, size_t end)
+{
+	while (step->last_before > start && is_off_level(search, step->last_before, step->before))
+		step->last_before--;
+	while (step->first_after + 1 < end && is_off_level(search, step->first_after, step->after))
+		step->first_after++;
+}
+
 /* Sets the levels, and a change between each two, however small. */
 static void find_moves(const struct search *search, struct course *course)
 {
@@ -127,6 +182,8 @@ static void find_moves(const struct search *search, struct course *course)
 
 		if (steps > 0)
 			move = change_of_ramp(search, ramp, start);
+		else
+			widen_range(search, &move, start, ends[1]);
 		ARRAY_PUSH(course->levels,
 			   (struct level){ start, steps > 0 ? move.last_before + 1 : move.at,
 					   move.before });
@@ -173,13 +230,8 @@ static size_t count_strays(const struct search *search, const struct level *last
 {
 	size_t place = search->count;
 
-	for (; place > last->start; place--) {
-		double error = search->scores[place - 1] - search->fitted[place - 1];
-
-		if (error * error < search->prices.cap ||
-		    !exceeds_margin(search->terms, last->value, search->points[place - 1].median))
-			break;
-	}
+	while (place > last->start && is_off_level(search, place - 1, last->value))
+		place--;
 	return search->count - place;
 }
 
@@ -216,20 +268,22 @@ void course_find(struct course *course, const struct point *points, size_t count
 	course->blind_pct = NAN;
 	if (count < SHORTEST_SERIES)
 		return;
-	search.scores = allocate(3 * count, sizeof *search.scores);
-	search.fitted = search.scores + count;
+	search.scores = allocate(4 * count, sizeof *search.scores);
+	search.spreads = search.scores + count;
+	search.fitted = search.spreads + count;
 	search.scratch = search.fitted + count;
 	search.prices = prices_for(count);
 	score_points(&search);
-	fit_levels(search.scores, count, search.prices, &search.ends);
+	fit_levels(search.scores, search.spreads, count, search.prices, &search.ends);
 	split_levels(&search);
 	fit_scores(&search);
+	drop_likely_spikes(&search);
 	find_moves(&search, course);
 	keep_changes(&search, course);
 	course->strays = count_strays(&search, &course->levels.at[course->levels.len - 1]);
 	mark_undone(&search, course);
-	course->blind_pct =
-		100 * expm1(search.noise * sqrt(4 * search.prices.step / (double)count));
+	course->blind_pct = 100 * expm1(search.noise * search.spreads[count - 1] *
+					sqrt(4 * search.prices.step / (double)count));
 	free(search.ends.at);
 	free(search.scores);
 }

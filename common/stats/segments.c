@@ -15,13 +15,13 @@ struct fit {
 typedef ARRAY(struct fit) fit_list;
 
 /*
- * Adds a `fresh` fit for each level near the value that has none, in order of level. A fit that
+ * Adds a `fresh` fit for each level `near` the value that has none, in order of level. A fit that
  * costs more than a fresh one can never catch up, so only a few stay alive.
  */
-static void renew_fits(fit_list *to, const fit_list *from, double value, struct fit fresh,
-		       struct prices prices)
+static void renew_fits(fit_list *to, const fit_list *from, double value, double near,
+		       struct fit fresh)
 {
-	long long reach = (long long)(sqrt(prices.cap) / grid), middle = llround(value / grid);
+	long long reach = (long long)(near / grid), middle = llround(value / grid);
 	long long next = middle - reach, last = middle + reach;
 	size_t len = 0;
 
@@ -41,7 +41,8 @@ static void renew_fits(fit_list *to, const fit_list *from, double value, struct 
 	to->len = len;
 }
 
-void fit_levels(const double *values, size_t count, struct prices prices, place_list *ends)
+void fit_levels(const double *values, const double *spreads, size_t count, struct prices prices,
+		place_list *ends)
 {
 	size_t *starts = allocate(count, sizeof *starts); /* of the last level, up to each place */
 	fit_list lists[2] = { 0 };
@@ -53,10 +54,12 @@ void fit_levels(const double *values, size_t count, struct prices prices, place_
 		struct fit after_spikes = { .cost = (double)place * prices.cap };
 
 		renew_fits(fits, &lists[1 - place % 2], values[place],
-			   after_spikes.cost <= stepped.cost ? after_spikes : stepped, prices);
+			   sqrt(prices.cap) * spreads[place],
+			   after_spikes.cost <= stepped.cost ? after_spikes : stepped);
 		best = INFINITY;
 		for (struct fit *fit = fits->at; fit < fits->at + fits->len; fit++) {
-			fit->cost += error_cost(prices, values[place] - (double)fit->level * grid);
+			fit->cost += error_cost(prices, values[place] - (double)fit->level * grid,
+						spreads[place]);
 			if (fit->cost < best) {
 				best = fit->cost;
 				starts[place] = fit->start;
@@ -120,12 +123,13 @@ static struct ramp search_ramps(const struct sums *sums, size_t count)
 	return best;
 }
 
-struct ramp fit_ramp(const double *values, const double *guide, size_t count, struct prices prices)
+struct ramp fit_ramp(const double *values, const double *spreads, const double *guide, size_t count,
+		     struct prices prices)
 {
 	struct sums *sums = allocate(count + 1, sizeof *sums);
-	double reach = sqrt(prices.cap);
 
 	for (size_t i = 0; i < count; i++) {
+		double reach = sqrt(prices.cap) * spreads[i];
 		double value = MAX(guide[i] - reach, MIN(values[i], guide[i] + reach));
 
 		sums[i + 1] =
@@ -139,7 +143,8 @@ struct ramp fit_ramp(const double *values, const double *guide, size_t count, st
 	for (size_t i = 0; i < count; i++) {
 		size_t risen = MAX(ramp.from, MIN(i, ramp.to)) - ramp.from;
 
-		ramp.cost += error_cost(prices, values[i] - ramp.before - slope * (double)risen);
+		ramp.cost += error_cost(prices, values[i] - ramp.before - slope * (double)risen,
+					spreads[i]);
 	}
 	free(sums);
 	return ramp;

@@ -1,5 +1,6 @@
 /*
- * Fitting flat levels, or a ramp, to values whose noise has a standard deviation of about 1.
+ * Fitting flat levels, or a ramp, to values whose `spreads`, the standard deviations of their
+ * noise, are 1 or more.
  * A fit's cost is its sum of squared errors, each capped so that a spike counts for little.
  */
 #pragma once
@@ -11,15 +12,16 @@ struct prices {
 	double cap;  /* the most that one value can cost */
 };
 
-static inline double error_cost(struct prices prices, double error)
+static inline double error_cost(struct prices prices, double error, double spread)
 {
-	return MIN(error * error, prices.cap);
+	return MIN(error * error / (spread * spread), prices.cap);
 }
 
 typedef ARRAY(size_t) place_list;
 
 /* Sets `ends` to where each level of the cheapest fit ends. Takes linear time. */
-void fit_levels(const double *values, size_t count, struct prices prices, place_list *ends);
+void fit_levels(const double *values, const double *spreads, size_t count, struct prices prices,
+		place_list *ends);
 
 /* Flat up to the value at `from`, flat again from the one at `to`, and straight in between. */
 struct ramp {
@@ -29,4 +31,5 @@ struct ramp {
 };
 
 /* Needs two values or more. `guide` is a rough fit to each, by which spikes are told. */
-struct ramp fit_ramp(const double *values, const double *guide, size_t count, struct prices prices);
+struct ramp fit_ramp(const double *values, const double *spreads, const double *guide, size_t count,
+		     struct prices prices);

@@ -6,6 +6,7 @@
 enum { LONGEST = 60 };
 
 static const struct prices prices = { 12, 12 / 2.2 };
+static double spreads[500];
 
 static double uniform(uint64_t *seed)
 {
@@ -35,7 +36,7 @@ static double cost_of_level(const double *values, size_t start, size_t end)
 		double cost = 0;
 
 		for (size_t i = start; i < end; i++)
-			cost += error_cost(prices, values[i] - third / 3.0);
+			cost += error_cost(prices, values[i] - third / 3.0, spreads[i]);
 		least = MIN(least, cost);
 	}
 	return least + prices.step;
@@ -57,7 +58,7 @@ static void the_fit_is_the_cheapest(void **state)
 				least[end] = fmin(least[end],
 						  least[start] + cost_of_level(values, start, end));
 		}
-		fit_levels(values, count, prices, &ends);
+		fit_levels(values, spreads, count, prices, &ends);
 		for (size_t i = 0; i < ends.len; i++)
 			cost += cost_of_level(values, i > 0 ? ends.at[i - 1] : 0, ends.at[i]);
 		assert_true(fabs(cost - least[count]) < 0.1);
@@ -71,14 +72,14 @@ static void a_ramp_is_found_exactly(void **state)
 
 	(void)state;
 	for (size_t round = 0; round < 200; round++) {
-		double values[500];
+		double values[LENGTH_OF(spreads)];
 		size_t from = next_random(&seed) % 300, to = from + 1 + next_random(&seed) % 199;
 
 		for (size_t i = 0; i < LENGTH_OF(values); i++)
 			values[i] = 7 - 5.0 * (double)(MAX(from, MIN(i, to)) - from) /
 						(double)(to - from);
 
-		struct ramp ramp = fit_ramp(values, values, LENGTH_OF(values), prices);
+		struct ramp ramp = fit_ramp(values, spreads, values, LENGTH_OF(values), prices);
 
 		assert_int_equal(ramp.from, from);
 		assert_int_equal(ramp.to, to);
@@ -135,13 +136,50 @@ static void any_values_give_a_sound_course(void **state)
 	course_free(&course);
 }
 
+/* How many of 200 series report a change, if their noise grows from 1% to 8% at point 150. */
+static size_t count_changed(double step, uint64_t seed)
+{
+	struct course course = { 0 };
+	size_t changed = 0;
+
+	for (size_t round = 0; round < 200; round++) {
+		size_t at = 100 + next_random(&seed) % 80;
+		double values[200];
+		struct point points[LENGTH_OF(values)];
+
+		for (size_t i = 0; i < LENGTH_OF(values); i++) {
+			double bell = -6;
+
+			for (size_t k = 0; k < 12; k++)
+				bell += uniform(&seed);
+			values[i] = (1 + bell * (i < 150 ? 0.01 : 0.08)) * (i < at ? 1 : 1 + step);
+			points[i] = (struct point){ &values[i], 1, values[i] };
+		}
+		course_find(&course, points, LENGTH_OF(points),
+			    (struct terms){ .threshold_pct = 5 });
+		changed += course.changes.len > 0;
+	}
+	course_free(&course);
+	return changed;
+}
+
+static void growing_noise_is_no_step_and_hides_none(void **state)
+{
+	(void)state;
+	assert_in_range(count_changed(0, 4), 0, 9);
+	assert_in_range(count_changed(0.1, 5), 190, 200);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_fit_is_the_cheapest),
 		cmocka_unit_test(a_ramp_is_found_exactly),
+		cmocka_unit_test(growing_noise_is_no_step_and_hides_none),
 		cmocka_unit_test(any_values_give_a_sound_course),
 	};
 
+	for (size_t i = 0; i < LENGTH_OF(spreads); i++)
+		spreads[i] = i < 30 ? 1 : 2.5;
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
