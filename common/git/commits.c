@@ -2,10 +2,6 @@
 
 #include "common/base/text.h"
 
-#define FETCH                                                                                \
-	"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", \
-		"--refmap="
-
 static struct git git;
 
 static char *output(void)
@@ -51,11 +47,7 @@ static char *fetch(const char *ref)
 	return commit;
 }
 
-/*
- * Fetches more history below the commits of `range` that have no parents, which in a shallow clone
- * is where it was cut. Each call fetches more. False once there is no more, or it cannot be had.
- */
-static bool deepen(const char *range, unsigned *commits)
+bool deepen(const char *range, unsigned *commits)
 {
 	if (*commits > 1U << 26 || !is_shallow() ||
 	    !GIT_TRY(&git, "rev-list", "--max-parents=0", range) || git.out.len == 0)

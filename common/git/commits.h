@@ -9,6 +9,11 @@
 /* The REF that stands for the working tree. */
 #define WORKING_TREE "."
 
+/* The first words of a fetch that brings objects and changes no ref. */
+#define FETCH                                                                                \
+	"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", \
+		"--refmap="
+
 /* Dies if there is no such commit. WORKING_TREE gives what snapshot gives. */
 char *commit_of(const char *ref);
 
@@ -17,6 +22,13 @@ char *commit_find(const char *ref);
 
 /* The newest common ancestor, after which both histories are whole; NULL if they have none. */
 char *common_ancestor(const char *one, const char *other);
+
+/*
+ * Fetches more history below the commits of `range` that have no parents, which in a shallow clone
+ * is where it was cut. Each call fetches more; `*commits` starts at 0. False once there is no more,
+ * or it cannot be had.
+ */
+bool deepen(const char *range, unsigned *commits);
 
 /* The first line of its message. */
 char *commit_subject(const char *commit);
