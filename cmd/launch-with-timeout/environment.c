@@ -31,6 +31,15 @@ void environment_suggest(struct environment *env, const char *name, const char *
 		environment_set(env, name, value);
 }
 
+const char *environment_get(const struct environment *env, const char *name)
+{
+	size_t number = intern_find(&env->names, view_of(name));
+
+	return number == NOT_FOUND
+		       ? ""
+		       : view_after(view_of(env->entries.at[number]), strlen(name) + 1).at;
+}
+
 char **environment_list(struct environment *env)
 {
 	ARRAY_RESERVE(env->entries, env->entries.len + 1);

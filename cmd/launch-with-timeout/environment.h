@@ -16,6 +16,9 @@ void environment_set(struct environment *env, const char *name, const char *valu
 /* Sets the variable only if it has no value yet. */
 void environment_suggest(struct environment *env, const char *name, const char *value);
 
+/* The value, or "". */
+const char *environment_get(const struct environment *env, const char *name);
+
 /* As execve wants it; good until the environment changes. */
 char **environment_list(struct environment *env);
 

@@ -29,7 +29,7 @@ static const struct cli_option option_table[] = {
 	  CLI_COUNT(&options.parallel, 1, MOST_PARALLEL) },
 	{ "dir", 0, "DIR", "keep each job's logs, dump and trace under DIR",
 	  CLI_TEXT(&options.dir) },
-	{ "trace", 0, "LIST", "record EventPipe presets or providers, or perf", SETTING(JOB_TRACE),
+	{ "trace", 0, "LIST", "record EventPipe presets, or a profile: auto", SETTING(JOB_TRACE),
 	  .choices = TRACE_WORDS },
 	{ "count", 0, "LIST", "also measure cpu, counters such as cycles, or valgrind",
 	  CLI_NAMES(&counts), .choices = COUNT_WORDS },

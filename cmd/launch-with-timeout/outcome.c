@@ -96,20 +96,17 @@ static void judge_work(struct outcome *outcome, const struct run *run)
 		add_match(&outcome->message, run, CHECK_TOLERATE);
 	}
 	if (outcome->status == STATUS_PASS && job->trace.tracer != TRACER_NONE &&
-	    run->trace_count == 0)
-		buf_add_str(
-			conclude(outcome, STATUS_ERROR, exit_status),
-			"no trace was written; did the job run .NET Core 3.1, or .NET 6 or later?");
+	    run->trace.count == 0)
+		buf_add(conclude(outcome, STATUS_ERROR, exit_status), buf_view(&run->trace.remark));
 }
 
 static void add_remarks(struct outcome *outcome, const struct run *run)
 {
 	struct buf *message = &outcome->message;
 
-	if (run->trace_count > 1) {
+	if (run->trace.count > 0 && run->trace.remark.len > 0) {
 		buf_separate(message, "; ");
-		buf_printf(message, "%zu traces were written, one for each .NET process; see dir",
-			   run->trace_count);
+		buf_add(message, buf_view(&run->trace.remark));
 	}
 	if (run->leftovers > 0) {
 		buf_separate(message, "; ");
@@ -206,7 +203,7 @@ void outcome_write_row(struct buf *to, const struct run *run, const struct outco
 	add_measures(to, run);
 	add_cell(to, view_of(run->job->settings[JOB_COMMAND]));
 	add_cell(to, buf_view(&run->folder));
-	add_cell(to, buf_view(&run->trace_file));
+	add_cell(to, buf_view(&run->trace.file));
 	add_excerpt(to, &run->tree->out.excerpt);
 	add_excerpt(to, &run->tree->err.excerpt);
 	excerpt_add(&dump, buf_view(&run->dump));

@@ -41,20 +41,26 @@ static _Noreturn void die_of_perf(const char *folder, const char *what)
 	die("perf %s: %.*s (see %s/" LOG_NAME ")", what, VIEW_ARGS(line), folder);
 }
 
-static pid_t start_perf(pid_t target, const char *folder, struct process_streams streams)
+/* The --no- options save a second a job. */
+static pid_t start_perf(pid_t target, const char *folder, struct perf_request request,
+			struct process_streams streams)
 {
-	struct buf pid = { 0 }, output = { 0 };
+	struct buf pid = { 0 }, output = { 0 }, rate = { 0 };
+	char *event = (char *)request.event;
 	pid_t perf;
 
 	buf_printf(&pid, "--pid=%d", target);
 	buf_printf(&output, "--output=%s/" PERF_DATA_NAME, folder);
-	/* An odd rate stays out of step with timers. The --no- options save a second a job. */
-	perf = process_start((char *[]){ "perf", "record", "-g", "--freq=999", "--control=fd:0,1",
+	buf_printf(&rate, "--freq=%u", request.hertz);
+	perf = process_start((char *[]){ "perf", "record", buf_str(&rate), "--control=fd:0,1",
 					 "--no-bpf-event", "--no-buildid", "--no-buildid-cache",
-					 buf_str(&pid), buf_str(&output), NULL },
+					 buf_str(&pid), buf_str(&output),
+					 request.by_dwarf ? "--call-graph=dwarf" : "-g",
+					 event ? "-e" : NULL, event, NULL },
 			     NULL, streams);
 	buf_free(&pid);
 	buf_free(&output);
+	buf_free(&rate);
 	return perf;
 }
 
@@ -72,7 +78,7 @@ static bool is_recording(struct tree *tree, int control)
 	return len > 0 && view_starts_with((struct view){ answer, (size_t)len }, "ack");
 }
 
-void perf_attach(struct tree *tree, const char *folder)
+void perf_attach(struct tree *tree, const char *folder, struct perf_request request)
 {
 	int log = create_in_folder(folder, LOG_NAME);
 	int control[2], start_error;
@@ -81,7 +87,7 @@ void perf_attach(struct tree *tree, const char *folder)
 
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control) != 0)
 		die_errno("cannot make a socket");
-	perf = start_perf(tree->leader, folder,
+	perf = start_perf(tree->leader, folder, request,
 			  (struct process_streams){ control[1], control[1], log });
 	start_error = errno;
 	close(control[1]);

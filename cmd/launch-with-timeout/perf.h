@@ -6,9 +6,17 @@
 
 #include "common/proc/tree.h"
 
+#define PERF_DATA_NAME "perf.data"
+
+struct perf_request {
+	unsigned hertz;
+	const char *event; /* NULL leaves it to perf */
+	bool by_dwarf;     /* and not by frame pointers */
+};
+
 /* Returns once perf, as the tree's recorder, follows the stopped leader. Dies with advice if not.
  */
-void perf_attach(struct tree *tree, const char *folder);
+void perf_attach(struct tree *tree, const char *folder, struct perf_request request);
 
 /* Waits for perf to finish its file. Dies if perf failed. */
 void perf_finish(struct tree *tree, const char *folder);

@@ -7,7 +7,6 @@
 #include "cmd/launch-with-timeout/dump.h"
 #include "cmd/launch-with-timeout/folder.h"
 #include "cmd/launch-with-timeout/options.h"
-#include "cmd/launch-with-timeout/perf.h"
 #include "common/io/output.h"
 
 /* For a process that is about to end by itself, such as the tee in `> >(tee log)`. */
@@ -20,6 +19,7 @@ struct run run_new(const struct job *job, struct tree *tree)
 		.tree = tree,
 		.findings = { .patterns = job->patterns },
 		.counts = { .plan = &options.counts },
+		.trace = { .plan = &job->trace, .profiler = job->trace.profiler },
 	};
 }
 
@@ -30,7 +30,7 @@ static void prepare_folder(struct run *run, enum tracer tracer)
 			make_job_folder(&run->folder, run->job);
 		run->tree->out.log = create_in_folder(buf_str(&run->folder), "stdout.log");
 		run->tree->err.log = create_in_folder(buf_str(&run->folder), "stderr.log");
-	} else if (tracer != TRACER_NONE) {
+	} else if (tracer != TRACER_NONE && run->folder.len == 0) {
 		make_temporary_folder(&run->folder);
 	}
 }
@@ -54,11 +54,8 @@ static char **prepare_environment(struct run *run, enum tracer tracer)
 		environment_put(&run->env, view_of(options.env.at[i]));
 	for (size_t i = 0; i < job->env.len; i++)
 		environment_put(&run->env, view_of(job->env.at[i]));
-	if (tracer != TRACER_NONE) {
-		path = absolute_path(buf_str(&run->folder));
-		trace_set_variables(&job->trace, path, &run->env);
-		free(path);
-	}
+	if (tracer != TRACER_NONE)
+		trace_prepare(&run->trace, buf_str(&run->folder), &run->env, &run->command.words);
 	return environment_list(&run->env);
 }
 
@@ -103,7 +100,6 @@ static void prepare_command(struct run *run, struct spawn_request *request)
 		counts_wrap(&run->counts, &command->words);
 	else if (command->script.len > 0)
 		request->script = buf_str(&command->script);
-	request->words = command->words.at;
 }
 
 static void start(struct run *run)
@@ -111,16 +107,18 @@ static void start(struct run *run)
 	const struct job *job = run->job;
 	struct tree *tree = run->tree;
 	enum tracer tracer = run->in_setup ? TRACER_NONE : job->trace.tracer;
+	bool is_attached = tracer != TRACER_NONE && trace_attaches(&run->trace);
 	bool is_counted = options.counts.has_counters && !run->in_setup;
 	struct spawn_request request = {
 		.cwd = job->settings[JOB_CWD],
 		.cpus = job->settings[JOB_CPUS] && !run->in_setup ? &job->cpus : NULL,
-		.stopped = tracer == TRACER_PERF || is_counted,
+		.stopped = is_attached || is_counted,
 	};
 
 	prepare_folder(run, tracer);
 	prepare_command(run, &request);
 	request.env = prepare_environment(run, tracer);
+	request.words = run->command.words.at;
 	request.streams.in = INHERIT;
 	request.streams.out = prepare_stream(run, &tree->out, STDOUT_FILENO);
 	request.streams.err = prepare_stream(run, &tree->err, STDERR_FILENO);
@@ -128,8 +126,8 @@ static void start(struct run *run)
 	tree->leader = spawn(&request);
 	if (is_counted)
 		counts_attach(&run->counts, tree->leader);
-	if (tracer == TRACER_PERF)
-		perf_attach(tree, buf_str(&run->folder));
+	if (is_attached)
+		trace_attach(&run->trace, tree);
 	if (request.stopped) {
 		tree->started = now();
 		kill(tree->leader, SIGCONT);
@@ -174,30 +172,42 @@ static void stop(struct run *run)
 static void run_processes(struct run *run)
 {
 	start(run);
-	run->ending = tree_await_leader(run->tree, run->job->timeout);
+	run->ending = run->in_setup ? tree_await_leader(run->tree, run->job->timeout)
+				    : trace_await(&run->trace, run->tree, run->job->timeout);
 	stop(run);
 	run->start_failure = spawn_failure();
 	tree_drain(run->tree, run->ending == ENDED_BY_ITSELF);
 }
 
-/* A setup that passes leaves nothing in the run but its folder. */
-static bool run_setup(struct run *run)
+/* Leaves nothing in the run but its folder and its trace. */
+static void start_over(struct run *run)
 {
 	struct tree *tree = run->tree;
-	struct buf folder;
+	struct buf folder = run->folder;
+	struct trace trace = run->trace;
 
-	run->in_setup = true;
-	run_processes(run);
-	if (run->ending != ENDED_BY_ITSELF || run->tree->wait_status != 0 ||
-	    run->tree->has_survivors)
-		return false;
-	folder = run->folder;
 	run->folder = (struct buf){ 0 };
+	run->trace = (struct trace){ 0 };
 	run_free(run);
 	tree_free(tree);
 	*tree = tree_new(tree->child_events, tree->lifeline);
 	*run = run_new(run->job, tree);
 	run->folder = folder;
+	run->trace = trace;
+}
+
+static bool ended_well(const struct run *run)
+{
+	return run->ending == ENDED_BY_ITSELF && run->tree->wait_status == 0;
+}
+
+static bool run_setup(struct run *run)
+{
+	run->in_setup = true;
+	run_processes(run);
+	if (!ended_well(run) || run->tree->has_survivors)
+		return false;
+	start_over(run);
 	return true;
 }
 
@@ -211,12 +221,13 @@ void run_job(struct run *run)
 	run_processes(run);
 	search_finish(&run->searches[0]);
 	search_finish(&run->searches[1]);
-	if (job->trace.tracer == TRACER_PERF)
-		perf_finish(tree, buf_str(&run->folder));
-	if (job->trace.tracer != TRACER_NONE)
-		run->trace_count = trace_find(&job->trace, buf_str(&run->folder), &run->trace_file);
-	if (run->ending == ENDED_BY_ITSELF && tree->wait_status == 0)
+	if (job->trace.tracer != TRACER_NONE &&
+	    trace_finish(&run->trace, tree, buf_str(&run->folder)) && ended_well(run)) {
+		start_over(run);
+		run_job(run);
+	} else if (ended_well(run)) {
 		counts_read(&run->counts, tree->user_s + tree->sys_s);
+	}
 }
 
 double run_seconds(const struct run *run)
@@ -236,6 +247,6 @@ void run_free(struct run *run)
 	buf_free(&run->searches[1].window);
 	findings_free(&run->findings);
 	buf_free(&run->folder);
-	buf_free(&run->trace_file);
+	trace_free(&run->trace);
 	buf_free(&run->dump);
 }

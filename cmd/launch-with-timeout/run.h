@@ -21,8 +21,8 @@ struct run {
 	struct findings findings;
 	struct search searches[2]; /* of stdout and stderr */
 	struct counts counts;
-	struct buf folder, trace_file, dump;
-	size_t trace_count;
+	struct trace trace;
+	struct buf folder, dump;
 };
 
 struct run run_new(const struct job *job, struct tree *tree);
