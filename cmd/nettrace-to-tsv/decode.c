@@ -96,7 +96,7 @@ static char *put_float(char *to, uint32_t bits)
 	float value;
 
 	memcpy(&value, &bits, sizeof value);
-	return json_from_float(to, value);
+	return json_from_real(to, value, true);
 }
 
 static char *put_double(char *to, uint64_t bits)
@@ -104,7 +104,7 @@ static char *put_double(char *to, uint64_t bits)
 	double value;
 
 	memcpy(&value, &bits, sizeof value);
-	return json_from_double(to, value);
+	return json_from_real(to, value, false);
 }
 
 static char *put_utf8_string(struct decoder *decoder, char *to)
@@ -113,7 +113,7 @@ static char *put_utf8_string(struct decoder *decoder, char *to)
 	struct view text = take_bytes(from, strnlen(from->at, cursor_left(from)));
 
 	take_bytes(from, 1);
-	return json_from_utf8(make_room(decoder, to, json_string_room(text.len)), text);
+	return json_put_string(make_room(decoder, to, json_string_room(text.len)), text, "");
 }
 
 /* Needs JSON_SCALAR_ROOM, and makes any more that it wants. */
@@ -158,7 +158,7 @@ static char *put_other_value(struct decoder *decoder, char *to, const struct fie
 	case FIELD_UTF16_UNIT:
 		return json_from_utf16(to, take_bytes(from, 2));
 	case FIELD_UTF8_UNIT:
-		return json_from_utf8(to, take_bytes(from, 1));
+		return json_put_string(to, take_bytes(from, 1), "");
 	case FIELD_OBJECT:
 		return put_object(decoder, to, field);
 	case FIELD_ARRAY:
@@ -256,7 +256,7 @@ static char *put_units(struct decoder *decoder, char *to, const struct field *ar
 		return json_from_bytes(to, text);
 	if (array->extent != EXTENT_PREFIXED)
 		text = before_zero(text, unit);
-	return unit == 2 ? json_from_utf16(to, text) : json_from_utf8(to, text);
+	return unit == 2 ? json_from_utf16(to, text) : json_put_string(to, text, "");
 }
 
 static char *put_elements(struct decoder *decoder, char *to, const struct field *array,

@@ -1,6 +1,6 @@
 #include "cmd/nettrace-to-tsv/layout.h"
 
-#include "cmd/nettrace-to-tsv/values.h"
+#include "common/base/text.h"
 
 struct field *field_new(struct arena *arena, enum field_type type)
 {
@@ -55,7 +55,7 @@ static struct view make_key(struct arena *arena, char opener, struct view name)
 	struct buf key = { 0 };
 
 	buf_add_char(&key, opener);
-	buf_written(&key, json_from_utf8(buf_room(&key, json_string_room(name.len)), name));
+	json_add_string(&key, name, "");
 	buf_add_char(&key, ':');
 
 	char *copy = arena_allocate(arena, MAX(key.len, KEY_PADDING));

@@ -4,7 +4,6 @@
 #include <time.h>
 
 #include "common/base/number.h"
-#include "common/base/text.h"
 
 static const uint64_t FILETIME_PER_SECOND = 10000000;
 static const int64_t SECONDS_FROM_1601_TO_1970 = 11644473600;
@@ -14,24 +13,6 @@ static char *put_hex_digits(char *to, uint64_t value, unsigned count)
 	while (count-- > 0)
 		*to++ = "0123456789abcdef"[value >> 4 * count & 0xF];
 	return to;
-}
-
-/* Beyond what JSON demands: whatever a terminal or a splitter of lines might act on. */
-static bool needs_escape(uint32_t character)
-{
-	return character < ' ' || character == '"' || character == '\\' ||
-	       (character >= 0x7F && character <= 0x9F) || character == 0x2028 ||
-	       character == 0x2029;
-}
-
-static char *put_character(char *to, uint32_t character)
-{
-	if (needs_escape(character))
-		return put_hex_digits(put_text(to, VIEW("\\u")), character, 4);
-	if (character >= 0x80)
-		return utf8_put(to, character);
-	*to = (char)character;
-	return to + 1;
 }
 
 /* Takes the second half of a surrogate pair, if the unit before was the first. */
@@ -60,20 +41,11 @@ void add_utf16_as_utf8(struct buf *to, struct view text)
 		buf_written(to, utf8_put(buf_room(to, 4), take_utf16_character(&from)));
 }
 
-char *json_from_utf8(char *to, struct view text)
-{
-	*to++ = '"';
-	while (text.len > 0)
-		to = put_character(to, utf8_take(&text));
-	*to++ = '"';
-	return to;
-}
-
 char *json_from_utf16(char *to, struct view text)
 {
 	*to++ = '"';
 	for (struct cursor from = cursor_over(text); cursor_left(&from) > 0;)
-		to = put_character(to, take_utf16_character(&from));
+		to = json_put_character(to, take_utf16_character(&from), "");
 	*to++ = '"';
 	return to;
 }
@@ -125,7 +97,7 @@ char *json_take_utf16_string(char *to, struct cursor *from)
 
 		if (unit == 0)
 			break;
-		to = put_character(to, finish_character(&rest, unit));
+		to = json_put_character(to, finish_character(&rest, unit), "");
 	}
 	*to++ = '"';
 	*from = rest;
@@ -169,22 +141,11 @@ char *json_take_guid(char *to, struct cursor *from)
 	return to;
 }
 
-/* In .NET's spelling. */
-static char *put_not_finite(char *to, double value)
+char *json_from_real(char *to, double value, bool is_float)
 {
-	if (isnan(value))
-		return json_from_utf8(to, VIEW("NaN"));
-	return json_from_utf8(to, value > 0 ? VIEW("Infinity") : VIEW("-Infinity"));
-}
-
-char *json_from_double(char *to, double value)
-{
-	return isfinite(value) ? format_exact(to, value, false) : put_not_finite(to, value);
-}
-
-char *json_from_float(char *to, float value)
-{
-	return isfinite(value) ? format_exact(to, value, true) : put_not_finite(to, value);
+	if (isfinite(value))
+		return format_exact(to, value, is_float);
+	return stpcpy(to, isnan(value) ? "\"NaN\"" : value > 0 ? "\"Infinity\"" : "\"-Infinity\"");
 }
 
 char *json_from_filetime(char *to, uint64_t filetime)

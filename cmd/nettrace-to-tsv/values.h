@@ -5,7 +5,7 @@
 #pragma once
 
 #include "cmd/nettrace-to-tsv/cursor.h"
-#include "common/base/buf.h"
+#include "common/base/text.h"
 
 /* Enough for any value that is not made from a string. */
 enum { JSON_SCALAR_ROOM = 64 };
@@ -24,7 +24,6 @@ static inline char *put_text(char *to, struct view text)
 }
 
 /* Malformed text gives U+FFFD. */
-char *json_from_utf8(char *to, struct view text);
 char *json_from_utf16(char *to, struct view text);
 
 /* Takes UTF-16 up to a zero. Needs room for all that `from` has left. */
@@ -37,8 +36,7 @@ char *json_from_bytes(char *to, struct view bytes);
 char *json_take_guid(char *to, struct cursor *from);
 
 /* The fewest digits that read back as the same value. NaN and the infinities are strings. */
-char *json_from_double(char *to, double value);
-char *json_from_float(char *to, float value);
+char *json_from_real(char *to, double value, bool is_float);
 
 /* ISO 8601, from 100 ns units since 1601. */
 char *json_from_filetime(char *to, uint64_t filetime);

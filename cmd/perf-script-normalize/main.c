@@ -1,7 +1,7 @@
 /* perf-script-normalize: turn perf's output, whatever its fields, into sample rows. */
 #include "cmd/perf-script-normalize/producer.h"
 #include "common/io/cli.h"
-#include "common/profile/padded.h"
+#include "common/pipe/tsv_writer.h"
 #include "common/profile/perf_text.h"
 
 static struct script_options script;
@@ -35,23 +35,13 @@ struct rows {
 	struct tsv_writer out;
 };
 
-static void *start_rows(void *out, bool is_held)
+static void *start_rows(void *out)
 {
 	struct rows *rows = allocate(1, sizeof *rows);
 
 	*rows = (struct rows){ output_held(), *(struct tsv_writer *)out };
-	if (is_held)
-		rows->out.output = &rows->held;
+	rows->out.output = &rows->held;
 	return rows;
-}
-
-static inline void put_cells(struct tsv_writer *out, const struct view *cells, size_t count,
-			     bool are_plain)
-{
-	if (are_plain)
-		put_padded(out, cells, count);
-	for (size_t i = 0; i < count && !are_plain; i++)
-		tsv_put(out, cells[i]);
 }
 
 static void add_row(void *rows, const struct perf_sample *sample)
@@ -59,8 +49,10 @@ static void add_row(void *rows, const struct perf_sample *sample)
 	struct tsv_writer *out = &((struct rows *)rows)->out;
 	struct perf_frames frames = perf_sample_frames(sample);
 
-	put_cells(out, sample->cells, PERF_CELLS, sample->is_plain);
-	put_cells(out, (struct view[]){ frames.stack, frames.modules }, 2, frames.is_plain);
+	for (size_t i = 0; i < PERF_CELLS; i++)
+		tsv_put(out, sample->cells[i]);
+	tsv_put(out, frames.stack);
+	tsv_put(out, frames.modules);
 	tsv_put(out, frames.detail);
 	tsv_end_row(out);
 }

@@ -7,20 +7,9 @@
 
 static void add_string(struct timeline *timeline, struct view text)
 {
-	struct buf *json = &timeline->json, *printable = &timeline->text;
-
-	printable->len = 0;
-	text_add_printable(printable, text);
-	buf_add_char(json, '"');
-	for (size_t i = 0; i < printable->len; i++) {
-		unsigned char byte = (unsigned char)printable->at[i];
-
-		if (byte < ' ' || byte == '"' || byte == '\\')
-			buf_printf(json, "\\u%04x", byte);
-		else
-			buf_add_char(json, (char)byte);
-	}
-	buf_add_char(json, '"');
+	timeline->text.len = 0;
+	text_add_printable(&timeline->text, text);
+	json_add_string(&timeline->json, buf_view(&timeline->text), "");
 }
 
 static void add_number(struct buf *json, struct number value)

@@ -2,8 +2,6 @@
 
 #include <errno.h>
 #include <setjmp.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,24 +16,20 @@ static _Thread_local jmp_buf *catcher;
 static void (*reporter)(const char *report);
 
 /* A control character from a file name must not start a new line or command a terminal. */
-__attribute__((format(printf, 2, 0))) static void format_line(char line[MESSAGE_SIZE],
-							      const char *format, va_list arguments)
+static const char *on_one_line(char *message)
 {
-	vsnprintf(line, MESSAGE_SIZE, format, arguments);
-	for (char *byte = line; *byte; byte++)
+	for (char *byte = message; *byte; byte++)
 		if ((unsigned char)*byte < ' ')
 			*byte = ' ';
+	return message;
 }
 
 void warning(const char *format, ...)
 {
 	char message[MESSAGE_SIZE];
-	va_list arguments;
 
-	va_start(arguments, format);
-	format_line(message, format, arguments);
-	va_end(arguments);
-	fprintf(stderr, "%s: %s\n", program_name, message);
+	FORMAT_ARGUMENTS(message, format);
+	fprintf(stderr, "%s: %s\n", program_name, on_one_line(message));
 }
 
 /* `text` may be `kept` itself. */
@@ -69,12 +63,9 @@ static _Noreturn void tell_and_exit(const char *report)
 void die(const char *format, ...)
 {
 	char message[MESSAGE_SIZE], report[REPORT_SIZE];
-	va_list arguments;
 
-	va_start(arguments, format);
-	format_line(message, format, arguments);
-	va_end(arguments);
-	leave_attempt("", message);
+	FORMAT_ARGUMENTS(message, format);
+	leave_attempt("", on_one_line(message));
 	snprintf(report, sizeof report, "%s: %s", program_name, message);
 	fprintf(stderr, "%s\n", report);
 	tell_and_exit(report);
@@ -84,11 +75,8 @@ void die_errno(const char *format, ...)
 {
 	const char *cause = strerror(errno);
 	char message[MESSAGE_SIZE];
-	va_list arguments;
 
-	va_start(arguments, format);
-	format_line(message, format, arguments);
-	va_end(arguments);
+	FORMAT_ARGUMENTS(message, format);
 	die("%s: %s", message, cause);
 }
 

@@ -1,9 +1,21 @@
 /* Giving up with a message, and catching that where a failure must become data. */
 #pragma once
 
+#include <stdarg.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+/* In a function that is PRINTF_LIKE, formats its arguments into an array, cut to fit. */
+#define FORMAT_ARGUMENTS(array, format)                             \
+	do {                                                        \
+		va_list arguments;                                  \
+                                                                    \
+		va_start(arguments, format);                        \
+		vsnprintf(array, sizeof(array), format, arguments); \
+		va_end(arguments);                                  \
+	} while (0)
 
 /* The exit statuses of diff(1). */
 enum { EXIT_FINE = 0, EXIT_BAD_RESULT = 1, EXIT_TROUBLE = 2 };

@@ -1,6 +1,7 @@
 /* Reading numbers, and arithmetic on them. */
 #include "common/base/number.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #include "common/base/alloc.h"
@@ -19,69 +20,35 @@ static unsigned digit_of(char byte)
 	return (unsigned)(unsigned char)byte - '0';
 }
 
-static bool parse_long_uint(struct view text, uint64_t *value)
-{
-	uint64_t sum = 0;
-
-	for (size_t i = 0; i < text.len; i++) {
-		unsigned digit = digit_of(text.at[i]);
-
-		if (digit > 9 || sum > (UINT64_MAX - digit) / 10)
-			return false;
-		sum = sum * 10 + digit;
-	}
-	*value = sum;
-	return true;
-}
-
 bool parse_uint(struct view text, uint64_t *value)
 {
 	uint64_t sum = 0;
 
-	if (text.len == 0 || text.len > SAFE_DIGITS)
-		return text.len > 0 && parse_long_uint(text, value);
-	if (take_digits(text.at, text.at + text.len, &sum) != text.at + text.len)
-		return false;
-	*value = sum;
-	return true;
-}
-
-/* The value of eight hexadecimal digits, the first in the lowest byte. False if any is not one. */
-static inline bool join_hex(uint64_t bytes, uint64_t *value)
-{
-	uint64_t letters = bytes >> 6 & EACH_BYTE; /* they start at 0x41 or 0x61 */
-	uint64_t digits = ((bytes & 15 * EACH_BYTE) + 9 * letters) & 15 * EACH_BYTE;
-	uint64_t above_nine = (digits + 6 * EACH_BYTE) >> 4 & EACH_BYTE;
-
-	/* Only what is written back the same, but for its case, was a digit. */
-	if (digits + '0' * EACH_BYTE + above_nine * ('a' - '0' - 10) != (bytes | letters << 5))
-		return false;
-	digits = (digits << 4 | digits >> 8) & 0x00FF00FF00FF00FF;
-	digits = (digits << 8 | digits >> 16) & 0x0000FFFF0000FFFF;
-	*value = (uint32_t)(digits << 16 | digits >> 32);
-	return true;
+	for (size_t i = 0; i < text.len; i++)
+		if (digit_of(text.at[i]) > 9 || __builtin_mul_overflow(sum, 10, &sum) ||
+		    __builtin_add_overflow(sum, digit_of(text.at[i]), &sum))
+			return false;
+	if (text.len > 0)
+		*value = sum;
+	return text.len > 0;
 }
 
 bool parse_hex(struct view text, uint64_t *value)
 {
-	uint64_t sum = 0, bytes = '0' * EACH_BYTE, eight;
-	size_t at = 0;
+	uint64_t sum = 0;
 
 	if (!view_take(&text, "0x"))
 		view_take(&text, "0X");
-	/* The digits that leave a multiple of eight come first, after leading zeros. */
-	for (; at < text.len % 8; at++)
-		bytes = bytes >> 8 | (uint64_t)(unsigned char)text.at[at] << 56;
-	if (text.len == 0 || (at > 0 && !join_hex(bytes, &sum)))
-		return false;
-	for (; at < text.len; at += 8) {
-		memcpy(&bytes, text.at + at, sizeof bytes);
-		if (sum >> 32 || !join_hex(bytes, &eight))
+	for (size_t i = 0; i < text.len; i++) {
+		unsigned char byte = (unsigned char)text.at[i];
+
+		if (!isxdigit(byte) || sum >> 60)
 			return false;
-		sum = sum << 32 | eight;
+		sum = sum << 4 | (byte % 16U + (byte > '9' ? 9 : 0));
 	}
-	*value = sum;
-	return true;
+	if (text.len > 0)
+		*value = sum;
+	return text.len > 0;
 }
 
 /* A number of the common kind: [-]DIGITS[.DIGITS], short enough to be converted exactly. */

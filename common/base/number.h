@@ -18,8 +18,6 @@ struct number {
 enum { EXACT_POWERS = 23 };
 extern const double powers_of_ten[EXACT_POWERS];
 
-#define EACH_BYTE 0x0101010101010101ULL
-
 enum { SAFE_DIGITS = 19 }; /* always fit 64 bits */
 
 /* Appends the decimal digits at `from` to *value, which may wrap, and returns their end. */

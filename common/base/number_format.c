@@ -4,116 +4,32 @@
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 /* Below this, a double scaled to an integer is off by less than a quarter. */
 #define EXACT_BELOW 1e15
 
-/* "0000" to "9999", and one more, so that four bytes can be read from anywhere in those. */
-#define TEN(a, b, c)                                                                              \
-	{ a, b, c, '0' }, { a, b, c, '1' }, { a, b, c, '2' }, { a, b, c, '3' }, { a, b, c, '4' }, \
-		{ a, b, c, '5' }, { a, b, c, '6' }, { a, b, c, '7' }, { a, b, c, '8' },           \
-	{                                                                                         \
-		a, b, c, '9'                                                                      \
-	}
-#define HUNDRED(a, b)                                                                   \
-	TEN(a, b, '0'), TEN(a, b, '1'), TEN(a, b, '2'), TEN(a, b, '3'), TEN(a, b, '4'), \
-		TEN(a, b, '5'), TEN(a, b, '6'), TEN(a, b, '7'), TEN(a, b, '8'), TEN(a, b, '9')
-#define THOUSAND(a)                                                                          \
-	HUNDRED(a, '0'), HUNDRED(a, '1'), HUNDRED(a, '2'), HUNDRED(a, '3'), HUNDRED(a, '4'), \
-		HUNDRED(a, '5'), HUNDRED(a, '6'), HUNDRED(a, '7'), HUNDRED(a, '8'),          \
-		HUNDRED(a, '9')
-static const char digit_fours[10001][4] = { THOUSAND('0'), THOUSAND('1'), THOUSAND('2'),
-					    THOUSAND('3'), THOUSAND('4'), THOUSAND('5'),
-					    THOUSAND('6'), THOUSAND('7'), THOUSAND('8'),
-					    THOUSAND('9') };
+static const char DIGIT_PAIRS[] = "00010203040506070809101112131415161718192021222324"
+				  "25262728293031323334353637383940414243444546474849"
+				  "50515253545556575859606162636465666768697071727374"
+				  "75767778798081828384858687888990919293949596979899";
 
-static const uint64_t tens[] = { 1,
-				 10,
-				 100,
-				 1000,
-				 10000,
-				 100000,
-				 1000000,
-				 10000000,
-				 100000000,
-				 1000000000,
-				 10000000000,
-				 100000000000,
-				 1000000000000,
-				 10000000000000,
-				 100000000000000,
-				 1000000000000000,
-				 10000000000000000,
-				 100000000000000000,
-				 1000000000000000000,
-				 10000000000000000000U };
-
-static int count_digits(uint64_t value)
+/* The last `count` digits of a value below 100. */
+static inline char *put_pair(char *to, uint64_t value, size_t count)
 {
-	int guess = (64 - __builtin_clzll(value | 1)) * 1233 >> 12; /* 1233 / 4096 is log10(2) */
-
-	return guess + ((value | 1) >= tens[guess]);
-}
-
-/* Writes the last `count` digits of the value before `end`, and returns what is left of it. */
-static inline uint64_t put_digits(char *end, uint64_t value, int count)
-{
-	for (; count >= 2; count -= 2, value /= 100) {
-		end -= 2;
-		memcpy(end, digit_fours[value % 100] + 2, 2);
-	}
-	if (count == 0)
-		return value;
-	end[-1] = (char)('0' + value % 10);
-	return value / 10;
-}
-
-/* The eight decimal digits of a value below 10^8, one a byte, the first in the lowest. */
-static inline uint64_t spread_decimal(uint64_t value)
-{
-	uint32_t high, low;
-
-	memcpy(&high, digit_fours[(uint32_t)value / 10000], 4);
-	memcpy(&low, digit_fours[(uint32_t)value % 10000], 4);
-	return (high | (uint64_t)low << 32) - '0' * EACH_BYTE;
-}
-
-static inline char *put_eight(char *to, uint64_t digits)
-{
-	digits += '0' * EACH_BYTE;
-	memcpy(to, &digits, sizeof digits);
-	return to + sizeof digits;
-}
-
-/* The last `count` digits of a value below 10,000. */
-static inline char *put_four(char *to, uint32_t value, int count)
-{
-	memcpy(to, (const char *)digit_fours + 4 * (size_t)value + 4 - count, 4);
+	memcpy(to, DIGIT_PAIRS + 2 * value + 2 - count, 2);
 	return to + count;
-}
-
-/* These branches are guessed, so what follows need not wait for a count of the digits. */
-static inline char *put_up_to_four(char *to, uint32_t value)
-{
-	if (value >= 100)
-		return value >= 1000 ? put_four(to, value, 4) : put_four(to, value, 3);
-	return value >= 10 ? put_four(to, value, 2) : put_four(to, value, 1);
-}
-
-static __attribute__((noinline)) char *format_long_uint(char *to, uint64_t value)
-{
-	return put_eight(format_uint(to, value / tens[8]), spread_decimal(value % tens[8]));
 }
 
 char *format_uint(char *to, uint64_t value)
 {
-	uint32_t low = (uint32_t)value;
+	uint32_t low = (uint32_t)(value % 10000);
 
-	if (value < 10000)
-		return put_up_to_four(to, low);
-	if (value >= tens[8])
-		return format_long_uint(to, value);
-	return put_four(put_up_to_four(to, low / 10000), low % 10000, 4);
+	if (value < 100)
+		return put_pair(to, value, value < 10 ? 1 : 2);
+	if (value >= 10000)
+		to = format_uint(to, value / 10000);
+	return put_pair(put_pair(to, low / 100, value < 1000 ? 1 : 2), low % 100, 2);
 }
 
 char *format_int(char *to, int64_t value)
@@ -150,17 +66,16 @@ char *format_hex(char *to, uint64_t value)
 /* Writes digits / 10^decimals. A zero has no sign. */
 static char *format_scaled(char *to, bool negative, uint64_t digits, int decimals)
 {
-	int whole = count_digits(digits) - decimals;
-
 	if (negative && digits > 0)
 		*to++ = '-';
+	for (int place = decimals; place > 0 && (double)digits < powers_of_ten[place]; place--)
+		*to++ = '0';
+	to = format_uint(to, digits);
 	if (decimals == 0)
-		return format_uint(to, digits);
-	if (whole < 1)
-		whole = 1;
-	to[whole] = '.';
-	put_digits(to + whole, put_digits(to + whole + 1 + decimals, digits, decimals), whole);
-	return to + whole + 1 + decimals;
+		return to;
+	memmove(to - decimals + 1, to - decimals, (size_t)decimals);
+	to[-decimals] = '.';
+	return to + 1;
 }
 
 static uint64_t scaled(double size, int decimals)
@@ -179,36 +94,14 @@ char *format_fixed(char *to, double value, int decimals)
 	return format_real(to, value, REAL_DIGITS);
 }
 
-/* Writes eight digits with a point after `whole` of them, from 1 to 7, and no trailing zeros. */
-static inline char *format_eight(char *to, uint64_t digits, int whole)
+/* Of a size from 1 to 2^53. */
+static int whole_digits(double size)
 {
-	uint64_t spread = spread_decimal(digits);
-	int count = 8 - __builtin_clzll(spread) / 8;
+	int count = 1;
 
-	put_eight(to, spread);
-	to[whole] = '.';
-	put_eight(to + whole + 1, spread >> 8 * whole);
-	return to + (count > whole ? count + 1 : whole);
-}
-
-/* The quick way for a size from 1 to 10^7 that rounds to eight digits or fewer. NULL otherwise. */
-static inline char *format_short(char *to, double value, int digits)
-{
-	double size = fabs(value);
-	int whole = 1;
-
-	while (size >= powers_of_ten[whole]) /* a guessed branch is quicker than count_digits */
-		whole++;
-	if (whole > digits)
-		return NULL;
-
-	uint64_t rounded = scaled(size, digits - whole);
-	uint64_t eight = digits <= 8 ? rounded * tens[8 - digits] : scaled(size, 8 - whole);
-
-	if (eight >= tens[8] || (digits > 8 && eight * tens[digits - 8] != rounded))
-		return NULL;
-	*to = '-';
-	return format_eight(to + (value < 0), eight, whole);
+	while (size >= powers_of_ten[count])
+		count++;
+	return count;
 }
 
 char *format_real(char *to, double value, int digits)
@@ -224,16 +117,7 @@ char *format_real(char *to, double value, int digits)
 	if (size == (double)(int64_t)size)
 		return format_int(to, (int64_t)value);
 
-	if (size >= 1 && size < 1e7) {
-		char *end = format_short(to, value, digits);
-
-		if (end)
-			return end;
-	}
-	if (size >= 1)
-		decimals = digits - count_digits((uint64_t)size);
-	else
-		decimals = digits + 8 - count_digits((uint64_t)(size * 1e8));
+	decimals = digits - (size >= 1 ? whole_digits(size) : whole_digits(size * 1e8) - 8);
 	if (decimals < 0)
 		decimals = 0;
 	rounded = scaled(size, decimals);
@@ -265,21 +149,15 @@ char *format_exact(char *to, double value, bool is_float)
 	}
 }
 
-static char *format_wide(char *to, int128 value)
-{
-	enum { LOW_DIGITS = 18 };
-	int128 high = value / tens[LOW_DIGITS], low = value % tens[LOW_DIGITS];
-
-	to = format_number(to, number_of_integer(high)) + LOW_DIGITS;
-	put_digits(to, (uint64_t)(low < 0 ? -low : low), LOW_DIGITS);
-	return to;
-}
-
 char *format_number(char *to, struct number value)
 {
 	if (!value.is_integer)
 		return format_real(to, value.real, REAL_DIGITS);
 	if (value.integer == (int64_t)value.integer)
 		return format_int(to, (int64_t)value.integer);
-	return format_wide(to, value.integer);
+
+	const long long low_part = 1000000000000000000;
+
+	to = format_number(to, number_of_integer(value.integer / low_part));
+	return to + sprintf(to, "%018lld", llabs((long long)(value.integer % low_part)));
 }

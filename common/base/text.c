@@ -98,6 +98,29 @@ void text_add_printable(struct buf *to, struct view text)
 	}
 }
 
+char *json_put_character(char *to, uint32_t character, const char *also)
+{
+	if (character < ' ' || character == '"' || character == '\\' ||
+	    (character >= DEL && character < 0xA0) || character == 0x2028 || character == 0x2029 ||
+	    (*also && character < DEL && strchr(also, (int)character)))
+		return to + sprintf(to, "\\u%04x", character);
+	return utf8_put(to, character);
+}
+
+char *json_put_string(char *to, struct view text, const char *also)
+{
+	*to++ = '"';
+	while (text.len > 0)
+		to = json_put_character(to, utf8_take(&text), also);
+	*to++ = '"';
+	return to;
+}
+
+void json_add_string(struct buf *to, struct view text, const char *also)
+{
+	buf_written(to, json_put_string(buf_room(to, 6 * text.len + 2), text, also));
+}
+
 const char *quoted(struct view text)
 {
 	enum { SHOWN = 100, SLOTS = 4 };

@@ -28,5 +28,14 @@ struct view utf8_first(struct view text, size_t size);
  */
 void text_add_printable(struct buf *to, struct view text);
 
+/*
+ * JSON strings with no escapes but \uXXXX, which TSV leaves alone. Those stand for whatever a
+ * terminal or a splitter of lines might act on, and for the ASCII in `also`, such as "<>&" within
+ * HTML. A bad byte gives U+FFFD. A character takes up to six bytes.
+ */
+char *json_put_character(char *to, uint32_t character, const char *also);
+char *json_put_string(char *to, struct view text, const char *also);
+void json_add_string(struct buf *to, struct view text, const char *also);
+
 /* For messages: in quotes, on one line, cut if long. The last four results stay good. */
 const char *quoted(struct view text);

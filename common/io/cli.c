@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 #include <getopt.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "common/base/text.h"
@@ -35,11 +33,8 @@ struct parser {
 void cli_usage_error(const char *format, ...)
 {
 	char message[1024];
-	va_list arguments;
 
-	va_start(arguments, format);
-	vsnprintf(message, sizeof message, format, arguments);
-	va_end(arguments);
+	FORMAT_ARGUMENTS(message, format);
 	die("%s; see %s --help", message, program_name);
 }
 

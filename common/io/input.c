@@ -6,9 +6,6 @@
 
 #include "common/io/source.h"
 
-/* Small enough to stay in the processor's cache between the read and its use. */
-enum { INPUT_BLOCK = 128 << 10 };
-
 static void end_window(struct input *in)
 {
 	char *end = buf_room(&in->store, INPUT_PADDING);

@@ -6,6 +6,7 @@
 #include "common/base/buf.h"
 
 enum {
+	INPUT_BLOCK = 128 << 10, /* stays in the processor's cache between a read and its use */
 	INPUT_MAX_LINE = 64 << 20,
 	INPUT_PADDING = 64, /* line feeds after the window, for scans and vector loads */
 };

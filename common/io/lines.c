@@ -1,8 +1,6 @@
 #include "common/io/lines.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 
 #include "common/base/text.h"
 
@@ -11,11 +9,8 @@ enum { LONGEST_REPORT = 4000 };
 void die_at_line(const struct input *in, const char *format, ...)
 {
 	char message[LONGEST_REPORT];
-	va_list arguments;
 
-	va_start(arguments, format);
-	vsnprintf(message, sizeof message, format, arguments);
-	va_end(arguments);
+	FORMAT_ARGUMENTS(message, format);
 	die("%s:%" PRIu64 ": %s", in->name, in->line, message);
 }
 
@@ -91,34 +86,17 @@ static size_t count_line_feeds(struct view text)
 	return count;
 }
 
-static size_t whole_records(struct view window, size_t (*cut)(struct view lines))
+size_t whole_lines(struct input *in)
 {
-	const char *last = memrchr(window.at, '\n', window.len);
-	struct view lines = view_between(window.at, last ? last + 1 : window.at);
+	const char *last;
 
-	return cut && lines.len > 0 ? cut(lines) : lines.len;
+	peek_line(in);
+	last = memrchr(in->window.at, '\n', in->window.len);
+	return last ? (size_t)(last + 1 - in->window.at) : in->window.len;
 }
 
-bool take_lines(struct input *in, struct input *piece, size_t (*cut)(struct view lines))
+bool take_lines(struct input *in, size_t len, struct input *piece)
 {
-	size_t len;
-
-	if (in->line == 0)
-		start_text(in);
-	peek_line(in);
-	/* In a file each try doubles the window, so that a long record is not searched too often.
-	 */
-	while ((len = whole_records(in->window, cut)) == 0) {
-		size_t before = in->window.len;
-
-		if (before > INPUT_MAX_LINE)
-			die_at_line(in, "the record is longer than the limit of %d MiB",
-				    INPUT_MAX_LINE >> 20);
-		if (input_peek(in, in->file_size > 0 ? 2 * before : before + 1).len == before) {
-			len = before;
-			break;
-		}
-	}
 	piece->line = in->line;
 	input_hand_over(in, len, piece);
 	in->line += count_line_feeds(piece->window);

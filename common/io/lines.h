@@ -18,11 +18,12 @@ bool read_line(struct input *in, struct view *line);
 /* All that remains. Dies above `limit` bytes, and passes on a failure line. */
 struct view read_text(struct input *in, size_t limit);
 
-/*
- * Hands a block of whole lines over to `piece`, which then counts lines as `in` would have; false
- * at the end. If records span lines, `cut` gives how many bytes of the lines are whole records.
+/* Brings a line or more into the window, and returns the bytes of all that are whole. */
+size_t whole_lines(struct input *in);
+
+/* Hands `len` bytes of lines to `piece`, which then counts lines as `in` would have. False for 0.
  */
-bool take_lines(struct input *in, struct input *piece, size_t (*cut)(struct view lines));
+bool take_lines(struct input *in, size_t len, struct input *piece);
 
 /* Passes `line` on and exits if it is a failure line. For readers that find lines themselves. */
 void relay_failure(const struct input *in, struct view line);

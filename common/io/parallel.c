@@ -4,7 +4,8 @@
 
 enum { STACK_SIZE = 2 << 20 };
 
-struct crew {
+/* What the threads share. */
+struct pool {
 	struct ordered_work work;
 	pthread_mutex_t taking; /* guards the next two */
 	uint64_t taken;
@@ -16,97 +17,95 @@ struct crew {
 	struct failure failure;
 };
 
-struct member {
-	struct crew *crew;
+struct thread {
+	struct pool *pool;
 	void *worker;
-	pthread_t thread;
+	pthread_t id;
 	bool has_piece;
 };
 
 static void take(void *context)
 {
-	struct member *member = context;
+	struct thread *self = context;
 
-	member->has_piece = member->crew->work.take(member->worker);
+	self->has_piece = self->pool->work.take(self->worker);
 }
 
 /* Waits for the piece's turn, finishes it, and returns whether the work goes on. */
-static bool finish_piece(struct member *member, uint64_t piece, bool has_failed)
+static bool finish_piece(struct thread *self, uint64_t piece, bool has_failed)
 {
-	struct crew *crew = member->crew;
+	struct pool *pool = self->pool;
 
-	pthread_mutex_lock(&crew->finishing);
-	while (crew->finished != piece && !crew->has_failed)
-		pthread_cond_wait(&crew->turn_passed, &crew->finishing);
-	if (!crew->has_failed) {
-		if (member->has_piece && attempt(crew->work.finish, member->worker))
+	pthread_mutex_lock(&pool->finishing);
+	while (pool->finished != piece && !pool->has_failed)
+		pthread_cond_wait(&pool->turn_passed, &pool->finishing);
+	if (!pool->has_failed) {
+		if (self->has_piece && attempt(pool->work.finish, self->worker))
 			has_failed = true;
 		if (has_failed)
-			crew->failure = *last_failure();
-		crew->has_failed = has_failed;
-		crew->finished++;
-		pthread_cond_broadcast(&crew->turn_passed);
+			pool->failure = *last_failure();
+		pool->has_failed = has_failed;
+		pool->finished++;
+		pthread_cond_broadcast(&pool->turn_passed);
 	}
-	has_failed = crew->has_failed;
-	pthread_mutex_unlock(&crew->finishing);
+	has_failed = pool->has_failed;
+	pthread_mutex_unlock(&pool->finishing);
 	return !has_failed;
 }
 
-static bool do_piece(struct member *member)
+static bool do_piece(struct thread *self)
 {
-	struct crew *crew = member->crew;
+	struct pool *pool = self->pool;
 	bool has_failed;
 	uint64_t piece;
 
-	member->has_piece = false;
-	pthread_mutex_lock(&crew->taking);
-	has_failed = !crew->has_ended && attempt(take, member);
-	crew->has_ended = !member->has_piece;
-	piece = crew->taken++;
-	pthread_mutex_unlock(&crew->taking);
+	self->has_piece = false;
+	pthread_mutex_lock(&pool->taking);
+	has_failed = !pool->has_ended && attempt(take, self);
+	pool->has_ended = !self->has_piece;
+	piece = pool->taken++;
+	pthread_mutex_unlock(&pool->taking);
 
-	if (member->has_piece)
-		has_failed = attempt(crew->work.work, member->worker) != NULL;
-	return finish_piece(member, piece, has_failed) && member->has_piece;
+	if (self->has_piece)
+		has_failed = attempt(pool->work.work, self->worker) != NULL;
+	return finish_piece(self, piece, has_failed) && self->has_piece;
 }
 
-static void *do_pieces(void *member)
+static void *do_pieces(void *self)
 {
-	while (do_piece(member))
+	while (do_piece(self))
 		;
 	return NULL;
 }
 
 void work_in_order(struct ordered_work work, size_t threads)
 {
-	struct crew crew = { .work = work,
+	struct pool pool = { .work = work,
 			     .taking = PTHREAD_MUTEX_INITIALIZER,
 			     .finishing = PTHREAD_MUTEX_INITIALIZER,
 			     .turn_passed = PTHREAD_COND_INITIALIZER };
-	struct member *members = allocate(threads, sizeof *members);
+	struct thread *all = allocate(threads, sizeof *all);
 	pthread_attr_t attributes;
 	size_t running = 0;
 
 	for (size_t i = 0; i < threads; i++)
-		members[i] = (struct member){ .crew = &crew, .worker = work.start(work.context) };
+		all[i] = (struct thread){ .pool = &pool, .worker = work.start(work.context) };
 	pthread_attr_init(&attributes);
 	pthread_attr_setstacksize(&attributes, STACK_SIZE);
 	/* Where a limit refuses more threads, fewer do the work. */
 	while (threads > 1 && running < threads &&
-	       pthread_create(&members[running].thread, &attributes, do_pieces,
-			      &members[running]) == 0)
+	       pthread_create(&all[running].id, &attributes, do_pieces, &all[running]) == 0)
 		running++;
 	pthread_attr_destroy(&attributes);
 
-	/* Not beside the others: our small allocations share cache lines with what they all read.
-	 */
+	/* Not beside the others: our allocations share cache lines with what they all read. */
 	if (running == 0)
-		do_pieces(members);
+		do_pieces(all);
 	for (size_t i = 0; i < running; i++)
-		pthread_join(members[i].thread, NULL);
+		pthread_join(all[i].id, NULL);
 	for (size_t i = 0; work.stop && i < threads; i++)
-		work.stop(members[i].worker);
-	free(members);
-	if (crew.has_failed)
-		die_of(&crew.failure);
+		work.stop(all[i].worker);
+	free(all);
+	if (pool.has_failed)
+		die_of(&pool.failure);
 }

@@ -1,7 +1,5 @@
 #include "common/io/yaml_tree.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <yaml.h>
 
 #include "common/base/intern.h"
@@ -33,11 +31,8 @@ struct builder {
 void node_die(const struct node *node, const char *format, ...)
 {
 	char message[1000];
-	va_list arguments;
 
-	va_start(arguments, format);
-	vsnprintf(message, sizeof message, format, arguments);
-	va_end(arguments);
+	FORMAT_ARGUMENTS(message, format);
 	die("%s:%zu: %.100s%s%s", node->file, node->line, node->key, *node->key ? ": " : "",
 	    message);
 }

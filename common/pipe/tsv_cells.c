@@ -1,9 +1,6 @@
 /* Columns by name and cells as numbers, with the messages for when they are not. */
 #include "common/pipe/tsv_reader.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "common/base/text.h"
 #include "common/io/lines.h"
 #include "common/pipe/tsv_head.h"
@@ -36,11 +33,8 @@ size_t tsv_require(const struct tsv_reader *in, const char *name)
 void tsv_die_at(const struct tsv_reader *in, size_t column, const char *format, ...)
 {
 	char message[2048];
-	va_list arguments;
 
-	va_start(arguments, format);
-	vsnprintf(message, sizeof message, format, arguments);
-	va_end(arguments);
+	FORMAT_ARGUMENTS(message, format);
 	die_at_line(in->input, "%.200s: %s", header_name(&in->header, column).at, message);
 }
 

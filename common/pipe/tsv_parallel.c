@@ -28,8 +28,9 @@ static void *start(void *context)
 static bool take(void *worker)
 {
 	struct piece_reader *reader = worker;
+	struct input *in = reader->reading->in->input;
 
-	return take_lines(reader->reading->in->input, reader->rows->input, NULL);
+	return take_lines(in, whole_lines(in), reader->rows->input);
 }
 
 static void read_rows(void *worker)

@@ -18,7 +18,6 @@ struct heading {
 	bool is_side_record; /* PERF_RECORD_... stands in the event's place, and starts `rest` */
 	bool is_certain;     /* it has fields that other text is unlikely to have */
 	bool is_aligned;     /* every field has perf's own width */
-	bool is_plain;       /* it is known that no field needs an escape */
 };
 
 /* The layouts of the samples so far. It starts zeroed, and the caller adds to it. */

@@ -40,7 +40,6 @@ static void remember(struct heading_cache *cache, struct view shape, struct view
 	struct heading kept = *heading;
 
 	move_heading(&kept, line.at, intern_key(&cache->shapes, number).at);
-	kept.is_plain = !needs_escapes(shape);
 	ARRAY_PUSH(cache->headings, kept);
 }
 

@@ -6,9 +6,9 @@
 
 #include <inttypes.h>
 
+#include "common/base/number.h"
 #include "common/base/text.h"
 #include "common/io/lines.h"
-#include "common/profile/padded.h"
 #include "common/profile/perf_extras.h"
 #include "common/profile/perf_frame.h"
 #include "common/profile/perf_word.h"
@@ -51,24 +51,21 @@ struct perf_frames perf_sample_frames(const struct perf_sample *sample)
 {
 	struct script *script = sample->script;
 	struct perf_stack *stack = &script->stack;
-	uint8_t modules_were = script->habits.modules_are;
+	uint8_t modules_were = script->hints.modules_are;
 	struct perf_frame frame;
 
 	/* Most samples of one line end in a frame that needs no care. */
 	if (script->place == AFTER_HEADING && script->rest.len <= MAX_STACK_TEXT &&
 	    parse_plain_frame(script->rest, &frame) &&
 	    !is_named_by_address(&script->options.style, &frame)) {
-		script->habits.modules_are = MODULES_SHOWN;
-		return (struct perf_frames){ frame.symbol, frame.module, VIEW(""), true,
+		script->hints.modules_are = MODULES_SHOWN;
+		return (struct perf_frames){ frame.symbol, frame.module, VIEW(""),
 					     modules_were != MODULES_SHOWN };
 	}
 	take_lone_frame(script);
-
-	bool is_plain = stack_join(stack, &script->options.style, &script->habits.modules_are);
-
+	stack_join(stack, &script->options.style, &script->hints.modules_are);
 	return (struct perf_frames){ buf_view(&stack->names), buf_view(&stack->modules),
-				     script->detail, is_plain,
-				     modules_were != script->habits.modules_are };
+				     script->detail, modules_were != script->hints.modules_are };
 }
 
 void perf_sample_sources(const struct perf_sample *sample, struct view sources[PERF_SOURCES])
@@ -77,7 +74,7 @@ void perf_sample_sources(const struct perf_sample *sample, struct view sources[P
 
 	sources[0] = script->place == AFTER_HEADING ? script->rest : script->detail;
 	sources[1] = buf_view(&script->stack.text);
-	sources[2] = KEY_OF(script->habits.modules_are);
+	sources[2] = KEY_OF(script->hints.modules_are);
 }
 
 void script_end_sample(struct script *script)
@@ -112,10 +109,10 @@ static void start_sample(struct script *script, struct view line, struct heading
 
 	script_end_sample(script);
 
-	char *copy = buf_room(&script->heading, line.len + 2 * (size_t)PADDING) + 1;
+	char *copy = buf_room(&script->heading, line.len + 2) + 1;
 
 	copy[-1] = ' ';
-	copy_padded(copy, line, '\n');
+	*(char *)mempcpy(copy, line.at, line.len) = '\n';
 	move_heading(heading, line.at, copy);
 	script->rest = moved(heading->rest, line.at, copy);
 	if (!heading->layout &&
@@ -128,19 +125,18 @@ static void start_sample(struct script *script, struct view line, struct heading
 	cells[PERF_COMM] = heading->comm;
 	cells[PERF_EVENT] = heading->event;
 	cells[PERF_PERIOD] = heading->period;
-	script->sample.is_plain = heading->is_plain;
-	script->habits.has_begun = true;
+	script->hints.has_begun = true;
 	script->place = AFTER_HEADING;
 }
 
 static void add_frame(struct script *script, struct view line)
 {
 	/* With only frames chosen, perf prints an empty heading. */
-	if (script->place == BETWEEN_SAMPLES && !script->habits.has_certain_headings)
+	if (script->place == BETWEEN_SAMPLES && !script->hints.has_certain_headings)
 		start_sample(script, VIEW(""), &(struct heading){ 0 });
 	if (script->place == AFTER_HEADING) {
 		script->detail = split_rest(script->rest, NULL);
-		script->habits.tabs_lead_frames = line.at[0] == '\t';
+		script->hints.tabs_lead_frames = line.at[0] == '\t';
 		script->place = IN_STACK;
 	}
 	if (script->place == IN_STACK)
@@ -186,12 +182,12 @@ static void add_heading(struct script *script, struct view line, struct heading 
 		start_side_record(script, heading->rest);
 		return;
 	}
-	if (heading->is_certain && !script->habits.has_certain_headings &&
-	    script->habits.has_begun && !script->options.partial)
+	if (heading->is_certain && !script->hints.has_certain_headings && script->hints.has_begun &&
+	    !script->options.partial)
 		die_at_line(script->in, "the lines above are not whole samples, as this one is: %s",
 			    quoted(line));
-	script->habits.has_certain_headings |= heading->is_certain;
-	script->habits.layouts.seen[heading->layout] = true;
+	script->hints.has_certain_headings |= heading->is_certain;
+	script->hints.layouts.seen[heading->layout] = true;
 	start_sample(script, line, heading);
 }
 
@@ -199,18 +195,18 @@ static void add_heading(struct script *script, struct view line, struct heading 
 static bool is_heading(const struct script *script, struct view line, const struct heading *heading)
 {
 	bool has_time = heading->layout & HAS_TIME;
-	bool is_known = script->habits.layouts.seen[heading->layout];
+	bool is_known = script->hints.layouts.seen[heading->layout];
 
 	if (heading->is_side_record)
 		return true;
 	if (heading->is_aligned && (has_time || (is_known && heading->layout)))
 		return true;
-	if (script->habits.in_comment_block)
+	if (script->hints.in_comment_block)
 		return false;
 	if (view_starts_with(line, "# "))
 		return heading->is_certain && heading->is_aligned;
 	if (!heading->is_certain)
-		return !script->habits.has_certain_headings && line.at[0] != '\t' &&
+		return !script->hints.has_certain_headings && line.at[0] != '\t' &&
 		       (is_known || !is_in_sample(script));
 	/* "401000 Stub: name" is a frame. */
 	return has_time || is_known || !is_in_sample(script) || !is_address(first_word(line).text);
@@ -220,7 +216,7 @@ static bool is_frame(const struct script *script, struct view line)
 {
 	if (line.at[0] == '\t')
 		return looks_like_frame(line);
-	if (script->place == IN_STACK && script->habits.tabs_lead_frames)
+	if (script->place == IN_STACK && script->hints.tabs_lead_frames)
 		return false;
 	return is_in_sample(script) && is_address(first_word(line).text);
 }
@@ -228,17 +224,17 @@ static bool is_frame(const struct script *script, struct view line)
 static bool is_passed_over(const struct script *script, struct view line)
 {
 	if (line.at[0] == '#' ||
-	    script->habits.in_comment_block) /* a command line there can span lines */
+	    script->hints.in_comment_block) /* a command line there can span lines */
 		return true;
 	if (script->place == IN_SIDE_RECORD && is_blank(line.at[0]))
 		return true;
-	return script->habits.has_begun && is_listing(line);
+	return script->hints.has_begun && is_listing(line);
 }
 
 static void place_other_line(struct script *script, struct view line)
 {
 	if (view_starts_with(line, "# ========"))
-		script->habits.in_comment_block = !script->habits.in_comment_block;
+		script->hints.in_comment_block = !script->hints.in_comment_block;
 	if (is_passed_over(script, line))
 		return;
 
@@ -270,9 +266,9 @@ static void place_line(struct script *script, struct view line)
 	} else if (without_trailing_blanks(line).len == 0) {
 		if (script->place != AFTER_HEADING) /* its stack may yet follow */
 			script_end_sample(script);
-	} else if (heading_cache_parse(&script->cache, line, &script->habits.layouts, &heading) &&
+	} else if (heading_cache_parse(&script->cache, line, &script->hints.layouts, &heading) &&
 		   is_heading(script, line, &heading)) {
-		script->habits.in_comment_block = false;
+		script->hints.in_comment_block = false;
 		add_heading(script, line, &heading);
 	} else {
 		place_other_line(script, line);
@@ -281,7 +277,7 @@ static void place_line(struct script *script, struct view line)
 
 static bool is_cut_frame(const struct script *script, struct view frame)
 {
-	return stack_expects_modules(&script->stack, script->habits.modules_are) &&
+	return stack_expects_modules(&script->stack, script->hints.modules_are) &&
 	       !view_ends_with(view_trim(frame), ")");
 }
 
@@ -291,8 +287,8 @@ static bool is_cut_heading(const struct script *script, const struct heading *he
 
 	if (heading->is_side_record)
 		return false;
-	if (!(heading->layout & HAS_EVENT) && !script->habits.layouts.seen[heading->layout])
-		return script->habits.has_certain_headings;
+	if (!(heading->layout & HAS_EVENT) && !script->hints.layouts.seen[heading->layout])
+		return script->hints.has_certain_headings;
 	split_rest(heading->rest, &frame);
 	return is_address(first_word(heading->rest).text) && is_cut_frame(script, frame);
 }
@@ -305,7 +301,7 @@ static bool is_cut(const struct script *script, struct view line)
 
 	if (in->window.len > 0 || in->window.at[-1] == '\n' || line.len == 0)
 		return false;
-	if (heading_parse(line, &script->habits.layouts, &heading) && heading.is_certain)
+	if (heading_parse(line, &script->hints.layouts, &heading) && heading.is_certain)
 		return is_cut_heading(script, &heading);
 	if (line.at[0] != '\t' && (is_trailer(line) || !is_address(first_word(line).text)))
 		return false;

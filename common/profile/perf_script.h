@@ -14,17 +14,15 @@ struct script_options {
 /* In the order of the samples' columns. */
 enum { PERF_TIME, PERF_PID, PERF_TID, PERF_CPU, PERF_COMM, PERF_EVENT, PERF_PERIOD, PERF_CELLS };
 
-/* Its views are good only while it is being delivered, and have padding as padded.h needs. */
+/* Its views are good only while it is being delivered. */
 struct perf_sample {
 	struct view cells[PERF_CELLS];
-	bool is_plain;         /* the cells need no escapes */
 	struct script *script; /* private */
 };
 
 struct perf_frames {
 	struct view stack, modules, detail;
-	bool is_plain; /* the first two need no escapes */
-	bool changed_habits;
+	bool changed_hints;
 };
 
 /* Names the sample's frames, which is most of the work of reading it. At most once. */
@@ -32,11 +30,11 @@ struct perf_frames perf_sample_frames(const struct perf_sample *sample);
 
 enum { PERF_SOURCES = 3 };
 
-/* All that perf_sample_frames depends on. Unless that changed habits, once is enough for them. */
+/* All that perf_sample_frames depends on. Unless that changed hints, once is enough for them. */
 void perf_sample_sources(const struct perf_sample *sample, struct view sources[PERF_SOURCES]);
 
-/* What earlier lines have shown of the text, which settles later doubts. It has no padding. */
-struct habits {
+/* What earlier lines have shown of the text, which settles later doubts. */
+struct hints {
 	struct layouts layouts;
 	bool has_begun, has_certain_headings, in_comment_block, tabs_lead_frames;
 	uint8_t modules_are;
@@ -52,7 +50,7 @@ struct script {
 	struct script_options options;
 	void (*deliver)(void *receiver, const struct perf_sample *sample);
 	void *receiver;
-	struct habits habits;
+	struct hints hints;
 	struct script_counts counts;
 
 	/* The rest is private. */

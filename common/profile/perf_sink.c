@@ -30,11 +30,10 @@ struct receiver {
 	struct buf fields;
 };
 
-static void *start(void *builder, bool is_held)
+static void *start(void *builder)
 {
 	struct receiver *receiver = allocate(1, sizeof *receiver);
 
-	(void)is_held;
 	receiver->builder = builder;
 	for (size_t i = 0; i < FIELDS; i++)
 		receiver->needs[i] = is_field_needed(receiver->builder->options, i);
@@ -60,7 +59,7 @@ static bool add_kind(struct receiver *receiver, const struct perf_sample *sample
 		ARRAY_PUSH(receiver->field_ends, receiver->fields.len);
 	}
 	ARRAY_PUSH(receiver->kinds, kind);
-	return !frames.changed_habits;
+	return !frames.changed_hints;
 }
 
 static void add(void *context, const struct perf_sample *sample)

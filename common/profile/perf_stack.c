@@ -1,6 +1,5 @@
 #include "common/profile/perf_stack.h"
 
-#include "common/profile/padded.h"
 #include "common/profile/perf_word.h"
 
 /* In the stack's text, a frame is followed by its source line. */
@@ -134,9 +133,10 @@ static void add_name(struct perf_stack *stack, const struct frame_style *style,
 		if (is_address(name))
 			buf_add_str(&stack->names, "0x");
 	}
-	add_padded(&stack->names, name, source.len > 0 ? ':' : ';');
+	buf_add(&stack->names, name);
 	if (source.len > 0)
-		add_padded(&stack->names, source, ';');
+		buf_printf(&stack->names, ":%.*s", VIEW_ARGS(source));
+	buf_add_char(&stack->names, ';');
 }
 
 static bool is_at_same_address(const struct perf_frame *a, const struct perf_frame *b)
@@ -163,7 +163,8 @@ static void join_frames(struct perf_stack *stack, const struct frame_style *styl
 			frame->module = caller->module;
 		add_name(stack, style, frame,
 			 (struct view){ text.at + text.len, kept->source_len });
-		add_padded(&stack->modules, frame->module, ';');
+		buf_add(&stack->modules, frame->module);
+		buf_add_char(&stack->modules, ';');
 	}
 	if (stack->frames.len > 0) { /* no ';' follows the last */
 		stack->names.len--;
@@ -171,18 +172,16 @@ static void join_frames(struct perf_stack *stack, const struct frame_style *styl
 	}
 }
 
-bool stack_join(struct perf_stack *stack, const struct frame_style *style, uint8_t *modules_are)
+void stack_join(struct perf_stack *stack, const struct frame_style *style, uint8_t *modules_are)
 {
 	stack->names.len = 0;
 	stack->modules.len = 0;
-	buf_room(&stack->text, PADDING);
 	replace_semicolons(&stack->text);
 	if (has_frame_without_module(stack))
 		*modules_are = MODULES_HIDDEN;
 	join_frames(stack, style, modules_are);
 	if (stack->modules.len + 1 == stack->frames.len) /* nothing but separators */
 		stack->modules.len = 0;
-	return !needs_escapes(buf_view(&stack->text));
 }
 
 size_t stack_clear(struct perf_stack *stack)

@@ -35,8 +35,8 @@ bool stack_add_source(struct perf_stack *stack, struct view line, const struct f
 /* Whether the frames so far have ended in a module. */
 bool stack_expects_modules(const struct perf_stack *stack, uint8_t modules_are);
 
-/* Fills `names` and `modules`, and returns whether they are known to need no escapes. */
-bool stack_join(struct perf_stack *stack, const struct frame_style *style, uint8_t *modules_are);
+/* Fills `names` and `modules`. */
+void stack_join(struct perf_stack *stack, const struct frame_style *style, uint8_t *modules_are);
 
 /* Empties the stack, and returns how many frames were recorded, which inlined ones were not. */
 size_t stack_clear(struct perf_stack *stack);

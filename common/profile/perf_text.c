@@ -1,7 +1,7 @@
 /*
- * How a line is read can depend on earlier ones. So a thread reads its piece on the guess that the
- * text's habits are still those that it last saw. If the guess was wrong, or the piece has a fault
- * or cuts a sample in two, the piece is read in its turn by the script that has seen everything.
+ * A doubtful line is settled by hints from earlier ones. The start of a file gives those hints, and
+ * threads then take pieces that begin and end at sure headings, each piece with the same hints.
+ * Text that cannot be cut so is read in order.
  */
 #include "common/profile/perf_text.h"
 
@@ -10,135 +10,78 @@
 #include "common/io/lines.h"
 #include "common/io/parallel.h"
 
-/* Text that goes further without a sure heading is cut at any line. */
-enum { LONG_SAMPLE = 64 << 10 };
-
 struct reading {
 	struct input *in;
 	struct sample_sink sink;
-	struct script in_turn;
-	bool is_shared;
-	bool is_at_heading; /* the next piece starts with one */
+	struct script in_order; /* it has the counts of all */
 };
 
 struct worker {
 	struct reading *reading;
 	struct script script;
-	struct habits guess;
 	struct input *piece;
-	bool is_whole, is_read;
 };
 
-static bool starts_with_heading(struct view text)
+/* The bytes of the window before its last sure heading; 0 if it has none after the first line. */
+static size_t whole_samples(struct input *in)
 {
-	struct view line;
+	struct view text = input_peek(in, INPUT_BLOCK);
+	const char *end = memrchr(text.at, '\n', text.len);
 
-	return view_split(&text, '\n', &line) && text.at && is_sure_heading(line);
-}
-
-static size_t before_last_heading(struct view lines)
-{
-	const char *end = lines.at + lines.len;
-
-	for (const char *at = end - 1; (at = memrchr(lines.at, '\n', (size_t)(at - lines.at)));)
-		if (starts_with_heading(view_between(at + 1, end)))
-			return (size_t)(at + 1 - lines.at);
-	return lines.len < LONG_SAMPLE ? 0 : lines.len;
-}
-
-static void start_script(struct worker *worker)
-{
-	const struct reading *reading = worker->reading;
-
-	worker->script =
-		(struct script){ reading->in_turn.options, reading->sink.add,
-				 .receiver = reading->sink.start(reading->sink.context, true) };
-	worker->script.options.partial = false; /* warnings must come in turn */
-}
-
-static void stop_script(struct worker *worker)
-{
-	worker->reading->sink.stop(worker->script.receiver);
-	script_free(&worker->script);
+	for (const char *at; end && (at = memrchr(text.at, '\n', (size_t)(end - text.at)));
+	     end = at)
+		if (is_sure_heading(view_between(at + 1, end)))
+			return (size_t)(at + 1 - text.at);
+	return 0;
 }
 
 static void *start(void *context)
 {
+	struct reading *reading = context;
 	struct worker *worker = allocate(1, sizeof *worker);
 
-	worker->reading = context;
-	worker->piece = input_from_memory(VIEW(""), worker->reading->in->name);
-	start_script(worker);
+	*worker = (struct worker){ reading,
+				   { reading->in_order.options, reading->sink.add,
+				     .receiver = reading->sink.start(reading->sink.context) },
+				   input_from_memory(VIEW(""), reading->in->name) };
 	return worker;
 }
 
 static bool take(void *context)
 {
 	struct worker *worker = context;
-	struct reading *reading = worker->reading;
-	bool has_lines = take_lines(reading->in, worker->piece,
-				    reading->is_shared ? before_last_heading : NULL);
+	struct input *in = worker->reading->in;
 
-	worker->is_whole = reading->is_at_heading;
-	reading->is_at_heading = reading->is_shared && starts_with_heading(reading->in->window);
-	worker->is_whole &= reading->is_at_heading;
-	return has_lines;
-}
-
-static void read_on_guess(void *context)
-{
-	struct worker *worker = context;
-	struct input lines =
-		*worker->piece; /* whole lines need no fill, so the piece stays as it is */
-
-	worker->script.habits = worker->guess;
-	worker->script.counts = (struct script_counts){ 0 };
-	script_read(&worker->script, &lines);
-	script_end_sample(&worker->script);
+	return take_lines(in, whole_samples(in), worker->piece);
 }
 
 static void work(void *context)
 {
 	struct worker *worker = context;
 
-	worker->is_whole &= worker->guess.has_begun;
-	worker->is_read = worker->is_whole && !attempt(read_on_guess, worker);
+	worker->script.hints = worker->reading->in_order.hints;
+	worker->script.counts = (struct script_counts){ 0 };
+	script_read(&worker->script, worker->piece);
+	script_end_sample(&worker->script);
 }
 
 static void finish(void *context)
 {
 	struct worker *worker = context;
-	struct sample_sink *sink = &worker->reading->sink;
-	struct script *in_turn = &worker->reading->in_turn;
-	const struct script_counts *counts = &worker->script.counts;
+	struct script_counts *all = &worker->reading->in_order.counts, own = worker->script.counts;
 
-	if (worker->is_read)
-		script_end_sample(in_turn);
-	if (worker->is_read &&
-	    memcmp(&worker->guess, &in_turn->habits, sizeof worker->guess) == 0) {
-		sink->commit(in_turn->receiver);
-		sink->commit(worker->script.receiver);
-		in_turn->habits = worker->script.habits;
-		in_turn->counts.samples += counts->samples;
-		in_turn->counts.lost_records += counts->lost_records;
-		deepest_add(&in_turn->counts.deepest, counts->deepest.depth,
-			    counts->deepest.samples);
-	} else {
-		if (worker->is_whole) {
-			stop_script(worker);
-			start_script(worker);
-		}
-		script_read(in_turn, worker->piece);
-		sink->commit(in_turn->receiver);
-	}
-	worker->guess = in_turn->habits;
+	worker->reading->sink.commit(worker->script.receiver);
+	all->samples += own.samples;
+	all->lost_records += own.lost_records;
+	deepest_add(&all->deepest, own.deepest.depth, own.deepest.samples);
 }
 
 static void stop(void *context)
 {
 	struct worker *worker = context;
 
-	stop_script(worker);
+	worker->reading->sink.stop(worker->script.receiver);
+	script_free(&worker->script);
 	input_close(worker->piece);
 	free(worker);
 }
@@ -146,19 +89,33 @@ static void stop(void *context)
 uint64_t read_perf_text(struct input *in, const struct script_options *options,
 			struct sample_sink sink)
 {
-	size_t threads = threads_for(in);
 	struct reading reading = { in,
 				   sink,
-				   { *options, sink.add,
-				     .receiver = sink.start(sink.context, false) },
-				   .is_shared = threads > 1 };
-	const struct script_counts *counts = &reading.in_turn.counts;
+				   { *options, sink.add, .receiver = sink.start(sink.context) } };
+	struct script *script = &reading.in_order;
+	const struct script_counts *counts = &script->counts;
+	struct input *piece = input_from_memory(VIEW(""), in->name);
 
-	work_in_order((struct ordered_work){ &reading, start, take, work, finish, stop }, threads);
-	script_end_sample(&reading.in_turn);
-	sink.commit(reading.in_turn.receiver);
-	sink.stop(reading.in_turn.receiver);
-	script_free(&reading.in_turn);
+	/* A pipe must stay live, and the warnings of --partial must come in order. */
+	start_text(in);
+	if (in->file_size > 0 && !options->partial && take_lines(in, whole_samples(in), piece)) {
+		script_read(script, piece);
+		script_end_sample(script);
+		sink.commit(script->receiver);
+		if (script->hints.has_begun)
+			work_in_order(
+				(struct ordered_work){ &reading, start, take, work, finish, stop },
+				threads_for(in));
+	}
+	while (take_lines(in, whole_lines(in), piece)) {
+		script_read(script, piece);
+		sink.commit(script->receiver);
+	}
+	script_end_sample(script);
+	sink.commit(script->receiver);
+	sink.stop(script->receiver);
+	script_free(script);
+	input_close(piece);
 
 	if (counts->skipped_lines > 1)
 		warning("%s: skipped %" PRIu64 " lines in all", in->name, counts->skipped_lines);

@@ -6,8 +6,7 @@
 /* Each thread has a receiver for the samples of one piece of the text after another. */
 struct sample_sink {
 	void *context;
-	/* Unless `is_held`, the receiver's samples come in order, and may take effect at once. */
-	void *(*start)(void *context, bool is_held);
+	void *(*start)(void *context);
 	void (*add)(void *receiver, const struct perf_sample *sample);
 	void (*commit)(void *receiver); /* one at a time, in order: what was added now counts */
 	void (*stop)(void *receiver);   /* frees it, with all that was not committed */

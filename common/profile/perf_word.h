@@ -36,13 +36,6 @@ static inline bool is_address(struct view text)
 	return true;
 }
 
-/* Whether a cell could not hold this part of a line as it is. */
-static inline bool needs_escapes(struct view text)
-{
-	return memchr(text.at, '\\', text.len) || memchr(text.at, '\t', text.len) ||
-	       memchr(text.at, '\r', text.len);
-}
-
 static inline struct view without_trailing_blanks(struct view text)
 {
 	while (text.len > 0 && is_blank(text.at[text.len - 1]))

@@ -60,14 +60,7 @@ void markup_add_json_text(struct buf *to, struct view text, size_t size)
 	struct buf excerpt = { 0 };
 
 	add_excerpt(&excerpt, text, size);
-	buf_add_char(to, '"');
-	for (size_t i = 0; i < excerpt.len; i++) {
-		if (entity_of(excerpt.at[i]) || excerpt.at[i] == '\\')
-			buf_printf(to, "\\u%04x", (unsigned)excerpt.at[i]);
-		else
-			buf_add_char(to, excerpt.at[i]);
-	}
-	buf_add_char(to, '"');
+	json_add_string(to, buf_view(&excerpt), "<>&");
 	buf_free(&excerpt);
 }
 

@@ -5,7 +5,7 @@ setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
 	awk -v megabytes=2 -f "$ROOT/tests/bench/perf-text.awk" >stacks.txt
 	awk -v megabytes=1 -v flat=1 -f "$ROOT/tests/bench/perf-text.awk" >flat.txt
-	# The habits change on the way: one-line samples, no modules, another event, and no times.
+	# The layout changes on the way: one-line samples, no modules, another event, and no times.
 	{
 		cat stacks.txt flat.txt
 		sed 's/+0x.*//; s/ cycles:/ cpu-clock:/' stacks.txt | head -n 9000

@@ -6,19 +6,19 @@
 enum { SAMPLES = 40000 };
 
 struct tally {
-	size_t in_turn, by_threads;
+	size_t in_order, by_threads, receivers;
 };
 
 struct receiver {
 	size_t *total, added;
 };
 
-static void *start(void *context, bool is_held)
+static void *start(void *context)
 {
 	struct tally *tally = context;
 	struct receiver *receiver = allocate(1, sizeof *receiver);
 
-	receiver->total = is_held ? &tally->by_threads : &tally->in_turn;
+	receiver->total = tally->receivers++ > 0 ? &tally->by_threads : &tally->in_order;
 	return receiver;
 }
 
@@ -51,7 +51,7 @@ static struct tally read_samples(const char *sample)
 	assert_int_equal(read_perf_text(in, &(struct script_options){ 0 },
 					(struct sample_sink){ &tally, start, add, commit, free }),
 			 SAMPLES);
-	assert_int_equal(tally.in_turn + tally.by_threads, SAMPLES);
+	assert_int_equal(tally.in_order + tally.by_threads, SAMPLES);
 	input_close(in);
 	buf_free(&text);
 	return tally;
@@ -67,11 +67,11 @@ static void threads_read_most_samples(void **state)
 			SAMPLES * 3 / 4, SAMPLES);
 }
 
-static void text_without_sure_headings_is_read_in_turn(void **state)
+static void text_without_sure_headings_is_read_in_order(void **state)
 {
 	(void)state;
 	assert_int_equal(
-		read_samples("app cycles: \n\t           16750 work+0x14 (/app)\n\n").in_turn,
+		read_samples("app cycles: \n\t           16750 work+0x14 (/app)\n\n").in_order,
 		SAMPLES);
 }
 
@@ -79,7 +79,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(threads_read_most_samples),
-		cmocka_unit_test(text_without_sure_headings_is_read_in_turn),
+		cmocka_unit_test(text_without_sure_headings_is_read_in_order),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
