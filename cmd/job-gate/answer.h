@@ -1,15 +1,16 @@
-/* Reads what SCRIPT wrote into the ledger. Whatever is wrong with it becomes `error` rows. */
+/* Reads what SCRIPT wrote into the samples of a round. What is wrong with it becomes `error` rows.
+ */
 #pragma once
 
-#include "cmd/job-gate/ledger.h"
+#include "cmd/job-gate/results.h"
 
 /* What SCRIPT was asked to run. */
 struct batch {
-	const size_t *groups; /* ascending */
+	const size_t *jobs;
 	size_t count;
 	uint64_t round;
 	bool is_warmup;
 };
 
 /* Closes the input. */
-void answer_take(struct ledger *ledger, struct batch batch, struct input *input, int wait_status);
+void answer_take(struct results *results, struct batch batch, struct input *input, int wait_status);

@@ -58,16 +58,16 @@ static const struct cli_program program = {
 };
 
 struct gate {
-	struct ledger ledger;
+	struct results results;
 	const char *script;
 	ARRAY(size_t) open; /* the cases of this round */
 	double started;
 };
 
-static struct contest choose_metrics(const struct plan *plan)
+static struct paired_cases choose_metrics(const struct plan *plan)
 {
 	static struct header header;
-	struct contest contest = { .shares = shards };
+	struct paired_cases paired = { .shards = shards };
 
 	for (size_t i = 0; i < metric_names.len; i++)
 		if (header_find(&header, view_of(metric_names.at[i])) == NOT_FOUND)
@@ -80,8 +80,8 @@ static struct contest choose_metrics(const struct plan *plan)
 			    quoted(header_name(&header, column)));
 	require_limits_used(&metric_options, &header);
 	for (size_t column = 0; column < header.width; column++)
-		ARRAY_PUSH(contest.metrics, metric_for(&metric_options, &header, column));
-	return contest;
+		ARRAY_PUSH(paired.metrics, metric_for(&metric_options, &header, column));
+	return paired;
 }
 
 static struct plan read_plan(struct cli_words operands)
@@ -113,7 +113,7 @@ static void show_progress(const struct gate *gate, struct batch batch)
 	if (isatty(STDERR_FILENO))
 		dprintf(STDERR_FILENO, "%s %" PRIu64 ": %zu of %zu cases open, %.0f s\33[K\r",
 			batch.is_warmup ? "warm-up" : "round", batch.round, gate->open.len,
-			gate->ledger.plan->groups.len, now() - gate->started);
+			gate->results.plan->cases.len, now() - gate->started);
 }
 
 static const char *reason_to_stop(const struct gate *gate)
@@ -141,7 +141,7 @@ static const char *run_batch(struct gate *gate, struct batch batch)
 	const char *stop = NULL;
 	struct child child;
 
-	plan_write(gate->ledger.plan, batch.groups, batch.count, batch.round, &jobs);
+	plan_write(gate->results.plan, batch.jobs, batch.count, batch.round, &jobs);
 	output_flush(&jobs);
 	buf_free(&jobs.buf);
 	lseek(jobs.fd, 0, SEEK_SET);
@@ -160,30 +160,44 @@ static const char *run_batch(struct gate *gate, struct batch batch)
 		return reason_to_stop(gate);
 	}
 	lseek(rows, 0, SEEK_SET);
-	answer_take(&gate->ledger, batch, input_from_fd(rows, "SCRIPT's answer"), status);
+	answer_take(&gate->results, batch, input_from_fd(rows, "SCRIPT's answer"), status);
 	return NULL;
 }
 
+/* Runs a round of those open cases. Returns why it was cut short, or NULL. */
+static const char *run_cases(struct gate *gate, const size_t *cases, size_t count, uint64_t round)
+{
+	column_list jobs = { 0 };
+	const char *stop = reason_to_stop(gate);
+
+	for (size_t i = 0; i < count; i++)
+		plan_shuffle(gate->results.plan, cases[i], &jobs);
+	if (!stop)
+		stop = run_batch(gate, (struct batch){ jobs.at, jobs.len, round, round <= warmup });
+	for (size_t i = 0; i < count && !stop; i++)
+		results_end_round(&gate->results, cases[i], round, round <= warmup);
+	free(jobs.at);
+	return stop;
+}
+
 /* Returns why any cases were left open. */
-static const char *play(struct gate *gate)
+static const char *run_rounds(struct gate *gate)
 {
 	const char *stop = NULL;
 
 	for (uint64_t round = 1; round <= warmup + max_rounds && !stop; round++) {
 		gate->open.len = 0;
-		for (size_t group = 0; group < gate->ledger.plan->groups.len; group++)
-			if (ledger_is_open(&gate->ledger, group))
-				ARRAY_PUSH(gate->open, group);
+		for (size_t number = 0; number < gate->results.plan->cases.len; number++)
+			if (results_is_open(&gate->results, number))
+				ARRAY_PUSH(gate->open, number);
 		if (gate->open.len == 0)
 			break;
 
 		size_t count = share_core ? 1 : gate->open.len;
 
 		for (size_t i = 0; i < gate->open.len && !stop; i += count)
-			if (!(stop = reason_to_stop(gate)))
-				stop = run_batch(gate, (struct batch){ gate->open.at + i, count,
-								       round, round <= warmup });
-		contest_weigh(&gate->ledger.contest);
+			stop = run_cases(gate, gate->open.at + i, count, round);
+		paired_weigh(&gate->results.paired);
 	}
 	if (isatty(STDERR_FILENO))
 		write_all(STDERR_FILENO, VIEW("\33[K"));
@@ -195,9 +209,9 @@ int main(int argc, char **argv)
 	struct cli_words operands = cli_parse(&program, argc, argv);
 	struct failing failing = verdicts_that_fail(fail_on);
 	struct plan plan = read_plan(operands);
-	struct contest contest = choose_metrics(&plan);
+	struct paired_cases paired = choose_metrics(&plan);
 	struct gate gate = {
-		.ledger = ledger_start(&plan, contest, samples_path),
+		.results = results_start(&plan, paired, samples_path),
 		.script = share_core ? LAUNCHER "--parallel 1000 10m" : LAUNCHER "10m",
 	};
 
@@ -212,9 +226,9 @@ int main(int argc, char **argv)
 	stop_watch(0);
 	gate.started = now();
 
-	const char *stop = play(&gate);
+	const char *stop = run_rounds(&gate);
 
-	samples_close(&gate.ledger.samples);
-	ledger_write(&gate.ledger, &metric_options, failing, &tally, stop);
+	samples_close(&gate.results.samples);
+	results_write(&gate.results, &metric_options, failing, &tally, stop);
 	return tally_finish(&tally);
 }

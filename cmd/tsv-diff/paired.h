@@ -1,4 +1,4 @@
-/* --paired: plays the stored rounds again, as job-gate did. */
+/* --paired: judges the stored rounds again, as job-gate did. */
 #pragma once
 
 #include "cmd/tsv-diff/compare.h"

@@ -7,9 +7,8 @@
 
 struct reading {
 	struct tsv_reader *in;
-	column_list places;            /* of the plan's columns in the input */
-	column_list repeats;           /* the labels that tell a case's samples apart */
-	struct intern cases, patterns; /* the second has each case with its first such labels */
+	column_list places; /* of the plan's columns in the input */
+	struct intern cases;
 	struct buf key;
 };
 
@@ -34,75 +33,64 @@ static void choose_columns(struct plan *plan, struct reading *reading)
 	for (size_t column = 0; column < labels; column++) {
 		if (column != plan->iteration)
 			ARRAY_PUSH(plan->identity, column);
-		if (is_sample_label(header_name(&plan->header, column)))
-			ARRAY_PUSH(reading->repeats, column);
-		else if (column != plan->variant)
+		if (column != plan->iteration && column != plan->variant)
 			ARRAY_PUSH(plan->keys, column);
 	}
 }
 
-/* The current row's case, or NOT_FOUND if the row is of a later iteration than the case's first. */
-static size_t group_of_row(struct plan *plan, struct reading *reading)
+static size_t number_of(struct reading *reading, struct intern *set, const column_list *columns)
 {
-	struct buf *key = &reading->key;
-
-	key->len = 0;
-	key_add(key, reading->in->cells, &plan->keys);
-
-	size_t group = intern_add(&reading->cases, buf_view(key));
-
-	key->len = 0;
-	buf_add(key, KEY_OF(group));
-	key_add(key, reading->in->cells, &reading->repeats);
-	if (group < plan->groups.len)
-		return intern_find(&reading->patterns, buf_view(key));
-	ARRAY_PUSH(plan->groups, (struct group){ 0 });
-	return intern_add(&reading->patterns, buf_view(key));
+	reading->key.len = 0;
+	key_add(&reading->key, reading->in->cells, columns);
+	return intern_add(set, buf_view(&reading->key));
 }
 
-static void add_job(struct plan *plan, struct reading *reading, size_t group)
+static void add_job(struct plan *plan, struct reading *reading)
 {
 	const struct tsv_reader *in = reading->in;
 	struct view *cells = arena_allocate(&plan->arena, plan->header.width * sizeof *cells);
-	struct job job = { cells, group, plan->groups.at[group].jobs.len };
+	size_t case_number = number_of(reading, &reading->cases, &plan->keys);
+	size_t number = number_of(reading, &plan->identities, &plan->identity);
 
 	for (size_t column = 0; column < plan->header.width; column++)
 		cells[column] = arena_copy(&plan->arena, tsv_cell(in, reading->places.at[column]));
 	if (cells[plan->variant].len == 0)
 		die_at_line(in->input, "the job has no variant, so there is nothing to compare");
-	reading->key.len = 0;
-	key_add(&reading->key, cells, &plan->identity);
-	if (intern_add(&plan->identities, buf_view(&reading->key)) < plan->jobs.len)
-		die_at_line(in->input, "an earlier job has the same labels");
-	ARRAY_PUSH(plan->groups.at[group].jobs, plan->jobs.len);
-	ARRAY_PUSH(plan->jobs, job);
+	if (number < plan->jobs.len) {
+		if (view_equal(cells[plan->iteration],
+			       plan->jobs.at[number].cells[plan->iteration]))
+			die_at_line(in->input, "an earlier job has the same labels");
+		return;
+	}
+	if (case_number == plan->cases.len)
+		ARRAY_PUSH(plan->cases, (struct plan_case){ 0 });
+	ARRAY_PUSH(plan->cases.at[case_number].sides, number);
+	ARRAY_PUSH(plan->jobs, (struct job){ .cells = cells, .case_number = case_number });
 }
 
-static _Noreturn void refuse_group(const struct plan *plan, const struct group *group,
-				   const char *problem)
+static _Noreturn void refuse_case(const struct plan *plan, size_t number, const char *problem)
 {
 	struct buf name = { 0 }, variants = { 0 };
 
 	for (size_t i = 0; i < plan->keys.len; i++) {
-		struct view cell = plan->jobs.at[group->jobs.at[0]].cells[plan->keys.at[i]];
+		struct view cell = plan_job(plan, number, 0)->cells[plan->keys.at[i]];
 
 		if (cell.len > 0)
 			buf_printf(&name, " %s", quoted(cell));
 	}
-	for (size_t i = 0; i < group->jobs.len; i++) {
+	for (size_t side = 0; side < plan->cases.at[number].sides.len; side++) {
 		buf_separate(&variants, ", ");
-		buf_add_str(&variants,
-			    quoted(plan->jobs.at[group->jobs.at[i]].cells[plan->variant]));
+		buf_add_str(&variants, quoted(plan_job(plan, number, side)->cells[plan->variant]));
 	}
 	die("the case%s %s; variant holds %s", buf_str(&name), problem, buf_str(&variants));
 }
 
-static void put_base_first(struct plan *plan, struct group *group, const char *base)
+static void put_base_first(struct plan *plan, size_t number, const char *base)
 {
-	size_t *jobs = group->jobs.at;
+	size_t *jobs = plan->cases.at[number].sides.at, count = plan->cases.at[number].sides.len;
 	size_t found = 0;
 
-	for (size_t i = 0; i < group->jobs.len; i++) {
+	for (size_t i = 0; i < count; i++) {
 		size_t job = jobs[i];
 		struct view variant = plan->jobs.at[job].cells[plan->variant];
 
@@ -113,12 +101,12 @@ static void put_base_first(struct plan *plan, struct group *group, const char *b
 		}
 	}
 	if (found != 1)
-		refuse_group(plan, group,
-			     found ? "has two bases (see --base)" : "has no base (see --base)");
-	if (group->jobs.len == 1)
-		refuse_group(plan, group, "has no candidate");
-	for (size_t i = 0; i < group->jobs.len; i++)
-		plan->jobs.at[jobs[i]].place = i;
+		refuse_case(plan, number,
+			    found ? "has two bases (see --base)" : "has no base (see --base)");
+	if (count == 1)
+		refuse_case(plan, number, "has no candidate");
+	for (size_t side = 0; side < count; side++)
+		plan->jobs.at[jobs[side]].side = side;
 }
 
 struct plan plan_of_jobs(struct tsv_reader *in, const char *base)
@@ -127,16 +115,12 @@ struct plan plan_of_jobs(struct tsv_reader *in, const char *base)
 	struct reading reading = { .in = in };
 
 	choose_columns(&plan, &reading);
-	while (tsv_next(in)) {
-		size_t group = group_of_row(&plan, &reading);
-
-		if (group != NOT_FOUND)
-			add_job(&plan, &reading, group);
-	}
+	while (tsv_next(in))
+		add_job(&plan, &reading);
 	if (plan.jobs.len == 0)
 		die("nothing to compare: %s has no jobs", in->input->name);
-	for (size_t i = 0; i < plan.groups.len; i++)
-		put_base_first(&plan, &plan.groups.at[i], base);
+	for (size_t number = 0; number < plan.cases.len; number++)
+		put_base_first(&plan, number, base);
 	tsv_close(in);
 	return plan;
 }
@@ -157,35 +141,32 @@ struct plan plan_of_commands(struct cli_words commands)
 	return plan_of_jobs(tsv_open_input(input_from_memory(buf_view(&text), "commands")), NULL);
 }
 
-static void write_job(const struct plan *plan, const struct job *job, uint64_t round,
-		      struct tsv_writer *out)
+void plan_shuffle(const struct plan *plan, size_t case_number, column_list *order)
 {
-	for (size_t column = 0; column < plan->header.width; column++) {
-		if (column == plan->iteration)
-			tsv_put_uint(out, round);
-		else
-			tsv_put(out, job->cells[column]);
+	const struct plan_case *chosen = &plan->cases.at[case_number];
+	size_t first = order->len;
+
+	for (size_t i = 0; i < chosen->sides.len; i++) {
+		size_t other = first + (size_t)random() % (i + 1);
+
+		ARRAY_PUSH(*order, 0);
+		order->at[first + i] = order->at[other];
+		order->at[other] = chosen->sides.at[i];
 	}
-	tsv_end_row(out);
 }
 
-void plan_write(const struct plan *plan, const size_t *groups, size_t count, uint64_t round,
+void plan_write(const struct plan *plan, const size_t *jobs, size_t count, uint64_t round,
 		struct output *to)
 {
 	struct tsv_writer out = tsv_start(to, &plan->header);
-	size_t *order = allocate(plan->jobs.len, sizeof *order);
 
-	for (size_t g = 0; g < count; g++) {
-		const struct group *group = &plan->groups.at[groups[g]];
-
-		for (size_t i = 0; i < group->jobs.len; i++) {
-			size_t other = (size_t)random() % (i + 1);
-
-			order[i] = order[other];
-			order[other] = group->jobs.at[i];
+	for (size_t i = 0; i < count; i++) {
+		for (size_t column = 0; column < plan->header.width; column++) {
+			if (column == plan->iteration)
+				tsv_put_uint(&out, round);
+			else
+				tsv_put(&out, plan->jobs.at[jobs[i]].cells[column]);
 		}
-		for (size_t i = 0; i < group->jobs.len; i++)
-			write_job(plan, &plan->jobs.at[order[i]], round, &out);
+		tsv_end_row(&out);
 	}
-	free(order);
 }

@@ -12,19 +12,21 @@ void fuzz_one(struct input *in)
 	struct view text = input_peek(in, SIZE_MAX);
 	struct plan plan =
 		plan_of_jobs(tsv_open_input(input_from_memory(view_of(jobs), "jobs")), NULL);
-	struct contest contest = { .shares = 1 };
+	struct paired_cases paired = { .shards = 1 };
 	struct tally tally = { 0 };
 
-	ARRAY_PUSH(contest.metrics,
+	ARRAY_PUSH(paired.metrics,
 		   (struct metric){ .name = VIEW("wall_s"), .terms.threshold_pct = 5 });
 
-	struct ledger ledger = ledger_start(&plan, contest, NULL);
+	struct results results = results_start(&plan, paired, NULL);
 
 	for (int i = 0; i < 7; i++) {
-		answer_take(&ledger, (struct batch){ (size_t[]){ 0, 1 }, 2, 1, false },
+		answer_take(&results, (struct batch){ (size_t[]){ 0, 1, 2, 3 }, 4, 1, false },
 			    input_from_memory(text, "answer"), 0);
-		contest_weigh(&ledger.contest);
+		results_end_round(&results, 0, 1, false);
+		results_end_round(&results, 1, 1, false);
+		paired_weigh(&results.paired);
 	}
-	ledger_write(&ledger, &(struct metric_options){ 0 }, (struct failing){ 0 }, &tally,
-		     "it ended");
+	results_write(&results, &(struct metric_options){ 0 }, (struct failing){ 0 }, &tally,
+		      "it ended");
 }

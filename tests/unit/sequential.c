@@ -6,42 +6,42 @@
 #define assert_near(a, b) assert_true(fabs((a) - (b)) < 1e-6)
 #define ROUNDS(...) (const double[][2]){ __VA_ARGS__ }, LENGTH_OF(((double[][2]){ __VA_ARGS__ }))
 
-enum { CAP = 200, TRIALS = 1000 };
+enum { CAP = 200, TRIES = 1000 };
 
 static const struct terms lower = { .threshold_pct = 5 };
-static const struct standard alone = { .trials = 1 };
+static const struct test_context alone = { .tests = 1 };
 
 struct end {
 	struct judgement figures;
 	size_t rounds, wanted;
 };
 
-static struct end finish(struct trial *trial, struct standard standard)
+static struct end finish(struct sequential *test, struct test_context context)
 {
-	struct end end = { trial_judgement(trial, false), trial->rounds,
-			   trial_rounds_wanted(trial, standard) };
+	struct end end = { sequential_judgement(test, false), test->rounds,
+			   sequential_rounds_wanted(test, context) };
 
-	trial_free(trial);
+	sequential_free(test);
 	return end;
 }
 
 /* Plays `count` rounds, going through the pairs again and again. */
-static struct end cycle(struct terms terms, struct standard standard, size_t count,
+static struct end cycle(struct terms terms, struct test_context context, size_t count,
 			const double (*pairs)[2], size_t len)
 {
-	struct trial trial = trial_start(terms);
+	struct sequential test = sequential_start(terms);
 
 	for (size_t i = 0; i < count; i++)
-		trial_add(&trial, number_of_real(pairs[i % len][0]),
-			  number_of_real(pairs[i % len][1]));
-	trial_weigh(&trial, standard);
-	return finish(&trial, standard);
+		sequential_add(&test, number_of_real(pairs[i % len][0]),
+			       number_of_real(pairs[i % len][1]));
+	sequential_weigh(&test, context);
+	return finish(&test, context);
 }
 
 /* The same ratio in each round, on a machine that drifts too much for it to be exact. */
-static struct end drift(struct terms terms, size_t trials, size_t count, double ratio)
+static struct end drift(struct terms terms, size_t tests, size_t count, double ratio)
 {
-	return cycle(terms, (struct standard){ .trials = trials }, count,
+	return cycle(terms, (struct test_context){ .tests = tests }, count,
 		     ROUNDS({ 100, 100 * ratio }, { 200, 200 * ratio }, { 150, 150 * ratio }));
 }
 
@@ -105,7 +105,7 @@ static void a_verdict_needs_most_rounds_too(void **state)
 
 static void repeats_decide_in_three_rounds(void **state)
 {
-	struct standard coarse = { .trials = 1, .is_coarse = true };
+	struct test_context coarse = { .tests = 1, .is_coarse = true };
 	struct end near =
 		cycle(lower, alone, 9, ROUNDS({ 1000, 1100 }, { 1002.5, 1101 }, { 1000, 1102.5 }));
 
@@ -130,14 +130,14 @@ static void repeats_decide_in_three_rounds(void **state)
 
 static bool flickers(const double (*pairs)[2], size_t len)
 {
-	struct trial trial = trial_start(lower);
+	struct sequential test = sequential_start(lower);
 
 	for (size_t i = 0; i < len; i++)
-		trial_add(&trial, number_of_real(pairs[i][0]), number_of_real(pairs[i][1]));
+		sequential_add(&test, number_of_real(pairs[i][0]), number_of_real(pairs[i][1]));
 
-	bool result = trial_flickers(&trial);
+	bool result = sequential_flickers(&test);
 
-	trial_free(&trial);
+	sequential_free(&test);
 	return result;
 }
 
@@ -213,40 +213,39 @@ struct tally {
 	size_t verdicts[VERDICT_COUNT], too_high, too_low;
 };
 
-static struct tally simulate(double change_pct, size_t trials)
+static struct tally simulate(double change_pct, size_t tests)
 {
-	struct standard standard = { .trials = trials };
+	struct test_context context = { .tests = tests };
 	struct tally tally = { 0 };
 
 	srand48(1);
-	for (size_t i = 0; i < TRIALS; i++) {
-		struct trial trial = trial_start(lower);
+	for (size_t i = 0; i < TRIES; i++) {
+		struct sequential test = sequential_start(lower);
 
-		for (double level = 1;
-		     trial.verdict == VERDICT_INCONCLUSIVE && trial.rounds < CAP;) {
+		for (double level = 1; test.verdict == VERDICT_INCONCLUSIVE && test.rounds < CAP;) {
 			struct number base = noisy(level);
 
-			trial_add(&trial, base, noisy(level * (1 + change_pct / 100)));
-			trial_weigh(&trial, standard);
+			sequential_add(&test, base, noisy(level * (1 + change_pct / 100)));
+			sequential_weigh(&test, context);
 			level *= 0.9 + drand48() / 5;
 		}
 
-		struct judgement figures = finish(&trial, standard).figures;
+		struct judgement figures = finish(&test, context).figures;
 
 		tally.verdicts[figures.verdict]++;
 		tally.too_high += figures.low_pct > change_pct;
 		tally.too_low += figures.high_pct < change_pct;
 	}
-	assert_true(tally.too_high + tally.too_low <= TRIALS / 20);
+	assert_true(tally.too_high + tally.too_low <= TRIES / 20);
 	return tally;
 }
 
 static void the_guarantees_hold_on_noise(void **state)
 {
 	(void)state;
-	assert_true(simulate(0, 20).verdicts[VERDICT_SAME] >= TRIALS - TRIALS / 400);
-	assert_true(simulate(2, 1).verdicts[VERDICT_REGRESSION] <= TRIALS / 20);
-	assert_true(simulate(10, 20).verdicts[VERDICT_REGRESSION] >= TRIALS - TRIALS / 20);
+	assert_true(simulate(0, 20).verdicts[VERDICT_SAME] >= TRIES - TRIES / 400);
+	assert_true(simulate(2, 1).verdicts[VERDICT_REGRESSION] <= TRIES / 20);
+	assert_true(simulate(10, 20).verdicts[VERDICT_REGRESSION] >= TRIES - TRIES / 20);
 }
 
 int main(void)
