@@ -10,7 +10,7 @@ VERSION := $(shell sed -n 's/.*PERFPIPE_VERSION "\(.*\)"/\1/p' common/io/cli.h)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wundef -Wvla
-LIBRARIES := libpcre2-8 libzstd zlib json-c yaml-0.1 libxml-2.0 libarchive
+LIBRARIES := libpcre2-8 libzstd zlib json-c yaml-0.1 libxml-2.0 libarchive libprotobuf-c
 
 # Expanded late, so that `make deps demo` sees the libraries that it has just installed.
 library_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
@@ -29,6 +29,8 @@ PROGRAMS := $(patsubst cmd/%/main.c,%,$(wildcard cmd/*/main.c))
 BINARIES := $(PROGRAMS:%=$(BUILD)/bin/%)
 COMMON := $(BUILD)/libcommon.a
 EMBEDDED := $(patsubst %,$(BUILD)/embed/%.inc,$(wildcard common/*/*.js cmd/*/*.js cmd/*/*.css cmd/*/*.txt))
+PPROF := $(BUILD)/embed/common/profile/pprof.pb-c
+EMBEDDED += $(PPROF).h
 PAGES := $(patsubst man/%.md,$(BUILD)/man/%,$(wildcard man/*.md))
 COMPLETIONS := $(foreach kind,bash zsh fish,$(PROGRAMS:%=$(BUILD)/completions/$(kind)/%))
 # With `deps` among the goals, nothing is built before it, even under -j.
@@ -59,7 +61,7 @@ $(QUICK_TO_START:%=$(BUILD)/bin/%): $(BUILD)/bin/%: $$(call objects_of,cmd/$$*/*
 	@mkdir -p $(@D)
 	$(SHOW)$(LINK) $(STATIC) 2>/dev/null || $(LINK)
 
-$(COMMON): $(call objects_of,common/*/*.c)
+$(COMMON): $(call objects_of,common/*/*.c) $(PPROF).o
 	@$(RM) $@
 	$(SHOW)$(AR) rcs $@ $^
 
@@ -71,6 +73,13 @@ $(BUILD)/obj/%.o: %.c | $(EMBEDDED) $(AFTER_DEPS)
 $(BUILD)/embed/%.inc: %
 	@mkdir -p $(@D)
 	$(SHOW){ od -An -v -tx1 $< | sed "s/ \(..\)/'\\\\x\1',/g"; echo 0; } >$@
+
+$(BUILD)/embed/%.pb-c.c $(BUILD)/embed/%.pb-c.h: %.proto | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(SHOW)protoc-c --c_out=$(BUILD)/embed $<
+
+$(PPROF).o: $(PPROF).c
+	$(SHOW)$(CC) -I$(BUILD)/embed $(library_flags) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
 man: $(PAGES)
 

@@ -19,6 +19,7 @@
 	PROGRAM(nettrace_record, "nettrace-record", "Run", "record a running .NET process")       \
 	PROGRAM(nettrace_to_tsv, "nettrace-to-tsv", "Read", "a .NET trace")                       \
 	PROGRAM(perf_script_normalize, "perf-script-normalize", "Read", "a perf recording")       \
+	PROGRAM(profile_to_tsv, "profile-to-tsv", "Read", "the files of other profilers")         \
 	PROGRAM(bench_to_tsv, "bench-to-tsv", "Read", "the output of benchmark tools")            \
 	PROGRAM(superpmi_to_tsv, "superpmi-to-tsv", "Read", "SuperPMI's CSV")                     \
 	PROGRAM(csv_to_tsv, "csv-to-tsv", "Read", "CSV")                                          \

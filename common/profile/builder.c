@@ -25,7 +25,9 @@ void builder_finish(struct builder *builder)
 	ARRAY_PUSH(profile->runs, builder->run);
 	forget_places(builder);
 	free(builder->is_hidden.at);
+	free(builder->calls.at);
 	buf_free(&builder->text);
+	buf_free(&builder->origin);
 }
 
 bool is_field_needed(const struct profile_options *options, size_t field)
@@ -37,6 +39,8 @@ bool is_field_needed(const struct profile_options *options, size_t field)
 		return options->per == PER_THREAD;
 	case FIELD_COMM: /* tidying needs it only to know Java */
 		return options->per != PER_NONE || options->style.tidy;
+	case FIELD_SOURCES:
+		return options->keep_origins;
 	default:
 		return (field == FIELD_DETAIL) == (options->by == BY_DETAIL);
 	}
@@ -52,6 +56,7 @@ bool builder_wants(struct builder *builder, struct view event, bool is_waiting)
 		profile->calls.len = profile->stacks.at[builder->first_stack].first;
 		profile->stacks.len = builder->first_stack;
 		builder->run = (struct run){ 0 };
+		builder->latest = 0;
 		forget_places(builder);
 	}
 	/* Nobody asks for the running threads of an event that is nothing but a wait. */
@@ -65,7 +70,7 @@ bool builder_weighs(struct builder *builder, struct number *weight, enum unit un
 	enum unit *known = &builder->run.unit;
 
 	if (builder->options->count_samples) {
-		*weight = number_of_integer(1);
+		*weight = unit == UNIT_SAMPLES ? *weight : number_of_integer(1);
 		unit = UNIT_SAMPLES;
 	}
 	if (weight->real == 0 && !builder->options->keep_weightless)
@@ -82,7 +87,7 @@ bool builder_weighs(struct builder *builder, struct number *weight, enum unit un
 	return true;
 }
 
-static void add_call(struct builder *builder, struct view text)
+static void add_call(struct builder *builder, struct view text, uint32_t origin, call_list *calls)
 {
 	struct profile *profile = builder->profile;
 	struct pattern *hide = builder->options->hide;
@@ -92,31 +97,58 @@ static void add_call(struct builder *builder, struct view text)
 		ARRAY_PUSH(builder->is_hidden,
 			   pattern_matches(hide, profile_name(profile, builder->is_hidden.len)));
 	if (!hide || !builder->is_hidden.at[name])
-		ARRAY_PUSH(profile->calls, name);
+		ARRAY_PUSH(*calls, (struct call){ name, origin });
+}
+
+static uint32_t origin_of(struct builder *builder, struct frame_cells frame)
+{
+	if (!builder->options->keep_origins)
+		return 0;
+	builder->origin.len = 0;
+	buf_add(&builder->origin, frame.module);
+	buf_add_char(&builder->origin, ';');
+	buf_add(&builder->origin, frame.source);
+	return (uint32_t)intern_add(&builder->profile->origin_texts, buf_view(&builder->origin));
+}
+
+void builder_name_frame(struct builder *builder, struct frame_cells frame, call_list *calls)
+{
+	if (builder->options->by == BY_MODULE) {
+		add_call(builder, frame.module.len > 0 ? frame.module : VIEW("[unknown]"), 0,
+			 calls);
+		return;
+	}
+	builder->text.len = 0;
+	if (builder->style.comparable)
+		add_comparable_name(&builder->text, &frame, &builder->style);
+	else
+		add_frame_name(&builder->text, frame.name, frame.module, &builder->style);
+
+	uint32_t origin = origin_of(builder, frame);
+
+	for (struct view names = buf_view(&builder->text), name;
+	     names.len > 0 && view_split(&names, ';', &name);)
+		add_call(builder, name, origin, calls);
 }
 
 static void add_frames(struct builder *builder, const struct view *fields)
 {
-	struct view symbols = fields[FIELD_STACK], modules = fields[FIELD_MODULES], symbol, name;
-	bool has_modules = modules.len > 0;
+	static const char *const lists[] = { "modules", "sources" };
+	struct view symbols = fields[FIELD_STACK];
+	struct view rest[] = { fields[FIELD_MODULES], fields[FIELD_SOURCES] };
+	bool is_given[] = { rest[0].len > 0, rest[1].len > 0 };
 
-	while (view_split(&symbols, ';', &symbol)) {
-		struct view module = VIEW("");
+	for (struct view symbol; view_split(&symbols, ';', &symbol);) {
+		struct view entries[] = { VIEW(""), VIEW("") };
 
-		if (has_modules && !view_split(&modules, ';', &module))
-			die_at_line(builder->in, "modules: fewer entries than stack has frames");
-		if (builder->options->by == BY_MODULE) {
-			add_call(builder, module.len > 0 ? module : VIEW("[unknown]"));
-			continue;
-		}
-		builder->text.len = 0;
-		add_frame_name(&builder->text, symbol, module, &builder->style);
-		for (struct view names = buf_view(&builder->text);
-		     names.len > 0 && view_split(&names, ';', &name);)
-			add_call(builder, name);
+		for (size_t i = 0; i < LENGTH_OF(lists); i++)
+			if (is_given[i] && (!view_split(&rest[i], ';', &entries[i]) ||
+					    (!symbols.at && rest[i].at)))
+				die_at_line(builder->in, "%s: %s entries than stack has frames",
+					    lists[i], rest[i].at ? "more" : "fewer");
+		builder_name_frame(builder, (struct frame_cells){ symbol, entries[0], entries[1] },
+				   &builder->calls);
 	}
-	if (has_modules && modules.at)
-		die_at_line(builder->in, "modules: more entries than stack has frames");
 }
 
 static void add_id(struct buf *owner, const char *separator, struct view id)
@@ -146,54 +178,81 @@ static uint32_t owner_of(struct builder *builder, const struct view *fields)
 	return profile_add_name(builder->profile, buf_view(owner));
 }
 
-/* Adds the calls of a stack that is known to have the same frames, or else names them. */
-static void add_calls(struct builder *builder, const struct view *fields, uint32_t twin)
+static void copy_calls(struct builder *builder, size_t place)
 {
-	struct profile *profile = builder->profile;
+	const struct profile *profile = builder->profile;
+	const struct stack *stack = &profile->stacks.at[place];
 
-	ARRAY_RESERVE(profile->calls, 1);
-	if (twin != NO_KEY) {
-		for (size_t i = 0; i < profile->stacks.at[twin].depth; i++)
-			ARRAY_PUSH(profile->calls,
-				   stack_calls(profile, &profile->stacks.at[twin])[i]);
-	} else if (fields[FIELD_DETAIL].len > 0) {
-		add_call(builder, fields[FIELD_DETAIL]);
-	} else if (fields[FIELD_STACK].len > 0) {
-		add_frames(builder, fields);
-	}
+	for (size_t i = stack->first; i < stack->first + stack->depth; i++)
+		ARRAY_PUSH(builder->calls,
+			   (struct call){ profile->calls.at[i], builder->options->keep_origins
+									? profile->origins.at[i]
+									: 0 });
 }
 
 /* Different fields can give the same names. */
-static uint32_t add_stack(struct builder *builder, const struct view *fields, uint32_t twin)
+size_t builder_find_calls(struct builder *builder, const struct view fields[FIELDS],
+			  const call_list *calls)
 {
 	struct profile *profile = builder->profile;
-	struct stack stack = { number_of_integer(0), profile->calls.len,
-			       .run = (uint32_t)profile->runs.len,
-			       .owner = owner_of(builder, fields) };
-
-	add_calls(builder, fields, twin);
-	stack.depth = (uint32_t)(profile->calls.len - stack.first);
-
+	struct stack stack = { number_of_integer(0), profile->calls.len, (uint32_t)calls->len,
+			       (uint32_t)profile->runs.len, owner_of(builder, fields) };
 	struct view key[] = { KEY_OF(stack.owner),
-			      { (const char *)stack_calls(profile, &stack),
-				stack.depth * sizeof(uint32_t) } };
+			      { calls->at ? (const char *)calls->at : "",
+				calls->len * sizeof *calls->at } };
 	uint32_t *place = digests_find(&builder->by_calls, digest_of(key, LENGTH_OF(key)));
 
-	if (*place == NO_KEY) {
-		if (profile->stacks.len == NO_KEY)
-			die("too many distinct stacks");
-		*place = (uint32_t)profile->stacks.len;
-		ARRAY_PUSH(profile->stacks, stack);
-	} else {
-		profile->calls.len = stack.first;
-	}
+	if (*place != NO_KEY)
+		return *place;
+	if (profile->stacks.len == NO_KEY)
+		die("too many distinct stacks");
+	ARRAY_RESERVE(profile->calls, stack.first + stack.depth + 1);
+	for (size_t i = 0; i < stack.depth; i++)
+		profile->calls.at[profile->calls.len++] = calls->at[i].name;
+	profile->origins.len = stack.first;
+	for (size_t i = 0; builder->options->keep_origins && i < stack.depth; i++)
+		ARRAY_PUSH(profile->origins, calls->at[i].origin);
+	*place = (uint32_t)profile->stacks.len;
+	ARRAY_PUSH(profile->stacks, stack);
 	return *place;
+}
+
+/* `twin` is a stack that is known to have the same frames, or NO_KEY. */
+static uint32_t add_stack(struct builder *builder, const struct view *fields, uint32_t twin)
+{
+	builder->calls.len = 0;
+	if (twin != NO_KEY)
+		copy_calls(builder, twin);
+	else if (fields[FIELD_DETAIL].len > 0)
+		add_call(builder, fields[FIELD_DETAIL], 0, &builder->calls);
+	else if (fields[FIELD_STACK].len > 0)
+		add_frames(builder, fields);
+	return (uint32_t)builder_find_calls(builder, fields, &builder->calls);
+}
+
+/* V8 gives a collection no stack. The sample before it shows what was allocating. */
+static size_t find_collection(struct builder *builder, const struct view *fields)
+{
+	const struct profile *profile = builder->profile;
+	struct frame_cells frame = { VIEW(V8_COLLECTION), VIEW(""), VIEW("") };
+
+	builder->calls.len = 0;
+	copy_calls(builder, builder->latest - 1);
+	if (builder->calls.len == 0 ||
+	    !view_equal(profile_name(profile, builder->calls.at[builder->calls.len - 1].name),
+			frame.name))
+		builder_name_frame(builder, frame, &builder->calls);
+	return builder_find_calls(builder, fields, &builder->calls);
 }
 
 /* Threads share their frames, so those are named once for all owners. */
 size_t builder_find(struct builder *builder, const struct view fields[FIELDS])
 {
 	builder->style.is_java = is_java(fields[FIELD_COMM]);
+	if (builder->options->keep_origins && builder->latest > 0 &&
+	    view_is(fields[FIELD_STACK], V8_COLLECTION) &&
+	    !view_is(event_filter_taken(&builder->events), ""))
+		return find_collection(builder, fields);
 
 	digest frames = digest_of(fields + FIELD_STACK, FIELDS - FIELD_STACK) +
 			builder->style.is_java + 2 * builder->style.tidy;

@@ -2,10 +2,27 @@
 #pragma once
 
 #include "common/profile/digests.h"
+#include "common/profile/import.h"
 #include "common/profile/reader.h"
 
 /* What a stack is made from. Any may be empty. */
-enum { FIELD_PID, FIELD_TID, FIELD_COMM, FIELD_STACK, FIELD_MODULES, FIELD_DETAIL, FIELDS };
+enum {
+	FIELD_PID,
+	FIELD_TID,
+	FIELD_COMM,
+	FIELD_STACK,
+	FIELD_MODULES,
+	FIELD_DETAIL,
+	FIELD_SOURCES,
+	FIELDS
+};
+
+/* Numbers in the profile's `names` and `origin_texts`. */
+struct call {
+	uint32_t name, origin;
+};
+
+typedef ARRAY(struct call) call_list;
 
 struct builder {
 	struct profile *profile;
@@ -19,7 +36,9 @@ struct builder {
 	struct run run;
 	struct digests by_fields, by_frames, by_calls; /* to a place in `stacks` */
 	ARRAY(bool) is_hidden;                         /* by name */
-	struct buf text;
+	call_list calls;                               /* of the stack that is being added */
+	size_t latest; /* the place of the stack last added to, from 1 */
+	struct buf text, origin;
 };
 
 struct builder builder_start(struct profile *profile, const struct profile_options *options);
@@ -45,11 +64,25 @@ static inline bool seems_waiting(struct view comm, struct view detail)
 /* Whether a sample is wanted. Once an event is no longer, the places of its stacks are void. */
 bool builder_wants(struct builder *builder, struct view event, bool is_waiting);
 
-/* Settles a sample's weight, before builder_find. False if the sample is to be left out. */
+/* Settles a sample's weight, before builder_find. False if the sample is to be left out.
+ * Where samples are counted, it stands for one, unless it is weighed in UNIT_SAMPLES.
+ */
 bool builder_weighs(struct builder *builder, struct number *weight, enum unit unit);
 
 /* The place of the stack with these fields, which is added if it is new. */
 size_t builder_find(struct builder *builder, const struct view fields[FIELDS]);
+
+/* Adds the calls that a frame stands for. Tidying and hiding can make that none, or several. */
+void builder_name_frame(struct builder *builder, struct frame_cells frame, call_list *calls);
+
+/* As builder_find, for frames that have been named. */
+size_t builder_find_calls(struct builder *builder, const struct view fields[FIELDS],
+			  const call_list *calls);
+
+#define NO_COUNTS "the profile does not count its samples; leave out --weight count"
+
+/* Adds a file that is_importable. */
+void add_imported(struct builder *builder, struct input *in);
 
 static inline void builder_add(struct builder *builder, size_t place, struct number weight)
 {
@@ -57,4 +90,5 @@ static inline void builder_add(struct builder *builder, size_t place, struct num
 
 	*sum = number_add(*sum, weight);
 	builder->run.total += weight.real;
+	builder->latest = place + 1;
 }

@@ -38,7 +38,7 @@ bool event_is_cpu(struct view name)
 
 bool event_is_wait(struct view name)
 {
-	return view_is_one_of(name, "LockWait ContentionStart cswitch");
+	return view_is_one_of(name, "LockWait ContentionStart cswitch delay contentions");
 }
 
 static int rank_of(const struct event_wish *wish, struct view name)

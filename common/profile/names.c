@@ -10,7 +10,7 @@ static bool has(struct view text, char byte)
 	return memchr(text.at, byte, text.len);
 }
 
-static struct view file_name(struct view module)
+struct view file_name(struct view module)
 {
 	if (view_ends_with(module, " (deleted)"))
 		module.len -= strlen(" (deleted)");
@@ -20,7 +20,7 @@ static struct view file_name(struct view module)
 	return slash ? view_between(slash + 1, module.at + module.len) : module;
 }
 
-static bool is_kernel(struct view module)
+bool is_kernel(struct view module)
 {
 	struct view file = file_name(module);
 
@@ -190,12 +190,19 @@ static void add_function(struct buf *stack, struct view name, const struct name_
 			buf_add_char(stack, name.at[i]);
 }
 
+/* Some profilers name what is no function in this way. */
+static bool is_whole_in_brackets(struct view symbol)
+{
+	return view_starts_with(symbol, "(") &&
+	       (view_is(symbol, V8_COLLECTION) || view_is_one_of(symbol, "(program) (idle)"));
+}
+
 void add_frame_name(struct buf *stack, struct view symbol, struct view module,
 		    const struct name_style *style)
 {
 	if (add_unnamed(stack, symbol, module)) {
 		symbol.len = 0;
-	} else if (!style->tidy) {
+	} else if (!style->tidy || is_whole_in_brackets(symbol)) {
 		buf_add(stack, symbol.len > 0 ? symbol : VIEW("[unknown]"));
 		symbol.len = 0;
 	} else {

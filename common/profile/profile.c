@@ -105,8 +105,41 @@ void profile_sort(struct profile *profile)
 	profile->stacks.cap = count;
 }
 
+void profile_focus(struct profile *profile, struct pattern *pattern)
+{
+	bool *matches = allocate(profile->names.count, sizeof *matches);
+	size_t kept = 0;
+
+	for (size_t name = 0; pattern && name < profile->names.count; name++)
+		matches[name] = pattern_matches(pattern, profile_name(profile, name));
+	for (size_t i = 0; pattern && i < profile->stacks.len; i++) {
+		size_t left = profile->stacks.at[i].depth;
+
+		while (left > 0 && !matches[stack_calls(profile, &profile->stacks.at[i])[left - 1]])
+			left--;
+		if (left > 0)
+			profile->stacks.at[kept++] = profile->stacks.at[i];
+	}
+	free(matches);
+	if (kept == 0)
+		return;
+	profile->stacks.len = kept;
+	profile_sum_runs(profile);
+}
+
+void profile_sum_runs(struct profile *profile)
+{
+	for (size_t run = 0; run < profile->runs.len; run++)
+		profile->runs.at[run].total = 0;
+	for (size_t i = 0; i < profile->stacks.len; i++)
+		profile->runs.at[profile->stacks.at[i].run].total +=
+			profile->stacks.at[i].weight.real;
+}
+
 void profile_free(struct profile *profile)
 {
+	intern_free(&profile->origin_texts);
+	free(profile->origins.at);
 	intern_free(&profile->names);
 	free(profile->calls.at);
 	free(profile->stacks.at);

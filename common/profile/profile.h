@@ -3,9 +3,10 @@
 
 #include "common/base/intern.h"
 #include "common/base/number.h"
+#include "common/io/pattern.h"
 #include "common/stream/units.h"
 
-/* Within a run, no two stacks have the same owner and frames. */
+/* Within a run, no two stacks have the same owner, frames and origins. */
 struct stack {
 	struct number weight;
 	size_t first; /* the place of its root in `calls` */
@@ -23,7 +24,9 @@ struct run {
 /* A profile starts zeroed. */
 struct profile {
 	struct intern names;
-	ARRAY(uint32_t) calls; /* the numbers of each stack's names, root first */
+	ARRAY(uint32_t) calls;      /* the numbers of each stack's names, root first */
+	ARRAY(uint32_t) origins;    /* if they were asked for: for each call, one of... */
+	struct intern origin_texts; /* "MODULE;FILE:LINE", of which any part may be missing */
 	ARRAY(struct stack) stacks;
 	ARRAY(struct run) runs;
 };
@@ -58,5 +61,11 @@ enum unit profile_unit(const struct profile *profile);
  * with a common start. Those that end in the node come first, and then the range of each callee.
  */
 void profile_sort(struct profile *profile);
+
+/* Keeps the stacks in which a frame matches, unless there are none. The pattern may be NULL. */
+void profile_focus(struct profile *profile, struct pattern *pattern);
+
+/* Sets the totals anew, after a change to the stacks. */
+void profile_sum_runs(struct profile *profile);
 
 void profile_free(struct profile *profile);

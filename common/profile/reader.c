@@ -11,7 +11,7 @@
 static const double max_weight = 1e30;
 
 struct columns {
-	size_t field[FIELDS], weight, event, state, detail, comm, traits, status;
+	size_t field[FIELDS], weight, count, event, state, detail, comm, traits, status;
 	bool has_periods;
 };
 
@@ -62,7 +62,8 @@ static void read_folded(struct builder *builder, struct input *in)
 static struct columns find_columns(const struct tsv_reader *in,
 				   const struct profile_options *options)
 {
-	static const char *const names[] = { "pid", "tid", "comm", "stack", "modules", "detail" };
+	static const char *const names[] = { "pid",     "tid",    "comm",   "stack",
+					     "modules", "detail", "sources" };
 	struct columns at = {
 		.weight = tsv_find(in, "period"),
 		.event = tsv_find(in, "event"),
@@ -74,8 +75,8 @@ static struct columns find_columns(const struct tsv_reader *in,
 	};
 
 	for (size_t i = 0; i < FIELDS; i++) {
-		bool is_optional =
-			i == FIELD_COMM || (i == FIELD_MODULES && options->by != BY_MODULE);
+		bool is_optional = i == FIELD_COMM || i == FIELD_SOURCES ||
+				   (i == FIELD_MODULES && options->by != BY_MODULE);
 
 		at.field[i] = NOT_FOUND;
 		if (is_field_needed(options, i))
@@ -87,6 +88,7 @@ static struct columns find_columns(const struct tsv_reader *in,
 
 		at.weight = (is_required ? tsv_require : tsv_find)(in, "weight");
 	}
+	at.count = options->count_samples && at.has_periods ? tsv_find(in, "count") : NOT_FOUND;
 	if (options->count_samples)
 		at.weight = NOT_FOUND;
 	return at;
@@ -106,6 +108,13 @@ static void add_row(struct builder *builder, const struct tsv_reader *in, const 
 			unit = schema_traits(column, stated).unit;
 		else if (at->has_periods)
 			unit = event_filter_unit(&builder->events);
+	}
+	if (at->count != NOT_FOUND) {
+		text = tsv_cell(in, at->count);
+		if (text.len == 0)
+			die_at_line(in->input, NO_COUNTS);
+		weight = parse_weight(in->input, "count", text);
+		unit = UNIT_SAMPLES;
 	}
 	for (size_t i = 0; i < FIELDS; i++)
 		fields[i] = tsv_cell(in, at->field[i]);
@@ -133,14 +142,19 @@ static void read_rows(struct builder *builder, struct input *input)
 	tsv_close(in);
 }
 
-static void read_any_text(struct builder *builder, struct input *in)
+static void read_any_format(struct builder *builder, struct input *in)
 {
-	enum text_format format = text_format_of(in);
-
 	builder->in = in;
 	builder->style = builder->options->style;
+	if (is_importable(in)) {
+		add_imported(builder, in);
+		return;
+	}
+
+	enum text_format format = text_format_of(in);
+
 	if (format != PERF_TEXT && builder->options->keep_folded_names)
-		builder->style = (struct name_style){ 0 };
+		builder->style = (struct name_style){ .comparable = builder->style.comparable };
 	if (format == PERF_TEXT)
 		add_perf_text(builder, in);
 	else if (format == ROWS)
@@ -158,7 +172,7 @@ void profile_read(struct profile *profile, struct cli_words paths,
 		struct conversion conversion;
 		struct input *in = open_profile(&conversion, paths.at[i]);
 
-		read_any_text(&builder, in);
+		read_any_format(&builder, in);
 		conversion_finish(&conversion, in->name);
 		input_close(in);
 	}
@@ -172,6 +186,6 @@ void profile_read_input(struct profile *profile, struct input *in,
 {
 	struct builder builder = builder_start(profile, options);
 
-	read_any_text(&builder, in);
+	read_any_format(&builder, in);
 	builder_finish(&builder);
 }

@@ -22,10 +22,11 @@ struct profile_options {
 	struct pattern *hide;   /* or NULL */
 	bool count_samples;     /* rather than sum their periods */
 	bool keep_weightless;   /* stacks that weigh 0 */
+	bool keep_origins;      /* the module and source of each frame */
 	bool keep_folded_names; /* so `style` is only for samples */
 };
 
-/* For profiles that are set side by side: names lose what differs by run, such as .NET's tier. */
+/* For profiles that may be set side by side. If they are, also set `style.comparable`. */
 #define COMPARABLE_PROFILES                                   \
 	{                                                     \
 		.style.tidy = true, .keep_folded_names = true \
