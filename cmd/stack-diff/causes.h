@@ -1,15 +1,16 @@
 /* Finds the functions that explain how the sides differ. stack-diff(1) gives the definition. */
 #pragma once
 
-#include "cmd/stack-diff/study.h"
+#include "cmd/stack-diff/sides.h"
 
 struct cause {
 	uint32_t name;
 	uint32_t callee; /* if only its calls to this changed; its own name for its own code; or
 			    HIDDEN */
 	struct change change;
-	item_list items; /* the stacks that it explains; the caller frees the list */
+	stack_list stacks; /* the stacks that it explains; the caller frees the list */
 };
 
-/* Finds the strongest cause among the `open` items, and removes its own. False if there is none. */
-bool take_cause(const struct study *study, item_list *open, struct cause *cause);
+/* Finds the strongest cause among the `open` stacks, and removes its own. False if there is none.
+ */
+bool take_cause(const struct sides *sides, stack_list *open, struct cause *cause);

@@ -19,64 +19,65 @@ enum { USUAL = 3, POSSIBLE = 6 };
 
 struct part {
 	double *row;
-	double heaviest; /* of its stacks, whose innermost mark is... */
+	double heaviest; /* of its stacks, whose innermost function is... */
 	uint32_t leaf;
 	double vote, ratio;
 };
 
 typedef ARRAY(struct part) part_list;
 
-/* A stack belongs to its rarest mark among those that are common on both sides. */
-static uint32_t part_of(const struct study *study, const struct item *item, const double *sizes)
+/* A stack belongs to its rarest function among those that are common on both sides. */
+static uint32_t part_of(const struct sides *sides, const struct short_stack *stack,
+			const double *sizes)
 {
-	uint32_t rarest = (uint32_t)study->marks.len;
+	uint32_t rarest = (uint32_t)sides->functions.len;
 
-	for (size_t i = 0; i < item->count; i++)
-		if (sizes[marks_of(study, item)[i]] < sizes[rarest])
-			rarest = marks_of(study, item)[i];
+	for (size_t i = 0; i < stack->count; i++)
+		if (sizes[functions_of(sides, stack)[i]] < sizes[rarest])
+			rarest = functions_of(sides, stack)[i];
 	return rarest;
 }
 
-/* The rows are in `sums`, which has one for each mark. */
-static part_list divide(const struct study *study, struct sums *sums, const item_list *items)
+/* The rows are in `sums`, which has one for each function. */
+static part_list divide(const struct sides *sides, struct sums *sums, const stack_list *stacks)
 {
-	size_t count = study->marks.len;
-	struct change whole = change_of(study, sums->all);
+	size_t count = sides->functions.len;
+	struct change whole = change_of(sides, sums->all);
 	double *sizes = allocate(count + 1, sizeof *sizes);
 	part_list parts = { allocate(count, sizeof *parts.at), 0, count };
 
 	sizes[count] = INFINITY;
-	for (size_t mark = 0; mark < count; mark++) {
-		struct change change = change_of(study, row_of(study, sums, mark));
+	for (size_t function = 0; function < count; function++) {
+		struct change change = change_of(sides, row_of(sides, sums, function));
 		bool is_common = change.base >= least_part * whole.base &&
 				 change.cand >= least_part * whole.cand;
 
-		sizes[mark] = is_common ? size_of(change) : INFINITY;
-		parts.at[mark].row =
-			memset(row_of(study, sums, mark), 0, study->runs * sizeof(double));
+		sizes[function] = is_common ? size_of(change) : INFINITY;
+		parts.at[function].row =
+			memset(row_of(sides, sums, function), 0, sides->runs * sizeof(double));
 	}
-	for (size_t i = 0; i < items->len; i++) {
-		const struct item *item = &study->items[items->at[i]];
-		uint32_t mark = part_of(study, item, sizes);
+	for (size_t i = 0; i < stacks->len; i++) {
+		const struct short_stack *stack = &sides->stacks[stacks->at[i]];
+		uint32_t function = part_of(sides, stack, sizes);
 
-		if (mark == count)
+		if (function == count)
 			continue;
 
-		struct part *part = &parts.at[mark];
+		struct part *part = &parts.at[function];
 
-		part->row[item->run] += item->weight;
-		if (item->weight > part->heaviest) {
-			part->heaviest = item->weight;
-			part->leaf = marks_of(study, item)[item->count - 1];
+		part->row[stack->run] += stack->weight;
+		if (stack->weight > part->heaviest) {
+			part->heaviest = stack->weight;
+			part->leaf = functions_of(sides, stack)[stack->count - 1];
 		}
 	}
-	for (size_t mark = 0; mark < count; mark++) {
-		struct change change = change_of(study, parts.at[mark].row);
+	for (size_t function = 0; function < count; function++) {
+		struct change change = change_of(sides, parts.at[function].row);
 		double share = MIN(change.base / whole.base, change.cand / whole.cand);
 
-		parts.at[mark].vote = MIN(share, largest_vote);
+		parts.at[function].vote = MIN(share, largest_vote);
 		if (share >= least_part)
-			parts.at[parts.len++] = parts.at[mark];
+			parts.at[parts.len++] = parts.at[function];
 	}
 	free(sizes);
 	return parts;
@@ -90,7 +91,7 @@ static int compare_ratios(const void *left, const void *right)
 }
 
 /* The median by votes; 1 if there is none. */
-static double elect_ratio(part_list *parts)
+static double median_ratio(part_list *parts)
 {
 	double votes = 0;
 
@@ -106,116 +107,119 @@ static double elect_ratio(part_list *parts)
 }
 
 /* Brings each run to its side's usual speed. Returns the standard error of the sides' ratio. */
-static double level_runs(struct study *study, part_list *parts)
+static double level_runs(struct sides *sides, part_list *parts)
 {
-	double *speeds = allocate(study->runs, sizeof *speeds);
-	double *ratios = allocate(study->runs, sizeof *ratios);
+	double *speeds = allocate(sides->runs, sizeof *speeds);
+	double *ratios = allocate(sides->runs, sizeof *ratios);
 
-	for (size_t run = 0; run < study->runs; run++) {
+	for (size_t run = 0; run < sides->runs; run++) {
 		for (struct part *part = parts->at; part < parts->at + parts->len; part++) {
-			struct change change = change_of(study, part->row);
+			struct change change = change_of(sides, part->row);
 
 			part->ratio = part->row[run] /
-				      (run < study->base_runs ? change.base : change.cand);
+				      (run < sides->base_runs ? change.base : change.cand);
 		}
-		speeds[run] = elect_ratio(parts);
+		speeds[run] = median_ratio(parts);
 	}
 
-	struct change mean = change_of(study, speeds);
+	struct change mean = change_of(sides, speeds);
 
-	for (size_t run = 0; run < study->runs; run++)
-		ratios[run] = speeds[run] / (run < study->base_runs ? mean.base : mean.cand);
+	for (size_t run = 0; run < sides->runs; run++)
+		ratios[run] = speeds[run] / (run < sides->base_runs ? mean.base : mean.cand);
 
-	double error = change_of(study, ratios).error;
+	double error = change_of(sides, ratios).error;
 
-	for (size_t run = 0; run < study->runs; run++)
-		study->scale[run] = 1 / ratios[run];
+	for (size_t run = 0; run < sides->runs; run++)
+		sides->scale[run] = 1 / ratios[run];
 	free(speeds);
 	free(ratios);
 	return error;
 }
 
-/* What the parts say of the elected ratio. */
-struct testimony {
+/* What the parts say of the median ratio. */
+struct agreement {
 	bool has_two_parts;   /* that agree with it */
 	bool has_two_leaves;  /* and do not run the same code */
 	bool has_steady_part; /* that kept its weight instead */
 };
 
-static struct testimony hear_parts(const struct study *study, const part_list *parts, double ratio)
+static struct agreement agreement_of(const struct sides *sides, const part_list *parts,
+				     double ratio)
 {
-	struct testimony heard = { 0 };
-	const struct part *witness = NULL;
+	struct agreement found = { 0 };
+	const struct part *agreeing = NULL;
 	double distance = fabs(log(ratio));
 
 	for (const struct part *part = parts->at; part < parts->at + parts->len; part++) {
-		struct change change = change_of(study, part->row);
+		struct change change = change_of(sides, part->row);
 		double tolerance = MAX(USUAL * 2 * change.error / size_of(change), least_tolerance);
 
 		if (fabs(log(part->ratio / ratio)) > tolerance) {
-			heard.has_steady_part |=
+			found.has_steady_part |=
 				fabs(log(part->ratio)) <= MIN(tolerance, distance / 2);
 		} else if (tolerance <= MAX(largest_tolerance, distance)) {
-			heard.has_two_parts |= witness != NULL;
-			heard.has_two_leaves |= witness && witness->leaf != part->leaf;
-			witness = part;
+			found.has_two_parts |= agreeing != NULL;
+			found.has_two_leaves |= agreeing && agreeing->leaf != part->leaf;
+			agreeing = part;
 		}
 	}
-	return heard;
+	return found;
 }
 
-static void level_sides(struct study *study, part_list *parts)
+static void level_sides(struct sides *sides, part_list *parts)
 {
-	double luck = level_runs(study, parts);
+	double speed_error = level_runs(sides, parts);
 
 	for (struct part *part = parts->at; part < parts->at + parts->len; part++) {
-		struct change change = change_of(study, part->row);
+		struct change change = change_of(sides, part->row);
 
 		part->ratio = change.cand / change.base;
 	}
 
-	double ratio = elect_ratio(parts), distance = fabs(log(ratio));
-	struct testimony heard = hear_parts(study, parts, ratio);
+	double ratio = median_ratio(parts), distance = fabs(log(ratio));
+	struct agreement found = agreement_of(sides, parts, ratio);
 	/* A part that kept its weight speaks against drift, unless it may be what got slower. */
-	bool is_drift = heard.has_steady_part ? ratio < 1 && distance <= USUAL * luck
-					      : heard.has_two_leaves || distance <= POSSIBLE * luck;
+	bool is_drift = found.has_steady_part
+				? ratio < 1 && distance <= USUAL * speed_error
+				: found.has_two_leaves || distance <= POSSIBLE * speed_error;
 
-	if (!is_drift || !heard.has_two_parts) {
-		study->drift_error = heard.has_steady_part ? MIN(luck, distance) : luck;
+	if (!is_drift || !found.has_two_parts) {
+		sides->drift_error =
+			found.has_steady_part ? MIN(speed_error, distance) : speed_error;
 		return;
 	}
-	study->drift = ratio;
-	for (size_t run = study->base_runs; run < study->runs; run++)
-		study->scale[run] /= ratio;
+	sides->drift = ratio;
+	for (size_t run = sides->base_runs; run < sides->runs; run++)
+		sides->scale[run] /= ratio;
 }
 
-static void measure_among(struct study *study, const item_list *items, bool is_timed)
+static void measure_among(struct sides *sides, const stack_list *stacks, bool is_timed)
 {
-	study->drift = 1;
-	study->drift_error = 0;
-	for (size_t run = 0; run < study->runs; run++)
-		study->scale[run] = 1;
+	sides->drift = 1;
+	sides->drift_error = 0;
+	for (size_t run = 0; run < sides->runs; run++)
+		sides->scale[run] = 1;
 
-	struct sums sums = sums_of(study, items);
-	part_list parts = divide(study, &sums, items);
+	struct sums sums = sums_of(sides, stacks);
+	part_list parts = divide(sides, &sums, stacks);
 
-	study->tests = MAX(parts.len, 1);
+	sides->tests = MAX(parts.len, 1);
 	if (is_timed)
-		level_sides(study, &parts);
+		level_sides(sides, &parts);
 	free(parts.at);
 	sums_free(&sums);
 }
 
 /* A cause that calls many shared functions raises each a little, so it must not vote. */
-void measure_drift(struct study *study, bool is_timed)
+void measure_drift(struct sides *sides, bool is_timed)
 {
-	item_list items = all_items(study);
+	stack_list stacks = all_stacks(sides);
 	struct cause cause = { 0 };
 
-	measure_among(study, &items, is_timed);
-	if (is_timed && take_cause(study, &items, &cause) &&
-	    cause.change.base < change_in(study, &items).base)
-		measure_among(study, &items, is_timed);
-	free(cause.items.at);
-	free(items.at);
+	measure_among(sides, &stacks, is_timed);
+	if (is_timed && take_cause(sides, &stacks, &cause) &&
+	    cause.change.base < change_in(sides, &stacks).base)
+		measure_among(sides, &stacks, is_timed);
+	free(cause.stacks.at);
+	free(stacks.at);
 }

@@ -16,15 +16,9 @@ static struct cli_words fail_on;
 static struct tally tally;
 
 static const struct cli_option options[] = {
-	EVENT_OPTION(reading),
-	STATE_OPTION(state, "running"),
-	HIDE_OPTION(reading),
-	THRESHOLD_OPTION(judging),
-	FLOOR_OPTION(judging),
-	HIGHER_OPTION(judging),
-	FAIL_ON_OPTION(fail_on),
-	NO_FAIL_OPTION(tally),
-	{ 0 },
+	EVENT_OPTION(reading),     STATE_OPTION(state, "running"), HIDE_OPTION(reading),
+	THRESHOLD_OPTION(judging), FLOOR_OPTION(judging),          HIGHER_OPTION(judging),
+	FAIL_ON_OPTION(fail_on),   NO_FAIL_OPTION(tally),          { 0 },
 };
 
 static const struct cli_program program = {
@@ -137,36 +131,36 @@ static void compare(const struct profile *profile, size_t base_runs)
 	header_add_words(&columns, "function weight");
 
 	struct metric metric = weight_metric(profile, &columns, base_runs);
-	struct study study = study_start(profile, base_runs, metric.terms);
+	struct sides sides = sides_start(profile, base_runs, metric.terms);
 
-	measure_drift(&study, is_timed(profile));
-	if (follow_moves(&study)) {
-		study_mark(&study);
-		measure_drift(&study, is_timed(profile));
+	measure_drift(&sides, is_timed(profile));
+	if (follow_moves(&sides)) {
+		sides_list_functions(&sides);
+		measure_drift(&sides, is_timed(profile));
 	}
 
 	struct comparison_writer writer =
 		comparison_start(&columns, &(column_list){ &(size_t){ 0 }, 1, 1 }, MORE_COLUMNS,
 				 verdicts_that_fail(fail_on), &tally);
 
-	write_rows(&study, &metric, &writer);
+	write_rows(&sides, &metric, &writer);
 	buf_free(&writer.text);
-	study_free(&study);
+	sides_free(&sides);
 	header_free(&columns);
 }
 
 int main(int argc, char **argv)
 {
-	struct cli_words sides = cli_parse(&program, argc, argv);
+	struct cli_words given = cli_parse(&program, argc, argv);
 	struct profile_paths paths = { 0 };
 	struct profile profile = { 0 };
 
 	reading.state = (enum thread_state)state;
-	profile_paths_add(&paths, sides.at[0]);
+	profile_paths_add(&paths, given.at[0]);
 
 	size_t base_runs = paths.all.len;
 
-	profile_paths_add(&paths, sides.at[1]);
+	profile_paths_add(&paths, given.at[1]);
 	while (profile.runs.len < paths.all.len)
 		read_run(&profile, paths.all.at);
 	compare(&profile, base_runs);

@@ -12,28 +12,28 @@ enum { BASE, CAND, BOTH };
 struct gap {
 	double weight[BOTH];
 	double filled[BOTH];   /* the weight that passes through one-sided functions */
-	uint32_t filler[BOTH]; /* the mark of the only such function, NOBODY or SEVERAL */
+	uint32_t filler[BOTH]; /* the only such function, NOBODY or SEVERAL */
 };
 
 struct moves {
-	const struct study *study;
-	uint8_t *side;  /* by mark: which has it */
-	bool *has_gap;  /* by mark, and then for the root: whether a filled gap starts there */
-	double *excess; /* by mark: how much more of its weight has moved than has not */
+	const struct sides *sides;
+	uint8_t *side;  /* by function: which has it */
+	bool *has_gap;  /* by function, and then for the root: whether a filled gap starts there */
+	double *excess; /* by function: how much more of its weight has moved than has not */
 	struct intern keys;
 	ARRAY(struct gap) gaps;
 };
 
 enum pass { FIND_GAPS, WEIGH_GAPS, JUDGE_FILLERS };
 
-static void visit_gap(struct moves *moves, enum pass pass, const struct item *item,
+static void visit_gap(struct moves *moves, enum pass pass, const struct short_stack *stack,
 		      const uint32_t ends[2], const uint32_t *fillers, size_t count)
 {
-	const struct study *study = moves->study;
+	const struct sides *sides = moves->sides;
 	struct view key = { (const char *)ends, 2 * sizeof *ends };
-	int side = item->run < study->base_runs ? BASE : CAND;
-	size_t runs = side == BASE ? study->base_runs : study->runs - study->base_runs;
-	double weight = item->weight * study->scale[item->run] / (double)runs;
+	int side = stack->run < sides->base_runs ? BASE : CAND;
+	size_t runs = side == BASE ? sides->base_runs : sides->runs - sides->base_runs;
+	double weight = stack->weight * sides->scale[stack->run] / (double)runs;
 
 	if (pass == FIND_GAPS && count > 0 && intern_add(&moves->keys, key) == moves->gaps.len) {
 		ARRAY_PUSH(moves->gaps, (struct gap){ .filler = { NOBODY, NOBODY } });
@@ -64,53 +64,54 @@ static void visit_gap(struct moves *moves, enum pass pass, const struct item *it
 
 static void visit_gaps(struct moves *moves, enum pass pass)
 {
-	const struct study *study = moves->study;
-	uint32_t outside = (uint32_t)study->marks.len;
+	const struct sides *sides = moves->sides;
+	uint32_t outside = (uint32_t)sides->functions.len;
 
-	for (size_t place = 0; place < study->profile->stacks.len; place++) {
-		const struct item *item = &study->items[place];
-		const uint32_t *marks = marks_of(study, item);
-		size_t count = item->count, start = 0;
+	for (size_t place = 0; place < sides->profile->stacks.len; place++) {
+		const struct short_stack *stack = &sides->stacks[place];
+		const uint32_t *functions = functions_of(sides, stack);
+		size_t count = stack->count, start = 0;
 		uint32_t ends[2] = { outside, outside };
 
-		count -= count > 0 && study->marks.at[marks[count - 1]].is_self;
+		count -= count > 0 && sides->functions.at[functions[count - 1]].is_own_code;
 		for (size_t i = 0; i <= count; i++) {
-			if (i < count && moves->side[marks[i]] != BOTH)
+			if (i < count && moves->side[functions[i]] != BOTH)
 				continue;
 			ends[0] = ends[1];
-			ends[1] = i < count ? marks[i] : outside;
-			visit_gap(moves, pass, item, ends, marks + start, i - start);
+			ends[1] = i < count ? functions[i] : outside;
+			visit_gap(moves, pass, stack, ends, functions + start, i - start);
 			start = i + 1;
 		}
 	}
 }
 
 /* Returns whether any function is on one side only. */
-static bool find_sides(struct moves *moves)
+static bool find_one_sided(struct moves *moves)
 {
-	const struct study *study = moves->study;
-	item_list items = all_items(study);
-	struct sums sums = sums_of(study, &items);
+	const struct sides *sides = moves->sides;
+	stack_list stacks = all_stacks(sides);
+	struct sums sums = sums_of(sides, &stacks);
 	bool is_any = false;
 
-	for (size_t mark = 0; mark < study->marks.len; mark++) {
-		struct change change = change_of(study, row_of(study, &sums, mark));
+	for (size_t function = 0; function < sides->functions.len; function++) {
+		struct change change = change_of(sides, row_of(sides, &sums, function));
 
-		moves->side[mark] = change.cand == 0 ? BASE : change.base == 0 ? CAND : BOTH;
-		is_any |= moves->side[mark] != BOTH && !study->marks.at[mark].is_self;
+		moves->side[function] = change.cand == 0 ? BASE : change.base == 0 ? CAND : BOTH;
+		is_any |=
+			moves->side[function] != BOTH && !sides->functions.at[function].is_own_code;
 	}
-	free(items.at);
+	free(stacks.at);
 	sums_free(&sums);
 	return is_any;
 }
 
-static bool rename_movers(struct study *study, const struct moves *moves)
+static bool rename_movers(struct sides *sides, const struct moves *moves)
 {
 	bool has_moved = false;
 
-	for (size_t mark = 0; mark < study->marks.len; mark++) {
-		if (moves->excess[mark] > 0) {
-			study->renamed[study->marks.at[mark].name] = HIDDEN;
+	for (size_t function = 0; function < sides->functions.len; function++) {
+		if (moves->excess[function] > 0) {
+			sides->renamed[sides->functions.at[function].name] = HIDDEN;
 			has_moved = true;
 		}
 	}
@@ -121,26 +122,27 @@ static bool rename_movers(struct study *study, const struct moves *moves)
 		if (filler[BASE] >= SEVERAL || filler[CAND] >= SEVERAL)
 			continue;
 
-		uint32_t name = study->marks.at[filler[CAND]].name;
+		uint32_t name = sides->functions.at[filler[CAND]].name;
 
-		study->renamed[study->marks.at[filler[BASE]].name] = study->renamed[name] = name;
+		sides->renamed[sides->functions.at[filler[BASE]].name] = sides->renamed[name] =
+			name;
 		has_moved = true;
 	}
 	return has_moved;
 }
 
-bool follow_moves(struct study *study)
+bool follow_moves(struct sides *sides)
 {
-	size_t count = study->marks.len;
-	struct moves moves = { study, allocate(count, sizeof *moves.side),
+	size_t count = sides->functions.len;
+	struct moves moves = { sides, allocate(count, sizeof *moves.side),
 			       allocate(count + 1, sizeof *moves.has_gap),
 			       .excess = allocate(count, sizeof *moves.excess) };
 
-	if (find_sides(&moves))
+	if (find_one_sided(&moves))
 		for (enum pass pass = FIND_GAPS; pass <= JUDGE_FILLERS; pass++)
 			visit_gaps(&moves, pass);
 
-	bool has_moved = rename_movers(study, &moves);
+	bool has_moved = rename_movers(sides, &moves);
 
 	free(moves.side);
 	free(moves.has_gap);

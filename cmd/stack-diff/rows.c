@@ -17,7 +17,7 @@ struct row {
 };
 
 struct report {
-	const struct study *study;
+	const struct sides *sides;
 	const struct metric *metric;
 	double whole; /* of the base's mean run */
 	ARRAY(struct row) rows;
@@ -31,28 +31,28 @@ static struct number figure(double value)
 
 static struct judgement judge_change(const struct report *report, struct change change)
 {
-	const struct study *study = report->study;
+	const struct sides *sides = report->sides;
 	struct terms terms = report->metric->terms;
 	struct judgement figures = judgement_without_samples(VERDICT_INCONCLUSIVE);
-	double delta = delta_of(change), error = doubt_of(study, change);
+	double delta = delta_of(change), error = doubt_of(sides, change);
 	bool is_proven = fabs(delta) > report->whole * terms.threshold_pct / 100;
 
-	figures.n_base = study->base_runs;
-	figures.n_cand = study->runs - study->base_runs;
+	figures.n_base = sides->base_runs;
+	figures.n_cand = sides->runs - sides->base_runs;
 	figures.base = figure(change.base);
 	figures.cand = figure(change.cand);
 	figures.delta = figure(figures.cand.real - figures.base.real);
 	figures.pct = percent_of_base(&figures, figures.delta.real);
-	figures.margin = margin_of(study, change);
+	figures.margin = margin_of(sides, change);
 	figures.margin_pct = percent_of_base(&figures, figures.margin);
-	if (study->runs > 2) {
-		double reach = error * student_quantile(0.05, study->runs - 2);
+	if (sides->runs > 2) {
+		double reach = error * student_quantile(0.05, sides->runs - 2);
 		double beyond = fabs(delta) - figures.margin / 2;
 
-		figures.p = beyond > 0 ? student_p(beyond / error, study->runs - 2) : 1;
+		figures.p = beyond > 0 ? student_p(beyond / error, sides->runs - 2) : 1;
 		figures.low_pct = percent_of_base(&figures, delta - reach);
 		figures.high_pct = percent_of_base(&figures, delta + reach);
-		is_proven = figures.p <= proof_among(MAX(study->tests, LEAST_TESTS)).level;
+		is_proven = figures.p <= proof_among(MAX(sides->tests, LEAST_TESTS)).level;
 	}
 	if (fabs(figures.delta.real) <= figures.margin)
 		figures.verdict = VERDICT_SAME;
@@ -63,33 +63,33 @@ static struct judgement judge_change(const struct report *report, struct change 
 }
 
 /* The nearest frame with a name above the function, or HIDDEN. */
-static uint32_t caller_in(const struct study *study, const struct stack *stack, uint32_t name)
+static uint32_t caller_in(const struct sides *sides, const struct stack *stack, uint32_t name)
 {
-	const uint32_t *calls = stack_calls(study->profile, stack);
+	const uint32_t *calls = stack_calls(sides->profile, stack);
 	size_t place = 0;
 
-	while (place < stack->depth && study->renamed[calls[place]] != name)
+	while (place < stack->depth && sides->renamed[calls[place]] != name)
 		place++;
 	while (place-- > 0)
-		if (!is_unnamed(profile_name(study->profile, calls[place])))
+		if (!is_unnamed(profile_name(sides->profile, calls[place])))
 			return calls[place];
 	return HIDDEN;
 }
 
 /* The caller under which the function weighs most, on the side where it is heavier. */
-static void add_caller(const struct study *study, const struct cause *cause, struct row *row)
+static void add_caller(const struct sides *sides, const struct cause *cause, struct row *row)
 {
-	double *weights = allocate(study->profile->names.count, sizeof *weights);
+	double *weights = allocate(sides->profile->names.count, sizeof *weights);
 	uint32_t best = HIDDEN;
 	size_t callers = 0;
 	double sum = 0;
 
-	for (size_t i = 0; i < cause->items.len; i++) {
-		const struct stack *stack = &study->profile->stacks.at[cause->items.at[i]];
-		uint32_t caller = caller_in(study, stack, cause->name);
+	for (size_t i = 0; i < cause->stacks.len; i++) {
+		const struct stack *stack = &sides->profile->stacks.at[cause->stacks.at[i]];
+		uint32_t caller = caller_in(sides, stack, cause->name);
 
 		if (caller == HIDDEN ||
-		    (stack->run < study->base_runs) == (delta_of(cause->change) > 0))
+		    (stack->run < sides->base_runs) == (delta_of(cause->change) > 0))
 			continue;
 		callers += weights[caller] == 0;
 		weights[caller] += stack->weight.real;
@@ -103,7 +103,7 @@ static void add_caller(const struct study *study, const struct cause *cause, str
 	free(weights);
 	if (best == HIDDEN)
 		return;
-	row->caller = profile_name(study->profile, best);
+	row->caller = profile_name(sides->profile, best);
 	buf_add_str(&row->note, "called from ");
 	buf_add(&row->note, row->caller);
 	if (!is_main_caller)
@@ -119,18 +119,18 @@ static void add_note(struct row *row, const char *words, struct view name)
 
 static void add_cause(struct report *report, const struct cause *cause)
 {
-	const struct study *study = report->study;
-	const struct profile *profile = study->profile;
+	const struct sides *sides = report->sides;
+	const struct profile *profile = sides->profile;
 	struct row row = { profile_name(profile, cause->name),
 			   .figures = judge_change(report, cause->change) };
 
-	add_caller(study, cause, &row);
+	add_caller(sides, cause, &row);
 	if (cause->callee == cause->name)
 		add_note(&row, "in its own code", VIEW(""));
 	else if (cause->callee != HIDDEN)
 		add_note(&row, "in its calls to ", profile_name(profile, cause->callee));
 	for (uint32_t name = 0; name < profile->names.count; name++)
-		if (name != cause->name && study->renamed[name] == cause->name)
+		if (name != cause->name && sides->renamed[name] == cause->name)
 			add_note(&row, "in place of ", profile_name(profile, name));
 	ARRAY_PUSH(report->rows, row);
 }
@@ -156,13 +156,13 @@ static int compare_others(const void *left, const void *right)
 }
 
 /* Leaves in `rest` the stacks that no row explains. */
-static void add_causes(struct report *report, item_list *rest)
+static void add_causes(struct report *report, stack_list *rest)
 {
 	struct cause cause;
 
-	while (report->rows.len < MAX_CAUSES && take_cause(report->study, rest, &cause)) {
+	while (report->rows.len < MAX_CAUSES && take_cause(report->sides, rest, &cause)) {
 		add_cause(report, &cause);
-		free(cause.items.at);
+		free(cause.stacks.at);
 	}
 	if (report->rows.len > 0)
 		qsort(report->rows.at, report->rows.len, sizeof *report->rows.at, compare_causes);
@@ -173,7 +173,7 @@ static void add_rest(struct report *report, struct change change)
 {
 	struct row row = { report->rows.len > 0 ? VIEW("[the rest]") : VIEW("[all]"),
 			   .figures = judge_change(report, change) };
-	double drift = report->study->drift;
+	double drift = report->sides->drift;
 
 	if (row.figures.verdict != VERDICT_REGRESSION &&
 	    row.figures.verdict != VERDICT_IMPROVEMENT) {
@@ -207,20 +207,21 @@ static bool has_row(const struct report *report, size_t count, struct view funct
 /* The heaviest of the functions that are no cause, without what the causes explain. */
 static void add_others(struct report *report, const struct sums *rest, const struct sums *all)
 {
-	const struct study *study = report->study;
+	const struct sides *sides = report->sides;
 	size_t first = report->rows.len;
 
-	for (size_t mark = 0; mark < study->marks.len; mark++) {
-		struct change change = change_of(study, row_of(study, rest, mark));
-		struct row row = { profile_name(study->profile, study->marks.at[mark].name),
+	for (size_t function = 0; function < sides->functions.len; function++) {
+		struct change change = change_of(sides, row_of(sides, rest, function));
+		struct row row = { profile_name(sides->profile, sides->functions.at[function].name),
 				   .figures = judge_change(report, change) };
 
-		if (study->marks.at[mark].is_self || size_of(change) <= 2 * study->terms.floor ||
-		    is_unnamed(row.function) || has_row(report, first, row.function))
+		if (sides->functions.at[function].is_own_code ||
+		    size_of(change) <= 2 * sides->terms.floor || is_unnamed(row.function) ||
+		    has_row(report, first, row.function))
 			continue;
 		if (row.figures.verdict != VERDICT_SAME)
 			row.figures.verdict = VERDICT_INCONCLUSIVE;
-		if (size_of(change) < size_of(change_of(study, row_of(study, all, mark))))
+		if (size_of(change) < size_of(change_of(sides, row_of(sides, all, function))))
 			add_note(&row, "without what the causes explain", VIEW(""));
 		ARRAY_PUSH(report->rows, row);
 	}
@@ -237,7 +238,7 @@ static void write_row(const struct report *report, struct row *row,
 	struct remarks remarks = { 0 };
 	const struct judgement *figures = &row->figures;
 
-	if (report->study->runs == 2)
+	if (report->sides->runs == 2)
 		add_note(row, "noise was not measured: there is one profile a side", VIEW(""));
 	remarks.note = row->note;
 	buf_add(&remarks.summary, row->function);
@@ -256,23 +257,23 @@ static void write_row(const struct report *report, struct row *row,
 	buf_free(&remarks.note);
 }
 
-void write_rows(const struct study *study, const struct metric *metric,
+void write_rows(const struct sides *sides, const struct metric *metric,
 		struct comparison_writer *writer)
 {
-	item_list items = all_items(study);
-	struct sums all = sums_of(study, &items);
-	struct report report = { study, metric, .whole = change_of(study, all.all).base };
+	stack_list stacks = all_stacks(sides);
+	struct sums all = sums_of(sides, &stacks);
+	struct report report = { sides, metric, .whole = change_of(sides, all.all).base };
 
-	add_causes(&report, &items);
+	add_causes(&report, &stacks);
 
-	struct sums rest = sums_of(study, &items);
+	struct sums rest = sums_of(sides, &stacks);
 
-	add_rest(&report, change_of(study, rest.all));
+	add_rest(&report, change_of(sides, rest.all));
 	add_others(&report, &rest, &all);
 	for (size_t i = 0; i < report.rows.len; i++)
 		write_row(&report, &report.rows.at[i], writer);
 	free(report.rows.at);
-	free(items.at);
+	free(stacks.at);
 	sums_free(&all);
 	sums_free(&rest);
 }

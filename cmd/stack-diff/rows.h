@@ -1,10 +1,10 @@
 /* Judges the causes and the rest of the profile, and writes their comparison rows. */
 #pragma once
 
-#include "cmd/stack-diff/study.h"
+#include "cmd/stack-diff/sides.h"
 #include "common/compare/comparison.h"
 
-void write_rows(const struct study *study, const struct metric *metric,
+void write_rows(const struct sides *sides, const struct metric *metric,
 		struct comparison_writer *writer);
 
 /* What follows the comparison's own columns. */
