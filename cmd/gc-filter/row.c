@@ -1,5 +1,6 @@
 /* The columns of the gcs stream. gc-filter(1) defines each. */
 #include "cmd/gc-filter/gc.h"
+#include "common/stream/schema.h"
 
 enum { MS_DECIMALS = 4 };
 
@@ -15,7 +16,7 @@ struct tsv_writer start_gc_table(void)
 		"poh_before_bytes fragmentation_bytes committed_before_bytes committed_after_bytes "
 		"committed_in_use_bytes committed_decommit_bytes committed_free_bytes "
 		"committed_global_free_bytes committed_bookkeeping_bytes "
-		"pinned_objects pause_start_ms events_lost trace_cut");
+		"pinned_objects pause_start_ms events_lost trace_cut " TRAITS_COLUMN);
 }
 
 /* Puts the word at that place among the names, or the number if there is none. */
@@ -125,5 +126,6 @@ void write_gc(struct tsv_writer *out, struct gc_row row)
 	tsv_put_fixed(out, gc->pause_start_ms, MS_DECIMALS);
 	tsv_put_uint(out, row.events_lost);
 	tsv_put_uint(out, row.trace_cut);
+	tsv_put_str(out, "file=run gc=sample");
 	tsv_end_row(out);
 }

@@ -33,7 +33,7 @@ struct layout {
 	size_t status;     /* in result rows, or NOT_FOUND */
 	size_t any_status; /* also in a plain table */
 	ARRAY(size_t) labels, measures;
-	bool has_row, has_check;
+	bool has_row, has_check, is_comparison;
 };
 
 /* A name that is taken, as by an earlier tsv-check, gets a number. */
@@ -57,6 +57,7 @@ static void plan(struct layout *layout, const struct tsv_reader *in, bool has_co
 	layout->status = header_find_status(&in->header);
 	layout->any_status = result_find_status(in);
 	layout->has_row = layout->status == NOT_FOUND && key_names.len == 0;
+	layout->is_comparison = is_comparison(&in->header);
 	layout->has_check = has_conditions;
 	if (layout->status != NOT_FOUND) {
 		if (key_names.len > 0)
@@ -137,20 +138,43 @@ static void write_row(struct tsv_writer *out, const struct layout *layout,
 	tsv_end_row(out);
 }
 
+/* A comparison that is `skip` may have figures, and they are checked. It never becomes a pass. */
 static void check_row(struct tsv_writer *out, const struct layout *layout,
 		      const struct tsv_reader *in, uint64_t row, struct conditions conditions)
 {
-	enum status status = result_status(in, layout->any_status);
+	struct outcome own = { "", result_status(in, layout->any_status),
+			       tsv_cell(in, result_find_message(in, layout->any_status)) };
+	bool is_undecided = layout->is_comparison && own.status == STATUS_SKIP;
+	bool is_written = false;
 
-	if (status != STATUS_PASS || conditions.len == 0) {
-		write_row(out, layout, in, row,
-			  (struct outcome){
-				  "", status,
-				  tsv_cell(in, result_find_message(in, layout->any_status)) });
-		return;
+	for (size_t i = 0; i < conditions.len; i++) {
+		const struct condition *condition = &conditions.at[i];
+		bool has_figure = is_undecided && tsv_cell(in, condition->column).len > 0;
+
+		if (own.status != STATUS_PASS && !has_figure)
+			continue;
+
+		struct outcome outcome = judge(condition, in);
+
+		tally.comparisons |= has_figure;
+		if (own.status == STATUS_PASS || outcome.status != STATUS_PASS) {
+			write_row(out, layout, in, row, outcome);
+			is_written = true;
+		}
 	}
-	for (size_t i = 0; i < conditions.len; i++)
-		write_row(out, layout, in, row, judge(&conditions.at[i], in));
+	if (!is_written)
+		write_row(out, layout, in, row, own);
+}
+
+/* A mistyped value differs from every cell, so such a check could not fail. */
+static void refuse_doubtful(struct conditions conditions)
+{
+	for (const struct condition *each = conditions.at; each < conditions.at + conditions.len;
+	     each++)
+		if (each->doubt && (each->relation == NOT_EQUAL || each->relation == NOT_MATCHES))
+			die("%s would pass every row; if it is meant as written, use !~ and a "
+			    "pattern such as ^\\Q...\\E$",
+			    each->text);
 }
 
 int main(int argc, char **argv)
@@ -167,9 +191,10 @@ int main(int argc, char **argv)
 	struct tsv_reader *in = roll ? roll_open_results(roll, files) : tsv_open(files);
 
 	in->keep_empty_rows = header_find_status(&in->header) == NOT_FOUND;
-	tally.comparisons = is_comparison(&in->header);
 	conditions_bind(conditions, in);
+	refuse_doubtful(conditions);
 	plan(&layout, in, conditions.len > 0);
+	tally.comparisons = layout.is_comparison && conditions.len == 0;
 
 	struct tsv_writer out = tsv_stdout(&layout.header);
 

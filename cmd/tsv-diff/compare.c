@@ -243,6 +243,7 @@ static void write_metric(struct comparer *comparer, const struct pair *pair,
 	} else {
 		describe_change(&comparer->remarks, &judgement, &metric);
 		describe_doubt(note, &judgement, evidence);
+		describe_noise(note, &judgement, &metric);
 		describe_allowance(note, evidence);
 		describe_gaps(note, comparer->table, pair->base, judgement.n_base, the_base);
 		describe_gaps(note, comparer->table, pair->cand, judgement.n_cand, the_candidate);

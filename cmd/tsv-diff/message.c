@@ -35,6 +35,20 @@ void describe_doubt(struct buf *to, const struct judgement *judgement, struct ev
 		buf_add_str(to, "; job-gate measures until it knows");
 }
 
+void describe_noise(struct buf *to, const struct judgement *judgement, const struct metric *metric)
+{
+	double worst_pct =
+		metric->terms.higher_is_better ? judgement->low_pct : judgement->high_pct;
+	bool is_worse = (worst_pct < 0) == metric->terms.higher_is_better;
+
+	if (judgement->verdict != VERDICT_SAME || !is_worse ||
+	    !(fabs(worst_pct) > 2 * judgement->margin_pct))
+		return;
+	buf_separate(to, "; ");
+	buf_add_str(to, "noise could hide a change of ");
+	add_readable_change(to, number_of_real(worst_pct), UNIT_PCT);
+}
+
 void describe_allowance(struct buf *to, struct evidence evidence)
 {
 	if (evidence.allowance_pct == 0)

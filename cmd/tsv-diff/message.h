@@ -15,3 +15,6 @@ void describe_side(struct buf *to, const struct sample_table *table, const struc
 /* Notes that a side measured a metric in only `measured` of its runs, if that is so. */
 void describe_gaps(struct buf *to, const struct sample_table *table, const struct side *side,
 		   size_t measured, const char *who);
+
+/* For `same`: adds the worse end of the interval, if that is past twice the margin. */
+void describe_noise(struct buf *to, const struct judgement *judgement, const struct metric *metric);

@@ -14,11 +14,35 @@ static struct numbers values_of(const struct sample_table *table, const struct n
 	return values;
 }
 
+/* Runs of one thing differ by noise. Things that differ this many times over may be unlike. */
+static const double unlike_ratio = 2;
+
+static bool has_unlike_runs(const struct sample_table *table, const struct side *side)
+{
+	struct numbers samples = { 0 };
+	bool is_unlike = false;
+
+	for (size_t metric = 0; !side->is_one_run && metric < table->columns->metrics.len;
+	     metric++) {
+		side_samples(table, side, metric, &samples);
+		numbers_sort(&samples);
+		is_unlike |= samples.len > 1 && samples.reals[0] > 0 &&
+			     samples.reals[samples.len - 1] > unlike_ratio * samples.reals[0];
+	}
+	numbers_free(&samples);
+	return is_unlike;
+}
+
 bool describe_pooling(struct buf *to, const struct sample_table *table, const struct pair *pair)
 {
 	const struct columns *columns = table->columns;
 	bool is_pooled = false;
 
+	if (columns->assumed_run != NOT_FOUND &&
+	    (has_unlike_runs(table, pair->base) || has_unlike_runs(table, pair->cand))) {
+		describe_assumed_run(to, columns);
+		return true;
+	}
 	for (size_t i = 0; pair->base->has_like_rows && !is_pooled && i < columns->doubtful.len;
 	     i++) {
 		struct numbers base = values_of(table, &table->doubtful[i], pair->base);

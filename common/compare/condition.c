@@ -96,8 +96,6 @@ static bool is_in_quotes(struct view value)
 static const char *find_doubt(const struct condition *condition, const struct tsv_reader *in)
 {
 	struct view value = condition->value;
-	enum status status;
-	enum verdict verdict;
 
 	if (is_in_quotes(value))
 		return "the quotes are taken as part of the value";
@@ -110,13 +108,23 @@ static const char *find_doubt(const struct condition *condition, const struct ts
 	if (holds_second_condition(value, &in->header))
 		return "all after the first operator is one value; give each condition as an "
 		       "operand";
+	return NULL;
+}
+
+/* A mistyped word would select no failure, and so look like success. */
+static void check_outcome(const struct condition *condition, const struct tsv_reader *in)
+{
+	struct view value = condition->value;
+	enum status status;
+	enum verdict verdict;
+
 	if (condition->column == header_find_status(&in->header) &&
 	    !(status_parse(value, &status) && view_is(value, status_name(status))))
-		return "a status is pass, skip, fail, timeout or error";
+		die("%s: a status is pass, skip, fail, timeout or error", condition->text);
 	if (is_comparison(&in->header) && condition->column == tsv_find(in, "verdict") &&
+	    value.len > 0 &&
 	    !(verdict_parse(value, &verdict) && view_is(value, verdict_name(verdict))))
-		return "a verdict is one of: " VERDICT_WORDS;
-	return NULL;
+		die("%s: a verdict is one of: " VERDICT_WORDS, condition->text);
 }
 
 static struct number amount_for(const struct condition *condition, const struct tsv_reader *in,
@@ -160,10 +168,11 @@ void conditions_bind(struct conditions conditions, const struct tsv_reader *in)
 		if (condition->other_column == NOT_FOUND)
 			bind_amount(condition, in);
 		if (!is_ordering(condition->relation)) {
-			const char *doubt = find_doubt(condition, in);
-
-			if (doubt)
-				warning("%s: %s", condition->text, doubt);
+			if (!condition->pattern)
+				check_outcome(condition, in);
+			condition->doubt = find_doubt(condition, in);
+			if (condition->doubt)
+				warning("%s: %s", condition->text, condition->doubt);
 		} else if (!condition->is_numeric && condition->other_column == NOT_FOUND) {
 			die("%s: %s is neither a number nor a column", condition->text,
 			    quoted(condition->value));

@@ -15,6 +15,7 @@ struct condition {
 	struct number number;
 	struct pattern *pattern;
 	size_t column, other_column; /* set by conditions_bind; the second may be NOT_FOUND */
+	const char *doubt;           /* by the same: why it can hardly mean what it says; or NULL */
 };
 
 struct conditions {

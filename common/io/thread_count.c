@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "common/base/number.h"
@@ -69,7 +70,7 @@ static double least_quota(struct view line)
 	return least;
 }
 
-size_t thread_count(void)
+static size_t threads_wanted(void)
 {
 	struct view setting = view_of(getenv(COUNT_VARIABLE)), groups, line;
 	double cores = MOST_UNASKED;
@@ -89,6 +90,16 @@ size_t thread_count(void)
 	while (view_split(&groups, '\n', &line))
 		cores = fmin(cores, ceil(least_quota(line)));
 	return (size_t)cores;
+}
+
+/* Each thread reserves a stack and a heap, which must not use up what `ulimit -v` allows. */
+size_t thread_count(void)
+{
+	struct rlimit space = { .rlim_cur = RLIM_INFINITY };
+	size_t wanted = threads_wanted();
+
+	getrlimit(RLIMIT_AS, &space);
+	return MIN(wanted, MAX((size_t)(space.rlim_cur >> 30), 1));
 }
 
 size_t threads_for(const struct input *in)

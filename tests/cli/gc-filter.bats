@@ -170,8 +170,8 @@ filter() {
 		poh_before_bytes=500 fragmentation_bytes=115 committed_before_bytes=60
 		committed_after_bytes=15 committed_in_use_bytes=10 committed_decommit_bytes=11
 		committed_free_bytes=12 committed_global_free_bytes=13 committed_bookkeeping_bytes=14
-		pinned_objects=77 pause_start_ms=10.0000 events_lost=0 trace_cut=0)
-	assert_output "$(table "${expected[@]%=*}" | paste -s; table "${expected[@]#*=}" | paste -s)"
+		pinned_objects=77 pause_start_ms=10.0000 events_lost=0 trace_cut=0 'traits=file=run gc=sample')
+	assert_output "$(table "${expected[@]%%=*}" | paste -s; table "${expected[@]#*=}" | paste -s)"
 }
 
 @test "gc-filter takes the LOH and POH as unchanged where a gen 0 GC leaves zeros" {

@@ -132,3 +132,14 @@ sizes() {
 	run --separate-stderr tsv-where -c name,n in.tsv
 	assert_trouble 'in.tsv:3: this row says whether higher is better'
 }
+
+@test "files that only one side has are runs, unless they measure unlike things" {
+	head='file|status|message|size_bytes'
+	table "$head" 'a-1.0.so|pass||100' 'b-1.0.so|pass||101' 'c-1.0.so|pass||102' >base.tsv
+	table "$head" 'a-1.1.so|pass||100' 'b-1.1.so|pass||101' 'c-1.1.so|pass||103' >alike.tsv
+	sed 's/103/309/' alike.tsv >unlike.tsv
+	run -0 tsv-diff base.tsv alike.tsv
+	assert_cells 'verdict n_cand' 'same|3'
+	run -1 tsv-diff base.tsv unlike.tsv
+	assert_line --regexp 'fail.*--runs file.*unchecked'
+}

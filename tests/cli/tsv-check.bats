@@ -75,3 +75,19 @@ job_table() {
 	run --separate-stderr tsv-check --jobs <(job_table) <(table 'name|status|message' 'a|pass|')
 	assert_trouble 'no column "iteration"'
 }
+
+@test "tsv-check checks the figures of a comparison that is undecided" {
+	head='name|status|message|verdict|pct'
+	run -1 tsv-check 'pct<10' < <(table "$head" 'a|skip||inconclusive|18' 'b|skip||inconclusive|7' 'c|skip||new|')
+	assert_cells 'name check status' 'a|pct<10|fail' 'b||skip' 'c||skip'
+	run -0 tsv-check 'pct<10' < <(table "$head" 'b|skip||inconclusive|7')
+	run -1 tsv-check 'pct<10' < <(table "$head" 'c|skip||new|')
+}
+
+@test "tsv-check refuses a mistyped condition that could not fail" {
+	table 'reason|n' 'Induced|9' >in.tsv
+	for condition in 'reason!="Induced"' 'reason!==Induced' 'reason!=Induced && n<5' "reason!~'Induced'"; do
+		run --separate-stderr tsv-check "$condition" in.tsv
+		assert_trouble 'would pass every row'
+	done
+}

@@ -490,3 +490,10 @@ launch() {
 	run tsv-diff --by variant --metrics wall_s rows.tsv
 	assert_cells 'verdict n_base n_cand' 'inconclusive|2|2'
 }
+
+@test "tsv-diff says what the noise could hide in a verdict of same" {
+	compare '80 90 100 110 120' '81 91 101 111 121'
+	assert_cells 'verdict note' 'same|noise could hide a change of +31%'
+	compare '98 99 100 101 102' '98 99 100 101 102'
+	assert_cells 'verdict note' 'same|'
+}

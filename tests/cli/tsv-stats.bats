@@ -108,3 +108,12 @@ results() {
 	run -0 tsv-stats count:w mean:w stddev:w < <(table 'w|traits' '1|' '3|w=ns w=higher')
 	assert_cells traits 'mean_w=ns mean_w=higher stddev_w=ns'
 }
+
+@test "tsv-stats fits into the same memory limit on one thread and on eight" {
+	[[ -z ${SANITIZED:-} ]] || skip 'needs a memory cap'
+	awk 'BEGIN { print "k\tv"; for (i = 0; i < 1000000; i++) print i % 50000 "\t" i }' >in.tsv
+	for threads in 1 8; do
+		run -0 sh -c "ulimit -v 60000; PERFPIPE_THREADS=$threads tsv-stats --by k median:v in.tsv >$threads.tsv"
+	done
+	cmp 1.tsv 8.tsv
+}

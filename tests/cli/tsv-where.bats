@@ -120,9 +120,17 @@ gcs() {
 	assert_cells name 5s
 }
 
+@test "tsv-where refuses a word that is no status or verdict" {
+	table 'name|status|message|verdict' 'a|fail||regression' >in.tsv
+	for condition in status=failed status!=FAIL verdict=regressed; do
+		run --separate-stderr tsv-where "$condition" in.tsv
+		assert_trouble "$condition: a "
+	done
+}
+
 @test "tsv-where warns of a condition that can hardly mean what it says" {
 	table 'name|status|message|verdict|n' 'a=b|pass||same|1' >in.tsv
-	for condition in status=failed status!=FAIL verdict=regressed 'name="a"' "name~'a'" \
+	for condition in 'name="a"' "name~'a'" \
 		'name=a && n=1' 'name=a and n>1' 'name=a,n=1' 'name!==a'; do
 		run -0 --separate-stderr tsv-where "$condition" in.tsv
 		assert_stderr_has "tsv-where: $condition: "
