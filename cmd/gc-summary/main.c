@@ -22,7 +22,7 @@ static const struct cli_program program = {
 /* Says when the totals are not what they seem. */
 static void describe(struct buf *message, const struct totals *totals)
 {
-	const struct group *every = &totals->group[EVERY_GC];
+	const struct kind *every = &totals->kind[EVERY_GC];
 	size_t unpaused = every->count - every->measure[PAUSE].count;
 
 	if (every->count == 0)

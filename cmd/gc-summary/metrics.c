@@ -8,7 +8,7 @@ enum formula { COUNT, SUM, MEAN, LARGEST, P50, P95, P99, SHARE_OF_SPAN, PER_PAUS
 
 struct metric {
 	const char *name;
-	enum group_name group;
+	enum kind_name kind;
 	enum formula formula;
 	enum measure_name measure;
 };
@@ -84,22 +84,22 @@ static double share_of_span(const struct totals *totals, double pause_ms)
 	return 100 * pause_ms / (span_ms < pause_ms ? pause_ms : span_ms);
 }
 
-static double pause_percentile(struct group *group, double percent)
+static double pause_percentile(struct kind *kind, double percent)
 {
-	return percentile(group->pauses.at, group->pauses.len, percent);
+	return percentile(kind->pauses.at, kind->pauses.len, percent);
 }
 
 /* A quotient that is not finite becomes an empty cell. */
 static struct number compute(struct totals *totals, const struct metric *metric)
 {
-	struct group *group = &totals->group[metric->group];
-	const struct measure *measure = &group->measure[metric->measure];
+	struct kind *kind = &totals->kind[metric->kind];
+	const struct measure *measure = &kind->measure[metric->measure];
 
 	if (metric->formula != COUNT && measure->count == 0)
 		return number_of_real(NAN);
 	switch (metric->formula) {
 	case COUNT:
-		return number_of_integer(group->count);
+		return number_of_integer(kind->count);
 	case SUM:
 		return measure->sum;
 	case MEAN:
@@ -107,15 +107,15 @@ static struct number compute(struct totals *totals, const struct metric *metric)
 	case LARGEST:
 		return measure->max;
 	case P50:
-		return number_of_real(pause_percentile(group, 50));
+		return number_of_real(pause_percentile(kind, 50));
 	case P95:
-		return number_of_real(pause_percentile(group, 95));
+		return number_of_real(pause_percentile(kind, 95));
 	case P99:
-		return number_of_real(pause_percentile(group, 99));
+		return number_of_real(pause_percentile(kind, 99));
 	case SHARE_OF_SPAN:
 		return number_of_real(share_of_span(totals, measure->sum.real));
 	case PER_PAUSED_SECOND:
-		return number_of_real(1000 * measure->sum.real / group->measure[PAUSE].sum.real);
+		return number_of_real(1000 * measure->sum.real / kind->measure[PAUSE].sum.real);
 	case SPREAD:
 		return number_of_real((totals->last_start_ms - totals->first_start_ms) / 1000);
 	}

@@ -6,5 +6,5 @@
 
 void add_metric_names(struct header *header, bool all);
 
-/* Reorders each group's pauses. */
+/* Reorders each kind's pauses. */
 void put_metrics(struct tsv_writer *out, struct totals *totals, bool all);

@@ -55,11 +55,11 @@ static struct columns find_columns(const struct tsv_reader *in, bool all)
 	return columns;
 }
 
-static void add_to_group(struct group *group, const struct row *row)
+static void add_to_kind(struct kind *kind, const struct row *row)
 {
-	group->count++;
+	kind->count++;
 	for (size_t i = 0; i < row->count; i++) {
-		struct measure *measure = &group->measure[i];
+		struct measure *measure = &kind->measure[i];
 
 		if (!row->known[i])
 			continue;
@@ -72,7 +72,7 @@ static void add_to_group(struct group *group, const struct row *row)
 			measure->max = row->value[i];
 	}
 	if (row->known[PAUSE])
-		ARRAY_PUSH(group->pauses, row->value[PAUSE].real);
+		ARRAY_PUSH(kind->pauses, row->value[PAUSE].real);
 }
 
 static void add_measures(struct totals *totals, const struct tsv_reader *in,
@@ -87,16 +87,16 @@ static void add_measures(struct totals *totals, const struct tsv_reader *in,
 	for (size_t i = 0; i < row.count; i++)
 		row.known[i] = tsv_number(in, columns->measure[i], &row.value[i]);
 
-	const bool is_in[GROUP_COUNT] = {
+	const bool is_in[KIND_COUNT] = {
 		[EVERY_GC] = true,         [GEN0] = gen == 0,
 		[GEN1] = gen == 1,         [GEN2] = gen == 2,
 		[EPHEMERAL] = gen < 2,     [BLOCKING_GEN2] = gen == 2 && !background,
 		[BACKGROUND] = background,
 	};
 
-	for (size_t i = 0; i < GROUP_COUNT; i++)
+	for (size_t i = 0; i < KIND_COUNT; i++)
 		if (is_in[i])
-			add_to_group(&totals->group[i], &row);
+			add_to_kind(&totals->kind[i], &row);
 }
 
 static double real_or_nan(const struct tsv_reader *in, size_t column)
@@ -179,7 +179,7 @@ void read_totals(struct totals *totals, struct tsv_reader *in, bool all)
 	free(gc_numbers.at);
 
 	/* Rows around a background GC err both ways, and a choice of them may keep just one. */
-	struct measure *allocated = &totals->group[EVERY_GC].measure[ALLOCATED];
+	struct measure *allocated = &totals->kind[EVERY_GC].measure[ALLOCATED];
 
 	totals->lacks_allocation = allocated->sum.real < 0;
 	if (totals->lacks_allocation)
@@ -188,6 +188,6 @@ void read_totals(struct totals *totals, struct tsv_reader *in, bool all)
 
 void totals_free(struct totals *totals)
 {
-	for (size_t i = 0; i < GROUP_COUNT; i++)
-		free(totals->group[i].pauses.at);
+	for (size_t i = 0; i < KIND_COUNT; i++)
+		free(totals->kind[i].pauses.at);
 }

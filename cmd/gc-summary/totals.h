@@ -3,8 +3,8 @@
 
 #include "common/pipe/tsv_reader.h"
 
-/* A GC is in several groups. */
-enum group_name { EVERY_GC, GEN0, GEN1, GEN2, EPHEMERAL, BLOCKING_GEN2, BACKGROUND, GROUP_COUNT };
+/* A GC is of several kinds. */
+enum kind_name { EVERY_GC, GEN0, GEN1, GEN2, EPHEMERAL, BLOCKING_GEN2, BACKGROUND, KIND_COUNT };
 
 /* Columns of the gcs stream. */
 enum measure_name {
@@ -33,7 +33,7 @@ struct measure {
 	struct number sum, max;
 };
 
-struct group {
+struct kind {
 	size_t count;
 	struct measure measure[MEASURE_COUNT];
 	ARRAY(double) pauses;
@@ -41,7 +41,7 @@ struct group {
 
 /* Starts zeroed and ends with totals_free. */
 struct totals {
-	struct group group[GROUP_COUNT];
+	struct kind kind[KIND_COUNT];
 	double first_start_ms, last_start_ms;
 	double first_pause_ms, last_end_ms; /* when the first pause began and the last GC ended */
 	bool has_several_runs; /* each has a clock of its own, so the times above are NAN */

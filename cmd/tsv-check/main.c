@@ -1,5 +1,5 @@
 /* tsv-check: make a result row for each row and condition. */
-#include "cmd/tsv-check/roll.h"
+#include "cmd/tsv-check/job_list.h"
 #include "common/base/text.h"
 #include "common/compare/comparison.h"
 #include "common/compare/condition.h"
@@ -187,8 +187,8 @@ int main(int argc, char **argv)
 	if (conditions.len == 0 && !jobs_path)
 		cli_usage_error("give a condition, such as 'gc_count>0' in quotes, or --jobs");
 
-	struct roll *roll = jobs_path ? roll_read(jobs_path) : NULL;
-	struct tsv_reader *in = roll ? roll_open_results(roll, files) : tsv_open(files);
+	struct job_list *list = jobs_path ? job_list_read(jobs_path) : NULL;
+	struct tsv_reader *in = list ? job_list_open_results(list, files) : tsv_open(files);
 
 	in->keep_empty_rows = header_find_status(&in->header) == NOT_FOUND;
 	conditions_bind(conditions, in);
@@ -200,11 +200,11 @@ int main(int argc, char **argv)
 
 	for (uint64_t row = 1; tsv_next(in); row++) {
 		check_row(&out, &layout, in, row, conditions);
-		if (roll)
-			roll_mark(roll, in);
+		if (list)
+			job_list_mark(list, in);
 	}
-	if (roll)
-		roll_write_lost(roll, &out, header_find_status(&layout.header), &tally);
+	if (list)
+		job_list_write_lost(list, &out, header_find_status(&layout.header), &tally);
 	tsv_close(in);
 	return tally_finish(&tally);
 }

@@ -1,4 +1,4 @@
-#include "cmd/tsv-check/roll.h"
+#include "cmd/tsv-check/job_list.h"
 
 #include <sys/stat.h>
 
@@ -8,7 +8,7 @@
 
 enum { MAX_JOBS = 10000000 };
 
-struct roll {
+struct job_list {
 	struct header labels;
 	size_t *result_columns; /* of each label */
 	struct intern keys;     /* a job's escaped labels, each followed by a tab */
@@ -17,37 +17,37 @@ struct roll {
 };
 
 /* `columns` NULL means the first ones. */
-static struct view key_of(struct roll *roll, const struct tsv_reader *in, const size_t *columns)
+static struct view key_of(struct job_list *list, const struct tsv_reader *in, const size_t *columns)
 {
-	roll->key.len = 0;
-	for (size_t i = 0; i < roll->labels.width; i++) {
-		tsv_escape(&roll->key, tsv_cell(in, columns ? columns[i] : i));
-		buf_add_char(&roll->key, '\t');
+	list->key.len = 0;
+	for (size_t i = 0; i < list->labels.width; i++) {
+		tsv_escape(&list->key, tsv_cell(in, columns ? columns[i] : i));
+		buf_add_char(&list->key, '\t');
 	}
-	return buf_view(&roll->key);
+	return buf_view(&list->key);
 }
 
-struct roll *roll_read(const char *path)
+struct job_list *job_list_read(const char *path)
 {
-	struct roll *roll = allocate(1, sizeof *roll);
+	struct job_list *list = allocate(1, sizeof *list);
 	struct tsv_reader *jobs = tsv_open_path(path);
 	size_t labels = jobs_require(jobs);
 
 	for (size_t i = 0; i < labels; i++)
-		header_add(&roll->labels, header_name(&jobs->header, i));
+		header_add(&list->labels, header_name(&jobs->header, i));
 	for (size_t count = 0; tsv_next(jobs); count++) {
-		size_t key = intern_add(&roll->keys, key_of(roll, jobs, NULL));
+		size_t key = intern_add(&list->keys, key_of(list, jobs, NULL));
 
 		if (count == MAX_JOBS)
 			die_at_line(jobs->input, "more jobs than the limit of %d", MAX_JOBS);
-		if (key == roll->awaited.len)
-			ARRAY_PUSH(roll->awaited, 0);
-		roll->awaited.at[key]++;
+		if (key == list->awaited.len)
+			ARRAY_PUSH(list->awaited, 0);
+		list->awaited.at[key]++;
 	}
-	if (roll->keys.count == 0)
+	if (list->keys.count == 0)
 		die("%s: there are no jobs", jobs->input->name);
 	tsv_close(jobs);
-	return roll;
+	return list;
 }
 
 static bool is_lost(const char *path)
@@ -60,19 +60,19 @@ static bool is_lost(const char *path)
 }
 
 /* With every shard lost, the results are a header and no rows. */
-static struct tsv_reader *open_no_results(struct roll *roll)
+static struct tsv_reader *open_no_results(struct job_list *list)
 {
 	static struct buf head;
 
-	for (size_t i = 0; i < roll->labels.width; i++) {
-		tsv_escape(&head, header_name(&roll->labels, i));
+	for (size_t i = 0; i < list->labels.width; i++) {
+		tsv_escape(&head, header_name(&list->labels, i));
 		buf_add_char(&head, '\t');
 	}
 	buf_add_str(&head, "status\tmessage\n");
 	return tsv_open_input(input_from_memory(buf_view(&head), "no results"));
 }
 
-struct tsv_reader *roll_open_results(struct roll *roll, struct cli_words files)
+struct tsv_reader *job_list_open_results(struct job_list *list, struct cli_words files)
 {
 	struct cli_words present = { files.at, 0 };
 	struct input *only = NULL;
@@ -91,38 +91,39 @@ struct tsv_reader *roll_open_results(struct roll *roll, struct cli_words files)
 	else if (only && input_peek(only, 1).len > 0)
 		in = tsv_open_input(only);
 	else
-		in = open_no_results(roll);
+		in = open_no_results(list);
 
 	size_t status = result_require(in);
 
-	roll->result_columns = allocate(roll->labels.width, sizeof(size_t));
-	for (size_t i = 0; i < roll->labels.width; i++) {
-		roll->result_columns[i] = tsv_require(in, header_name(&roll->labels, i).at);
-		if (roll->result_columns[i] >= status)
+	list->result_columns = allocate(list->labels.width, sizeof(size_t));
+	for (size_t i = 0; i < list->labels.width; i++) {
+		list->result_columns[i] = tsv_require(in, header_name(&list->labels, i).at);
+		if (list->result_columns[i] >= status)
 			die_at_line(in->input, "%s is a label of the jobs, but not of these rows",
-				    quoted(header_name(&roll->labels, i)));
+				    quoted(header_name(&list->labels, i)));
 	}
 	return in;
 }
 
-void roll_mark(struct roll *roll, const struct tsv_reader *results)
+void job_list_mark(struct job_list *list, const struct tsv_reader *results)
 {
-	size_t key = intern_find(&roll->keys, key_of(roll, results, roll->result_columns));
+	size_t key = intern_find(&list->keys, key_of(list, results, list->result_columns));
 
-	if (key != NOT_FOUND && roll->awaited.at[key] > 0)
-		roll->awaited.at[key]--;
+	if (key != NOT_FOUND && list->awaited.at[key] > 0)
+		list->awaited.at[key]--;
 }
 
-void roll_write_lost(struct roll *roll, struct tsv_writer *out, size_t labels, struct tally *tally)
+void job_list_write_lost(struct job_list *list, struct tsv_writer *out, size_t labels,
+			 struct tally *tally)
 {
 	struct view *cells = allocate(labels, sizeof *cells);
 
-	for (size_t key = 0; key < roll->keys.count; key++) {
-		struct view rest = intern_key(&roll->keys, key);
+	for (size_t key = 0; key < list->keys.count; key++) {
+		struct view rest = intern_key(&list->keys, key);
 
-		for (size_t i = 0; i < roll->labels.width; i++)
-			view_split(&rest, '\t', &cells[roll->result_columns[i]]);
-		for (size_t lost = roll->awaited.at[key]; lost > 0; lost--) {
+		for (size_t i = 0; i < list->labels.width; i++)
+			view_split(&rest, '\t', &cells[list->result_columns[i]]);
+		for (size_t lost = list->awaited.at[key]; lost > 0; lost--) {
 			for (size_t i = 0; i < labels; i++)
 				tsv_put_raw(out, cells[i], 1);
 			result_put(out, tally, STATUS_ERROR, VIEW("the job has no result"));
