@@ -1,4 +1,5 @@
 /* html-emit: write a comparison, a history, GCs or any table as one self-contained page. */
+#include "cmd/html-emit/answers.h"
 #include "cmd/html-emit/changes.h"
 #include "cmd/html-emit/gc_charts.h"
 #include "cmd/html-emit/gc_table.h"
@@ -11,12 +12,14 @@ enum { DEFAULT_ROWS = 2000, DEFAULT_GC_ROWS = 20, DEFAULT_TRENDS = 50 };
 static const char *title;
 static uint64_t rows;
 static struct history_options history_options;
+static struct answers answers;
 static struct tally tally;
 
 static const struct cli_option options[] = {
 	{ "title", 0, "TEXT", "the heading", CLI_TEXT(&title) },
 	{ "rows", 'n', "N", "show N rows at first (default 2000; 20 GCs; 50 trends)",
 	  CLI_COUNT(&rows, 1, UINT32_MAX) },
+	ANSWER_OPTIONS(answers),
 	HISTORY_OPTIONS(history_options),
 	NO_FAIL_OPTION(tally),
 	{ 0 },
@@ -81,6 +84,7 @@ static void add_table_page(struct buf *to, struct report *report, struct tsv_rea
 
 	while (tsv_next(in))
 		report_add_row(report, in);
+	answers_read(&answers, report);
 	report_merge_failures(report);
 	report_sort(report);
 	page_start(to, title ? title : titles[report->kind]);
@@ -89,6 +93,7 @@ static void add_table_page(struct buf *to, struct report *report, struct tsv_rea
 		changes_add(to, report, rows ? rows : DEFAULT_ROWS);
 	else
 		add_rows(to, report, report_entries(report), "rows", "Rows");
+	answers_add(to, report, &answers);
 	page_finish(to, NULL);
 }
 

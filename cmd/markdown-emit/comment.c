@@ -145,6 +145,36 @@ static void add_sections(struct comment *comment)
 	}
 }
 
+/* For the rows that are shown. */
+static void add_answers(struct comment *comment)
+{
+	const struct answers *answers = &comment->options->answers;
+	struct buf *to = &comment->text, name = { 0 };
+
+	for (size_t i = 0; i < comment->shown.len; i++) {
+		const struct entry *entry = &comment->shown.at[i];
+
+		if (!has_answer(answers, comment->report, entry))
+			continue;
+		name.len = 0;
+		add_row_name(&name, comment->report, entry);
+		buf_add_str(to, "\nFor ");
+		markdown_add(to, buf_view(&name), MAX_TITLE_BYTES, IN_PROSE);
+		buf_add_str(to, ":\n\n");
+		for (enum question question = 0; question < QUESTION_COUNT; question++) {
+			const struct answer *answer =
+				answer_find(answers, question, comment->report, entry);
+
+			if (!answer)
+				continue;
+			buf_printf(to, "- **%s** ", question_word(question));
+			markdown_add(to, answer->message, MAX_ERROR_BYTES, IN_PROSE);
+			buf_add_char(to, '\n');
+		}
+	}
+	buf_free(&name);
+}
+
 static void add_omissions(struct comment *comment)
 {
 	struct buf *to = &comment->text;
@@ -223,6 +253,7 @@ static bool fits(struct comment *comment, size_t rows)
 	choose_rows(comment, rows);
 	add_headline(&comment->text, report, comment->options->title);
 	add_context(&comment->text, report);
+	add_answers(comment);
 	if (comment->shown.len > 0)
 		add_sections(comment);
 	if (report->kind == REPORT_TABLE && report->sheet.rows == 0)

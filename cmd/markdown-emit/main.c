@@ -11,6 +11,7 @@ static const struct cli_option options[] = {
 	{ "title", 0, "TEXT", "put this before the verdict", CLI_TEXT(&comment.title) },
 	{ "max-bytes", 0, "N", "leave out rows past this size (default 65000)",
 	  CLI_COUNT(&comment.max_bytes, MIN_COMMENT_BYTES, 1 << 30) },
+	ANSWER_OPTIONS(comment.answers),
 	NO_FAIL_OPTION(tally),
 	{ 0 },
 };
@@ -38,6 +39,7 @@ int main(int argc, char **argv)
 
 	while (tsv_next(in))
 		report_add_row(&report, in);
+	answers_read(&comment.answers, &report);
 	if (group_column != report.change.metric)
 		report_merge_failures(&report);
 

@@ -49,6 +49,7 @@
 	PROGRAM(tsv_lookup, "tsv-lookup", "Analyse tables", "add columns from another table")     \
 	PROGRAM(tsv_cat, "tsv-cat", "Analyse tables", "join tables end to end")                   \
 	PROGRAM(tsv_table, "tsv-table", "Emit", "a table for the terminal")                       \
+	PROGRAM(summary_emit, "summary-emit", "Emit", "a comparison in a few lines")              \
 	PROGRAM(junit_emit, "junit-emit", "Emit", "JUnit or NUnit 2 XML")                         \
 	PROGRAM(markdown_emit, "markdown-emit", "Emit", "a pull-request comment")                 \
 	PROGRAM(html_emit, "html-emit", "Emit", "a page with charts")                             \

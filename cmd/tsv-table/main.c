@@ -1,9 +1,9 @@
 /* tsv-table: align any table for a terminal, with readable units and colour. */
 #include <unistd.h>
 
-#include "cmd/tsv-table/grid.h"
 #include "common/base/text.h"
 #include "common/compare/comparison.h"
+#include "common/report/terminal.h"
 
 enum { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
 enum { MAX_NOTES = 999, LONGEST_NOTE = 2000 };

@@ -1,4 +1,4 @@
-#include "cmd/tsv-table/grid.h"
+#include "common/report/terminal.h"
 
 #include <locale.h>
 #include <wchar.h>

@@ -1,0 +1,52 @@
+#include "cmd/html-emit/answers.h"
+
+#include "cmd/html-emit/page.h"
+#include "common/io/folder.h"
+#include "common/report/markup.h"
+
+enum { MOST_GRAPHS = 10 };
+
+/* In a frame of its own, the graph's script and styles do not meet the page's. */
+static void add_flame_graph(struct buf *to, const char *path)
+{
+	char *graph = file_read(path);
+
+	if (!graph)
+		die_errno("the flame graph %s", path);
+	buf_add_str(to, "<iframe class=\"flame\" title=\"Flame graph of the change\" srcdoc=\"");
+	markup_add(to, view_of(graph));
+	buf_add_str(to, "\"></iframe>\n");
+	free(graph);
+}
+
+void answers_add(struct buf *to, const struct report *report, const struct answers *answers)
+{
+	struct buf name = { 0 };
+	size_t graphs = 0;
+
+	for (const struct entry *entry = report->entries.at;
+	     entry < report->entries.at + report->entries.len; entry++) {
+		const struct answer *why = answer_find(answers, QUESTION_WHY, report, entry);
+
+		if (!has_answer(answers, report, entry))
+			continue;
+		name.len = 0;
+		add_row_name(&name, report, entry);
+		buf_add_str(to, "<section class=\"answer\">");
+		page_add_text(to, "h2", buf_view(&name));
+		buf_add_str(to, "<dl>");
+		for (enum question question = 0; question < QUESTION_COUNT; question++) {
+			const struct answer *answer = answer_find(answers, question, report, entry);
+
+			if (answer) {
+				page_add_text(to, "dt", view_of(question_word(question)));
+				page_add_text(to, "dd", answer->message);
+			}
+		}
+		buf_add_str(to, "</dl>\n");
+		if (why && *why->flame_file && graphs++ < MOST_GRAPHS)
+			add_flame_graph(to, why->flame_file);
+		buf_add_str(to, "</section>\n");
+	}
+	buf_free(&name);
+}
