@@ -223,8 +223,8 @@ static void write_metric(struct comparer *comparer, const struct pair *pair,
 {
 	struct buf *note = &comparer->remarks.note;
 	struct metric metric = overview->metric;
-	struct view of_base = pair->base->passed > 0 ? pair->base->traits : pair->cand->traits;
-	struct view of_cand = pair->cand->passed > 0 ? pair->cand->traits : of_base;
+	struct view of_base = comparer->base.len > 0 ? pair->base->traits : pair->cand->traits;
+	struct view of_cand = comparer->cand.len > 0 ? pair->cand->traits : of_base;
 
 	migration_lend_traits(&comparer->table->columns->header, &of_base, &of_cand);
 	if (!has_failed(pair) && !metric_agree(&metric, of_base, of_cand, note)) {

@@ -65,3 +65,38 @@ broken() {
 	run -1 tsv-table < <(table 'metric|status|message|verdict|base|cand' 'n|fail|up 100% from 1 to 2; one sample a side|regression|1|2')
 	assert_line '[1] one sample a side'
 }
+
+# The release before roles were declared stored these. All but the last two came through tsv-each.
+@test "tables of version 1.1 get the roles that their producers declare today" {
+	cd "$VERSION_1.1" || return
+	run -1 tsv-diff --metrics gc_count,heap_peak_bytes summaries-base.tsv summaries-cand.tsv
+	assert_cells 'n_base status' '5|pass' '5|fail'
+	run -1 tsv-diff gcs-base.tsv gcs-cand.tsv
+	assert_cells 'metric n_base status' 'gen|2|pass' 'pause_ms|2|fail'
+	run -1 tsv-diff benchmarks-base.tsv benchmarks-cand.tsv
+	assert_cells 'metric n_base verdict' 'time_ns|5|same' 'flops|5|regression'
+	run -2 tsv-diff sizes-base.tsv sizes-cand.tsv
+	run -1 tsv-diff --key file sizes-base.tsv sizes-cand.tsv
+	assert_cells verdict same same regression
+	run -0 tsv-diff --by variant seeds.tsv
+	assert_cells 'metric n_base' 'wall_s|3' 'user_s|3' 'sys_s|3' 'max_rss_bytes|3'
+	run -1 tsv-diff --by variant --metrics wall_s files.tsv
+	assert_cells 'file verdict' 'a.json|same' 'b.json|failed'
+}
+
+@test "fewer contexts in a stored SuperPMI table are still a regression" {
+	run -1 tsv-diff --by variant --metrics contexts < <(sed '3s/210455/100000/' "$VERSION_1.1/superpmi.tsv")
+	assert_cells verdict regression same same
+}
+
+@test "a stored table is compared with one of today" {
+	cd "$SAMPLES" || return
+	# shellcheck disable=SC2016
+	run -0 tsv-diff "$VERSION_1.1/summaries-base.tsv" <(tsv-each 'gc-filter "$file" | gc-summary' base/*.zst)
+	assert_equal "$(cells 'n_base n_cand verdict' | sort -u)" '5|5|same'
+	run -1 tsv-diff <(table 'name|job|sample|status|message|flops' 'Sum||1|pass||1000') \
+		<(printf 'BenchmarkSum 1 200 ns/op 500 flops\nPASS\n' | bench-to-tsv | sed s/BenchmarkSum/Sum/) --metrics flops
+	assert_cells verdict regression
+	run -0 tsv-diff "$VERSION_1/stacks.tsv" <(stack-fold "$VERSION_1/samples.tsv.zst" | tsv-top -n 20 weight)
+	assert_equal "$(cells verdict | sort -u)" same
+}

@@ -497,3 +497,9 @@ launch() {
 	compare '98 99 100 101 102' '98 99 100 101 102'
 	assert_cells 'verdict note' 'same|'
 }
+
+@test "tsv-diff calls a declared metric that only the candidate has new" {
+	tables 'k|n;x|1' 'k|n|v|traits;x|1|5|v=higher'
+	assert_success
+	assert_cells verdict same new
+}
