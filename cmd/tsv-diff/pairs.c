@@ -89,7 +89,7 @@ static void take_side(const struct pairs *pairs, size_t *next, size_t key, size_
 	side->by_run = runs > 1 && side->passed > runs;
 	side->is_one_run = runs == 1 && table->columns->runs.len > 0 &&
 			   (side->passed > 1 || table->columns->sample != NOT_FOUND);
-	side->has_like_rows = side->passed > runs && table->columns->sample == NOT_FOUND;
+	side->has_like_rows = side->passed > runs;
 	if (side->by_run)
 		side->passed = runs;
 }

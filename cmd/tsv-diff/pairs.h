@@ -10,7 +10,7 @@ struct side {
 	size_t passed, bad;      /* runs; the rows of one count as one, if there are several */
 	bool by_run;             /* several runs, and more rows than that */
 	bool is_one_run;         /* samples, known to be of one process */
-	bool has_like_rows;      /* that no label tells apart */
+	bool has_like_rows;      /* several of one run */
 	struct view traits;      /* the first that a row states */
 	bool idle;               /* some row is */
 	const struct row *worst; /* the first with the worst status; NULL if all passed */

@@ -53,6 +53,10 @@ static _Noreturn void refuse_word(const struct reading *reading, size_t column, 
 	if (columns->keys_inferred && !has_unit)
 		refuse_cell(reading, column, cell,
 			    "is not a number (if the column is a key, name it with --key)");
+	if (!has_unit)
+		refuse_cell(
+			reading, column, cell,
+			"is not a number (if the column is text, name the others with --metrics)");
 	refuse_cell(reading, column, cell, "is not a number");
 }
 

@@ -180,7 +180,8 @@ static void take_column(struct columns *columns, struct sources *sources, size_t
 		columns->sample = column;
 	if (role == ROLE_KEY_OR_RUN && !keys_named && !is_named)
 		ARRAY_PUSH(sources->undecided, column);
-	if (is_measure && !keys_named && !is_named && unit_of(name) == UNIT_NONE)
+	if (is_measure && !keys_named && !is_named &&
+	    (unit_of(name) == UNIT_NONE || (unit_of(name) == UNIT_BYTES && columns->keys_inferred)))
 		ARRAY_PUSH(columns->doubtful, column);
 }
 
@@ -216,6 +217,12 @@ struct columns columns_choose(const struct column_options *options, const struct
 		    !(has_status && view_is_one_of(name, "status message")))
 			take_column(&columns, &sources, column);
 	}
+	/* A producer that numbers its samples has told its cases apart; a plain table may not have.
+	 */
+	if (columns.sample != NOT_FOUND &&
+	    !(columns.keys_inferred &&
+	      is_sample_label(header_name(&columns.header, columns.sample))))
+		columns.doubtful.len = 0;
 	if (columns.metrics.len == 1) /* with no other metric, it is what was measured */
 		remove_column(&columns.doubtful, columns.metrics.at[0]);
 	for (size_t i = 0; i < sources.undecided.len; i++)
@@ -231,7 +238,8 @@ void describe_pooled_column(struct buf *to, const struct columns *columns, size_
 
 	buf_printf(to,
 		   "rows that differ in %s were pooled as samples of one case; if it names "
-		   "the case, list it in --key; if it is measured, in --metrics",
+		   "the case, list it in --key; if it counts runs, in --runs; if it is measured, "
+		   "in --metrics",
 		   name);
 }
 

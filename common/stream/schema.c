@@ -66,11 +66,12 @@ bool is_sample_label(struct view name)
  * A stray word leaves a measure a metric, so that it is refused: as text, the column would go
  * unjudged. A key may be a number now and then, and a wrong key cannot hide a change.
  */
-static bool holds_text(struct survey seen, enum position position)
+static bool holds_text(const struct header *header, size_t column, struct survey seen)
 {
 	if (!seen.has_numbers)
 		return seen.has_words || seen.has_placeholders;
-	return seen.starts_with_word && position == IN_PLAIN_TABLE;
+	return schema_position(header, column) == IN_PLAIN_TABLE &&
+	       (seen.starts_with_word || (seen.has_words && column == 0 && header->width > 1));
 }
 
 enum role schema_role(const struct header *header, size_t column, struct view stated,
@@ -94,7 +95,7 @@ enum role schema_role(const struct header *header, size_t column, struct view st
 	if (view_is(name, TRAITS_COLUMN))
 		return ROLE_TEXT;
 	if (declared.role == ROLE_UNDECLARED && declared.unit == UNIT_NONE &&
-	    holds_text(seen, position))
+	    holds_text(header, column, seen))
 		return position == IN_PLAIN_TABLE ? ROLE_KEY : ROLE_TEXT;
 	return role == ROLE_UNDECLARED ? ROLE_METRIC : role;
 }

@@ -143,3 +143,9 @@ sizes() {
 	run -1 tsv-diff base.tsv unlike.tsv
 	assert_line --regexp 'fail.*--runs file.*unchecked'
 }
+
+@test "a first column of names may start with a number" {
+	table 'name|n' '2048|1' 'chess|2' >in.tsv
+	run -0 tsv-diff in.tsv in.tsv
+	assert_cells 'name metric' '2048|n' 'chess|n'
+}

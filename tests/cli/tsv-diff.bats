@@ -401,6 +401,12 @@ tables() {
 	assert_output --partial 'rows that differ in size were pooled'
 	tables "$rows" "$rows" --key size
 	assert_cells verdict same same
+	for rows in 'size_bytes|time_ms;10|1;1000|100' 'size|sample|time_ms;10|1|1;1000|1|100'; do
+		tables "$rows" "$rows" --metrics time_ms
+		assert_cells verdict same unchecked
+	done
+	tables 'try|time_ms;1|9;2|9' 'try|time_ms;1|9;2|9' --runs try
+	assert_cells 'metric verdict' 'time_ms|same'
 	for rows in 'hits|time_ms;100|1;101|1' 'hits|time_ms;10|1;10|1;90|1' 'n|time_ms|traits;1|1|n=sample;2|1|n=sample'; do
 		tables "$rows" "$rows" --metrics time_ms
 		assert_cells verdict same
