@@ -42,13 +42,12 @@ static struct sample *add_measured(struct results *results, struct benchmark *be
 }
 
 /* Each sample is the total of a batch of iterations. */
-static void add_batches(struct reader *reader, struct benchmark *benchmark, json_object *counts,
-			json_object *totals, struct view unit, struct throughput throughput)
+static void add_batches(struct reader *reader, struct benchmark *benchmark, struct json counts,
+			struct json totals, struct view unit, struct throughput throughput)
 {
-	for (size_t i = 0; i < MAX(item_count(counts), item_count(totals)); i++)
+	for (size_t i = 0; i < MAX(json_count(counts), json_count(totals)); i++)
 		add_measured(reader->results, benchmark,
-			     item_real(reader, totals, i, "times") /
-				     item_real(reader, counts, i, "iters"),
+			     json_real(json_item(totals, i)) / json_real(json_item(counts, i)),
 			     unit, throughput);
 }
 
@@ -59,28 +58,19 @@ static struct view folder_of(const char *path)
 	return view_between(path, slash ? slash + 1 : path);
 }
 
-/* Returns the name that benchmark.json gives. The reader's document is replaced. */
-static struct view read_description(struct reader *reader, const char *path,
+/* Returns the name that benchmark.json gives. */
+static struct view read_description(struct results *results, const char *path,
 				    struct throughput *throughput)
 {
-	struct input *results_file = reader->input;
-	struct json_object_iter kind;
-	json_object *kinds;
-	struct view text;
+	struct input *in = input_open(path);
+	struct view text = read_text(in, LONGEST_JSON_LINE);
+	struct json description = json_parse(in, &text);
 
-	reader->input = input_open(path);
-	text = read_text(reader->input, LONGEST_JSON_LINE);
-	kinds = member_object(reader, parse_json(reader, &text), "throughput");
-	if (kinds) {
-		json_object_object_foreachC(kinds, kind)
-		{
-			*throughput =
-				throughput_of(view_of(kind.key), json_object_get_double(kind.val));
-		}
-	}
-	text = member_text(reader, reader->document, "full_id");
-	input_close(reader->input);
-	reader->input = results_file;
+	FOR_MEMBERS (kind, json_member(description, "throughput"))
+		*throughput = throughput_of(view_of(kind.key), json_object_get_double(kind.value));
+	text = results_keep(results, member_text(description, "full_id"));
+	json_object_put(description.value);
+	input_close(in);
 	return text;
 }
 
@@ -96,7 +86,7 @@ static struct benchmark *benchmark_of_folder(struct reader *reader, struct throu
 
 	if (folder.len > 0 || !view_is(view_of(reader->input->name), "stdin")) {
 		if (access(path.at, F_OK) == 0)
-			name = read_description(reader, path.at, throughput);
+			name = read_description(results, path.at, throughput);
 		else if (text_matches(reader, folder,
 				      "^(?|(?:.*/)?criterion/(?<name>.+)|(?:.*/)?(?<name>[^/]+)(?=/"
 				      "(?:new|base)/$))/[^/]+/$"))
@@ -114,24 +104,21 @@ static struct benchmark *benchmark_of_folder(struct reader *reader, struct throu
 
 void read_criterion_sample(struct reader *reader)
 {
-	json_object *sample = json_object_get(reader->document);
 	struct throughput throughput = { 0 };
 	struct benchmark *benchmark = benchmark_of_folder(reader, &throughput);
 
-	json_object_put(reader->document);
-	reader->document = sample;
-	add_batches(reader, benchmark, member_array(reader, sample, "iters"),
-		    member_array(reader, sample, "times"), VIEW("ns"), throughput);
+	add_batches(reader, benchmark, json_member(reader->document, "iters"),
+		    json_member(reader->document, "times"), VIEW("ns"), throughput);
 }
 
 void read_criterion_estimates(struct reader *reader)
 {
-	double median = member_real(reader, member_object(reader, reader->document, "median"),
-				    "point_estimate");
+	double median = member_real(json_member(reader->document, "median"), "point_estimate");
 	struct throughput throughput = { 0 };
 	struct benchmark *benchmark = benchmark_of_folder(reader, &throughput);
 
-	add_measured(reader->results, benchmark, median, VIEW("ns"), throughput)->standing = MEDIAN;
+	add_measured(reader->results, benchmark, median, VIEW("ns"), throughput)->statistic =
+		MEDIAN;
 }
 
 static struct benchmark *benchmark_of_row(struct results *results, const struct csv_reader *csv)
@@ -191,7 +178,7 @@ void read_criterion_csv(struct reader *reader)
 void read_criterion_messages(struct reader *reader)
 {
 	do {
-		json_object *message, *rate;
+		struct json message, rate;
 		struct benchmark *benchmark;
 
 		if (line_matches(reader, "^thread '.*' .*panicked at |^[Ee]rror: "))
@@ -199,17 +186,16 @@ void read_criterion_messages(struct reader *reader)
 		if (!view_starts_with(reader->line, "{"))
 			continue;
 		message = parse_json_line(reader);
-		if (!view_is(member_text(reader, message, "reason"), "benchmark-complete"))
+		if (!view_is(member_text(message, "reason"), "benchmark-complete"))
 			continue;
-		rate = item_at(member_array(reader, message, "throughput"), 0);
-		benchmark = get_benchmark(reader->results, member_text(reader, message, "id"),
-					  VIEW(""));
+		rate = json_item(json_member(message, "throughput"), 0);
+		benchmark = get_benchmark(reader->results, member_text(message, "id"), VIEW(""));
 		benchmark->fork++;
-		add_batches(reader, benchmark, member_array(reader, message, "iteration_count"),
-			    member_array(reader, message, "measured_values"),
-			    view_trim(member_text(reader, message, "unit")),
-			    throughput_of(member_text(reader, rate, "unit"),
-					  member_real(reader, rate, "per_iteration")));
+		add_batches(reader, benchmark, json_member(message, "iteration_count"),
+			    json_member(message, "measured_values"),
+			    view_trim(member_text(message, "unit")),
+			    throughput_of(member_text(rate, "unit"),
+					  member_real(rate, "per_iteration")));
 	} while (next_line(reader));
 }
 

@@ -1,20 +1,18 @@
 /* BenchmarkDotNet's JSON reports, full and brief. */
-#include <math.h>
-
 #include "cmd/bench-to-tsv/dotnet.h"
 #include "cmd/bench-to-tsv/formats.h"
 
-static struct benchmark *add_named(struct reader *reader, json_object *report)
+static struct benchmark *add_named(struct reader *reader, struct json report)
 {
-	struct view name = member_text(reader, report, "FullName");
+	struct view name = member_text(report, "FullName");
 	struct display_name display =
-		parse_display_name(reader, member_text(reader, report, "DisplayInfo"));
+		parse_display_name(reader, member_text(report, "DisplayInfo"));
 
 	if (name.len == 0) /* before version 0.11 */
 		name = results_format(reader->results, "%.*s%.*s", VIEW_ARGS(display.method),
 				      VIEW_ARGS(display.parameters));
 	if (name.len == 0) /* before version 0.10 */
-		name = member_text(reader, report, "ShortInfo");
+		name = member_text(report, "ShortInfo");
 	if (name.len == 0)
 		die("%s: a benchmark has no FullName or DisplayInfo", reader->input->name);
 	return with_settings(reader, add_benchmark(reader->results, name, display.job),
@@ -22,98 +20,89 @@ static struct benchmark *add_named(struct reader *reader, json_object *report)
 }
 
 /* Older reports lack OriginalValues. Brief ones lack Measurements, which alone tell the launch. */
-static void add_samples(struct reader *reader, struct benchmark *benchmark, json_object *report,
-			json_object *statistics)
+static void add_samples(struct results *results, struct benchmark *benchmark, struct json report,
+			struct json statistics)
 {
-	json_object *values = member_array(reader, statistics, "OriginalValues");
-	json_object *measurements = member_array(reader, report, "Measurements");
-	size_t count = 0;
+	struct json values = json_member(statistics, "OriginalValues"), value = { 0 };
 
-	for (size_t i = 0; i < item_count(measurements); i++) {
-		json_object *one = item_at(measurements, i);
-
-		if (!is_workload_result(member_text(reader, one, "IterationMode"),
-					member_text(reader, one, "IterationStage")))
+	FOR_ITEMS (one, json_member(report, "Measurements")) {
+		if (!is_workload_result(member_text(one, "IterationMode"),
+					member_text(one, "IterationStage")))
 			continue;
 		benchmark->fork =
-			(uint32_t)json_object_get_int(json_object_object_get(one, "LaunchIndex"));
-		if (item_count(values) == 0)
-			add_timing(reader->results, benchmark,
-				   member_real(reader, one, "Nanoseconds") /
-					   member_real(reader, one, "Operations"));
-		else if (count < item_count(values))
-			add_timing(reader->results, benchmark,
-				   item_real(reader, values, count++, "OriginalValues"));
+			(uint32_t)json_object_get_int(json_member(one, "LaunchIndex").value);
+		if (json_count(values) == 0)
+			add_timing(results, benchmark,
+				   member_real(one, "Nanoseconds") /
+					   member_real(one, "Operations"));
+		else if (json_next_item(values, &value))
+			add_timing(results, benchmark, json_real(value));
 	}
-	while (count < item_count(values))
-		add_timing(reader->results, benchmark,
-			   item_real(reader, values, count++, "OriginalValues"));
-	add_stand_in(reader, benchmark, statistics, "Median", "Mean", 1);
+	while (json_next_item(values, &value))
+		add_timing(results, benchmark, json_real(value));
+	add_timings(results, benchmark, (struct json){ 0 }, json_member(statistics, "Median"),
+		    json_member(statistics, "Mean"), 1);
 }
 
-static void add_memory(struct reader *reader, struct benchmark *benchmark, json_object *memory)
+static void add_memory(struct reader *reader, struct benchmark *benchmark, struct json memory)
 {
 	static const char *const keys[] = { "Gen0Collections", "Gen1Collections",
 					    "Gen2Collections" };
-	double operations = member_real(reader, memory, "TotalOperations");
+	double operations = member_real(memory, "TotalOperations");
 
-	if (!memory || operations == 0) /* without the MemoryDiagnoser */
+	if (!memory.value || operations == 0) /* without the MemoryDiagnoser */
 		return;
 	set_own(reader->results, &benchmark->once, "allocated_bytes",
-		member_real(reader, memory, "BytesAllocatedPerOperation"));
+		member_real(memory, "BytesAllocatedPerOperation"));
 	for (int generation = 0; generation < 3; generation++)
 		set_collections(reader->results, benchmark, generation,
-				member_real(reader, memory, keys[generation]), operations);
+				member_real(memory, keys[generation]), operations);
 }
 
-static size_t measure_of_metric(struct reader *reader, json_object *descriptor)
+static size_t measure_of_metric(struct reader *reader, struct json descriptor)
 {
 	struct measures *measures = &reader->results->measures;
-	struct view title = member_text(reader, descriptor, "DisplayName");
-	struct view unit = member_text(reader, descriptor, "Unit");
+	struct view title = member_text(descriptor, "DisplayName");
+	struct view unit = member_text(descriptor, "Unit");
 	size_t measure = counter_measure(measures, title, title);
 	struct traits *traits = &measures->all.at[measure].traits;
 
 	traits->higher_is_better |=
-		json_object_get_boolean(json_object_object_get(descriptor, "TheGreaterTheBetter"));
+		json_object_get_boolean(json_member(descriptor, "TheGreaterTheBetter").value);
 	if (view_is(unit, "B") || view_is(unit, "ns"))
 		traits->unit = view_is(unit, "B") ? UNIT_BYTES : UNIT_NS;
 	return measure;
 }
 
 /* The GC counts are among these too, but without the operations that they were counted over. */
-static void add_metrics(struct reader *reader, struct sample *once, json_object *metrics)
+static void add_metrics(struct reader *reader, struct sample *once, struct json metrics)
 {
-	for (size_t i = 0; i < item_count(metrics); i++) {
-		json_object *descriptor = member_object(reader, item_at(metrics, i), "Descriptor");
-		struct diagnostic meaning = find_diagnostic(
-			reader->results, member_text(reader, descriptor, "DisplayName"));
+	FOR_ITEMS (metric, metrics) {
+		struct json descriptor = json_member(metric, "Descriptor");
+		struct diagnostic meaning =
+			find_diagnostic(reader->results, member_text(descriptor, "DisplayName"));
 
 		if (meaning.measure == NOT_FOUND)
 			meaning.measure = measure_of_metric(reader, descriptor);
 		if (!meaning.counts_collections || !find_value(once, meaning.measure))
 			set_value(reader->results, once, meaning.measure,
-				  member_real(reader, item_at(metrics, i), "Value") *
-					  meaning.scale);
+				  member_real(metric, "Value") * meaning.scale);
 	}
 }
 
 void read_dotnet_json(struct reader *reader)
 {
-	json_object *benchmarks = member_array(reader, reader->document, "Benchmarks");
-
-	for (size_t i = 0; i < item_count(benchmarks); i++) {
-		json_object *report = item_at(benchmarks, i);
-		json_object *statistics = member_object(reader, report, "Statistics");
+	FOR_ITEMS (report, json_member(reader->document, "Benchmarks")) {
+		struct json statistics = json_member(report, "Statistics");
 		struct benchmark *benchmark = add_named(reader, report);
 
-		if (!statistics) {
+		if (!statistics.value) {
 			fail_benchmark(reader->results, benchmark, VIEW(NO_RESULTS));
 			continue;
 		}
-		add_samples(reader, benchmark, report, statistics);
-		add_memory(reader, benchmark, member_object(reader, report, "Memory"));
-		add_metrics(reader, &benchmark->once, member_array(reader, report, "Metrics"));
+		add_samples(reader->results, benchmark, report, statistics);
+		add_memory(reader, benchmark, json_member(report, "Memory"));
+		add_metrics(reader, &benchmark->once, json_member(report, "Metrics"));
 	}
 	end_dotnet_run(reader->results);
 }

@@ -113,11 +113,11 @@ static const char *tool_names(struct results *results)
 
 static const struct format *format_of_document(const struct reader *reader)
 {
-	bool is_array = json_object_is_type(reader->document, json_type_array);
+	bool is_array = json_object_is_type(reader->document.value, json_type_array);
 
 	for (const struct format *format = FORMATS; format < FORMATS_END; format++)
 		if (format->member &&
-		    (is_array ? !*format->member : has_member(reader->document, format->member)))
+		    (is_array ? !*format->member : json_has(reader->document, format->member)))
 			return format;
 	die_at_line(reader->input,
 		    "this JSON holds no tool's results, such as \"Benchmarks\" (BenchmarkDotNet), "

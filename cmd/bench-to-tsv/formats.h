@@ -1,7 +1,7 @@
 /* Telling the formats apart, and the reader of each. */
 #pragma once
 
-#include "cmd/bench-to-tsv/json.h"
+#include "cmd/bench-to-tsv/reader.h"
 
 /* Adds a file's benchmarks to the reader's results, or a failure if it has none. */
 void read_benchmarks(struct reader *reader, struct input *in);

@@ -309,7 +309,7 @@ void read_go_events(struct reader *reader)
 	do {
 		if (!view_starts_with(reader->line, "{"))
 			continue;
-		buf_add(&line, member_text(reader, parse_json_line(reader), "Output"));
+		buf_add(&line, member_text(parse_json_line(reader), "Output"));
 		if (view_ends_with(buf_view(&line), "\n")) {
 			read_go_line(&go, view_first(buf_view(&line), line.len - 1));
 			line.len = 0;

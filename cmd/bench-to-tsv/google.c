@@ -90,7 +90,7 @@ void infer_from_names(google_runs *runs)
 	buf_free(&all.text);
 }
 
-static enum standing standing_of(struct view aggregate)
+static enum statistic statistic_of(struct view aggregate)
 {
 	if (aggregate.len == 0)
 		return MEASURED;
@@ -110,13 +110,13 @@ static void add_run(struct results *results, const struct google_run *run)
 			    run->message.len > 0 ? run->message : VIEW("it gave no reason"));
 		return;
 	}
-	if (standing_of(run->aggregate) == OTHER_AGGREGATE)
+	if (statistic_of(run->aggregate) == OTHER_AGGREGATE)
 		return;
 	if (run->iterations == 0 && run->aggregate.len == 0)
 		fail_benchmark(results, benchmark, VIEW("it ran no iterations"));
 	sample = (run->is_rounded ? add_rounded_timing : add_timing)(results, benchmark,
 								     run->time_ns);
-	sample->standing = standing_of(run->aggregate);
+	sample->statistic = statistic_of(run->aggregate);
 	sample->values->next = run->others.values;
 }
 

@@ -1,6 +1,4 @@
 /* Google Benchmark's JSON. */
-#include <math.h>
-
 #include "cmd/bench-to-tsv/formats.h"
 #include "cmd/bench-to-tsv/google.h"
 
@@ -77,63 +75,57 @@ static void mark_repeated_fields(struct reader *reader)
 	buf_free(&marked);
 }
 
-static void add_counters(struct results *results, struct sample *sample, json_object *object)
+static void add_counters(struct results *results, struct sample *sample, struct json object)
 {
-	struct json_object_iter member;
-
-	json_object_object_foreachC(object, member)
-	{
+	FOR_MEMBERS (member, object) {
 		struct view name = view_of(member.key), field = name;
 
-		if (!is_json_number(member.val) || field_number(name) != NOT_FOUND)
+		if (!json_is_number(member) || field_number(name) != NOT_FOUND)
 			continue;
 		if (view_take(&field, COUNTER_MARK) && field_number(field) != NOT_FOUND)
 			name = field;
-		add_google_counter(results, sample, name, json_object_get_double(member.val));
+		add_google_counter(results, sample, name, json_real(member));
 	}
 }
 
 /* A counter may have the same name. */
-static bool is_true(json_object *object, const char *key)
+static bool is_true(struct json object, const char *key)
 {
-	json_object *member = json_object_object_get(object, key);
+	json_object *member = json_member(object, key).value;
 
 	return json_object_is_type(member, json_type_boolean) && json_object_get_boolean(member);
 }
 
-static bool is_complexity(json_object *object)
+static bool is_complexity(struct json object)
 {
-	return !has_member(object, "real_time") &&
-	       (has_member(object, "big_o") || has_member(object, "rms"));
+	return !json_has(object, "real_time") &&
+	       (json_has(object, "big_o") || json_has(object, "rms"));
 }
 
-static struct google_run read_run(struct reader *reader, json_object *object)
+static struct google_run read_run(struct reader *reader, struct json object)
 {
 	struct results *results = reader->results;
-	struct view name = member_text(reader, object, "run_name");
+	struct view name = member_text(object, "run_name");
 	struct google_run run = {
-		.name = results_keep(results,
-				     name.len > 0 ? name : member_text(reader, object, "name")),
-		.iterations = member_real(reader, object, "iterations"),
-		.family = { member_real(reader, object, "family_index"),
-			    member_real(reader, object, "per_family_instance_index") },
+		.name = results_keep(results, name.len > 0 ? name : member_text(object, "name")),
+		.iterations = member_real(object, "iterations"),
+		.family = { member_real(object, "family_index"),
+			    member_real(object, "per_family_instance_index") },
 	};
-	double scale = google_scale(reader, member_text(reader, object, "time_unit"));
+	double scale = google_scale(reader, member_text(object, "time_unit"));
 
 	if (run.name.len == 0)
 		die("%s: a benchmark has no name", reader->input->name);
 	if (is_true(object, "error_occurred") || is_true(object, "skipped")) {
 		run.status = is_true(object, "skipped") ? STATUS_SKIP : STATUS_FAIL;
-		run.message =
-			member_text(reader, object,
-				    run.status == STATUS_SKIP ? "skip_message" : "error_message");
+		run.message = member_text(object, run.status == STATUS_SKIP ? "skip_message"
+									    : "error_message");
 		return run;
 	}
-	if (view_is(member_text(reader, object, "run_type"), "aggregate"))
-		run.aggregate = member_text(reader, object, "aggregate_name");
-	run.time_ns = member_real(reader, object, "real_time") * scale;
-	set_own(results, &run.others, "cpu_time_ns",
-		member_real(reader, object, "cpu_time") * scale);
+	if (view_is(member_text(object, "run_type"), "aggregate"))
+		run.aggregate = member_text(object, "aggregate_name");
+	run.time_ns = member_real(object, "real_time") * scale;
+	set_own(results, &run.others, "cpu_time_ns", member_real(object, "cpu_time") * scale);
 	add_counters(results, &run.others, object);
 	return run;
 }
@@ -142,15 +134,13 @@ static struct google_run read_run(struct reader *reader, json_object *object)
 void read_google_json(struct reader *reader)
 {
 	google_runs runs = { 0 };
-	json_object *objects;
 	bool is_marked = false;
 
 	mark_repeated_fields(reader);
-	objects = member_array(reader, reader->document, "benchmarks");
-	for (size_t i = 0; i < item_count(objects); i++) {
-		is_marked |= has_member(item_at(objects, i), "run_type");
-		if (!is_complexity(item_at(objects, i)))
-			ARRAY_PUSH(runs, read_run(reader, item_at(objects, i)));
+	FOR_ITEMS (object, json_member(reader->document, "benchmarks")) {
+		is_marked |= json_has(object, "run_type");
+		if (!is_complexity(object))
+			ARRAY_PUSH(runs, read_run(reader, object));
 	}
 	if (!is_marked)
 		infer_from_names(&runs);

@@ -1,40 +1,36 @@
 /* hyperfine's --export-json and --export-csv. Times are in seconds. */
 #include "cmd/bench-to-tsv/formats.h"
 
-static struct view command_of(const struct reader *reader, json_object *result)
+static struct view command_of(struct json result)
 {
-	struct view command = member_text(reader, result, "command");
-
-	if (command.len == 0)
-		die("%s: a result has no \"command\"", reader->input->name);
-	return command;
+	if (member_text(result, "command").len == 0)
+		die("%s: a result has no \"command\"", result.file);
+	return member_text(result, "command");
 }
 
-static struct intern find_repeated_commands(const struct reader *reader, json_object *commands)
+static struct intern find_repeated_commands(struct json commands)
 {
 	struct intern seen = { 0 }, repeated = { 0 };
 
-	for (size_t i = 0; i < item_count(commands); i++) {
-		struct view command = command_of(reader, item_at(commands, i));
-
-		if (intern_find(&seen, command) != NOT_FOUND)
-			intern_add(&repeated, command);
-		intern_add(&seen, command);
+	FOR_ITEMS (result, commands) {
+		if (intern_find(&seen, command_of(result)) != NOT_FOUND)
+			intern_add(&repeated, command_of(result));
+		intern_add(&seen, command_of(result));
 	}
 	intern_free(&seen);
 	return repeated;
 }
 
 /* A parameter that the command does not mention is all that tells its runs apart. */
-static struct benchmark *benchmark_of(struct reader *reader, json_object *result,
+static struct benchmark *benchmark_of(struct reader *reader, struct json result,
 				      const struct intern *repeated)
 {
 	struct benchmark *benchmark;
 	struct buf name = { 0 };
 
-	buf_add(&name, command_of(reader, result));
+	buf_add(&name, command_of(result));
 	if (intern_find(repeated, buf_view(&name)) != NOT_FOUND)
-		add_members(&name, member_object(reader, result, "parameters"), " = ");
+		add_parameters(&name, json_member(result, "parameters"), " = ");
 	benchmark = add_benchmark(reader->results, buf_view(&name), VIEW(""));
 	buf_free(&name);
 	return benchmark;
@@ -46,21 +42,18 @@ static struct benchmark *benchmark_of(struct reader *reader, json_object *result
  */
 enum memory { MEMORY_OF_EACH_RUN, MEMORY_WHERE_IT_RISES, MEMORY_HIDDEN };
 
-static enum memory judge_memory(const struct reader *reader, json_object *commands)
+static enum memory judge_memory(struct json commands)
 {
 	enum memory kind = MEMORY_WHERE_IT_RISES;
 	double peak = 0;
 
-	for (size_t i = 0; i < item_count(commands); i++) {
-		json_object *sizes =
-			member_array(reader, item_at(commands, i), "memory_usage_byte");
-
-		for (size_t run = 0; run < item_count(sizes); run++) {
-			double size = item_real(reader, sizes, run, "memory_usage_byte");
+	FOR_ITEMS (result, commands) {
+		FOR_ITEMS (run, json_member(result, "memory_usage_byte")) {
+			double size = json_real(run);
 
 			if (size < peak)
 				return MEMORY_OF_EACH_RUN;
-			if (run == 0 && size == peak)
+			if (run.number == 1 && size == peak)
 				kind = MEMORY_HIDDEN;
 			peak = size;
 		}
@@ -68,39 +61,38 @@ static enum memory judge_memory(const struct reader *reader, json_object *comman
 	if (kind == MEMORY_HIDDEN && peak > 0)
 		warning("%s: max_rss_bytes is left out: hyperfine gave one command the peak of an "
 			"earlier one; run each on its own to compare memory",
-			reader->input->name);
+			commands.file);
 	return kind;
 }
 
 /* With --ignore-failure, hyperfine times failures like any other run. */
-static void check_exit_codes(struct reader *reader, struct benchmark *benchmark, json_object *codes)
+static void check_exit_codes(struct results *results, struct benchmark *benchmark,
+			     struct json codes)
 {
-	for (size_t i = 0; i < item_count(codes); i++) {
-		json_object *code = item_at(codes, i);
-
-		if (item_real(reader, codes, i, "exit_codes") == 0)
-			continue;
-		fail_benchmark(reader->results, benchmark,
-			       results_format(reader->results, "run %zu %s%s", i + 1,
-					      code ? "exited with status " : "died of a signal",
-					      code ? json_object_get_string(code) : ""));
-	}
+	FOR_ITEMS (code, codes)
+		if (json_real(code) != 0)
+			fail_benchmark(results, benchmark,
+				       results_format(results, "run %zu %s%s", code.number,
+						      code.value ? "exited with status "
+								 : "died of a signal",
+						      json_shown(code)));
 }
 
 /* Each run is a process of its own. */
-static void add_runs(struct reader *reader, struct benchmark *benchmark, json_object *result,
+static void add_runs(struct reader *reader, struct benchmark *benchmark, struct json result,
 		     enum memory memory)
 {
-	json_object *times = member_array(reader, result, "times");
-	json_object *sizes = member_array(reader, result, "memory_usage_byte");
+	struct json times = json_member(result, "times");
+	struct json sizes = json_member(result, "memory_usage_byte");
 	double peak = 0;
 
-	if (!times)
-		add_stand_in(reader, benchmark, result, "median", "mean", 1e9);
-	for (size_t run = 0; run < item_count(times); run++, benchmark->fork++) {
-		double size = item_real(reader, sizes, run, "memory_usage_byte");
+	if (!times.value)
+		add_timings(reader->results, benchmark, times, json_member(result, "median"),
+			    json_member(result, "mean"), 1e9);
+	for (size_t run = 0; run < json_count(times); run++, benchmark->fork++) {
+		double size = json_real(json_item(sizes, run));
 		struct sample *sample = add_timing(reader->results, benchmark,
-						   item_real(reader, times, run, "times") * 1e9);
+						   json_real(json_item(times, run)) * 1e9);
 
 		if (memory == MEMORY_OF_EACH_RUN ||
 		    (memory == MEMORY_WHERE_IT_RISES && size > peak))
@@ -111,15 +103,14 @@ static void add_runs(struct reader *reader, struct benchmark *benchmark, json_ob
 
 void read_hyperfine_json(struct reader *reader)
 {
-	json_object *commands = member_array(reader, reader->document, "results");
-	enum memory memory = judge_memory(reader, commands);
-	struct intern repeated = find_repeated_commands(reader, commands);
+	struct json commands = json_member(reader->document, "results");
+	enum memory memory = judge_memory(commands);
+	struct intern repeated = find_repeated_commands(commands);
 
-	for (size_t i = 0; i < item_count(commands); i++) {
-		json_object *result = item_at(commands, i);
+	FOR_ITEMS (result, commands) {
 		struct benchmark *benchmark = benchmark_of(reader, result, &repeated);
 
-		check_exit_codes(reader, benchmark, member_array(reader, result, "exit_codes"));
+		check_exit_codes(reader->results, benchmark, json_member(result, "exit_codes"));
 		add_runs(reader, benchmark, result, memory);
 	}
 	intern_free(&repeated);

@@ -1,39 +1,23 @@
 /* pytest-benchmark's JSON, whose times are in seconds, and its table on the console. */
-#include <math.h>
-
 #include "cmd/bench-to-tsv/formats.h"
-
-static void add_extra_info(struct reader *reader, struct benchmark *benchmark, json_object *info)
-{
-	struct json_object_iter member;
-
-	json_object_object_foreachC(info, member)
-	{
-		if (is_json_number(member.val))
-			set_counter(reader->results, &benchmark->once, view_of(member.key),
-				    json_object_get_double(member.val));
-	}
-}
 
 /* --benchmark-save leaves out `data`, unless it is told otherwise. */
 void read_pytest_json(struct reader *reader)
 {
-	json_object *benchmarks = member_array(reader, reader->document, "benchmarks");
-
-	for (size_t i = 0; i < item_count(benchmarks); i++) {
-		json_object *object = item_at(benchmarks, i);
-		json_object *stats = member_object(reader, object, "stats");
-		json_object *info = member_object(reader, object, "extra_info");
-		const char *name = has_member(object, "fullname") ? "fullname" : "name";
+	FOR_ITEMS (test, json_member(reader->document, "benchmarks")) {
+		struct json stats = json_member(test, "stats");
+		const char *name = json_has(test, "fullname") ? "fullname" : "name";
 		struct benchmark *benchmark =
-			add_benchmark(reader->results, member_text(reader, object, name), VIEW(""));
+			add_benchmark(reader->results, member_text(test, name), VIEW(""));
 
-		if (member_real(reader, stats, "rounds") == 0)
+		if (member_real(stats, "rounds") == 0)
 			continue;
-		add_timings(reader, benchmark, member_array(reader, stats, "data"), "data", 1e9);
-		add_stand_in(reader, benchmark, stats, "median", "mean", 1e9);
-		if (info)
-			add_extra_info(reader, benchmark, info);
+		add_timings(reader->results, benchmark, json_member(stats, "data"),
+			    json_member(stats, "median"), json_member(stats, "mean"), 1e9);
+		FOR_MEMBERS (info, json_member(test, "extra_info"))
+			if (json_is_number(info))
+				set_counter(reader->results, &benchmark->once, view_of(info.key),
+					    json_real(info));
 	}
 }
 

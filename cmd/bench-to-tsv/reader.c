@@ -1,6 +1,6 @@
 #include "cmd/bench-to-tsv/reader.h"
 
-#include <json.h>
+#include <math.h>
 
 #include "common/io/pattern.h"
 
@@ -34,7 +34,7 @@ void reader_free(struct reader *reader)
 	buf_free(&reader->openings);
 	buf_free(&reader->json_copy);
 	intern_free(&reader->reported_names);
-	json_object_put(reader->document);
+	json_object_put(reader->document.value);
 }
 
 bool next_line(struct reader *reader)
@@ -84,6 +84,69 @@ struct csv_reader *open_csv_here(struct reader *reader)
 {
 	reader->input->line--; /* the current line is read again */
 	return csv_open(reader->input, (struct csv_options){ .header_first = true });
+}
+
+static struct view read_unstamped(struct reader *reader)
+{
+	uint64_t lines_before = reader->input->line;
+
+	reader->json_copy.len = 0;
+	do {
+		buf_printf(&reader->json_copy, "%.*s\n", VIEW_ARGS(reader->line));
+		if (reader->json_copy.len > JSON_MAX_BYTES)
+			die_at_line(reader->input, "the JSON is longer than %d MiB",
+				    JSON_MAX_BYTES >> 20);
+	} while (next_line(reader));
+	reader->input->line = lines_before;
+	return buf_view(&reader->json_copy);
+}
+
+struct view read_json_text(struct reader *reader)
+{
+	struct view text = reader->is_stamped ? read_unstamped(reader)
+					      : read_text(reader->input, JSON_MAX_BYTES);
+
+	json_check_size(reader->input, text);
+	return text;
+}
+
+struct json parse_json(struct reader *reader, struct view *text)
+{
+	const char *start = text->at;
+	struct json parsed = json_parse(reader->input, text);
+
+	json_object_put(reader->document.value);
+	reader->json_text = view_between(start, text->at);
+	return reader->document = parsed;
+}
+
+struct json parse_json_line(struct reader *reader)
+{
+	struct view line = reader->line;
+
+	if (line.len > LONGEST_JSON_LINE)
+		die_at_line(reader->input, "a line is longer than %d MiB", LONGEST_JSON_LINE >> 20);
+	return parse_json(reader, &line);
+}
+
+void add_parameters(struct buf *to, struct json object, const char *between)
+{
+	size_t count = 0;
+
+	FOR_MEMBERS (member, object)
+		buf_printf(to, "%s%s%s%s", count++ ? ", " : " (", member.key, between,
+			   json_shown(member));
+	buf_add_str(to, count > 0 ? ")" : "");
+}
+
+void add_timings(struct results *results, struct benchmark *benchmark, struct json times,
+		 struct json median, struct json mean, double scale)
+{
+	FOR_ITEMS (time, times)
+		add_timing(results, benchmark, json_real(time) * scale);
+	if (!benchmark->first)
+		add_timing(results, benchmark,
+			   json_real(isnan(json_real(median)) ? mean : median) * scale);
 }
 
 static struct pattern *compile_once(struct reader *reader, const char *regex)

@@ -5,6 +5,7 @@
 #include "common/base/local_number.h"
 #include "common/base/text.h"
 #include "common/io/csv_reader.h"
+#include "common/io/json.h"
 #include "common/io/lines.h"
 #include "common/io/log_lines.h"
 
@@ -22,7 +23,7 @@ struct reader {
 	struct buf preface;           /* the last lines before the one that showed the format */
 	struct buf openings;          /* a pattern for the lines that start any tool's results */
 	const char *own_opening;      /* if set, next_line refuses the others */
-	struct json_object *document; /* the JSON being read */
+	struct json document;         /* the JSON being read */
 	struct view json_text;        /* and its text */
 	struct buf json_copy;         /* which is kept here if it is not the file's own */
 	struct intern reported_names; /* in BenchmarkDotNet's reports so far */
@@ -61,6 +62,24 @@ bool line_is_ended(const struct reader *reader);
 
 /* Reads CSV whose header is the current line. The caller closes it. */
 struct csv_reader *open_csv_here(struct reader *reader);
+
+/* All that remains of the file, from the current line on. Dies if it is too large to parse. */
+struct view read_json_text(struct reader *reader);
+
+/* Parses the value at the front of *text, removes it from there, and makes it the document. */
+struct json parse_json(struct reader *reader, struct view *text);
+
+enum { LONGEST_JSON_LINE = 4 << 20 };
+
+/* The same for the current line, in a format with a value on each. */
+struct json parse_json_line(struct reader *reader);
+
+/* Adds parameters as " (a=1, b=2)", with `between` for the "=". */
+void add_parameters(struct buf *to, struct json object, const char *between);
+
+/* A sample for each of the `times`; if there is none, for the median or else the mean. */
+void add_timings(struct results *results, struct benchmark *benchmark, struct json times,
+		 struct json median, struct json mean, double scale);
 
 /* `regex` must not change: it is compiled once, and known again by its address. */
 bool text_matches(struct reader *reader, struct view text, const char *regex);

@@ -12,12 +12,12 @@ struct value {
 };
 
 /* An aggregate is no sample. One stands in only for a benchmark that has nothing before it here. */
-enum standing { MEASURED, MEDIAN, MEAN, OTHER_AGGREGATE };
+enum statistic { MEASURED, MEDIAN, MEAN, OTHER_AGGREGATE };
 
 struct sample {
 	struct sample *next;
 	struct value *values; /* the newest first, which hides older ones of its measure */
-	enum standing standing;
+	enum statistic statistic;
 	uint32_t launch, fork; /* samples with the same of both are from one process */
 };
 

@@ -193,11 +193,11 @@ static void write_sample(struct rows *rows, size_t label, const struct sample *s
 
 static void write_samples(struct rows *rows, size_t label, const struct benchmark *benchmark)
 {
-	enum standing best = OTHER_AGGREGATE;
+	enum statistic best = OTHER_AGGREGATE;
 	bool is_first = true;
 
 	for (const struct sample *sample = benchmark->first; sample; sample = sample->next)
-		best = MIN(best, sample->standing);
+		best = MIN(best, sample->statistic);
 	if (best == OTHER_AGGREGATE) {
 		write_outcome(rows, label, STATUS_FAIL, VIEW("it has no samples"));
 		return;
@@ -206,7 +206,7 @@ static void write_samples(struct rows *rows, size_t label, const struct benchmar
 	for (const struct sample *sample = benchmark->first; sample; sample = sample->next) {
 		bool is_measured;
 
-		if (sample->standing != best)
+		if (sample->statistic != best)
 			continue;
 		is_measured = take_values(rows, sample);
 		is_measured |= is_first && take_values(rows, &benchmark->once);

@@ -12,52 +12,36 @@ static struct view name_in(struct results *results, struct view group, struct vi
 			      VIEW_ARGS(name));
 }
 
-static void read_group(struct reader *reader, struct view group, json_object *benchmarks)
+static void read_group(struct results *results, struct view group, struct json benchmarks)
 {
-	struct results *results = reader->results;
-
-	for (size_t i = 0; i < item_count(benchmarks); i++) {
-		json_object *object = item_at(benchmarks, i);
+	FOR_ITEMS (one, benchmarks) {
 		struct benchmark *benchmark = add_benchmark(
-			results, name_in(results, group, member_text(reader, object, "name")),
-			VIEW(""));
+			results, name_in(results, group, member_text(one, "name")), VIEW(""));
 
-		if (isnan(member_real(reader, object, "mean"))) {
+		if (isnan(member_real(one, "mean")))
 			fail_benchmark(results, benchmark, VIEW(THREW));
-			continue;
-		}
-		add_timings(reader, benchmark, member_array(reader, object, "samples"), "samples",
-			    1e6);
-		add_stand_in(reader, benchmark, object, "median", "mean", 1e6);
+		else
+			add_timings(results, benchmark, json_member(one, "samples"),
+				    json_member(one, "median"), json_member(one, "mean"), 1e6);
 	}
 }
 
 /* --outputJson has `files`. Before version 1.6, --reporter=json had `testResults`, by group. */
 void read_vitest_json(struct reader *reader)
 {
-	json_object *files = member_array(reader, reader->document, "files");
-	json_object *suites = member_object(reader, reader->document, "testResults");
-	struct json_object_iter suite;
+	struct results *results = reader->results;
 
-	for (size_t i = 0; i < item_count(files); i++) {
-		json_object *groups = member_array(reader, item_at(files, i), "groups");
-
-		for (size_t j = 0; j < item_count(groups); j++)
-			read_group(reader, member_text(reader, item_at(groups, j), "fullName"),
-				   member_array(reader, item_at(groups, j), "benchmarks"));
-		if (item_count(groups) == 0) {
-			struct view path = member_text(reader, item_at(files, i), "filepath");
-
-			set_outcome(reader->results, add_benchmark(reader->results, path, VIEW("")),
+	FOR_ITEMS (file, json_member(reader->document, "files")) {
+		FOR_ITEMS (group, json_member(file, "groups"))
+			read_group(results, member_text(group, "fullName"),
+				   json_member(group, "benchmarks"));
+		if (json_count(json_member(file, "groups")) == 0)
+			set_outcome(results,
+				    add_benchmark(results, member_text(file, "filepath"), VIEW("")),
 				    STATUS_SKIP, VIEW("none of its benchmarks ran"));
-		}
 	}
-	if (!suites)
-		return;
-	json_object_object_foreachC(suites, suite)
-	{
-		read_group(reader, view_of(suite.key), member_array(reader, suites, suite.key));
-	}
+	FOR_MEMBERS (group, json_member(reader->document, "testResults"))
+		read_group(results, view_of(group.key), group);
 }
 
 #define FIGURE "[\\d,]++\\.\\d++"

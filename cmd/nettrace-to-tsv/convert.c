@@ -8,6 +8,7 @@
 #include "cmd/nettrace-to-tsv/selection.h"
 #include "cmd/nettrace-to-tsv/sorter.h"
 #include "cmd/nettrace-to-tsv/ticks.h"
+#include "cmd/nettrace-to-tsv/trace.h"
 #include "cmd/nettrace-to-tsv/values.h"
 
 enum { SORT_ROOM = 4 << 20 };
@@ -207,8 +208,10 @@ static void judge(const struct conversion *self, const struct trace_totals *tota
 	buf_free(&trouble);
 }
 
-static void finish(struct conversion *self, const struct trace_totals *totals)
+static void on_end(void *context, const struct trace_totals *totals)
 {
+	struct conversion *self = context;
+
 	sorter_release(&self->sorter, INT64_MAX);
 	ticks_finish(&self->ticks, &self->rows, self->written_ns);
 	progress_erase(&self->progress);
@@ -238,15 +241,11 @@ void convert(struct input *in, const struct settings *settings)
 		.settle = on_settle,
 		.lose = on_lose,
 		.end_block = on_end_block,
+		.end = on_end,
 	};
 
 	rows_prepare(&self.rows, settings);
-
-	struct trace *trace = trace_open(in, &handlers);
-	struct trace_totals totals = trace_read(trace);
-
-	finish(&self, &totals);
-	trace_close(trace);
+	trace_read(in, &handlers);
 	selection_free(&self.selection);
 	sorter_free(&self.sorter);
 	rows_free(&self.rows);

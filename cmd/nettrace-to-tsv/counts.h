@@ -1,7 +1,7 @@
 /* The table of --count. Counts start zeroed. */
 #pragma once
 
-#include "cmd/nettrace-to-tsv/trace.h"
+#include "cmd/nettrace-to-tsv/event.h"
 
 struct kind_count {
 	const struct event_kind *kind;

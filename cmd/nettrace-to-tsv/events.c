@@ -1,7 +1,9 @@
+#include "cmd/nettrace-to-tsv/events.h"
+
 #include <inttypes.h>
 
-#include "cmd/nettrace-to-tsv/reader.h"
-#include "common/base/number.h"
+#include "cmd/nettrace-to-tsv/kinds.h"
+#include "cmd/nettrace-to-tsv/tables.h"
 
 enum { BLOCK_HEADER_SIZE = 20, BLOCK_IS_COMPRESSED = 1 };
 
@@ -29,24 +31,6 @@ struct event_header {
 	struct thread *writer_row;
 	struct event event;
 };
-
-static __attribute__((noinline)) int64_t scale_exactly(const struct trace *trace, int64_t elapsed)
-{
-	int128 exact = (int128)elapsed * 1000000000 / trace->ticks_per_second;
-
-	return (int64_t)MAX(MIN(exact, INT64_MAX), INT64_MIN);
-}
-
-int64_t reach_time(struct trace *trace, uint64_t ticks)
-{
-	int64_t elapsed = (int64_t)(ticks - trace->start_ticks);
-	int64_t ns;
-
-	if (!trace->ns_per_tick || __builtin_mul_overflow(elapsed, trace->ns_per_tick, &ns))
-		ns = scale_exactly(trace, elapsed);
-	trace->totals.end_ns = MAX(trace->totals.end_ns, ns);
-	return ns;
-}
 
 /* Returns the flags. */
 static unsigned take_compressed_event(struct cursor *from, struct event_header *header, bool is_v6)

@@ -1,5 +1,5 @@
-/* The three encodings of the fields in an event's metadata. */
-#include "cmd/nettrace-to-tsv/reader.h"
+#include "cmd/nettrace-to-tsv/field_lists.h"
+
 #include "cmd/nettrace-to-tsv/values.h"
 
 enum encoding {

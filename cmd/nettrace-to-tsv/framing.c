@@ -1,6 +1,7 @@
+#include "cmd/nettrace-to-tsv/framing.h"
+
 #include <inttypes.h>
 
-#include "cmd/nettrace-to-tsv/reader.h"
 #include "cmd/nettrace-to-tsv/values.h"
 #include "common/base/number.h"
 #include "common/base/text.h"

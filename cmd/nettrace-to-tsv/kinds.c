@@ -1,5 +1,7 @@
+#include "cmd/nettrace-to-tsv/kinds.h"
+
+#include "cmd/nettrace-to-tsv/field_lists.h"
 #include "cmd/nettrace-to-tsv/manifest.h"
-#include "cmd/nettrace-to-tsv/reader.h"
 #include "cmd/nettrace-to-tsv/values.h"
 
 /* The optional parts of a metadata row in NetTrace 6. */

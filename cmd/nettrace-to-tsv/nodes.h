@@ -1,7 +1,7 @@
 /* For --only heap: the thousands of objects in a GCBulkNode event become a sum for each type. */
 #pragma once
 
-#include "cmd/nettrace-to-tsv/trace.h"
+#include "cmd/nettrace-to-tsv/event.h"
 
 /*
  * Adds {"Index":0,"Values":[{"Size":48,"TypeID":7,"Objects":2},...]}, in which a type may come more

@@ -2,8 +2,9 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "common/proc/clock.h"
 
 #define ERASE_LINE_END "\033[K"
 
@@ -15,17 +16,9 @@ bool progress_is_useful(void)
 	       !view_is(view_of(getenv("TERM")), "dumb");
 }
 
-static double seconds_now(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 void progress_update(struct progress *progress, const struct input *in, uint64_t events)
 {
-	double now_s = seconds_now();
+	double now_s = now();
 
 	if (progress->due_s == 0)
 		progress->due_s = now_s + FIRST_DELAY_S;

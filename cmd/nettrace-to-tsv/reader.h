@@ -2,18 +2,12 @@
  * What the parts of the trace reader share; others use trace.h. The formats are described in
  * microsoft/perfview, under src/TraceEvent/EventPipe: NetPerfFormat.md, NetTraceFormat_v5.md and
  * NetTraceFormat.md.
- *
- *   framing.c    the header, and where each block starts and ends
- *   trace.c      what each block goes to, and damage
- *   events.c     event headers
- *   tables.c     what events refer to: threads, stacks and labels; and sequence points
- *   kinds.c      metadata, with field_lists.c for its fields and manifest.c for what it leaves out
  */
 #pragma once
 
 #include "cmd/nettrace-to-tsv/cursor.h"
+#include "cmd/nettrace-to-tsv/event.h"
 #include "cmd/nettrace-to-tsv/id_table.h"
-#include "cmd/nettrace-to-tsv/trace.h"
 
 /* nettrace-to-tsv(1) states these. */
 enum {
@@ -79,12 +73,15 @@ struct trace {
 };
 
 /*
- * trace.c. Each of these notes damage, unless some has been noted already, and returns false.
- * `at` lies in the current block. A function below that returns false or NULL has called one.
+ * Each of these notes damage, unless some has been noted already, and returns false.
+ * `place` lies in the current block. A part that returns false or NULL has called one.
  */
 bool damaged_at_offset(struct trace *trace, uint64_t offset, const char *format, ...)
 	PRINTF_LIKE(3);
-bool damaged_at(struct trace *trace, const char *at, const char *format, ...) PRINTF_LIKE(3);
+#define damaged_at(trace, place, ...)                                                            \
+	damaged_at_offset(trace,                                                                 \
+			  (trace)->block.offset + (uint64_t)((place) - (trace)->block.bytes.at), \
+			  __VA_ARGS__)
 bool damaged_by_cut(struct trace *trace);
 bool damaged_record(struct trace *trace, const char *at, const char *what);
 
@@ -109,34 +106,5 @@ static inline struct activity take_activity(struct cursor *from)
 	return activity;
 }
 
-/* framing.c */
-void read_trace_header(struct trace *trace);
-
-/* False at the end mark too. */
-bool read_next_block(struct trace *trace);
-
-/* events.c */
-void read_events(struct trace *trace, struct cursor from);
-
 /* Nanoseconds since the start of the trace, which is now known to last that long. */
 int64_t reach_time(struct trace *trace, uint64_t ticks);
-
-/* tables.c */
-void read_sequence_point(struct trace *trace, struct cursor from);
-void read_stacks(struct trace *trace, struct cursor from);
-void read_threads(struct trace *trace, struct cursor from);
-void read_removed_threads(struct trace *trace, struct cursor from);
-void read_labels(struct trace *trace, struct cursor from);
-bool check_stack(struct trace *trace, struct view stack);
-struct thread *add_thread(struct trace *trace, uint64_t key);
-void report_loss(struct trace *trace, const struct thread *thread, int64_t time_ns, uint32_t count);
-
-/* kinds.c */
-bool read_metadata(struct trace *trace, struct view row);
-void read_metadata_rows(struct trace *trace, struct cursor from);
-const struct event_kind *labelled_kind(struct trace *trace, const struct event_kind *kind,
-				       const struct labels *labels, const char *at);
-
-/* field_lists.c. Fields that cannot be understood give a layout without an object. */
-void read_fields_before_v6(struct trace *trace, struct cursor from, struct event_kind *kind);
-struct layout take_fields_v6(struct trace *trace, struct cursor *from, struct view provider);

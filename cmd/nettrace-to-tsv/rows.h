@@ -1,9 +1,9 @@
 /* The stream of events on standard output. */
 #pragma once
 
+#include "cmd/nettrace-to-tsv/event.h"
 #include "cmd/nettrace-to-tsv/field_columns.h"
 #include "cmd/nettrace-to-tsv/settings.h"
-#include "cmd/nettrace-to-tsv/trace.h"
 #include "common/base/number.h"
 
 /* The cells that a thread's events share. */

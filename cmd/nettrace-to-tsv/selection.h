@@ -1,8 +1,8 @@
 /* Which events to keep. Names are matched once for each kind, not for each event. */
 #pragma once
 
+#include "cmd/nettrace-to-tsv/event.h"
 #include "cmd/nettrace-to-tsv/settings.h"
-#include "cmd/nettrace-to-tsv/trace.h"
 
 enum treatment {
 	DROP,

@@ -6,11 +6,10 @@
 #include "cmd/nettrace-to-tsv/sorter.h"
 
 #include <stdalign.h>
-#include <unistd.h>
 
 #include "cmd/nettrace-to-tsv/decode.h"
 #include "common/base/heap.h"
-#include "common/io/output.h"
+#include "common/pipe/spool.h"
 
 enum { PAGE_SIZE = 32 << 10, FAN_IN = 16, IN_MEMORY = 0 };
 
@@ -20,14 +19,14 @@ struct page {
 	size_t users; /* its runs, and the sorter while it adds to the page */
 };
 
-/* A stretch of a page. A run in a file has a page of its own, which it reads into. */
+/* A stretch of a page. A run in a file has a page of its own, which holds one record. */
 struct run {
 	int64_t time_ns; /* of the next record */
 	uint64_t number; /* breaks ties */
 	struct page *page;
 	size_t next, end;
 	unsigned level;
-	int fd; /* unless the level is IN_MEMORY */
+	struct spool *file; /* unless the level is IN_MEMORY */
 };
 
 static size_t record_size(const struct event *event)
@@ -97,7 +96,8 @@ static void free_run(struct sorter *sorter, struct run *run)
 		sorter->memory -= sizeof *run;
 		leave_page(sorter, run->page);
 	} else {
-		close(run->fd);
+		spool_close(run->file);
+		free(run->file);
 		free_page(run->page);
 	}
 	free(run);
@@ -108,32 +108,12 @@ static struct event *next_record(const struct run *run)
 	return (struct event *)(void *)(run->page->records.at + run->next);
 }
 
-static bool has_whole_record(const struct run *run)
+static bool read_record(struct run *run)
 {
-	size_t left = run->end - run->next;
-
-	return left >= sizeof(struct event) && left >= record_size(next_record(run));
-}
-
-static bool read_record(struct run *file)
-{
-	struct buf *records = &file->page->records;
-
-	while (!has_whole_record(file)) {
-		records->len = file->end - file->next;
-		memmove(records->at, records->at + file->next, records->len);
-
-		char *to = buf_room(records, PAGE_SIZE / 2);
-		ssize_t got = read(file->fd, to, records->cap - records->len);
-
-		if (got < 0)
-			die_errno("cannot read back a temporary file");
-		if (got == 0)
-			return false;
-		file->next = 0;
-		file->end = records->len + (size_t)got;
-	}
-	return true;
+	run->next = run->page->records.len = 0;
+	if (spool_has_more(run->file))
+		buf_add(&run->page->records, spool_take_cell(run->file));
+	return run->page->records.len > 0;
 }
 
 /* Makes the next record ready; false if there is none. */
@@ -193,41 +173,34 @@ static void merge(struct sorter *sorter, struct run_heap *heap, int64_t until_ns
 	}
 }
 
-static void write_records(struct run *file)
-{
-	if (!write_all(file->fd, buf_view(&file->page->records)))
-		die_errno("cannot write a temporary file to sort events (see $TMPDIR)");
-	file->page->records.len = 0;
-}
-
 static void spill_event(void *context, const struct event *event)
 {
-	struct run *file = context;
+	struct run *run = context;
 
-	buf_room(&file->page->records, record_size(event));
-	put_record(&file->page->records, event, record_size(event));
-	if (file->page->records.len >= PAGE_SIZE / 2)
-		write_records(file);
+	run->page->records.len = 0;
+	buf_room(&run->page->records, record_size(event));
+	put_record(&run->page->records, event, record_size(event));
+	spool_put_cell(run->file, buf_view(&run->page->records));
 }
 
 /* Merges the runs of one level, which are the newest, into a file of the next. */
 static void spill_level(struct sorter *sorter, unsigned level)
 {
-	struct run *file = new_run(sorter, take_page(sorter, 0), level + 1);
+	struct run *merged = new_run(sorter, take_page(sorter, 0), level + 1);
 	struct run_heap chosen = { 0 }, others = { 0 };
 
-	file->fd = open_temporary();
+	merged->file = allocate(1, sizeof *merged->file);
+	*merged->file = spool_open();
 	for (size_t i = 0; i < sorter->runs.len; i++)
 		heap_add(sorter->runs.at[i]->level == level ? &chosen : &others,
 			 sorter->runs.at[i]);
 	free(sorter->runs.at);
 	sorter->runs = others;
-	merge(sorter, &chosen, INT64_MAX, spill_event, file);
+	merge(sorter, &chosen, INT64_MAX, spill_event, merged);
 	free(chosen.at);
-	write_records(file);
-	if (lseek(file->fd, 0, SEEK_SET) < 0 || !load_record(file))
-		die_errno("cannot read back a temporary file");
-	heap_add(&sorter->runs, file);
+	spool_rewind(merged->file);
+	load_record(merged);
+	heap_add(&sorter->runs, merged);
 }
 
 static size_t count_level(const struct sorter *sorter, unsigned level)

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "cmd/nettrace-to-tsv/trace.h"
+#include "cmd/nettrace-to-tsv/event.h"
 
 struct run_heap {
 	struct run **at;

@@ -1,6 +1,4 @@
-#include <inttypes.h>
-
-#include "cmd/nettrace-to-tsv/reader.h"
+#include "cmd/nettrace-to-tsv/tables.h"
 
 enum { FORGETS_THREADS = 1, FORGETS_METADATA = 2 };
 enum { THREAD_NAME = 1, THREAD_PID, THREAD_TID, THREAD_PROPERTY };

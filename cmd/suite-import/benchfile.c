@@ -170,33 +170,17 @@ static void write_env(struct writer *out, const struct node *config)
 	writer_close(out);
 }
 
-/* Writes a config's coreclr_specific as its `variants`. */
-static void write_refinements(struct writer *out, const struct node *config)
+/* A config's coreclr_specific becomes its `variants`. */
+static void write_configs(struct writer *out, const char *key, const struct node *configs)
 {
-	const struct node *coreclr = node_members(node_find(config, "coreclr_specific"));
-
-	if (!coreclr)
+	if (!node_members(configs))
 		return;
-	writer_open(out, "variants");
-	for (; coreclr; coreclr = coreclr->next) {
-		writer_open(out, coreclr->key);
-		write_env(out, coreclr);
-		writer_close(out);
-	}
-	writer_close(out);
-}
-
-static void write_configs(struct writer *out, const struct node *root)
-{
-	const struct node *config = node_members(node_find(root, "configs"));
-
-	if (!config)
-		return;
-	writer_open(out, "configs");
-	for (; config; config = config->next) {
+	writer_open(out, key);
+	for (const struct node *config = configs->first; config; config = config->next) {
 		writer_open(out, config->key);
 		write_env(out, config);
-		write_refinements(out, config);
+		if (strcmp(key, "configs") == 0)
+			write_configs(out, "variants", node_find(config, "coreclr_specific"));
 		writer_close(out);
 	}
 	writer_close(out);
@@ -273,7 +257,7 @@ void import_benchfile(struct import *import, const struct node *root)
 		writer_put(out, "trace", VIEW("gc"));
 	write_env(out, node_find(root, "common_config"));
 	write_benchmarks(import, root);
-	write_configs(out, root);
+	write_configs(out, "configs", node_find(root, "configs"));
 	write_variants(out, root);
 
 	if (vary)

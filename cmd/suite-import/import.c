@@ -1,5 +1,7 @@
 #include "cmd/suite-import/import.h"
 
+#include "cmd/suite-import/json_tree.h"
+
 static const struct format {
 	const char *name;
 	const char *keys; /* any one of which gives it away */
@@ -25,19 +27,18 @@ static const struct format *format_of(const struct node *root)
 	    root->file);
 }
 
-void import_start(struct import *import)
-{
-	writer_start(&import->out);
-}
-
 void import_file(struct import *import, struct input *in)
 {
-	const struct node *root = yaml_tree_read(in, &import->arena, WARN_OF_REPEATED_KEYS);
+	const struct node *root =
+		is_json(in) ? json_tree_read(in, &import->arena)
+			    : yaml_tree_read(in, &import->arena, WARN_OF_REPEATED_KEYS);
 	const struct format *format = format_of(root);
 
 	if (import->format && (format != import->format || !format->takes_several_files))
 		die("%s: %s cannot share a suite with %s; import it by itself", root->file,
 		    format->name, import->format->name);
+	if (!import->format)
+		writer_start(&import->out);
 	import->format = format;
 	format->import(import, root);
 	arena_free(&import->arena);

@@ -14,7 +14,6 @@ struct import {
 	struct arena arena;          /* for the current file */
 };
 
-void import_start(struct import *import);
 void import_file(struct import *import, struct input *in);
 void import_finish(struct import *import);
 

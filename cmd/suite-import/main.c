@@ -27,7 +27,6 @@ int main(int argc, char **argv)
 {
 	struct cli_words files = cli_files(cli_parse(&program, argc, argv), 0);
 
-	import_start(&import);
 	for (size_t i = 0; i < files.len; i++) {
 		struct input *in = input_open(files.at[i]);
 

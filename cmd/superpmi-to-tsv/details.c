@@ -2,9 +2,10 @@
  * The file of -details: a row for each context. A diff has the columns `Base X` and `Diff X`, and
  * a replay just `X`. The sums are those of aggregate_diff_metrics in superpmi.py.
  */
+#include "cmd/superpmi-to-tsv/details.h"
+
 #include <math.h>
 
-#include "cmd/superpmi-to-tsv/totals.h"
 #include "common/stream/column_name.h"
 
 static const struct {

@@ -1,6 +1,5 @@
 /* superpmi-to-tsv: sum SuperPMI's CSV files by collection, group and JIT. */
-#include "cmd/superpmi-to-tsv/file_name.h"
-#include "cmd/superpmi-to-tsv/totals.h"
+#include "cmd/superpmi-to-tsv/files.h"
 #include "common/stream/result.h"
 
 static struct tally tally;
@@ -67,9 +66,8 @@ int main(int argc, char **argv)
 	totals_start(&totals);
 	for (size_t i = 0; i < paths.len; i++) {
 		struct input *in = input_open(paths.at[i]);
-		struct file_name name = parse_file_name(in->name);
 
-		totals_read(&totals, in, name.collection, name.side);
+		add_file(&totals, in);
 		input_close(in);
 	}
 

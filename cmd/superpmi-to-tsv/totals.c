@@ -46,18 +46,3 @@ void row_add(struct row *row, size_t measure, struct number value)
 	total->value = number_add(total->value, value);
 	total->measured = true;
 }
-
-void totals_read(struct totals *totals, struct input *in, struct view name, enum side side)
-{
-	struct csv_reader *csv = csv_open(in, (struct csv_options){ 0 });
-	size_t place = intern_add(&totals->names, name);
-
-	if (place == totals->collections.len)
-		ARRAY_PUSH(totals->collections, (struct collection){ 0 });
-	if (csv_find(csv, "Successful compiles") != NOT_FOUND ||
-	    csv_find(csv, "Diffed code bytes") != NOT_FOUND)
-		read_summary(csv, totals, &totals->collections.at[place], side);
-	else
-		read_details(csv, totals, &totals->collections.at[place], side);
-	csv_close(csv);
-}

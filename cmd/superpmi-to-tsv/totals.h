@@ -37,11 +37,6 @@ struct totals {
 void totals_start(struct totals *totals);
 void totals_free(struct totals *totals);
 
-/* Reads a file of any layout. `side` is for one that holds a single JIT's numbers. */
-void totals_read(struct totals *totals, struct input *in, struct view name, enum side side);
-
-/* The rest is for the readers of the layouts. */
-
 /* The place of the measure of that name, which is added if it is new. */
 size_t totals_measure(struct totals *totals, struct view name);
 
@@ -49,8 +44,3 @@ size_t totals_measure(struct totals *totals, struct view name);
 void claim_side(const struct collection *collection, enum side side, const struct input *in);
 
 void row_add(struct row *row, size_t measure, struct number value);
-
-void read_details(struct csv_reader *csv, struct totals *totals, struct collection *collection,
-		  enum side side);
-void read_summary(struct csv_reader *csv, struct totals *totals, struct collection *collection,
-		  enum side side);

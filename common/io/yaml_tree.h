@@ -1,5 +1,5 @@
 /*
- * A YAML or JSON file as a tree, read by libyaml. Scalars stay text, so 0x10, 010 and `no` are
+ * A YAML file as a tree, read by libyaml. Scalars stay text, so 0x10, 010 and `no` are
  * what was typed. Aliases and merge keys are resolved; a second document, a tag and a file past
  * the limits below are errors.
  */

@@ -256,7 +256,7 @@ e.BenchmarkExit-2 exit status 3'
 	run --separate-stderr bench-to-tsv < <(printf '{"results":%0100d' 0 | tr 0 '[')
 	assert_trouble 'nesting too deep'
 	run --separate-stderr bench-to-tsv <<<'{"benchmarks":["a"]}'
-	assert_trouble 'a benchmark has no name'
+	assert_trouble 'benchmarks: "a" is not an object'
 	run --separate-stderr bench-to-tsv < <(echo '{"results":['; yes '{},' | head -n 1100000)
 	assert_trouble 'more than 1000000 objects'
 }

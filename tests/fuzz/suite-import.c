@@ -11,7 +11,6 @@ static void import_whole(void *context)
 {
 	struct work *work = context;
 
-	import_start(&work->import);
 	import_file(&work->import, work->in);
 	import_finish(&work->import);
 }

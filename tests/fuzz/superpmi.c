@@ -1,5 +1,5 @@
 /* SuperPMI's CSV layouts. */
-#include "cmd/superpmi-to-tsv/totals.h"
+#include "cmd/superpmi-to-tsv/files.h"
 #include "tests/fuzz/harness.h"
 
 void fuzz_one(struct input *in)
@@ -7,6 +7,6 @@ void fuzz_one(struct input *in)
 	struct totals totals;
 
 	totals_start(&totals);
-	totals_read(&totals, in, VIEW("fuzz"), DIFF);
+	add_file(&totals, in);
 	totals_free(&totals);
 }

@@ -1,5 +1,6 @@
-/* The files of -baseMetricsSummary and -diffMetricsSummary: one JIT, and a row for each group. */
-#include "cmd/superpmi-to-tsv/totals.h"
+#include "cmd/superpmi-to-tsv/files.h"
+
+#include "cmd/superpmi-to-tsv/details.h"
 #include "common/io/lines.h"
 
 /* "Diffed" and "Diff executed" mean "in the contexts that both JITs compiled". */
@@ -28,8 +29,9 @@ static enum group group_of_row(const struct csv_reader *csv, size_t name)
 	csv_refuse(csv, name, "Overall, MinOpts or FullOpts");
 }
 
-void read_summary(struct csv_reader *csv, struct totals *totals, struct collection *collection,
-		  enum side side)
+/* The files of -baseMetricsSummary and -diffMetricsSummary: one JIT, and a row for each group. */
+static void read_summary(struct csv_reader *csv, struct totals *totals,
+			 struct collection *collection, enum side side)
 {
 	size_t name = csv_find(csv, "Name");
 	enum group last_group = name == NOT_FOUND ? OVERALL : FULL_OPTS;
@@ -54,4 +56,49 @@ void read_summary(struct csv_reader *csv, struct totals *totals, struct collecti
 		if (collection->rows[group][side].totals.len == 0)
 			die("%s: no row for %s; was the file cut short?", csv->input->name,
 			    GROUP_NAMES[group]);
+}
+
+/* If the name's last word is one of `words`, removes it and the mark before it. */
+static bool take_last_word(struct view *name, const char *words)
+{
+	size_t start = name->len;
+
+	while (start > 0 && !strchr("._-/", name->at[start - 1]))
+		start--;
+	if (!view_is_one_of(view_after(*name, start), words))
+		return false;
+	name->len = start > 0 ? start - 1 : 0;
+	return true;
+}
+
+static bool take_side(struct view *name, enum side *side)
+{
+	*side = take_last_word(name, "diff") ? DIFF : BASE;
+	return *side == DIFF || take_last_word(name, "base baseline");
+}
+
+void add_file(struct totals *totals, struct input *in)
+{
+	struct csv_reader *csv = csv_open(in, (struct csv_options){ 0 });
+	const char *slash = strrchr(in->name, '/');
+	struct view folder = view_between(in->name, slash ? slash : in->name);
+	struct view name = view_of(slash ? slash + 1 : in->name);
+	enum side side;
+
+	take_last_word(&name, "zst gz");
+	take_last_word(&name, "csv");
+	take_last_word(&name, "details metrics");
+	if (!take_side(&name, &side))
+		take_side(&folder, &side);
+
+	size_t place = intern_add(&totals->names, name.len > 0 ? name : VIEW("unnamed"));
+
+	if (place == totals->collections.len)
+		ARRAY_PUSH(totals->collections, (struct collection){ 0 });
+	if (csv_find(csv, "Successful compiles") != NOT_FOUND ||
+	    csv_find(csv, "Diffed code bytes") != NOT_FOUND)
+		read_summary(csv, totals, &totals->collections.at[place], side);
+	else
+		read_details(csv, totals, &totals->collections.at[place], side);
+	csv_close(csv);
 }
