@@ -29,8 +29,7 @@ static void add_samples(struct results *results, struct benchmark *benchmark, st
 		if (!is_workload_result(member_text(one, "IterationMode"),
 					member_text(one, "IterationStage")))
 			continue;
-		benchmark->fork =
-			(uint32_t)json_object_get_int(json_member(one, "LaunchIndex").value);
+		benchmark->fork = (uint32_t)json_integer(json_member(one, "LaunchIndex"));
 		if (json_count(values) == 0)
 			add_timing(results, benchmark,
 				   member_real(one, "Nanoseconds") /

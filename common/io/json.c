@@ -122,6 +122,11 @@ struct view json_text(struct json json)
 	return (struct view){ json_shown(json), (size_t)json_object_get_string_len(json.value) };
 }
 
+int64_t json_integer(struct json json)
+{
+	return json_is_number(json) ? json_object_get_int64(json.value) : 0;
+}
+
 double json_real(struct json json)
 {
 	double real = NAN;

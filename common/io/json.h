@@ -38,6 +38,9 @@ struct view json_text(struct json json); /* terminated */
 /* A number in quotes is one too, as are "", "NaN", "+INF" and "-INF", which give NAN. */
 double json_real(struct json json);
 
+/* A whole number, or 0. */
+int64_t json_integer(struct json json);
+
 /* Any value as text, without quotes. */
 const char *json_shown(struct json json);
 

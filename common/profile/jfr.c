@@ -57,35 +57,31 @@ static bool starts_as_jfr_json(struct view start)
 	return starts_as_json_with(view_first(start, 32), "\"recording\"");
 }
 
-static json_object *object_in(json_object *value, const char *key)
+static void add_class(struct buf *to, struct json class)
 {
-	return json_part(value, key, json_type_object);
-}
-
-static void add_class(struct buf *to, json_object *class)
-{
-	for (const char *at = json_text(class, "name").at; *at; at++)
+	for (const char *at = member_text(class, "name").at; *at; at++)
 		buf_add_char(to, *at == '/' ? '.' : *at);
 }
 
 /* The recording names no file, but javac wants it named after the outermost class. */
-static uint32_t frame_of(struct jfr *jfr, json_object *frame)
+static uint32_t frame_of(struct jfr *jfr, struct json frame)
 {
-	json_object *method = object_in(frame, "method"), *class = object_in(method, "type");
-	const char *path = json_text(class, "name").at;
+	struct json method = json_member(frame, "method"), class = json_member(method, "type");
+	const char *path = member_text(class, "name").at;
 
 	jfr->name.len = jfr->file.len = 0;
 	add_class(&jfr->name, class);
 	buf_separate(&jfr->name, ".");
-	buf_add(&jfr->name, json_text(method, "name"));
+	buf_add(&jfr->name, member_text(method, "name"));
 	buf_add(&jfr->file, (struct view){ path, strcspn(path, "$") });
 	buf_separate(&jfr->file, ".java");
 	return import_frame(
 		jfr->import,
-		(struct frame){ buf_view(&jfr->name),
-				json_text(object_in(object_in(class, "package"), "module"), "name"),
-				buf_view(&jfr->file),
-				(uint64_t)MAX(json_integer(frame, "lineNumber"), 0) });
+		(struct frame){
+			buf_view(&jfr->name),
+			member_text(json_member(json_member(class, "package"), "module"), "name"),
+			buf_view(&jfr->file),
+			(uint64_t)MAX(json_integer(json_member(frame, "lineNumber")), 0) });
 }
 
 /* Since 1970, from ISO 8601. The JVM is told to print it in UTC. */
@@ -145,39 +141,40 @@ static uint64_t period_ms(const struct jfr *jfr)
 }
 
 static void spool_event(struct jfr *jfr, const struct json_walk *walk,
-			const struct event_type *type, json_object *values)
+			const struct event_type *type, struct json values)
 {
-	json_object *thread =
-		object_in(values, type->kind == CPU ? "sampledThread" : "eventThread");
+	struct json thread =
+		json_member(values, type->kind == CPU ? "sampledThread" : "eventThread");
 	struct spool *spool = &jfr->spools[type->kind];
-	json_object *trace = object_in(values, "stackTrace");
-	double time = seconds_of(json_text(values, "startTime"));
-	double weight = type->kind == CPU    ? 0
-			: type->kind == WAIT ? nanoseconds_of(jfr, json_text(values, type->weight))
-					     : walk_number(walk, values, type->weight);
+	struct json frames = json_member(json_member(values, "stackTrace"), "frames");
+	double time = seconds_of(member_text(values, "startTime"));
+	double weight = type->kind == CPU ? 0
+			: type->kind == WAIT
+				? nanoseconds_of(jfr, member_text(values, type->weight))
+				: walk_number(walk, json_member(values, type->weight));
 
 	if (type->kind == CPU)
-		note_gap(jfr, json_integer(thread, "javaThreadId"), time);
+		note_gap(jfr, json_integer(json_member(thread, "javaThreadId")), time);
 	spool_put_number(spool, (uint64_t)llround(MIN(MAX(weight, 0), 1e18)));
 	spool_put_number(spool, (uint64_t)llround(MIN(MAX(time * 1e6, 0), 1e18)));
-	spool_put_number(spool, (uint64_t)json_integer(thread, "osThreadId"));
-	spool_put_number(spool, json_length(trace, "frames"));
-	for (size_t i = json_length(trace, "frames"); i-- > 0;)
-		spool_put_number(spool, frame_of(jfr, json_item(trace, "frames", i)));
-	spool_put_cell(spool, json_text(thread, "javaName"));
+	spool_put_number(spool, (uint64_t)json_integer(json_member(thread, "osThreadId")));
+	spool_put_number(spool, json_count(frames));
+	for (size_t i = json_count(frames); i-- > 0;)
+		spool_put_number(spool, frame_of(jfr, json_item(frames, i)));
+	spool_put_cell(spool, member_text(thread, "javaName"));
 	jfr->name.len = 0;
-	add_class(&jfr->name, object_in(values, type->detail));
+	add_class(&jfr->name, json_member(values, type->detail));
 	spool_put_cell(spool, buf_view(&jfr->name));
 }
 
 static void read_events(struct jfr *jfr, struct json_walk *walk)
 {
 	for (walk_into(walk, '['); walk_item(walk);) {
-		json_object *event = walk_take(walk);
+		struct json event = walk_take(walk);
 
 		for (size_t i = 0; i < LENGTH_OF(types); i++)
-			if (view_is(json_text(event, "type"), types[i].name))
-				spool_event(jfr, walk, &types[i], object_in(event, "values"));
+			if (view_is(member_text(event, "type"), types[i].name))
+				spool_event(jfr, walk, &types[i], json_member(event, "values"));
 	}
 }
 

@@ -72,12 +72,12 @@ bool walk_member(struct json_walk *walk)
 	if (!step(walk, '}'))
 		return false;
 	walk->key.len = 0;
-	buf_add(&walk->key, json_text(walk_take(walk), NULL));
+	buf_add(&walk->key, json_text(walk_take(walk)));
 	expect(walk, ':');
 	return true;
 }
 
-json_object *walk_take(struct json_walk *walk)
+struct json walk_take(struct json_walk *walk)
 {
 	enum json_tokener_error error = json_tokener_continue;
 
@@ -96,7 +96,7 @@ json_object *walk_take(struct json_walk *walk)
 	}
 	if (error != json_tokener_success)
 		refuse(walk, json_tokener_error_desc(error));
-	return walk->value;
+	return (struct json){ walk->value, "a value", .file = walk->in->name };
 }
 
 struct document {
@@ -134,41 +134,9 @@ void walk_json(struct input *in, void (*read)(struct json_walk *walk, void *cont
 		die_again();
 }
 
-json_object *json_part(json_object *value, const char *key, json_type type)
+double walk_number(const struct json_walk *walk, struct json number)
 {
-	json_object *part = key ? json_object_object_get(value, key) : value;
-
-	return json_object_is_type(part, type) ? part : NULL;
-}
-
-struct view json_text(json_object *value, const char *key)
-{
-	return view_of(json_object_get_string(json_part(value, key, json_type_string)));
-}
-
-double walk_number(const struct json_walk *walk, json_object *value, const char *key)
-{
-	json_object *part = json_part(value, key, json_type_int);
-
-	part = part ? part : json_part(value, key, json_type_double);
-	if (!part || !isfinite(json_object_get_double(part)))
+	if (!json_is_number(number) || !isfinite(json_real(number)))
 		refuse(walk, "a number is missing");
-	return json_object_get_double(part);
-}
-
-int64_t json_integer(json_object *value, const char *key)
-{
-	return json_object_get_int64(json_part(value, key, json_type_int));
-}
-
-size_t json_length(json_object *value, const char *key)
-{
-	json_object *array = json_part(value, key, json_type_array);
-
-	return array ? json_object_array_length(array) : 0;
-}
-
-json_object *json_item(json_object *value, const char *key, size_t place)
-{
-	return json_object_array_get_idx(json_part(value, key, json_type_array), place);
+	return json_real(number);
 }

@@ -4,9 +4,7 @@
  */
 #pragma once
 
-#include <json.h>
-
-#include "common/io/input.h"
+#include "common/io/json.h"
 
 struct json_walk {
 	struct input *in;
@@ -36,20 +34,7 @@ static inline bool walk_is_at(const struct json_walk *walk, const char *key)
 }
 
 /* The next value, good until the next step. */
-json_object *walk_take(struct json_walk *walk);
+struct json walk_take(struct json_walk *walk);
 
-/* A member of a value, or with a NULL key the value itself. One of another type is absent. */
-json_object *json_part(json_object *value, const char *key, json_type type);
-
-/* Likewise; empty if it is absent. */
-struct view json_text(json_object *value, const char *key);
-
-/* Likewise, but one that is absent dies. */
-double walk_number(const struct json_walk *walk, json_object *value, const char *key);
-
-/* A whole number, or 0. */
-int64_t json_integer(json_object *value, const char *key);
-
-/* Of a member that is an array, or 0. */
-size_t json_length(json_object *value, const char *key);
-json_object *json_item(json_object *value, const char *key, size_t place);
+/* Dies if it is absent. */
+double walk_number(const struct json_walk *walk, struct json number);

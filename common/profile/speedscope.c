@@ -38,11 +38,11 @@ static _Noreturn void refuse(const struct speedscope *file, const char *cause)
 	die("%s: the speedscope profile cannot be read: %s", file->import->in->name, cause);
 }
 
-static uint32_t frame_place(const struct speedscope *file, json_object *value, const char *key)
+static uint32_t frame_place(const struct speedscope *file, struct json value)
 {
-	int64_t place = json_integer(value, key);
+	int64_t place = json_integer(value);
 
-	if (!json_part(value, key, json_type_int) || place < 0 || place > UINT32_MAX)
+	if (!json_is_number(value) || place < 0 || place > UINT32_MAX)
 		refuse(file, "a frame is not given by its number");
 	if (file->stack.len > IMPORT_MAX_DEPTH)
 		refuse(file, "a stack has more than 10000 frames");
@@ -66,9 +66,9 @@ static void read_events(struct speedscope *file, struct json_walk *walk)
 
 	file->stack.len = 1;
 	for (walk_into(walk, '['); walk_item(walk);) {
-		json_object *event = walk_take(walk);
-		double at = walk_number(walk, event, "at");
-		uint32_t frame = frame_place(file, event, "frame");
+		struct json event = walk_take(walk);
+		double at = walk_number(walk, json_member(event, "at"));
+		uint32_t frame = frame_place(file, json_member(event, "frame"));
 
 		if (file->stack.len > 1 && at < before)
 			refuse(file, "its events are not in the order of time");
@@ -77,7 +77,7 @@ static void read_events(struct speedscope *file, struct json_walk *walk)
 
 			file->sums.at[stack].weight += at - before;
 		}
-		if (view_is(json_text(event, "type"), "O"))
+		if (view_is(member_text(event, "type"), "O"))
 			ARRAY_PUSH(file->stack, frame);
 		else if (file->stack.len == 1 || file->stack.at[--file->stack.len] != frame)
 			refuse(file, "an event closes a frame that is not the innermost");
@@ -90,17 +90,17 @@ static void read_events(struct speedscope *file, struct json_walk *walk)
 static void read_samples(struct speedscope *file, struct json_walk *walk)
 {
 	for (walk_into(walk, '['); walk_item(walk);) {
-		json_object *item = walk_take(walk);
+		struct json item = walk_take(walk);
 
 		if (MAX(file->samples.len, file->weights.len) > IMPORT_MAX_SAMPLES)
 			refuse(file, "a thread has more than 20000000 samples");
 		if (walk_is_at(walk, "weights")) {
-			ARRAY_PUSH(file->weights, walk_number(walk, item, NULL));
+			ARRAY_PUSH(file->weights, walk_number(walk, item));
 			continue;
 		}
 		file->stack.len = 1;
-		for (size_t i = 0; i < json_length(item, NULL); i++)
-			ARRAY_PUSH(file->stack, frame_place(file, json_item(item, NULL, i), NULL));
+		FOR_ITEMS (frame, item)
+			ARRAY_PUSH(file->stack, frame_place(file, frame));
 		ARRAY_PUSH(file->samples, current_stack(file));
 	}
 }
@@ -119,7 +119,7 @@ static void read_thread(struct speedscope *file, struct json_walk *walk)
 		else if (walk_is_at(walk, "samples") || walk_is_at(walk, "weights"))
 			read_samples(file, walk);
 		else if ((walk_is_at(walk, "name") || walk_is_at(walk, "unit")) && !*text)
-			*text = view_dup(json_text(walk_take(walk), NULL));
+			*text = view_dup(json_text(walk_take(walk)));
 		else
 			walk_take(walk);
 	}
@@ -137,9 +137,10 @@ static void read_thread(struct speedscope *file, struct json_walk *walk)
 static void read_frames(struct speedscope *file, struct json_walk *walk)
 {
 	for (walk_into(walk, '['); walk_item(walk);) {
-		json_object *item = walk_take(walk);
-		struct frame frame = { json_text(item, "name"), .file = json_text(item, "file"),
-				       .line = (uint64_t)MAX(json_integer(item, "line"), 0) };
+		struct json item = walk_take(walk);
+		struct frame frame = { member_text(item, "name"), .file = member_text(item, "file"),
+				       .line = (uint64_t)MAX(
+					       json_integer(json_member(item, "line")), 0) };
 
 		ARRAY_PUSH(file->frames, import_frame(file->import, frame));
 	}

@@ -48,15 +48,16 @@ static struct view path_of(struct buf *path, struct view url)
 
 /* The line is that of the most ticks, or else the function's first. Only the latter counts from 0.
  */
-static uint32_t frame_of(struct v8 *v8, json_object *node)
+static uint32_t frame_of(struct v8 *v8, struct json node)
 {
-	json_object *call = json_part(node, "callFrame", json_type_object);
-	struct view path = path_of(&v8->path, json_text(call, "url"));
-	struct frame frame = { json_text(call, "functionName"), path, path,
-			       (uint64_t)MAX(json_integer(call, "lineNumber"), -1) + 1 };
+	struct json call = json_member(node, "callFrame");
+	struct view path = path_of(&v8->path, member_text(call, "url"));
+	struct frame frame = { member_text(call, "functionName"), path, path,
+			       (uint64_t)MAX(json_integer(json_member(call, "lineNumber")), -1) +
+				       1 };
 	int64_t most = 0;
 
-	if (!call)
+	if (!call.value)
 		refuse(v8, "a node has no callFrame");
 	if (frame.name.len == 0) {
 		v8->name.len = 0;
@@ -65,12 +66,11 @@ static uint32_t frame_of(struct v8 *v8, json_object *node)
 		buf_add(&v8->name, file_name(path));
 		frame.name = buf_view(&v8->name);
 	}
-	for (size_t i = 0; i < json_length(node, "positionTicks"); i++) {
-		json_object *position = json_item(node, "positionTicks", i);
-
-		if (json_integer(position, "ticks") > most && json_integer(position, "line") > 0) {
-			most = json_integer(position, "ticks");
-			frame.line = (uint64_t)json_integer(position, "line");
+	FOR_ITEMS (position, json_member(node, "positionTicks")) {
+		if (json_integer(json_member(position, "ticks")) > most &&
+		    json_integer(json_member(position, "line")) > 0) {
+			most = json_integer(json_member(position, "ticks"));
+			frame.line = (uint64_t)json_integer(json_member(position, "line"));
 		}
 	}
 	return import_frame(v8->import, frame);
@@ -85,22 +85,22 @@ static uint32_t node_of(struct v8 *v8, int64_t id)
 	return (uint32_t)place;
 }
 
-static void add_node(struct v8 *v8, json_object *node)
+static void add_node(struct v8 *v8, struct json node)
 {
-	uint32_t place = node_of(v8, json_integer(node, "id"));
+	uint32_t place = node_of(v8, json_integer(json_member(node, "id")));
 
 	if (v8->nodes.at[place].is_declared)
 		refuse(v8, "two nodes have one id");
 	v8->nodes.at[place].is_declared = true;
 	v8->nodes.at[place].frame = frame_of(v8, node);
-	v8->nodes.at[place].hits = json_integer(node, "hitCount");
-	for (size_t i = 0; i < json_length(node, "children"); i++) {
-		uint32_t child = node_of(v8, json_integer(json_item(node, "children", i), NULL));
+	v8->nodes.at[place].hits = json_integer(json_member(node, "hitCount"));
+	FOR_ITEMS (item, json_member(node, "children")) {
+		uint32_t child = node_of(v8, json_integer(item));
 
 		v8->nodes.at[child].parent = place;
 	}
-	if (json_part(node, "parent", json_type_int)) {
-		uint32_t parent = node_of(v8, json_integer(node, "parent"));
+	if (json_has(node, "parent")) {
+		uint32_t parent = node_of(v8, json_integer(json_member(node, "parent")));
 
 		v8->nodes.at[place].parent = parent;
 	}
@@ -113,7 +113,7 @@ static bool is_named(const struct v8 *v8, uint32_t frame, const char *name)
 
 /* The JSON's own limit on nesting bounds the recursion. */
 // NOLINTNEXTLINE(misc-no-recursion)
-static void deliver_allocations(struct v8 *v8, const struct json_walk *walk, json_object *node)
+static void deliver_allocations(struct v8 *v8, const struct json_walk *walk, struct json node)
 {
 	struct imported_sample sample = { .event = VIEW("alloc_space") };
 	size_t depth = v8->import->stack.len;
@@ -121,25 +121,26 @@ static void deliver_allocations(struct v8 *v8, const struct json_walk *walk, jso
 
 	if (!is_named(v8, frame, "(root)"))
 		import_push(v8->import, frame);
-	import_weigh(&sample, number_of_real(walk_number(walk, node, "selfSize")), VIEW("bytes"));
+	import_weigh(&sample, number_of_real(walk_number(walk, json_member(node, "selfSize"))),
+		     VIEW("bytes"));
 	if (sample.period.real != 0)
 		import_deliver(v8->import, &sample);
-	for (size_t i = 0; i < json_length(node, "children"); i++)
-		deliver_allocations(v8, walk, json_item(node, "children", i));
+	FOR_ITEMS (item, json_member(node, "children"))
+		deliver_allocations(v8, walk, item);
 	v8->import->stack.len = depth;
 }
 
 static void read_list(struct v8 *v8, struct json_walk *walk)
 {
 	for (walk_into(walk, '['); walk_item(walk);) {
-		json_object *item = walk_take(walk);
+		struct json item = walk_take(walk);
 
 		if (walk_is_at(walk, "nodes"))
 			add_node(v8, item);
 		else if (walk_is_at(walk, "timeDeltas"))
-			ARRAY_PUSH(v8->deltas, walk_number(walk, item, NULL));
-		else if (!json_part(item, "size", json_type_int)) /* a heap's tree has these too */
-			ARRAY_PUSH(v8->samples, node_of(v8, json_integer(item, NULL)));
+			ARRAY_PUSH(v8->deltas, walk_number(walk, item));
+		else if (!json_has(item, "size")) /* a heap's tree has these too */
+			ARRAY_PUSH(v8->samples, node_of(v8, json_integer(item)));
 		if (MAX(v8->samples.len, v8->deltas.len) > IMPORT_MAX_SAMPLES)
 			die("%s: the profile has more than %d samples", walk->in->name,
 			    IMPORT_MAX_SAMPLES);
@@ -156,9 +157,9 @@ static void read_members(struct json_walk *walk, void *context)
 		else if (walk_is_at(walk, "head"))
 			deliver_allocations(v8, walk, walk_take(walk));
 		else if (walk_is_at(walk, "startTime"))
-			v8->start = walk_number(walk, walk_take(walk), NULL);
+			v8->start = walk_number(walk, walk_take(walk));
 		else if (walk_is_at(walk, "endTime"))
-			v8->end = walk_number(walk, walk_take(walk), NULL);
+			v8->end = walk_number(walk, walk_take(walk));
 		else
 			walk_take(walk);
 	}
