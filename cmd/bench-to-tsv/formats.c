@@ -24,6 +24,12 @@ struct format {
 	/* For a log. Its reader skips unknown lines, which must not be another tool's results. */
 	const char *opening;
 
+	/*
+	 * Where an ordinary program's output could have the signature or member, --if-any also
+	 * needs this, in the same line or soon after.
+	 */
+	const char *proof;
+
 	bool (*recognise)(struct reader *reader); /* the current line, where no one pattern can */
 };
 
@@ -39,7 +45,8 @@ static const struct format FORMATS[] = {
 	  "|^\\[\\s*(?:\\]\\s*|\\{\\s*)?$|^\\s*\\[\\s*\\{.*\"(?:jmhVersion|benchmark)\"",
 	  .opening = "^ {2,8}\"(?:(?:[Bb]enchmarks|results|files)\": \\[$|primaryMetric\" : )" },
 
-	{ "BenchmarkDotNet", read_dotnet_json, .member = "Benchmarks" },
+	{ "BenchmarkDotNet", read_dotnet_json, .member = "Benchmarks",
+	  .proof = "(?s)\"HostEnvironmentInfo\"|\"Benchmarks\".*\"Statistics\"" },
 	{ "BenchmarkDotNet", read_dotnet_log,
 	  DOTNET_OPENING "|^// (?:Validating benchmarks|Benchmark: |Found \\d+ benchmarks)",
 	  .opening = DOTNET_OPENING },
@@ -47,39 +54,52 @@ static const struct format FORMATS[] = {
 	  .signature = "^" HAS_COLUMN("Measurement_(?:Nanoseconds|Operations)") },
 	{ "BenchmarkDotNet", read_dotnet_report,
 	  .signature = "^(?! *\\|)" /* not its Markdown */
-	  HAS_COLUMN("Method") HAS_COLUMN("Job|(?:Mean|Median)(?: \\[\\S+\\])?") },
+	  HAS_COLUMN("Method") HAS_COLUMN("Job|(?:Mean|Median)(?: \\[\\S+\\])?"),
+	  .proof = "\\bMethod[,;].*[,;]WarmupCount[,;]" },
 
-	{ "hyperfine", read_hyperfine_json, .member = "results" },
-	{ "hyperfine", read_hyperfine_csv, .signature = "^" HAS_COLUMN("stddev") HAS_COLUMN("user") },
+	{ "hyperfine", read_hyperfine_json, .member = "results",
+	  .proof = "(?s)\"results\".*?\"command\".*?\"(?:times|exit_codes)\"\\s*:\\s*\\[" },
+	{ "hyperfine", read_hyperfine_csv, .signature = "^" HAS_COLUMN("stddev") HAS_COLUMN("user"),
+	  .proof = "(?m)^command,mean,stddev,median,user" },
 
-	{ "pytest-benchmark", read_pytest_json, .member = "machine_info" },
+	{ "pytest-benchmark", read_pytest_json, .member = "machine_info",
+	  .proof = "(?s)\"machine_info\".*\"(?:python_compiler|benchmarks)\"" },
 	{ "pytest-benchmark", read_pytest_console, PYTEST_OPENING, .opening = PYTEST_OPENING },
 
-	{ "Google Benchmark", read_google_json, .member = "benchmarks" },
+	{ "Google Benchmark", read_google_json, .member = "benchmarks",
+	  .proof = "(?s)\"library_build_type\"|\"benchmarks\".*\"real_time\"" },
 	{ "Google Benchmark", read_google_csv,
-	  .signature = "^" HAS_COLUMN("real_time") HAS_COLUMN("cpu_time") },
+	  .signature = "^" HAS_COLUMN("real_time") HAS_COLUMN("cpu_time"),
+	  .proof = "(?m)^name,iterations,real_time,cpu_time" },
 	{ "Google Benchmark", read_google_console, GOOGLE_OPENING, .opening = GOOGLE_OPENING },
 
 	{ "go test -bench", read_go_events,
-	  .signature = "^\\{(?:\"(?:Time|ImportPath)\": ?\"[^\"]*\", ?)?\"Action\":" },
+	  .signature = "^\\{(?:\"(?:Time|ImportPath)\": ?\"[^\"]*\", ?)?\"Action\":",
+	  .proof = "(?m)^\\{.*\"Action\":.*\"Output\": ?\"(?:goos: |Benchmark[^a-z].*\\\\t)" },
 	{ "go test -bench", read_go_text,
 	  "^(?:goos: |goarch: |pkg: |--- FAIL: |ok  \\t|FAIL\\t)"
 	  "|^Benchmark\\S*+(?: *\\t|\\s+\\d+\\s+[\\d.]+\\s+\\S+/)"
 	  "|^Benchmark[A-Z_]\\S*+ +\\d+ +[\\d.]+ +\\S",
-	  .opening = "^goos: " },
+	  .opening = "^goos: ",
+	  .proof = "(?m)^goos: \\w+$|^Benchmark\\S*+\\s+\\d+\\s+[\\d.]+\\s+\\S+/(?:op|s)\\b" },
 
-	{ "Criterion", read_criterion_sample, .member = "iters" },
-	{ "Criterion", read_criterion_estimates, .member = "std_dev" },
+	{ "Criterion", read_criterion_sample, .member = "iters",
+	  .proof = "(?s)\"iters\"\\s*:\\s*\\[.*\"times\"" },
+	{ "Criterion", read_criterion_estimates, .member = "std_dev",
+	  .proof = "\"point_estimate\"" },
 	{ "Criterion", read_criterion_csv,
 	  .signature = "^" HAS_COLUMN("sample_(?:measured_value|time_nanos)") },
 	{ "Criterion", read_criterion_messages,
 	  .signature = "^\\{.*\"reason\": ?\"(?:benchmark|group)-complete\"" },
 	{ "Criterion", read_criterion_log, CRITERION_OPENING, .opening = CRITERION_OPENING },
 
-	{ "JMH", read_jmh_json, .member = "" },
+	{ "JMH", read_jmh_json, .member = "",
+	  .proof = "\"(?:jmhVersion|primaryMetric)\"" },
 
-	{ "Vitest", read_vitest_json, .member = "files" },
-	{ "Vitest", read_vitest_json, .member = "testResults" },
+	{ "Vitest", read_vitest_json, .member = "files",
+	  .proof = "(?s)\"groups\".*\"benchmarks\"" },
+	{ "Vitest", read_vitest_json, .member = "testResults",
+	  .proof = "(?s)\"testResults\".*\"(?:hz|rme)\"" },
 	{ "Vitest", read_vitest_console, VITEST_OPENING, .opening = VITEST_OPENING },
 
 	{ "callgrind", read_callgrind_profile,
@@ -88,9 +108,13 @@ static const struct format FORMATS[] = {
 	  .opening = CALLGRIND_OPENING },
 
 	{ "wrk", read_wrk, WRK_OPENING "|^unable to (?:connect to|resolve) [^\\s/]+:\\w+ [A-Z]",
-	  .opening = WRK_OPENING },
+	  .opening = WRK_OPENING,
+	  .proof = "(?m)" WRK_OPENING },
 
-	{ "perf stat", read_perf_stat, .recognise = starts_perf_stat },
+	{ "perf stat", read_perf_stat, .recognise = starts_perf_stat,
+	  .proof = "(?m)^ *Performance counter stats for |^# +time .* counts +unit +events|^\\{.*\"counter-value\""
+	  "|[,;|\\t](?:msec|ns|)[,;|\\t](?:\\w+/)?(?:(?:task|cpu)-clock|duration_time|cycles|instructions"
+	  "|page-faults|context-switches)\\b.*\\d[,;|\\t]\\d+[.,]\\d\\d\\b" },
 };
 // clang-format on
 
@@ -138,30 +162,65 @@ static void read_json(struct reader *reader)
 	}
 }
 
-static const struct format *format_of_line(struct reader *reader)
+/* Whether the JSON that starts on the current line is a tool's. */
+static bool is_proven_json(struct reader *reader)
 {
+	struct view text = reader->line;
+	const char *end;
+
+	if (!view_ends_with(text, "}") && !view_ends_with(text, "]")) {
+		if (text.at[0] == ' ')
+			return false;
+		text = view_first(peek_ahead(reader), LONGEST_SUBJECT);
+		if ((end = view_find(text, "\n}")) || (end = view_find(text, "\n]")))
+			text = view_between(text.at, end);
+	}
 	for (const struct format *format = FORMATS; format < FORMATS_END; format++)
-		if (format->recognise
-			    ? format->recognise(reader)
-			    : format->signature && line_matches(reader, format->signature))
+		if (format->member && text_matches(reader, text, format->proof))
+			return true;
+	return false;
+}
+
+/* What has been searched in vain is not searched again for a while. */
+static bool is_proven(struct reader *reader, const struct format *format, uint64_t *next_search)
+{
+	if (format->read == read_json)
+		return is_proven_json(reader);
+	if (!format->proof || line_matches(reader, format->proof))
+		return true;
+	if (input_offset(reader->input) < *next_search)
+		return false;
+	*next_search = input_offset(reader->input) + LONGEST_SUBJECT / 2;
+	return text_matches(reader, peek_ahead(reader), format->proof);
+}
+
+static const struct format *format_of_line(struct reader *reader, uint64_t *next_searches)
+{
+	for (const struct format *format = FORMATS; format < FORMATS_END; format++) {
+		bool is_shown = format->recognise ? format->recognise(reader)
+						  : format->signature &&
+							    line_matches(reader, format->signature);
+
+		if (is_shown && (!reader->needs_proof ||
+				 is_proven(reader, format, &next_searches[format - FORMATS])))
 			return format;
+	}
 	return NULL;
 }
 
-/* Returns NULL if the file is blank. */
-static const struct format *find_format(struct reader *reader)
+/* Finds none if the file is blank. */
+static void find_format(void *context)
 {
+	struct reader *reader = context;
 	struct view first_text = { 0 };
-	uint64_t first_line = 0;
+	uint64_t first_line = 0, next_searches[LENGTH_OF(FORMATS)] = { 0 };
 
 	while (next_line(reader)) {
-		const struct format *format;
-
 		if (view_trim(reader->line).len == 0)
 			continue;
-		format = format_of_line(reader);
-		if (format)
-			return format;
+		reader->format = format_of_line(reader, next_searches);
+		if (reader->format)
+			return;
 		if (first_line == 0) {
 			first_line = reader->input->line;
 			first_text = results_keep(reader->results, view_of(quoted(reader->line)));
@@ -181,7 +240,6 @@ static const struct format *find_format(struct reader *reader)
 		    "with %s",
 		    reader->input->name, (uintmax_t)first_line, tool_names(reader->results),
 		    first_text.at);
-	return NULL;
 }
 
 static void join_openings(struct buf *openings)
@@ -198,18 +256,28 @@ void read_benchmarks(struct reader *reader, struct input *in)
 {
 	struct results *results = reader->results;
 	size_t mentions_before = results->mentions;
-	const struct format *format;
 
 	if (reader->openings.len == 0)
 		join_openings(&reader->openings);
 	reader_start_file(reader, in);
-	format = find_format(reader);
-	if (format) {
-		reader->own_opening = format->opening;
-		format->read(reader);
+	reader->format = NULL;
+	if (reader->needs_proof)
+		attempt(find_format, reader); /* a program may print anything, even a bad gzip */
+	else
+		find_format(reader);
+	if (reader->format) {
+		reader->formats_found++;
+		reader->own_opening = reader->format->opening;
+		reader->format->read(reader);
+	} else if (reader->needs_proof) {
+		struct benchmark *none = add_benchmark(results, view_of(in->name), VIEW(""));
+
+		none->name = VIEW("");
+		set_outcome(results, none, STATUS_SKIP, VIEW("this is no benchmark tool's output"));
 	}
 	if (results->mentions == mentions_before)
-		fail_file(results, format ? VIEW("the file has no benchmark in it")
-					  : VIEW("the file has no benchmark in it: it is empty"));
+		fail_file(results, reader->format
+					   ? VIEW("the file has no benchmark in it")
+					   : VIEW("the file has no benchmark in it: it is empty"));
 	end_run(results);
 }

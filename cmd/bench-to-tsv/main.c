@@ -5,8 +5,11 @@
 #include "cmd/bench-to-tsv/rows.h"
 
 static struct tally tally;
+static bool if_any;
 
 static const struct cli_option options[] = {
+	{ "if-any", 0, NULL, "give a nameless skip row for a file that no tool wrote",
+	  CLI_FLAG(&if_any) },
 	NO_FAIL_OPTION(tally),
 	{ 0 },
 };
@@ -55,12 +58,14 @@ int main(int argc, char **argv)
 {
 	struct cli_words paths = cli_files(cli_parse(&program, argc, argv), 0);
 	struct results results;
-	struct reader reader = { .results = &results };
+	struct reader reader = { .results = &results, .needs_proof = if_any };
 
 	results_start(&results);
 	for (size_t i = 0; i < paths.len; i++)
 		read_operand(&reader, paths.at[i]);
 	write_rows(&results, &standard_output, &tally);
+	if (reader.formats_found == 0 && if_any)
+		return cli_finish(EXIT_FINE);
 	reader_free(&reader);
 	results_free(&results);
 	return tally_finish(&tally);

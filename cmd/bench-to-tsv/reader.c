@@ -4,9 +4,6 @@
 
 #include "common/io/pattern.h"
 
-/* No tool's own lines come near this length, and a longer one could make a search slow. */
-enum { LONGEST_SUBJECT = 16 << 10 };
-
 // clang-format off
 static const char TIME_STAMPS[] =
 	"^(?<stamps>(?:[^\\t]*+\\t[^\\t]*+\\t\\x{FEFF}?(?=\\d{4}-\\d\\d-\\d\\dT))?" /* gh run view --log */
@@ -78,6 +75,12 @@ bool line_is_ended(const struct reader *reader)
 	struct view raw = view_first(reader->input->window, reader->lines.taken);
 
 	return view_ends_with(raw, "\n") || view_ends_with(raw, "\r");
+}
+
+struct view peek_ahead(struct reader *reader)
+{
+	reader->line = results_keep(reader->results, reader->line); /* the window may move */
+	return input_peek(reader->input, LONGEST_SUBJECT);
 }
 
 struct csv_reader *open_csv_here(struct reader *reader)

@@ -9,6 +9,9 @@
 #include "common/io/lines.h"
 #include "common/io/log_lines.h"
 
+/* No tool's own lines come near this length, and a longer one could make a search slow. */
+enum { LONGEST_SUBJECT = 16 << 10 };
+
 struct compiled {
 	const char *regex;
 	struct pattern *pattern;
@@ -17,7 +20,10 @@ struct compiled {
 /* Set `results` and leave the rest zeroed. One reader serves many files; end with reader_free. */
 struct reader {
 	struct results *results;
+	bool needs_proof; /* the file may be any program's output */
 	struct input *input;
+	const struct format *format; /* once it is known */
+	size_t formats_found;
 	struct view line;             /* good until next_line */
 	bool is_stamped;              /* CI had put a time stamp before it */
 	struct buf preface;           /* the last lines before the one that showed the format */
@@ -59,6 +65,9 @@ _Noreturn void refuse_line(const struct reader *reader, const char *expected);
 
 /* False if the file ends without ending the current line. */
 bool line_is_ended(const struct reader *reader);
+
+/* The current line and some that follow it, as the file has them. */
+struct view peek_ahead(struct reader *reader);
 
 /* Reads CSV whose header is the current line. The caller closes it. */
 struct csv_reader *open_csv_here(struct reader *reader);

@@ -13,6 +13,9 @@ struct label {
 	uint64_t samples, launches;
 };
 
+/* Files that tsv-each has labelled are runs of the same benchmarks. */
+#define COMMON_TRAITS "file=run"
+
 struct rows {
 	struct measures *measures;
 	struct tsv_writer out;
@@ -22,7 +25,6 @@ struct rows {
 	struct intern label_cells;
 	ARRAY(struct label) labels;
 	struct census launches; /* holds the number that each launch has for a label */
-	bool has_traits;
 
 	/* Of the current benchmark. */
 	ARRAY(struct measure *) used;
@@ -104,18 +106,13 @@ static uint64_t launch_number(struct rows *rows, size_t label, const struct samp
 	return *number;
 }
 
-/* Returns whether any of the values has a resolution. */
-static bool note_measures(struct rows *rows, const struct sample *sample)
+static void note_measures(struct rows *rows, const struct sample *sample)
 {
-	bool is_coarse = false;
-
 	for (const struct value *value = sample->values; value; value = value->next) {
 		if (!rows->is_used[value->measure])
 			ARRAY_PUSH(rows->used, &rows->measures->all.at[value->measure]);
 		rows->is_used[value->measure] = true;
-		is_coarse |= value->resolution > 0 && !isnan(value->real);
 	}
-	return is_coarse;
 }
 
 static void state_traits(struct rows *rows, const struct measure *measure, double resolution)
@@ -127,21 +124,16 @@ static void state_traits(struct rows *rows, const struct measure *measure, doubl
 			    traits);
 }
 
-/* Gives each of a benchmark's measures its column, and returns whether its rows state traits. */
-static bool place_measures(struct rows *rows, const struct benchmark *benchmark)
+/* Gives each of a benchmark's measures its column. */
+static void place_measures(struct rows *rows, const struct benchmark *benchmark)
 {
-	bool is_coarse;
-
-	rows->used.len = rows->text.len = 0;
-	is_coarse = note_measures(rows, &benchmark->once);
+	rows->used.len = 0;
+	note_measures(rows, &benchmark->once);
 	for (const struct sample *sample = benchmark->first; sample; sample = sample->next)
-		is_coarse |= note_measures(rows, sample);
+		note_measures(rows, sample);
 	measures_place(rows->measures, rows->used.at, rows->used.len);
-	for (size_t i = 0; i < rows->used.len; i++) {
+	for (size_t i = 0; i < rows->used.len; i++)
 		rows->is_used[rows->used.at[i] - rows->measures->all.at] = false;
-		state_traits(rows, rows->used.at[i], 0);
-	}
-	return is_coarse || rows->text.len > 0;
 }
 
 /* Fills the values that are still unset, and returns whether it filled any. */
@@ -165,7 +157,8 @@ static void write_outcome(struct rows *rows, size_t label, enum status status, s
 	tsv_put_raw(&rows->out, intern_key(&rows->label_cells, label), 2);
 	tsv_put_empty(&rows->out, 1);
 	result_put(&rows->out, rows->tally, status, message);
-	tsv_put_empty(&rows->out, rows->out.width - rows->out.cells);
+	tsv_put_empty(&rows->out, rows->out.width - rows->out.cells - 1);
+	tsv_put_str(&rows->out, COMMON_TRAITS);
 	tsv_end_row(&rows->out);
 }
 
@@ -176,18 +169,18 @@ static void write_sample(struct rows *rows, size_t label, const struct sample *s
 	tsv_put_uint(&rows->out, ++rows->labels.at[label].samples);
 	result_put(&rows->out, rows->tally, STATUS_PASS, VIEW(""));
 	rows->text.len = 0;
+	buf_add_str(&rows->text, COMMON_TRAITS);
 	for (size_t i = 0; i < rows->measures->columns.width; i++) {
 		const struct value *value = rows->values[i];
 
 		tsv_put_real(&rows->out, value ? value->real : NAN);
-		if (value && rows->has_traits)
+		if (value)
 			state_traits(rows, &rows->measures->all.at[value->measure],
 				     value->resolution);
 		rows->values[i] = NULL;
 	}
 	tsv_put_uint(&rows->out, launch_number(rows, label, sample));
-	if (rows->has_traits)
-		tsv_put(&rows->out, buf_view(&rows->text));
+	tsv_put(&rows->out, buf_view(&rows->text));
 	tsv_end_row(&rows->out);
 }
 
@@ -225,7 +218,7 @@ static void write_header(struct rows *rows, struct output *output)
 	header_add_words(&header, "name job sample status message");
 	for (size_t i = 0; i < rows->measures->columns.width; i++)
 		header_add(&header, header_name(&rows->measures->columns, i));
-	header_add_words(&header, rows->has_traits ? "iteration " TRAITS_COLUMN : "iteration");
+	header_add_words(&header, "iteration " TRAITS_COLUMN);
 	rows->out = tsv_start(output, &header);
 	header_free(&header);
 }
@@ -239,7 +232,7 @@ void write_rows(struct results *results, struct output *output, struct tally *ta
 	for (size_t i = 0; i < results->benchmarks.len; i++) {
 		count_settings(&rows, all[i]);
 		if (all[i]->status == STATUS_PASS)
-			rows.has_traits |= place_measures(&rows, all[i]);
+			place_measures(&rows, all[i]);
 	}
 	write_header(&rows, output);
 	rows.values = allocate(rows.measures->columns.width, sizeof(struct value *));

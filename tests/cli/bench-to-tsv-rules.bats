@@ -74,7 +74,7 @@ google() {
 
 @test "samples: a figure measured once is written once" {
 	run -0 bench-to-tsv <(dotnet_json 5,6 2)
-	assert_cells 'allocated_bytes gen0_count traits' '24|0.002|gen0_count=0.001' '||'
+	assert_cells 'allocated_bytes gen0_count traits' '24|0.002|file=run gen0_count=0.001' '||file=run'
 }
 
 @test "samples: a GC more or less is no regression, but many more are" {
@@ -128,12 +128,12 @@ google() {
 @test "traits: a counter's direction and unit travel with it" {
 	reads 0 "$(google '"name":"A","real_time":1,"FLOP/s":2,"GFLOPS":3,"RowsPerSecond":4,"miss%":5')"
 	assert_cells 'flop_per_s gflops rows_per_second miss_pct traits' \
-		'2|3|4|5|gflops=higher rows_per_second=per_s rows_per_second=higher'
+		'2|3|4|5|file=run gflops=higher rows_per_second=per_s rows_per_second=higher'
 	reads 0 'Unit score better=higher' $'BenchmarkA \t1\t1 score\t2 ops/ms\t3 ns/elem\t4 stalls/s' 'Unit stalls/s better=lower'
-	assert_cells traits 'score=higher ops_per_ms=count ops_per_ms=higher ns_per_elem=ns stalls_per_s=lower'
+	assert_cells traits 'file=run score=higher ops_per_ms=count ops_per_ms=higher ns_per_elem=ns stalls_per_s=lower'
 	reads 0 '{"Benchmarks":[{"FullName":"A","Statistics":{"Mean":1},"Metrics":[' \
 		'{"Value":3,"Descriptor":{"DisplayName":"Saved","Unit":"B","TheGreaterTheBetter":true}}]}]}'
-	assert_cells 'saved traits' '3|saved=bytes saved=higher'
+	assert_cells 'saved traits' '3|file=run saved=bytes saved=higher'
 }
 
 @test "names: no counter overwrites another, in whatever order they come" {
@@ -142,7 +142,7 @@ google() {
 		assert_cells 'cache_hits cache_hits_2 cache_hits_3' '2|1|3'
 	done
 	reads 0 $'BenchmarkA \t1\t90 %hits\t12345 hits\t1 allocated-bytes\t2 B/op'
-	assert_cells 'hits hits_pct allocated_bytes allocated_bytes_2 traits' '12345|90|2|1|allocated_bytes_2=bytes'
+	assert_cells 'hits hits_pct allocated_bytes allocated_bytes_2 traits' '12345|90|2|1|file=run allocated_bytes_2=bytes'
 }
 
 @test "names: no counter passes for a field of the format, or for a column of ours" {
@@ -207,4 +207,27 @@ google() {
 	assert_stderr_has 'input:2: '
 	run --separate-stderr bench-to-tsv < <(printf '%s\nA   17.4 ns   11' "$CONSOLE")
 	assert_trouble 'was the run cut short?'
+}
+
+@test "--if-any takes no ordinary output for a tool's" {
+	local text
+	for text in '' hello '{' '[]' $'[\n]' '{"results":[{"command":"ls","mean":"x"}]}' \
+		$'{\n  "files": [\n    "a"\n  ]\n}' $'{\n  "benchmarks": [1]\n}' $'Method,Mean\nGET,12' \
+		$'user,stddev\nann,1' $'Benchmark\tScore' $'ok  \tshop\t0.1s' 'pkg: shop' '12,kg,apples,5,100.00,' \
+		'{"Action":"pass"}' '# started on Monday' 'unable to connect to db:5432 Connection refused' \
+		$'\x1f\x8b not gzip' $'\xff\xfe' '\! a: b'; do
+		run -0 --separate-stderr bench-to-tsv --if-any <<<"$text"
+		assert_cells 'name status' '|skip'
+		assert_equal "$stderr" ''
+	done
+}
+
+@test "--if-any reads each tool's output as usual, also after noise, and refuses damage" {
+	for file in "$DATA"/bench/*.*; do
+		assert_equal "$(bench-to-tsv --if-any "$file" 2>&1)" "$(bench-to-tsv "$file" 2>&1)"
+	done
+	run -0 bench-to-tsv --if-any <(printf '{\n "results": 1\n}\n' && cat "$DATA/bench/wrk.txt")
+	assert_cells requests_per_s 510.02
+	run --separate-stderr bench-to-tsv --if-any <(head -n 10 "$DATA/bench/jmh.json")
+	assert_trouble 'the JSON ends early'
 }

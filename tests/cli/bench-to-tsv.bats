@@ -154,8 +154,8 @@ Text.Join [words=1000]|fail|it was listed but never ran'
 
 @test "bench-to-tsv puts Go's units in common ones" {
 	run -0 bench-to-tsv <<<'BenchmarkA-8 10 2.5 ns/op 1.5 MB/s 3 misses/op 64 B/op 2 allocs/op 7 status'
-	assert_table 'name|job|sample|status|message|time_ns|bytes_per_s|misses_per_op|allocated_bytes|allocation_count|status_counter|iteration' \
-		'BenchmarkA-8||1|pass||2.5|1500000|3|64|2|7|1'
+	assert_table 'name|job|sample|status|message|time_ns|bytes_per_s|misses_per_op|allocated_bytes|allocation_count|status_counter|iteration|traits' \
+		'BenchmarkA-8||1|pass||2.5|1500000|3|64|2|7|1|file=run'
 }
 
 @test "bench-to-tsv finds Go's results among a benchmark's own output" {
@@ -271,13 +271,13 @@ e.BenchmarkExit-2 exit status 3'
 
 @test "bench-to-tsv reads Go's format with single blanks and any unit" {
 	run -0 bench-to-tsv <<<$'BenchmarkSize 1 100 text-bytes\nBenchmarkA 10 5 ns/op'
-	assert_table 'name|job|sample|status|message|time_ns|text_bytes|iteration' \
-		'BenchmarkSize||1|pass|||100|1' 'BenchmarkA||1|pass||5||1'
+	assert_table 'name|job|sample|status|message|time_ns|text_bytes|iteration|traits' \
+		'BenchmarkSize||1|pass|||100|1|file=run' 'BenchmarkA||1|pass||5||1|file=run'
 }
 
 @test "bench-to-tsv names the benchmarks of the earliest BenchmarkDotNet JSON" {
 	run -0 bench-to-tsv <<<'{"Benchmarks":[{"ShortInfo":"Text_Join","Statistics":{"Mean":7}}]}'
-	assert_table 'name|job|sample|status|message|time_ns|iteration' 'Text_Join||1|pass||7|1'
+	assert_table 'name|job|sample|status|message|time_ns|iteration|traits' 'Text_Join||1|pass||7|1|file=run'
 }
 
 @test "bench-to-tsv fails a Go benchmark that was killed before another run was appended" {
