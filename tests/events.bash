@@ -34,3 +34,20 @@ method() {
 	fields MethodID="$1" ModuleID=1 MethodStartAddress=$(($2)) MethodSize=$(($3)) \
 		MethodFlags=$(($4)) MethodNamespace="$5" MethodName="$6" MethodSignature="${7:-void~~()}"
 }
+
+# named START TYPE METHOD tells of a method of 0x100 bytes. Like those below, it writes a line for `events`.
+named() { echo "0 1 143 $(method 1 "$1" 0x100 8 "$2" "$3")"; }
+
+# task_event TIME THREAD ID:NAME FIELDS [STACK]
+task_event() {
+	# shellcheck disable=SC2086  # the fields are words
+	echo "$1 $2 System.Threading.Tasks.TplEventSource:$3 $(fields $4) ${5:-}"
+}
+
+# await_begin TIME THREAD TASK AWAITER STACK, and await_end TIME THREAD TASK
+await_begin() { task_event "$1" "$2" 10:TaskWaitBegin "TaskID=$3 Behavior=2 ContinueWithTaskID=$4" "$5"; }
+await_end() { task_event "$1" "$2" 11:TaskWaitEnd "TaskID=$3" "${4:-}"; }
+
+# enqueue TIME THREAD WORK [STACK], and dequeue TIME THREAD WORK
+enqueue() { echo "$1 $2 System.Diagnostics.Eventing.FrameworkEventSource:30:Enqueue {\"workID\":$3} ${4:-}"; }
+dequeue() { echo "$1 $2 System.Diagnostics.Eventing.FrameworkEventSource:31:Dequeue {\"workID\":$3}"; }

@@ -49,7 +49,7 @@ int main(int argc, char **argv)
 		cli_usage_error("--from is later than --to");
 	if (settings.count && (settings.stacks || settings.fields.len > 0))
 		cli_usage_error("--count has no place for --stacks or --field");
-	settings.stacks |= settings.only == FOR_CPU;
+	settings.stacks |= settings.only == FOR_CPU || settings.only == FOR_WAITS;
 	settings.progress = !quiet && progress_is_useful();
 
 	struct input *in = input_open(files.at[0]);

@@ -37,8 +37,11 @@ static const struct need {
 	{ FOR_CPU, KEEP, "Microsoft-DotNETCore-EventPipe", "ProcessInfo", NULL },
 	{ FOR_CPU, KEEP, RUNTIME_PROVIDER,
 	  "GCAllocationTick AllocationSampled ExceptionThrown ContentionStart ContentionStop "
-	  "MethodLoadVerbose MethodUnloadVerbose ModuleLoad ModuleUnload",
+	  "MethodLoadVerbose MethodUnloadVerbose ModuleLoad ModuleUnload WaitHandleWaitStart "
+	  "WaitHandleWaitStop",
 	  NULL },
+	{ FOR_CPU, KEEP, TASKS_PROVIDER, "TaskWaitBegin TaskWaitEnd", NULL },
+	{ FOR_CPU, KEEP, POOL_PROVIDER, "ThreadPoolEnqueueWork ThreadPoolDequeueWork", NULL },
 	{ FOR_CPU, KEEP, RUNDOWN_PROVIDER,
 	  "MethodDCStartVerbose MethodDCEndVerbose ModuleDCStart ModuleDCEnd", NULL },
 	{ FOR_CPU, KEEP, "Universal.System", NULL, NULL },
@@ -49,6 +52,15 @@ static const struct need {
 	{ FOR_SPANS, DROP, RUNDOWN_PROVIDER, NULL, NULL },
 	{ FOR_SPANS, DROP, SAMPLER_PROVIDER, NULL, NULL },
 	{ FOR_SPANS, KEEP, NULL, NULL, NULL },
+
+	{ FOR_WAITS, DROP, RUNTIME_PROVIDER,
+	  "GCSuspendEEEnd GCRestartEEBegin GCJoin GCMarkWithType GCPerHeapHistory "
+	  "ExceptionCatchStart ExceptionCatchStop ExceptionThrownStop",
+	  NULL },
+	{ FOR_WAITS, KEEP, RUNDOWN_PROVIDER,
+	  "MethodDCStartVerbose MethodDCEndVerbose ModuleDCStart ModuleDCEnd", NULL },
+	{ FOR_WAITS, DROP, RUNDOWN_PROVIDER, NULL, NULL },
+	{ FOR_WAITS, KEEP, NULL, NULL, NULL },
 
 	{ FOR_COUNTERS, KEEP, RUNTIME_PROVIDER, "ThreadPoolWorkerThreadAdjustmentAdjustment",
 	  NULL },

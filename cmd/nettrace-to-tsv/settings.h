@@ -5,7 +5,7 @@
 
 #include "common/io/cli.h"
 
-#define PURPOSE_NAMES "gc jit cpu spans counters heap roots"
+#define PURPOSE_NAMES "gc jit cpu spans counters heap roots waits"
 
 /* The step that --only prepares for, in the order of PURPOSE_NAMES. */
 enum purpose {
@@ -16,7 +16,8 @@ enum purpose {
 	FOR_SPANS,
 	FOR_COUNTERS,
 	FOR_HEAP,
-	FOR_ROOTS
+	FOR_ROOTS,
+	FOR_WAITS
 };
 
 struct settings {
@@ -34,7 +35,6 @@ static inline struct settings default_settings(void)
 
 static inline const char *purpose_name(enum purpose purpose)
 {
-	return (const char *const[]){
-		"gc", "jit", "cpu", "spans", "counters", "heap", "roots"
-	}[purpose];
+	return (const char *const[]){ "gc",       "jit",  "cpu",   "spans",
+				      "counters", "heap", "roots", "waits" }[purpose];
 }

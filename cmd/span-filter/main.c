@@ -1,5 +1,5 @@
 /* span-filter: turn a trace's events into one row for each request, call or other activity. */
-#include "cmd/span-filter/spans.h"
+#include "cmd/span-filter/rows.h"
 
 static struct event_choice choice = { EVERY_EVENT };
 static struct event_request request = { .subset = "spans" };

@@ -2,9 +2,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "cmd/stack-symbolize/symbols.h"
-#include "cmd/stack-symbolize/waits.h"
 #include "cmd/stack-symbolize/weight.h"
+#include "common/dotnet/spelling.h"
+#include "common/dotnet/symbols.h"
+#include "common/dotnet/waits.h"
 #include "common/io/pattern.h"
 #include "common/pipe/spool.h"
 #include "common/pipe/tsv_writer.h"
@@ -38,51 +39,111 @@ static const struct cli_program program = {
 	.options = options,
 };
 
+/* By enum wait_kind. */
+static const char *const wait_events[] = { "LockWait", "BlockingWait", "AwaitWait", "QueueWait" };
+
+/* Ends each await's stack in a chain of them. */
+#define END_OF_AWAIT "-"
+
 /* Samples wait in a temporary file, since their frames' names come at the end of a trace. */
 struct samples {
 	struct spool spool;
 	struct waits waits;
+	struct ticks ticks;
 	size_t stack_column, cpu_column;
 	struct buf functions, modules, text;
 	struct deepest deepest;
 	uint64_t count, frame_count, unnamed_count;
 };
 
-static void set_aside(struct samples *samples, const struct events *in, struct view event,
-		      uint64_t period, struct view addresses, struct view detail)
+struct sample {
+	struct view event, addresses, detail;
+	double time_ms;
+	uint64_t period;
+	const struct wait *wait; /* that it stands for, or NULL */
+};
+
+static void put_id(struct spool *spool, uint64_t id)
+{
+	char text[NUMBER_ROOM];
+
+	spool_put_cell(spool, view_between(text, format_uint(text, id)));
+}
+
+static void set_aside(struct samples *samples, const struct events *in, struct sample sample)
 {
 	struct tsv_reader *table = in->table;
 	struct spool *spool = &samples->spool;
-	double time_ms = event_time_ms(in);
+	const struct wait *wait = sample.wait;
 	char time_s[NUMBER_ROOM];
 
-	if ((event_pattern && !pattern_matches(event_pattern, event)) ||
-	    !choice_has_time(&choice, time_ms))
+	if ((event_pattern && !pattern_matches(event_pattern, sample.event)) ||
+	    !choice_has_time(&choice, sample.time_ms))
 		return;
 	spool_put_number(spool, table->input->line);
-	spool_put_number(spool, event_pid(in));
-	spool_put_number(spool, waits_for_lock(&samples->waits, in));
-	spool_put_cell(spool, view_between(time_s, format_fixed(time_s, time_ms / 1000, 9)));
-	spool_put_cell(spool, tsv_cell(table, in->column.pid));
-	spool_put_cell(spool, tsv_cell(table, in->column.tid));
-	spool_put_cell(spool, tsv_cell(table, samples->cpu_column));
-	spool_put_cell(spool, event);
-	spool_put_number(spool, period);
-	spool_put_cell(spool, addresses);
-	spool_put_cell(spool, detail);
-	samples->count++;
+	spool_put_number(spool, wait ? wait->pid : event_pid(in));
+	spool_put_number(spool, wait ? wait->kind : WAIT_KINDS);
+	spool_put_number(spool, !!wait_of_thread(&samples->waits, event_pid(in), event_tid(in)));
+	spool_put_number(spool, sample.period);
+	spool_put_cell(spool, sample.addresses);
+	spool_put_cell(spool, view_between(time_s, format_fixed(time_s, sample.time_ms / 1000, 9)));
+	if (wait) {
+		put_id(spool, wait->pid);
+		put_id(spool, wait->tid);
+	} else {
+		spool_put_cell(spool, tsv_cell(table, in->column.pid));
+		spool_put_cell(spool, tsv_cell(table, in->column.tid));
+	}
+	spool_put_cell(spool, in->provider == PROVIDER_PERFPIPE
+				      ? VIEW("")
+				      : tsv_cell(table, samples->cpu_column));
+	spool_put_cell(spool, sample.event);
+	spool_put_cell(spool, sample.detail);
+}
+
+static void add_chain(struct buf *to, const struct waits *waits, const struct wait *wait,
+		      size_t depth)
+{
+	const struct wait *outer = await_outside(waits, wait);
+
+	if (outer && depth < DOTNET_MAX_DEPTH)
+		add_chain(to, waits, outer, depth + 1);
+	buf_printf(to, "%s%.*s;" END_OF_AWAIT, to->len > 0 ? ";" : "",
+		   VIEW_ARGS(buf_view(&wait->addresses)));
+}
+
+static void set_wait_aside(struct samples *samples, const struct events *in,
+			   const struct wait *wait, double time_ms)
+{
+	struct sample sample = { .event = view_of(wait_events[wait->kind]),
+				 .addresses = buf_view(&wait->addresses),
+				 .time_ms = time_ms,
+				 .period = (uint64_t)llround(wait_own_ms(wait, time_ms) * 1e6),
+				 .wait = wait };
+	struct buf *text = &samples->text;
+
+	text->len = 0;
+	if (wait->kind == AWAIT_WAIT) {
+		if (sample.period == 0)
+			return;
+		add_chain(text, &samples->waits, wait, 1);
+		sample.addresses = buf_view(text);
+	} else if (wait->lock) {
+		buf_printf(text, "0x%" PRIx64, wait->lock);
+		sample.detail = buf_view(text);
+	}
+	set_aside(samples, in, sample);
 }
 
 /* The first pass: learns the names and sets the samples aside. */
 static void read_events(struct samples *samples, struct events *in)
 {
 	struct buf *detail = &samples->text;
+	const struct wait *wait;
 
-	samples->stack_column = tsv_find(in->table, "stack");
+	samples->ticks = ticks_start(in);
+	samples->stack_column = stack_column_of(in);
 	samples->cpu_column = tsv_find(in->table, "cpu");
-	if (samples->stack_column == NOT_FOUND)
-		die("%s: the events have no stacks; use nettrace-to-tsv --stacks",
-		    events_source(in));
 	while (events_next(in)) {
 		struct view addresses = tsv_cell(in->table, samples->stack_column);
 		uint64_t period;
@@ -90,58 +151,99 @@ static void read_events(struct samples *samples, struct events *in)
 		if (!choice_has_pid(&choice, event_pid(in)))
 			continue;
 		symbols_learn(&symbols, in);
+		if ((wait = waits_follow(&samples->waits, in, addresses).ended))
+			set_wait_aside(samples, in, wait, event_time_ms(in));
 		detail->len = 0;
-		if (weigh_sample(in, &period, detail) || (event_pattern && addresses.len > 0))
-			set_aside(samples, in, event_name(in), period, addresses, buf_view(detail));
-
-		const struct lock_wait *wait = waits_follow(&samples->waits, in, addresses);
-
-		if (wait)
-			set_aside(
-				samples, in, VIEW("LockWait"),
-				(uint64_t)llround(MAX(event_time_ms(in) - wait->start_ms, 0) * 1e6),
-				buf_view(&wait->addresses), buf_view(&wait->lock));
+		if (weigh_sample(in, &samples->ticks, &period, detail) ||
+		    (event_pattern && addresses.len > 0))
+			set_aside(samples, in,
+				  (struct sample){ event_name(in), addresses, buf_view(detail),
+						   event_time_ms(in), period, NULL });
 	}
+	waits_follow(&samples->waits, in, VIEW(""));
+	for (size_t kind = BLOCKING_WAIT; kind <= AWAIT_WAIT; kind++)
+		for (wait = samples->waits.open[kind].oldest; wait; wait = wait->link.newer)
+			set_wait_aside(samples, in, wait, in->end_ms);
 }
 
-/* Puts `stack` and `modules`, and returns the leaf's name. A frame without one keeps its address.
- */
-static struct view put_frames(struct samples *samples, struct tsv_writer *out, uint64_t pid,
-			      uint64_t moment)
+/* What name_frames has met. */
+struct stack {
+	size_t depth;
+	struct view leaf; /* the innermost name; a precompiled stub of a native call has none */
+	bool is_idle;
+};
+
+static void add_frame(struct samples *samples, struct stack *stack, struct frame frame,
+		      bool is_source_name)
 {
-	struct view rest = spool_take_cell(&samples->spool), text;
-	struct frame frame = { 0 };
-	size_t depth = 0;
+	if (stack->depth++ > 0) {
+		buf_add_char(&samples->functions, ';');
+		buf_add_char(&samples->modules, ';');
+	}
+	if (is_source_name)
+		add_source_name(&samples->functions, frame.function);
+	else
+		buf_add(&samples->functions, frame.function);
+	buf_add(&samples->modules, frame.module);
+}
+
+/* Fills `functions` and `modules`. A frame without a name keeps its address. */
+static struct stack name_frames(struct samples *samples, uint64_t pid, uint64_t moment,
+				enum wait_kind kind)
+{
+	struct view rest = spool_take_cell(&samples->spool), text, caller = VIEW("");
+	bool is_tidy = kind != LOCK_WAIT && kind != WAIT_KINDS;
+	struct stack stack = { .leaf = VIEW("") };
+	struct frame awaiting = { 0 };
 
 	samples->functions.len = samples->modules.len = 0;
-	for (; rest.len > 0 && view_split(&rest, ';', &text); depth++) {
-		struct address address = { .space = pid };
-
-		frame = (struct frame){ 0 };
-		if (parse_hex(text, &address.at))
-			frame = symbols_frame(&symbols, address, moment);
-		if (depth > 0) {
-			buf_add_char(&samples->functions, ';');
-			buf_add_char(&samples->modules, ';');
+	while (rest.len > 0 && view_split(&rest, ';', &text)) {
+		if (kind == AWAIT_WAIT && view_is(text, END_OF_AWAIT)) {
+			if (awaiting.function.len > 0)
+				add_frame(samples, &stack, awaiting, true);
+			awaiting = (struct frame){ 0 };
+			continue;
 		}
-		buf_add(&samples->functions, frame.function.len > 0 ? frame.function : text);
-		buf_add(&samples->modules, frame.module);
-		samples->unnamed_count += frame.function.len == 0;
+
+		struct frame frame = symbols_frame_at(&symbols, pid, text, moment);
+		bool has_name = frame.function.len > 0;
+
+		samples->frame_count++;
+		samples->unnamed_count += !has_name;
+		stack.leaf = has_name ? frame.function : caller;
+		caller = has_name ? frame.function : VIEW("");
+		stack.is_idle |= kind == BLOCKING_WAIT && is_idle_function(caller);
+		if (is_tidy && is_plumbing(caller))
+			continue;
+		if (kind != AWAIT_WAIT)
+			add_frame(samples, &stack,
+				  has_name ? frame
+					   : (struct frame){ .function = text,
+							     .module = frame.module },
+				  is_tidy);
+		else if (has_name)
+			awaiting = frame;
 	}
-	samples->frame_count += depth;
-	deepest_add(&samples->deepest, depth, 1);
-	tsv_put(out, buf_view(&samples->functions));
-	tsv_put(out, buf_view(&samples->modules));
-	return frame.function.len > 0 ? frame.function : VIEW("");
+	return stack;
 }
 
 static void write_sample(struct samples *samples, struct tsv_writer *out)
 {
-	enum { CELLS_BEFORE_COMM = 4 };
+	enum { CELLS_BEFORE_COMM = 4, CELLS = 6 };
 	struct spool *spool = &samples->spool;
 	uint64_t moment = spool_take_number(spool), pid = spool_take_number(spool);
-	bool is_at_lock = spool_take_number(spool);
+	enum wait_kind kind = (enum wait_kind)spool_take_number(spool);
+	bool is_in_wait = spool_take_number(spool);
+	uint64_t period = spool_take_number(spool);
+	struct stack stack = name_frames(samples, pid, moment, kind);
 
+	if (stack.is_idle) {
+		for (size_t i = 0; i < CELLS; i++)
+			spool_take_cell(spool);
+		return;
+	}
+	samples->count++;
+	deepest_add(&samples->deepest, stack.depth, 1);
 	for (size_t i = 0; i < CELLS_BEFORE_COMM; i++)
 		tsv_put(out, spool_take_cell(spool));
 	tsv_put(out, symbols_process(&symbols, pid, moment));
@@ -151,14 +253,16 @@ static void write_sample(struct samples *samples, struct tsv_writer *out)
 
 	samples->text.len = 0;
 	schema_state_traits(&samples->text, VIEW("period"),
-			    (struct traits){ .unit = event_unit(event) });
+			    (struct traits){ .unit = is_tick ? UNIT_NS : event_unit(event) });
 	tsv_put(out, event);
-	tsv_put_uint(out, spool_take_number(spool));
+	tsv_put_uint(out, period);
+	tsv_put(out, buf_view(&samples->functions));
+	tsv_put(out, buf_view(&samples->modules));
 
-	struct view leaf = put_frames(samples, out, pid, moment), detail = spool_take_cell(spool);
+	struct view detail = spool_take_cell(spool);
 
 	if (is_tick && view_is(detail, "external"))
-		is_waiting = is_at_lock || is_waiting_function(leaf);
+		is_waiting = is_in_wait || is_waiting_function(stack.leaf);
 	tsv_put(out, detail);
 	tsv_put_str(out, is_waiting ? "waiting" : "running");
 	tsv_put(out, buf_view(&samples->text));
@@ -169,6 +273,7 @@ static void explain_gaps(const struct samples *samples, const char *source)
 {
 	bool has_filter = event_pattern || choice.pid != ANY_PID || isfinite(choice.from_ms) ||
 			  isfinite(choice.to_ms);
+	size_t endless = 0;
 
 	if (samples->count == 0 && has_filter)
 		warning("%s: no samples match the options", source);
@@ -181,10 +286,12 @@ static void explain_gaps(const struct samples *samples, const char *source)
 			"rundown: the process was killed, DOTNET_EventPipeRundown was 0, or a "
 			"filter dropped those events",
 			source, samples->unnamed_count, samples->frame_count);
-	if (samples->waits.open_count > 0 &&
-	    (!event_pattern || pattern_matches(event_pattern, VIEW("LockWait"))))
+	for (const struct wait *wait = samples->waits.open[LOCK_WAIT].oldest; wait;
+	     wait = wait->link.newer)
+		endless++;
+	if (endless > 0 && (!event_pattern || pattern_matches(event_pattern, VIEW("LockWait"))))
 		warning("%s: LockWait leaves out the waits that have no end in the trace: %zu",
-			source, samples->waits.open_count);
+			source, endless);
 	warn_of_cut_stacks(samples->deepest,
 			   symbols.has_mappings ? PERF_MAX_DEPTH : DOTNET_MAX_DEPTH, source);
 }
@@ -211,6 +318,7 @@ int main(int argc, char **argv)
 
 	spool_close(&samples.spool);
 	waits_free(&samples.waits);
+	ticks_free(&samples.ticks);
 	buf_free(&samples.functions);
 	buf_free(&samples.modules);
 	buf_free(&samples.text);

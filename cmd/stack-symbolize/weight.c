@@ -5,7 +5,6 @@
 #include "common/dotnet/names.h"
 
 enum { MEAN_BYTES_BETWEEN_SAMPLES = 100 << 10 };
-enum { THREAD_SAMPLE = 0, SAMPLE_EXTERNAL = 1, SAMPLE_MANAGED = 2 };
 
 /* The runtime picks bytes at random, so an object counts as its size over its chance of a pick. */
 static uint64_t bytes_behind_sample(uint64_t size)
@@ -36,27 +35,18 @@ static bool weigh_runtime_event(struct events *in, uint64_t *period, struct buf 
 	}
 }
 
-static void add_thread_state(struct buf *detail, struct payload *payload)
-{
-	uint64_t type;
-
-	if (!payload_find_uint(payload, VIEW("Type"), &type))
-		return;
-	if (type == SAMPLE_MANAGED)
-		buf_add_str(detail, "managed");
-	else if (type == SAMPLE_EXTERNAL)
-		buf_add_str(detail, "external");
-}
-
-bool weigh_sample(struct events *in, uint64_t *period, struct buf *detail)
+bool weigh_sample(struct events *in, struct ticks *ticks, uint64_t *period, struct buf *detail)
 {
 	*period = 1;
 	switch (in->provider) {
 	case PROVIDER_RUNTIME:
 		return weigh_runtime_event(in, period, detail);
 	case PROVIDER_SAMPLER:
-		add_thread_state(detail, &in->payload);
-		return in->id == THREAD_SAMPLE;
+		if (in->id != THREAD_SAMPLE)
+			return false;
+		buf_add_str(detail, thread_state_name(in));
+		*period = (uint64_t)llround(sample_weight_ms(ticks, in) * 1e6);
+		return true;
 	case PROVIDER_UNIVERSAL_EVENTS:
 		payload_find_uint(&in->payload, VIEW("Value"), period);
 		return true;

@@ -163,9 +163,11 @@ static void add_counter(struct drawing *self)
 
 static double period_ms_of(const struct drawing *self, struct view event)
 {
+	struct traits traits = { .unit = event_unit(event) };
 	double period;
 
-	if (event_unit(event) != UNIT_NS ||
+	schema_apply(&traits, VIEW("period"), cell(self, TRAITS_COLUMN));
+	if (traits.unit != UNIT_NS ||
 	    !tsv_real(self->in, tsv_find(self->in, "period"), &period) || period <= 0)
 		return USUAL_PERIOD_MS;
 	return fmin(period / 1e6, LONGEST_MS);

@@ -2,6 +2,8 @@
 
 #include "common/io/lines.h"
 
+enum { FIRST_EVENT_LINE = 3 }; /* after the header and TraceStart */
+
 static enum provider other_provider(struct view name)
 {
 	if (view_is(name, RUNDOWN_PROVIDER))
@@ -58,6 +60,8 @@ struct events events_open_input(struct input *input, const char *subset)
 	in.column.event = tsv_require(in.table, "event");
 	in.column.id = tsv_require(in.table, "id");
 	in.column.payload = tsv_require(in.table, "payload");
+	in.column.activity = tsv_find(in.table, "activity");
+	in.column.opcode = tsv_find(in.table, "opcode");
 
 	if (!read_event(&in) || !event_is_mark(&in, MARK_START))
 		die_at_line(input,
@@ -97,6 +101,9 @@ bool events_next(struct events *in)
 	if (!read_event(in))
 		die_at_line(in->table->input,
 			    "the events end without TraceEnd: they were cut short");
+	/* The runtime describes its process just before the rundown; other writers do so first. */
+	if (in->provider == PROVIDER_EVENTPIPE && in->table->input->line > FIRST_EVENT_LINE)
+		in->end_ms = event_time_ms(in);
 	if (in->provider != PROVIDER_PERFPIPE)
 		return true;
 	if (event_is_mark(in, MARK_LOSS))
@@ -105,6 +112,8 @@ bool events_next(struct events *in)
 		die_at_line(in->table->input, "a second TraceStart; give one trace at a time");
 	if (!event_is_mark(in, MARK_END))
 		return true;
+	if (in->end_ms == 0)
+		tsv_real(in->table, in->column.time_ms, &in->end_ms);
 	in->is_cut = view_find(in->payload.text, "\"cut\":true") != NULL;
 	if (tsv_next(in->table))
 		die_at_line(in->table->input, "rows follow TraceEnd; give one trace at a time");

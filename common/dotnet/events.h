@@ -24,12 +24,14 @@ struct events {
 	struct tsv_reader *table;
 	struct {
 		size_t time_ms, pid, tid, provider, event, id, payload;
+		size_t activity, opcode; /* NOT_FOUND, and so empty, in the events of version 1.0 */
 	} column;
 	enum provider provider;
 	uint64_t id; /* 0 for perfpipe's own events */
 	struct payload payload;
 
 	uint64_t lost;        /* events so far */
+	double end_ms;        /* when the recording ended, before any rundown; known at the end */
 	bool is_cut;          /* or damaged; known at the end */
 	bool is_partial_file; /* those two may be set, and the trace is not live */
 
@@ -86,6 +88,16 @@ bool events_next(struct events *in);
 static inline struct view event_name(const struct events *in)
 {
 	return tsv_cell(in->table, in->column.event);
+}
+
+static inline struct view event_provider(const struct events *in)
+{
+	return tsv_cell(in->table, in->column.provider);
+}
+
+static inline struct view event_activity(const struct events *in)
+{
+	return tsv_cell(in->table, in->column.activity);
 }
 
 /* Whether this is perfpipe's own event of that name. */

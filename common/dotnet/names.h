@@ -10,8 +10,11 @@
 #define COUNTERS_PROVIDER "System.Runtime"
 #define METRICS_PROVIDER "System.Diagnostics.Metrics"
 #define TASKS_PROVIDER "System.Threading.Tasks.TplEventSource"
+#define POOL_PROVIDER "System.Diagnostics.Eventing.FrameworkEventSource"
 #define HTTP_PROVIDER "System.Net.Http"
 #define HOSTING_PROVIDER "Microsoft.AspNetCore.Hosting"
+#define LOG_PROVIDER "Microsoft-Extensions-Logging"
+#define NPGSQL_PROVIDER "Npgsql.Sql"
 
 /* It turns chosen properties of the objects that libraries give a DiagnosticSource into events. */
 #define BRIDGE_PROVIDER "Microsoft-Diagnostics-DiagnosticSource"
@@ -47,6 +50,8 @@ enum runtime_event {
 	GC_BULK_ROOT_STATIC = 38,
 	GC_DYNAMIC = 39,
 	THREAD_POOL_ADJUSTMENT = 55,
+	TYPE_LOAD_START = 73,
+	TYPE_LOAD_STOP = 74,
 	EXCEPTION_THROWN = 80,
 	CONTENTION_START = 81,
 	CONTENTION_STOP = 91,
@@ -55,8 +60,14 @@ enum runtime_event {
 	GC_MEMORY_PRESSURE = 200,
 	GC_PER_HEAP_HISTORY = 204,
 	GC_GLOBAL_HISTORY = 205,
+	ASSEMBLY_LOAD_START = 290,
+	ASSEMBLY_LOAD_STOP = 291,
+	BLOCKING_WAIT_START = 301,
+	BLOCKING_WAIT_STOP = 302,
 	ALLOCATION_SAMPLED = 303,
 };
+
+enum { THREAD_SAMPLE = 0 }; /* of SAMPLER_PROVIDER */
 
 /* The reasons of GC_SUSPEND_BEGIN that are the GC's. The sampler gives 0. */
 enum { SUSPEND_FOR_GC = 1, SUSPEND_FOR_GC_PREP = 6 };

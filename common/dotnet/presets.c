@@ -12,25 +12,39 @@ enum { ALWAYS = 0, CRITICAL = 1, INFORMATIONAL = 4, VERBOSE = 5 };
 enum { GC = 0x1, LOADER = 0x8, JIT = 0x10, CONTENTION = 0x4000, EXCEPTION = 0x8000 };
 enum { THREADING = 0x10000, HEAP_SNAPSHOT = 0x1980001 };
 #define WAIT_HANDLES UINT64_C(0x40000000000)
+#define START_UP UINT64_C(0x8000000004) /* the loads of types and of assemblies */
 
 /* Other providers' keywords. Without the last, the bridge rewrites some events' names. */
-enum { ACTIVITY_IDS = 0x80, METER_MESSAGES = 0x1, METER_VALUES = 0x2, BRIDGE_EVENTS = 0x802 };
+enum { TASKS = 0x2, ACTIVITY_IDS = 0x80, POOL_QUEUE = 0x2, LOG_TEXT = 0x4 };
+enum { METER_MESSAGES = 0x1, METER_VALUES = 0x2, BRIDGE_EVENTS = 0x802 };
+
+/* EventSource gives these bits to every event. Before .NET 7, no keyword means no event. */
+#define PLAIN_EVENTS UINT64_C(0xF00000000000)
 
 #define TEXT_OF(number) #number
 #define INTERVAL(key, seconds) key "=" TEXT_OF(seconds)
 #define EVENT_COUNTERS INTERVAL("EventCounterIntervalSec", COUNTER_INTERVAL_S)
 
 /*
- * What the start and stop events lack: a request's status, and an outgoing call's method. Unlike
- * their successors, these events make the service create no Activity, and so send no new header.
+ * What the start and stop events lack: a request's status and route, an outgoing call's method,
+ * and queries. Unlike their successors, these events make the service create no Activity, and so
+ * send no new header. spans.c knows each by its first property.
  */
-#define REQUEST_DETAILS                                                        \
-	"FilterAndPayloadSpecs=\""                                             \
-	"Microsoft.AspNetCore/Microsoft.AspNetCore.Hosting.EndRequest"         \
-	":-status=httpContext.Response.StatusCode\n"                           \
-	"Microsoft.AspNetCore/Microsoft.AspNetCore.Hosting.UnhandledException" \
-	":-status=httpContext.Response.StatusCode\n"                           \
-	"HttpHandlerDiagnosticListener/System.Net.Http.Request:-method=Request.Method.Method\""
+#define WEB_EVENT "Microsoft.AspNetCore/Microsoft.AspNetCore."
+#define EF_EVENT "Microsoft.EntityFrameworkCore/Microsoft.EntityFrameworkCore.Database.Command."
+#define SQL_EVENT "SqlClientDiagnosticListener/Microsoft.Data.SqlClient."
+static const char request_details[] =
+	"FilterAndPayloadSpecs=\"" WEB_EVENT
+	"Hosting.EndRequest:-status=httpContext.Response.StatusCode\n" WEB_EVENT
+	"Hosting.UnhandledException:-status=httpContext.Response.StatusCode\n" WEB_EVENT
+	"Routing.EndpointMatched:-route=Request.RouteValues.*Enumerate\n" EF_EVENT
+	"CommandExecuting:-sql=Command.CommandText;id=CommandId\n" EF_EVENT
+	"CommandExecuted:-sql_end=CommandId\n" EF_EVENT "CommandError:-sql_end=CommandId\n" EF_EVENT
+	"CommandCanceled:-sql_end=CommandId\n" SQL_EVENT
+	"WriteCommandBefore:-sql=Command.CommandText;id=OperationId\n" SQL_EVENT
+	"WriteCommandAfter:-sql_end=OperationId\n" SQL_EVENT
+	"WriteCommandError:-sql_end=OperationId\n"
+	"HttpHandlerDiagnosticListener/System.Net.Http.Request:-method=Request.Method.Method\"";
 
 /* DOTNET_EventPipeConfig ends a provider's arguments at a colon, so some need the socket. */
 enum { STACKS = 1, COUNTERS = 2, SNAPSHOT = 4, NEEDS_SOCKET = 8 };
@@ -45,20 +59,29 @@ static const struct part {
 } parts[] = {
 	{ "gc", RUNTIME_PROVIDER, GC, INFORMATIONAL, STACKS, NULL },
 	{ "gc-verbose", RUNTIME_PROVIDER, GC, VERBOSE, STACKS, NULL },
-	/* cpu takes the JIT's events so that a killed job, without a rundown, still has names. */
-	{ "cpu jit", RUNTIME_PROVIDER, LOADER | JIT, VERBOSE, STACKS, NULL },
-	{ "cpu", SAMPLER_PROVIDER, 0, VERBOSE, STACKS, NULL },
+	/* With the JIT's events, a killed job, which has no rundown, still has names. */
+	{ "cpu jit waits startup", RUNTIME_PROVIDER, LOADER | JIT, VERBOSE, STACKS, NULL },
+	{ "cpu startup", SAMPLER_PROVIDER, 0, VERBOSE, STACKS, NULL },
 	{ "exceptions", RUNTIME_PROVIDER, EXCEPTION, INFORMATIONAL, STACKS, NULL },
 	{ "contention", RUNTIME_PROVIDER, CONTENTION, INFORMATIONAL, STACKS, NULL },
 	{ "threadpool", RUNTIME_PROVIDER, THREADING | WAIT_HANDLES, VERBOSE, STACKS, NULL },
+	{ "startup", RUNTIME_PROVIDER, START_UP, VERBOSE, STACKS, NULL },
 	{ "heap", RUNTIME_PROVIDER, HEAP_SNAPSHOT, VERBOSE, SNAPSHOT, NULL },
+
+	{ "waits", RUNTIME_PROVIDER, CONTENTION | WAIT_HANDLES, VERBOSE, STACKS, NULL },
+	{ "waits", TASKS_PROVIDER, TASKS | ACTIVITY_IDS, VERBOSE, STACKS, NULL },
+	{ "waits", POOL_PROVIDER, POOL_QUEUE, VERBOSE, STACKS, NULL },
+	/* A small handler is inlined into generated code, and then only this log names it. */
+	{ "waits", LOG_PROVIDER, LOG_TEXT, INFORMATIONAL, STACKS,
+	  "FilterSpecs=Microsoft.AspNetCore.Routing.EndpointMiddleware" },
 
 	{ "requests", RUNTIME_PROVIDER, GC, INFORMATIONAL, 0, NULL },
 	{ "requests", TASKS_PROVIDER, ACTIVITY_IDS, INFORMATIONAL, 0, NULL },
-	{ "requests", HOSTING_PROVIDER, 0, INFORMATIONAL, 0, NULL },
-	{ "requests", HTTP_PROVIDER, 0, INFORMATIONAL, 0, NULL },
+	{ "requests", HOSTING_PROVIDER, PLAIN_EVENTS, INFORMATIONAL, 0, NULL },
+	{ "requests", HTTP_PROVIDER, PLAIN_EVENTS, INFORMATIONAL, 0, NULL },
+	{ "requests", NPGSQL_PROVIDER, PLAIN_EVENTS, INFORMATIONAL, 0, NULL },
 	{ "requests", BRIDGE_PROVIDER, BRIDGE_EVENTS, INFORMATIONAL, NEEDS_SOCKET,
-	  REQUEST_DETAILS },
+	  request_details },
 
 	/* Counters report at any level, and this one leaves out the events of each request. */
 	{ "counters threadpool", COUNTERS_PROVIDER, 0, CRITICAL, COUNTERS, EVENT_COUNTERS },

@@ -4,7 +4,8 @@
 #include "common/base/buf.h"
 #include "common/base/intern.h"
 
-#define PRESET_WORDS "gc gc-verbose cpu jit exceptions contention requests counters threadpool heap"
+#define PRESET_WORDS \
+	"gc gc-verbose cpu waits jit startup exceptions contention requests counters threadpool heap"
 
 /* How often counters and meters report. */
 #define COUNTER_INTERVAL_S 1

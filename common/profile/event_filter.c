@@ -4,6 +4,8 @@
 
 #include "common/base/text.h"
 
+#define TIMED_WAITS "LockWait BlockingWait AwaitWait QueueWait"
+
 enum { MAX_LISTED = 20 };
 
 /* Of two events, the one of higher rank is taken. */
@@ -23,7 +25,7 @@ static bool is_clock(struct view name)
 
 enum unit event_unit(struct view name)
 {
-	if (is_clock(name) || view_is(name, "LockWait"))
+	if (is_clock(name) || view_is_one_of(name, TIMED_WAITS))
 		return UNIT_NS;
 	if (view_is(name, "ThreadSample"))
 		return UNIT_SAMPLES;
@@ -38,7 +40,7 @@ bool event_is_cpu(struct view name)
 
 bool event_is_wait(struct view name)
 {
-	return view_is_one_of(name, "LockWait ContentionStart cswitch delay contentions");
+	return view_is_one_of(name, TIMED_WAITS " ContentionStart cswitch delay contentions");
 }
 
 static int rank_of(const struct event_wish *wish, struct view name)
@@ -51,7 +53,7 @@ static int rank_of(const struct event_wish *wish, struct view name)
 		return RANK_MATCH;
 	if (event_is_cpu(name))
 		return RANK_CPU;
-	return view_is(name, "LockWait") ? RANK_WAIT : RANK_MATCH;
+	return view_is_one_of(name, "LockWait AwaitWait") ? RANK_WAIT : RANK_MATCH;
 }
 
 static enum event_use add_event(struct event_filter *filter, struct view name)

@@ -22,7 +22,7 @@ symbolize() {
 		code 2000 1 rundown:144:x 0x1000 Main; module 2000 rundown:154:x /app/App.dll
 		echo '2000 1 Microsoft-DotNETCore-EventPipe:1:ProcessInfo {"CommandLine":"/bin/app~/a/b"}')
 	assert_table 'time_s|pid|tid|cpu|comm|event|period|stack|modules|detail|state|traits' \
-		'1.500000000|7|3||app|ThreadSample|1|App.Main;0x1100;App.Leaf|/app/App.dll;;/app/App.dll|managed|running|period=samples'
+		'1.500000000|7|3||app|ThreadSample|1000000|App.Main;0x1100;App.Leaf|/app/App.dll;;/app/App.dll|managed|running|period=ns'
 	assert_equal "${stderr:-}" ''
 }
 
@@ -156,4 +156,42 @@ symbolize() {
 	assert_stderr_has '1 stack has 100 frames'
 	symbolize < <(code 1 1 143 0x1000 Down; sample 2 1 "$(printf '0x1000;%.0s' {1..98})0x1000")
 	assert_equal "$stderr" ''
+}
+
+@test "stack-symbolize names the caller of a native stub that has no name to tell work from waiting" {
+	symbolize < <(code 1 1 143 0x1000 Deflate; echo "1 1 143 $(method 1 0x2000 0x100 8 System.Net.Engine EventLoop)"
+		printf '2 %s sampler:0:ThreadSample {"Type":1} %s\n' 1 '0x1000;0x9000' 2 '0x2000;0x9000' 3 '0x1000;0x9000;0x9100')
+	assert_cells state running waiting waiting
+}
+
+@test "stack-symbolize weighs a late sample by the time since the sampler last came by" {
+	symbolize < <(sample 10 1 0x1; sample 10.1 2 0x1; sample 22 1 0x1; sample 22.1 2 0x1; sample 23 1 0x1
+		sample 23.1 3 0x1)
+	assert_cells 'tid period' '1|1000000' '2|1000000' '1|12000000' '2|12000000' '1|1000000' '3|1000000'
+}
+
+@test "stack-symbolize gives an await to the innermost async method, under those that await it" {
+	symbolize --event AwaitWait < <(named 0x1000 'Job+<Run>d__0' MoveNext; named 0x2000 'Job+<Load>d__1`1[A+<B>d]' MoveNext
+		named 0x3000 System.Runtime.CompilerServices.TaskAwaiter OutputWaitEtwEvents
+		await_begin 10 1 5 6 '0x1000;0x2000;0x3000'; await_begin 10.5 1 6 7 '0x1000;0x3000'
+		await_end 40 2 5; await_begin 45 2 8 6 '0x2000;0x3000'; await_end 65 1 8; await_end 70 1 6)
+	assert_cells 'period stack state traits' '30000000|Job.Run;Job.Load|waiting|period=ns' \
+		'20000000|Job.Run;Job.Load|waiting|period=ns'
+}
+
+@test "stack-symbolize gives an await that logs nothing to the await outside it, and one without an end the rest" {
+	symbolize --event AwaitWait < <(named 0x1000 'Job+<Run>d__0' MoveNext; named 0x2000 'Job+<Load>d__1' MoveNext
+		await_begin 10 1 5 6 0x2000; await_begin 10 1 6 7 0x1000; await_end 11 1 5; await_end 70 2 6
+		await_begin 899 2 9 7 0x1000)
+	assert_cells 'period stack' '1000000|Job.Run;Job.Load' '59000000|Job.Run' '100000000|Job.Run'
+}
+
+@test "stack-symbolize counts a blocking wait once, and not that of an idle thread" {
+	symbolize --event 'Wait$' < <(named 0x1000 App Sync; named 0x2000 System.Threading.TimerQueue TimerThread
+		task_event 10 1 10:TaskWaitBegin "TaskID=5 Behavior=1" 0x1000; echo '11 1 301 {} 0x1000'
+		echo '12 2 301 {} 0x2000'; echo '13 2 302 {}'; echo '14 1 302 {}'; await_end 30 1 5
+		printf '%s\n' '40 1 81 {} 0x1000' '41 1 301 {} 0x1000' '42 1 302 {}' '43 1 91 {}'
+		enqueue 50 1 9 0x1000; dequeue 57 2 9)
+	assert_cells 'event period stack' 'BlockingWait|20000000|App.Sync' 'LockWait|3000000|App.Sync' \
+		'QueueWait|7000000|App.Sync'
 }

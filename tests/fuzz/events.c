@@ -1,7 +1,7 @@
 /* The reader of events and payloads, and what gc-filter and stack-symbolize make of them. */
 #include "cmd/gc-filter/tracker.h"
-#include "cmd/stack-symbolize/symbols.h"
 #include "cmd/stack-symbolize/weight.h"
+#include "common/dotnet/symbols.h"
 #include "tests/fuzz/harness.h"
 
 static void write_row(void *out, const struct gc *gc, const struct gc *previous)
@@ -28,6 +28,7 @@ void fuzz_one(struct input *input)
 	struct tracker tracker = { .reporter = { write_row, &out } };
 	struct symbols symbols = { .signatures = true };
 	struct buf detail = { 0 };
+	struct ticks ticks = ticks_start(&in);
 	uint64_t period;
 
 	while (events_next(&in)) {
@@ -36,7 +37,7 @@ void fuzz_one(struct input *input)
 		if (event_is_mark(&in, "EventsLost"))
 			tracker_skip_gap(&tracker);
 		symbols_learn(&symbols, &in);
-		weigh_sample(&in, &period, &detail);
+		weigh_sample(&in, &ticks, &period, &detail);
 	}
 	tracker_finish(&tracker);
 	symbols_seal(&symbols);
@@ -44,6 +45,7 @@ void fuzz_one(struct input *input)
 	look_up_bounds(&symbols, &symbols.mappings);
 
 	symbols_free(&symbols);
+	ticks_free(&ticks);
 	buf_free(&detail);
 	events_close(&in);
 }

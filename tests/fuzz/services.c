@@ -1,7 +1,7 @@
 /* What span-filter, counter-filter and heap-filter make of events, and a runtime's reply. */
 #include "cmd/counter-filter/counters.h"
 #include "cmd/heap-filter/roots.h"
-#include "cmd/span-filter/spans.h"
+#include "cmd/span-filter/rows.h"
 #include "common/dotnet/ipc.h"
 #include "tests/fuzz/harness.h"
 

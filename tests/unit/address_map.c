@@ -1,5 +1,5 @@
 /* The address map, against a plain search through random ranges that overlap. */
-#include "cmd/stack-symbolize/address_map.h"
+#include "common/dotnet/address_map.h"
 #include "tests/unit/unit.h"
 
 enum { SPACES = 3, ADDRESSES = 200, MOST_RANGES = 60 };

@@ -1,7 +1,7 @@
 /* Picking names out of the texts that a trace holds. Results are views into the argument. */
 #pragma once
 
-#include "common/base/view.h"
+#include "common/base/buf.h"
 
 struct managed_name {
 	struct view assembly, type, method, parameters;
@@ -15,3 +15,6 @@ struct view parameters_of(struct view signature);
 
 /* "dotnet" from the command line "/usr/bin/dotnet app.dll", or from its Windows form. */
 struct view program_of(struct view command_line);
+
+/* Adds the name, but "Shop.Pay" for the async method behind "Shop+<Pay>d__3.MoveNext". */
+void add_source_name(struct buf *to, struct view function);

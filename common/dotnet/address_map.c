@@ -6,7 +6,7 @@
  * With n ranges, range i first claims n - i, so that the earliest wins. Once its moment has
  * passed, a new range claims n + 1 + i, so that the latest wins. 0 is no claim.
  */
-#include "cmd/stack-symbolize/address_map.h"
+#include "common/dotnet/address_map.h"
 
 static int compare_addresses(const void *left, const void *right)
 {

@@ -1,4 +1,4 @@
-#include "cmd/span-filter/pauses.h"
+#include "common/dotnet/pauses.h"
 
 struct pause_clock {
 	double ended_ms; /* the sum of the pauses that are over */

@@ -1,4 +1,4 @@
-#include "cmd/stack-symbolize/spelling.h"
+#include "common/dotnet/spelling.h"
 
 /* Removes the text up to the first `mark`, and the mark. */
 static bool take_until(struct view *rest, const char *mark, struct view *before)
@@ -58,4 +58,37 @@ struct view program_of(struct view command_line)
 		if (path.at[i] == '/' || path.at[i] == '\\')
 			return view_after(path, i + 1);
 	return path;
+}
+
+/* The place of the bracket that the text's last byte closes, or 0. */
+static size_t opening_of(struct view text, char open)
+{
+	size_t depth = 0;
+
+	for (size_t i = text.len; i-- > 0;) {
+		depth += text.at[i] == text.at[text.len - 1];
+		if (text.at[i] == open && --depth == 0)
+			return i;
+	}
+	return 0;
+}
+
+void add_source_name(struct buf *to, struct view function)
+{
+	const char *method = view_find(function, ".MoveNext");
+	struct view type = view_between(function.at, method ? method : function.at);
+
+	if (view_ends_with(type, "]"))
+		type.len = opening_of(type, '[');
+	while (type.len > 0 && strchr("0123456789_`", type.at[type.len - 1]))
+		type.len--;
+
+	size_t open =
+		view_ends_with(type, ">d") ? opening_of(view_first(type, type.len - 1), '<') : 0;
+
+	if (open == 0 || type.at[open - 1] != '+')
+		buf_add(to, function);
+	else
+		buf_printf(to, "%.*s.%.*s", (int)open - 1, type.at, (int)(type.len - open - 3),
+			   type.at + open + 1);
 }

@@ -1,7 +1,7 @@
 /* The names that a trace gives to its code and its processes. */
 #pragma once
 
-#include "cmd/stack-symbolize/address_map.h"
+#include "common/dotnet/address_map.h"
 #include "common/dotnet/events.h"
 
 /* Each is empty if it is unknown, holds no ';', and is good until symbols_free. */
@@ -35,6 +35,9 @@ struct symbols {
 	struct address_map processes; /* all pids as one space, to a name */
 };
 
+/* The place of the column `stack`. Dies if there is none. */
+size_t stack_column_of(const struct events *in);
+
 /* Takes what the event tells, if anything. */
 void symbols_learn(struct symbols *symbols, struct events *in);
 
@@ -42,6 +45,11 @@ void symbols_learn(struct symbols *symbols, struct events *in);
 void symbols_seal(struct symbols *symbols);
 
 struct frame symbols_frame(struct symbols *symbols, struct address address, uint64_t moment);
+
+/* The same for an address as the column `stack` has it. */
+struct frame symbols_frame_at(struct symbols *symbols, uint64_t pid, struct view address,
+			      uint64_t moment);
+
 struct view symbols_process(struct symbols *symbols, uint64_t pid, uint64_t moment);
 
 void symbols_free(struct symbols *symbols);

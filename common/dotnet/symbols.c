@@ -3,10 +3,10 @@
  * `dotnet-trace collect-linux` (UniversalProviders.md in the PerfView sources) name native and
  * managed code alike, as symbols within each process's mappings.
  */
-#include "cmd/stack-symbolize/symbols.h"
+#include "common/dotnet/symbols.h"
 
-#include "cmd/stack-symbolize/spelling.h"
 #include "common/dotnet/names.h"
+#include "common/dotnet/spelling.h"
 
 enum { METHOD_UNLOAD = 144, MODULE_LOAD = 152, MODULE_UNLOAD = 153 };
 enum { METHOD_DC_START = 143, METHOD_DC_END = 144, MODULE_DC_START = 153, MODULE_DC_END = 154 };
@@ -176,6 +176,16 @@ static void learn_universal(struct symbols *symbols, struct events *in)
 		learn_process(symbols, in, text_of(symbols, in, VIEW("Name")));
 }
 
+size_t stack_column_of(const struct events *in)
+{
+	size_t column = tsv_find(in->table, "stack");
+
+	if (column == NOT_FOUND)
+		die("%s: the events have no stacks; use nettrace-to-tsv --stacks",
+		    events_source(in));
+	return column;
+}
+
 void symbols_learn(struct symbols *symbols, struct events *in)
 {
 	uint64_t id = in->id;
@@ -244,6 +254,15 @@ struct frame symbols_frame(struct symbols *symbols, struct address address, uint
 		return frame_of(symbols, code);
 	return (struct frame){ .module =
 				       module_name(symbols, symbols->mapping_module.at[mapping]) };
+}
+
+struct frame symbols_frame_at(struct symbols *symbols, uint64_t pid, struct view address,
+			      uint64_t moment)
+{
+	struct address parsed = { .space = pid };
+
+	return parse_hex(address, &parsed.at) ? symbols_frame(symbols, parsed, moment)
+					      : (struct frame){ 0 };
 }
 
 struct view symbols_process(struct symbols *symbols, uint64_t pid, uint64_t moment)
