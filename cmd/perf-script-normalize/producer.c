@@ -136,8 +136,9 @@ static int start_feeder(struct producer *producer, struct input *in, void (*work
  * So this adds only fields that every recording has, and gets cpu and time where they exist.
  */
 static void start_perf(struct producer *producer, const char *name, const char *path, int data,
-		       bool force)
+		       struct perf_options options)
 {
+	char *forcing = options.force ? "--force" : NULL;
 	char *argv[] = {
 		"perf",
 		"script",
@@ -145,7 +146,8 @@ static void start_perf(struct producer *producer, const char *name, const char *
 		(char *)path,
 		"-F",
 		"+pid,+period,+ip,+sym,+dso",
-		force ? "--force" : NULL,
+		options.no_inline ? "--no-inline" : forcing,
+		options.no_inline ? forcing : NULL,
 		NULL,
 	};
 	int ends[2];
@@ -162,28 +164,28 @@ static void start_perf(struct producer *producer, const char *name, const char *
 }
 
 /* perf can read pipe mode as it comes, but has to seek in file mode. */
-static void pass_to_perf(struct producer *producer, struct input *in, bool force)
+static void pass_to_perf(struct producer *producer, struct input *in, struct perf_options options)
 {
 	int data;
 
 	if (is_pipe_mode(in->window)) {
 		data = start_feeder(producer, in, copy_bytes);
-		start_perf(producer, in->name, "-", data, force);
+		start_perf(producer, in->name, "-", data, options);
 	} else {
 		data = open_temporary();
 		copy_bytes(&(struct transfer){ in, data });
-		start_perf(producer, in->name, "/dev/stdin", data, force);
+		start_perf(producer, in->name, "/dev/stdin", data, options);
 	}
 	close(data);
 }
 
-struct producer producer_start(const char *path, bool force)
+struct producer producer_start(const char *path, struct perf_options options)
 {
 	struct producer producer = { .messages = -1 };
 
 	if (perf_can_open(path)) {
 		producer.messages = open_temporary();
-		start_perf(&producer, path, path, INHERIT, force);
+		start_perf(&producer, path, path, INHERIT, options);
 		return producer;
 	}
 
@@ -196,7 +198,7 @@ struct producer producer_start(const char *path, bool force)
 	}
 	producer.messages = open_temporary();
 	if (is_perf_data(start))
-		pass_to_perf(&producer, in, force);
+		pass_to_perf(&producer, in, options);
 	else
 		producer.text = input_from_fd(start_feeder(&producer, in, unpack_text), in->name);
 	input_close(in);

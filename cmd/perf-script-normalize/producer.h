@@ -12,8 +12,12 @@ struct producer {
 	int messages;       /* a temporary file for what those two have to say */
 };
 
+struct perf_options {
+	bool force, no_inline;
+};
+
 /* Tells the kind of file by its content. Call it before anything is written to standard output. */
-struct producer producer_start(const char *path, bool force);
+struct producer producer_start(const char *path, struct perf_options options);
 
 /* Once the text has ended: dies if whatever produced it failed, or only warns if `partial`. */
 void producer_finish(struct producer *producer, bool partial);

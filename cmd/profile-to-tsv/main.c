@@ -1,7 +1,10 @@
 /* profile-to-tsv: turn the files of other profilers into sample rows. */
+#include <sys/stat.h>
+
 #include "common/io/cli.h"
 #include "common/io/lines.h"
 #include "common/pipe/tsv_writer.h"
+#include "common/proc/pipeline.h"
 #include "common/profile/files.h"
 #include "common/profile/import.h"
 #include "common/stream/schema.h"
@@ -87,10 +90,32 @@ static void write_samples(struct input *in)
 	buf_free(&rows.traits);
 }
 
+/* A pipe cannot be looked into and then left to another program. */
+static bool is_perf_file(const char *path)
+{
+	struct stat status;
+	struct input *in;
+	bool is_perf;
+
+	if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+		return false;
+	in = input_open(path);
+	is_perf = view_starts_with(input_peek(in, strlen("PERFILE2")), "PERFILE2");
+	input_close(in);
+	return is_perf;
+}
+
 int main(int argc, char **argv)
 {
 	const char *path = cli_files(cli_parse(&program, argc, argv), 0).at[0];
+	struct pipeline pipeline = { 0 };
 	struct conversion conversion;
+
+	if (is_perf_file(path)) {
+		STAGE(&pipeline, "perf-script-normalize", "--debug-info", "--", path);
+		return cli_finish(pipeline_run(&pipeline));
+	}
+
 	struct input *in = open_profile(&conversion, path);
 
 	if (conversion.reader)

@@ -128,6 +128,9 @@ static void add_name(struct perf_stack *stack, const struct frame_style *style,
 {
 	struct view name = frame->symbol;
 
+	if (style->after_address)
+		buf_printf(&stack->names, "%.*s ",
+			   VIEW_ARGS(without_leading_blanks(frame->address)));
 	if (is_named_by_address(style, frame)) {
 		name = without_leading_blanks(frame->address);
 		if (is_address(name))

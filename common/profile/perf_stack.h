@@ -7,8 +7,9 @@
 enum { MAX_FRAMES = 100000, MAX_STACK_TEXT = 16 << 20 };
 
 struct frame_style {
-	bool addresses;    /* name an [unknown] frame by its address */
-	bool source_lines; /* add :FILE:LINE to a name */
+	bool addresses;     /* name an [unknown] frame by its address */
+	bool source_lines;  /* add :FILE:LINE to a name */
+	bool after_address; /* start each name with its address and a blank */
 };
 
 /* In recent samples. */
