@@ -7,7 +7,7 @@
  * What svg.c writes. A frame is its parent, name and tone, then start, weight and self for
  * the candidate and for any base. Frames come widest first, so each follows its parent.
  * @typedef {{margin: number, row: number, letter: number, inset: number,
- *   minWidth: number, icicle: number, partial: number, unit: string, counted: string,
+ *   minWidth: number, icicle: number, partial: number, unit: string, counted: string, chosen: number,
  *   frames: [number, number, string, ...number[]][]}} Data
  * @typedef {{start: number, weight: number, self: number}} Extent
  * @typedef {{index: number, parent: number, depth: number, labels: string[],
@@ -158,13 +158,39 @@ function draw() {
 	canvas.replaceChildren(picture, outline);
 	outline.removeAttribute("width");
 	reset.hidden = zoomed === root;
+	outlineChosen();
 	tip.hidden = true;
+}
+
+/** Marks the frame that the graph was made to show. */
+function outlineChosen() {
+	const group = data.chosen && canvas.querySelector(`[data-frame="${data.chosen}"]`);
+	if (group) group.classList.add("chosen");
 }
 
 /** @param {Frame} frame */
 function zoomTo(frame) {
 	zoomed = cursor = frame;
+	remember();
 	draw();
+}
+
+/** The address holds the zoom, for a reload or a link. A graph within a page has none to change. */
+function remember() {
+	if (self === top) history.replaceState(null, "", `#${side === BASE ? "base-" : ""}${zoomed.index}`);
+}
+
+/** Goes to the zoom in the address, or else to the caller of the chosen frame. */
+function recall() {
+	const [, onBase, index] = /^#(base-)?(\d+)$/.exec(location.hash) ?? [];
+	const frame = graph[Number(index)];
+
+	if (frame && onBase && hasBase) switchSide();
+	if (frame?.on[side].weight > 0) zoomed = cursor = frame;
+	else zoomed = graph[graph[data.chosen].parent];
+	if (frame) remember();
+	draw();
+	if (!frame && data.chosen) moveCursor(graph[data.chosen]);
 }
 
 // Search
@@ -186,16 +212,21 @@ function matcher() {
 function runSearch() {
 	const matches = matcher();
 	const counted = new Uint8Array(graph.length);
+	const functions = new Set();
 	let weight = 0;
 
 	for (const frame of graph.slice(1)) {
 		frame.matches = search.value !== "" && Boolean(matches?.(frame.labels[0]));
 		// A match inside a match adds nothing.
 		if (frame.matches && !counted[frame.parent]) weight += frame.on[side].weight;
+		if (frame.matches && frame.on[side].weight > 0) functions.add(frame.labels[0]);
 		counted[frame.index] = frame.matches ? 1 : counted[frame.parent];
 	}
 	const share = percent(weight, root.on[side].weight);
-	matched.textContent = search.value && `${data.partial ? "At least " : ""}${share} matched`;
+	const several = functions.size > 1 ? `, in ${functions.size} functions` : "";
+
+	matched.textContent =
+		search.value && `${data.partial ? "At least " : ""}${share} matched${several}`;
 	if (!matches) matched.textContent = "Not a valid pattern";
 	draw();
 }
@@ -340,7 +371,7 @@ function pressKey(event) {
 		search.select();
 	} else if (key === "Escape") {
 		search.value = "";
-		zoomed = cursor = root;
+		zoomTo(root);
 		runSearch();
 		scroller.focus({ preventScroll: true });
 	} else if (move && !hasModifier) {
@@ -359,6 +390,7 @@ function switchSide() {
 	flip.textContent = side === BASE ? "Show candidate" : "Show base";
 	while (zoomed.on[side].weight === 0) zoomed = graph[zoomed.parent];
 	cursor = zoomed;
+	remember();
 	runSearch();
 }
 
@@ -427,7 +459,7 @@ page.addEventListener("mousemove", followMouse);
 page.addEventListener("mouseleave", () => (tip.hidden = true));
 addEventListener("keydown", pressKey);
 addEventListener("resize", draw);
-draw();
+recall();
 set(scroller, { tabindex: 0, role: "application", "aria-label": "Frames" });
 scroller.addEventListener("keyup", ({ key }) => key === "Tab" && moveCursor(cursor));
 scroller.focus({ preventScroll: true });

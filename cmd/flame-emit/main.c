@@ -7,6 +7,7 @@
 
 static const char *base_path;
 static struct profile_options reading = COMPARABLE_PROFILES;
+static struct pattern *focus;
 static int state = STATE_RUNNING;
 static struct svg_options look = { .width = 1200 };
 
@@ -16,6 +17,8 @@ static const struct cli_option options[] = {
 	EVENT_OPTION(reading),
 	STATE_OPTION(state, "running"),
 	HIDE_OPTION(reading),
+	{ "focus", 0, "RE", "draw only the stacks in which a frame matches", CLI_PATTERN(&focus) },
+	{ "zoom", 0, "FUNCTION", "open the graph at this function", CLI_TEXT(&look.zoom) },
 	{ "title", 0, "TEXT", "the heading", CLI_TEXT(&look.title) },
 	{ "icicle", 0, NULL, "put the root at the top", CLI_FLAG(&look.icicle) },
 	{ "width", 0, "PIXELS", "the width as a still picture (default 1200)",
@@ -57,9 +60,11 @@ int main(int argc, char **argv)
 	struct profile profile = { 0 };
 
 	reading.state = (enum thread_state)state;
+	reading.style.comparable = base_path != NULL;
 	read_side(&profile, files);
 	if (base_path)
 		read_side(&profile, (struct cli_words){ &(char *){ (char *)base_path }, 1 });
+	profile_focus(&profile, focus);
 
 	struct graph graph = graph_build(&profile);
 

@@ -1,5 +1,7 @@
 #include "cmd/flame-emit/svg.h"
 
+#include <math.h>
+
 #include "cmd/flame-emit/banner.h"
 #include "cmd/flame-emit/look.h"
 #include "common/report/markup.h"
@@ -110,8 +112,28 @@ static void add_json_number(struct buf *to, double value)
 	markup_add_json_number(to, value);
 }
 
+/* Of the function's frames, the one whose share grew most, or else the widest; 0 if it has none. */
+static size_t frame_that_grew(const struct graph *graph, const char *function)
+{
+	size_t best = 0;
+	double most = -INFINITY;
+
+	for (size_t i = 1; function && i < graph->frames.len; i++) {
+		const struct frame *frame = &graph->frames.at[i];
+		double growth = frame_percent(graph, frame, CANDIDATE) -
+				(graph_has_base(graph) ? frame_percent(graph, frame, BASE) : 0);
+
+		if (frame->on[CANDIDATE].weight > 0 && growth > most &&
+		    view_is(frame_name(graph, frame), function)) {
+			best = i;
+			most = growth;
+		}
+	}
+	return best;
+}
+
 /* The type Data in flame.js. Names stay outside it, as text. */
-static void add_data(struct buf *to, const struct graph *graph, bool icicle)
+static void add_data(struct buf *to, const struct graph *graph, const struct svg_options *options)
 {
 	struct intern names = { 0 };
 
@@ -119,9 +141,10 @@ static void add_data(struct buf *to, const struct graph *graph, bool icicle)
 		   "<metadata id=\"data\">{\"margin\":%d,\"row\":%d,\"letter\":%d,"
 		   "\"inset\":%d,\"minWidth\":%g,\"icicle\":%d,\"partial\":%d,"
 		   "\"unit\":\"%s\",\"counted\":",
-		   MARGIN, ROW, LETTER, INSET, min_width, icicle, graph->is_partial,
+		   MARGIN, ROW, LETTER, INSET, min_width, options->icicle, graph->is_partial,
 		   unit_name(profile_unit(graph->profile)));
 	markup_add_json_text(to, what_is_counted(graph), MAX_TITLE_BYTES);
+	buf_printf(to, ",\"chosen\":%zu", frame_that_grew(graph, options->zoom));
 	buf_add_str(to, ",\"frames\":[\n");
 	for (size_t i = 0; i < graph->frames.len; i++) {
 		const struct frame *frame = &graph->frames.at[i];
@@ -182,7 +205,7 @@ void svg_add_graph(struct buf *to, const struct graph *graph, const struct svg_o
 		if (is_drawn(&picture, &graph->frames.at[i]))
 			add_frame(&picture, &graph->frames.at[i]);
 	buf_add_str(to, "</g>\n</g>\n");
-	add_data(to, graph, options->icicle);
+	add_data(to, graph, options);
 	buf_printf(to, "<script><![CDATA[\n%s%s]]></script>\n</svg>\n", units_script, script);
 	buf_free(&banner.svg);
 }

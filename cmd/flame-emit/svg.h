@@ -5,6 +5,7 @@
 
 struct svg_options {
 	const char *title; /* or NULL */
+	const char *zoom;  /* the function to open at, or NULL */
 	uint64_t width;    /* of the still picture, in pixels */
 	bool icicle;
 };

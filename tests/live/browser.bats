@@ -39,7 +39,7 @@ all|main|draw|parse|lex|parse|lex'
 	profile | flame-emit >cpu.svg
 	browse cpu.svg 'click #pattern' 'keys /' 'type ^PARSE|lex' 'read #matched' 'read .match text' \
 		'keys Escape' 'read .match, .miss' 'keys /' 'type tiny' 'read #matched' 'type (' 'read #matched'
-	assert_output $'30.01% matched\nparse|lex|parse|lex\n\n0.01% matched\nNot a valid pattern'
+	assert_output $'30.01% matched, in 2 functions\nparse|lex|parse|lex\n\n0.01% matched\nNot a valid pattern'
 }
 
 @test "a flame graph's search takes a name as it is written" {
@@ -47,6 +47,14 @@ all|main|draw|parse|lex|parse|lex'
 	browse cpu.svg 'keys /' 'type [libclrjit.so]' 'read #matched' 'keys Escape /' \
 		'type P+<Handle>d__1::MoveNext' 'read #matched' back 'print search.value + matched.textContent'
 	assert_output $'8.00% matched\n85.00% matched'
+}
+
+@test "a flame graph opens at the function that grew, and keeps another zoom when it is loaded again" {
+	flame-emit --zoom lex --base <(printf '%s\n' 'main;a;lex 50' 'main;b;lex 1' 'main;c 9') >diff.svg \
+		< <(printf '%s\n' 'main;a;lex 50' 'main;b;lex 20' 'main;c 9')
+	browse diff.svg 'read #frames text' 'read .chosen text' 'keys Escape' 'click #frames text=c' back \
+		'read #frames text' phone 'read #frames text'
+	assert_output $'all|main|b|lex\nlex\nall|main|c\nall|main|c'
 }
 
 @test "a flame graph works from the keyboard" {
