@@ -9,6 +9,9 @@
 #include "common/base/number.h"
 #include "common/base/text.h"
 
+/* The least CPU time of a process that leaves a profile. */
+#define RUNTIME_START_S 0.05
+
 /* An odd rate stays out of step with timers. */
 enum { USUAL_HERTZ = 999, MOST_HERTZ = 20000 };
 
@@ -192,7 +195,8 @@ static size_t busiest_runtime(struct trace *trace, const file_list *files, doubl
 	seconds[DWARF] += cpu_s / 4;
 	for (size_t i = 0; i < files->len; i++)
 		if (!files->at[i].worker && !profiler_uses_perf(files->at[i].profiler))
-			seconds[files->at[i].profiler - profilers] += cpu_s / (double)files->len;
+			seconds[files->at[i].profiler - profilers] +=
+				RUNTIME_START_S + cpu_s / (double)files->len;
 	for (size_t runtime = 0; runtime < PROFILER_COUNT; runtime++)
 		if (seconds[runtime] > seconds[best])
 			best = runtime;
