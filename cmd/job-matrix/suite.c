@@ -41,7 +41,7 @@ static void compile_pattern(void *source)
 static const char *check_value(enum job_column column, struct view value)
 {
 	double seconds;
-	bool is_on;
+	bool is_on, listed[EXIT_STATUS_COUNT];
 	cpu_set_t cpus;
 
 	switch (column) {
@@ -52,6 +52,8 @@ static const char *check_value(enum job_column column, struct view value)
 			       : is_not(value, "a duration, such as 90, 500ms or 5m");
 	case JOB_CPUS:
 		return parse_cpus(value, &cpus) ? NULL : is_not(value, CPU_LIST);
+	case JOB_ALLOW_EXIT:
+		return parse_statuses(value, listed) ? NULL : is_not(value, STATUS_LIST);
 	case JOB_CLEAN_ENV:
 	case JOB_PIPEFAIL:
 		return parse_switch(value, &is_on) ? NULL : is_not(value, "true or false");

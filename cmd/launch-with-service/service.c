@@ -6,7 +6,6 @@
 #include "common/base/text.h"
 #include "common/io/output.h"
 #include "common/proc/capture.h"
-#include "common/proc/command.h"
 #include "common/proc/procfs.h"
 
 enum { LONGEST_LINE = 64 << 10, READ_SIZE = 64 << 10 };
@@ -14,17 +13,14 @@ enum { LONGEST_LINE = 64 << 10, READ_SIZE = 64 << 10 };
 struct service service_start(const char *script, struct pattern *ready)
 {
 	struct service service = { .ready = ready };
-	struct command command = { 0 };
 	int nothing = open_nothing(), ends[2];
 
 	process_pipe(ends);
 	fcntl(ends[0], F_SETPIPE_SZ,
 	      LARGE_PIPE); /* nothing reads it while the service is stopped */
-	command_prepare(&command, script, false);
-	child_start_script(&service.child, buf_str(&command.script),
+	child_start_script(&service.child, script,
 			   (struct process_streams){ nothing, ends[1], ends[1] });
 	service.output = ends[0];
-	command_free(&command);
 	close(ends[1]);
 	close(nothing);
 	return service;

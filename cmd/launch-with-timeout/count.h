@@ -6,7 +6,7 @@
 
 #include "common/io/cli.h"
 #include "common/pipe/header.h"
-#include "common/proc/command.h"
+#include "common/proc/process.h"
 
 #define COUNT_WORDS                                                                           \
 	"cpu valgrind instructions cycles branches branch-misses cache-references "           \

@@ -1,8 +1,11 @@
 #include "cmd/launch-with-timeout/job.h"
 
+#include <ctype.h>
+
 #include "cmd/launch-with-timeout/options.h"
 #include "common/base/text.h"
 #include "common/pipe/tsv_writer.h"
+#include "common/proc/syntax.h"
 
 static char *unescape(struct view name, struct view cell, bool as_assignment)
 {
@@ -82,6 +85,30 @@ static const char *reason_to_skip(const char *cell)
 	return skip ? "skipped" : NULL;
 }
 
+/* dash drops a variable such as Logging:Level from the environment, and bash passes it on. */
+static bool has_odd_name(char *const *entries, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (entries[i][strspn(entries[i], NAME_BYTES)] != '=' || isdigit(entries[i][0]))
+			return true;
+	return false;
+}
+
+static void choose_rules(struct job *job)
+{
+	const char *list = job->settings[JOB_ALLOW_EXIT];
+
+	if (list && !parse_statuses(view_of(list), job->allowed))
+		die("allow_exit: %s is not " STATUS_LIST, quoted(view_of(list)));
+	job->rules = (struct script_rules){
+		.allowed = list ? job->allowed : NULL,
+		.prefers_bash = switch_of(job, JOB_PIPEFAIL) ||
+				has_odd_name(job->env.at, job->env.len) ||
+				has_odd_name(options.env.at, options.env.len),
+		.hides_pwd = job->clean_env,
+	};
+}
+
 void job_interpret(struct job *job)
 {
 	for (size_t column = 0; column < JOB_COLUMN_COUNT; column++)
@@ -92,7 +119,7 @@ void job_interpret(struct job *job)
 	job->timeout = duration_of(job, JOB_TIMEOUT);
 	job->min_time = duration_of(job, JOB_MIN_TIME);
 	job->clean_env = switch_of(job, JOB_CLEAN_ENV);
-	job->pipefail = switch_of(job, JOB_PIPEFAIL);
+	choose_rules(job);
 	if (job->settings[JOB_CPUS] && !parse_cpus(view_of(job->settings[JOB_CPUS]), &job->cpus))
 		die("cpus: %s is not " CPU_LIST, quoted(view_of(job->settings[JOB_CPUS])));
 	job->patterns[CHECK_EXPECT] = pattern_of(job, JOB_EXPECT);

@@ -3,6 +3,7 @@
 
 #include "cmd/launch-with-timeout/trace.h"
 #include "common/io/pattern.h"
+#include "common/proc/script.h"
 #include "common/stream/jobs.h"
 
 enum check { CHECK_EXPECT, CHECK_FORBID, CHECK_TOLERATE, CHECK_COUNT };
@@ -17,7 +18,8 @@ struct job {
 
 	/* What the settings mean. */
 	double timeout, min_time; /* 0 for none */
-	bool clean_env, pipefail;
+	bool clean_env, allowed[EXIT_STATUS_COUNT];
+	struct script_rules rules;
 	cpu_set_t cpus;   /* if that setting is there */
 	const char *skip; /* the reason, or NULL */
 	struct pattern *patterns[CHECK_COUNT];

@@ -37,8 +37,11 @@ static const struct cli_option option_table[] = {
 	{ "forbid", 0, "RE", "fail a job whose output matches", SETTING(JOB_FORBID) },
 	{ "min-time", 0, "DURATION", "fail a job that ends sooner", SETTING(JOB_MIN_TIME) },
 	{ "tolerate", 0, "RE", "skip a failed job whose output matches", SETTING(JOB_TOLERATE) },
-	{ "pipefail", 0, NULL, "fail a job if any stage of its pipeline fails",
-	  CLI_FLAG(&pipefail) },
+	{ "allow-exit", 0, "LIST", "exit statuses that are no failure, such as 1 for grep",
+	  SETTING(JOB_ALLOW_EXIT) },
+	{ "script", 0, NULL, "COMMAND is one word, a script as in a job",
+	  CLI_FLAG(&options.is_script) },
+	{ "pipefail", 0, NULL, "run scripts with bash, where there is one", CLI_FLAG(&pipefail) },
 	{ "setup", 0, "SCRIPT", "run this before each job, untimed", SETTING(JOB_SETUP) },
 	{ "cpus", 0, "LIST", "keep jobs on these CPUs, such as 2 or 0-3,8", SETTING(JOB_CPUS) },
 	{ "cwd", 0, "DIR", "run jobs in DIR", SETTING(JOB_CWD) },
@@ -121,6 +124,8 @@ static void check_options(void)
 
 	if (options.lone_command && options.lone_command[0][0] == '-')
 		cli_usage_error("options such as %s go before DURATION", options.lone_command[0]);
+	if (options.is_script && (!options.lone_command || options.lone_command[1]))
+		cli_usage_error("--script needs a COMMAND of one word; put it in quotes");
 	if (!options.lone_command && name)
 		cli_usage_error("--name is for a lone COMMAND; jobs have labels");
 	if (!options.lone_command && isatty(STDIN_FILENO))
@@ -133,7 +138,10 @@ static int run_lone_command(void)
 	struct header header = { 0 };
 	struct batch batch = { .header = &header, .labels = 1, .tally = &tally };
 
-	shell_quote(&command, view_of(options.lone_command[0]));
+	if (options.is_script)
+		buf_add_str(&command, options.lone_command[0]);
+	else
+		shell_quote(&command, view_of(options.lone_command[0]));
 	for (char **word = options.lone_command + 1; *word; word++) {
 		buf_add_char(&command, ' ');
 		add_argument(&command, *word);

@@ -8,6 +8,7 @@ struct launch_options {
 	const char *settings[JOB_COLUMN_COUNT]; /* for jobs whose own cell is empty; or NULL */
 	struct cli_words env;                   /* NAME=VALUE */
 	char **lone_command;                    /* or NULL, when the jobs come from stdin */
+	bool is_script;                         /* the lone command is one word, for sh */
 	bool lends_streams;                     /* the lone command gets our stdin and stdout */
 	struct count_plan counts;
 	const char *dir;

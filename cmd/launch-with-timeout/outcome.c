@@ -22,8 +22,6 @@ static struct buf *conclude(struct outcome *outcome, enum status status, int exi
 static void judge_start_failure(struct outcome *outcome, const struct run *run)
 {
 	struct spawn_failure failure = run->start_failure;
-	const char *program =
-		options.lone_command && !run->in_setup ? options.lone_command[0] : "/bin/sh";
 	int exit_status = failure.error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 
 	if (failure.step == SPAWN_CWD)
@@ -39,7 +37,7 @@ static void judge_start_failure(struct outcome *outcome, const struct run *run)
 			   strerror(failure.error));
 	else
 		buf_printf(conclude(outcome, STATUS_ERROR, exit_status), "cannot run %s: %s",
-			   quoted(view_of(program)), strerror(failure.error));
+			   quoted(view_of(run->words.at[0])), strerror(failure.error));
 }
 
 static void judge_timeout(struct outcome *outcome, const struct run *run)
@@ -73,7 +71,7 @@ static void judge_work(struct outcome *outcome, const struct run *run)
 {
 	const struct job *job = run->job;
 	const bool *found = run->findings.found;
-	int wait_status = run->tree->wait_status;
+	int wait_status = run_exited_well(run) ? 0 : run->tree->wait_status;
 	int exit_status = wait_status ? shell_status(wait_status) : EXIT_BAD_RESULT;
 	double wall = run_seconds(run);
 

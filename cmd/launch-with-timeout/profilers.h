@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cmd/launch-with-timeout/environment.h"
-#include "common/proc/command.h"
+#include "common/proc/process.h"
 
 enum subject { OF_TIME, OF_ALLOCATIONS, OF_WAITS };
 

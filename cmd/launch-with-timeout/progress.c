@@ -104,49 +104,48 @@ static void add_output(struct buf *to, const struct capture *capture)
 
 static void add_option(struct buf *to, const char *name, const char *value)
 {
-	if (!value)
-		return;
-	buf_printf(to, "%s ", name);
-	add_argument(to, value);
-	buf_add_char(to, ' ');
+	buf_printf(to, "--%s ", name);
+	if (value) {
+		add_argument(to, value);
+		buf_add_char(to, ' ');
+	}
 }
 
 static void add_replay(struct buf *to, const struct run *run)
 {
+	static const char *const option_of[JOB_COLUMN_COUNT] = {
+		[JOB_CWD] = "cwd",
+		[JOB_EXPECT] = "expect",
+		[JOB_FORBID] = "forbid",
+		[JOB_TOLERATE] = "tolerate",
+		[JOB_MIN_TIME] = "min-time",
+		[JOB_TRACE] = "trace",
+		[JOB_SETUP] = "setup",
+		[JOB_CPUS] = "cpus",
+		[JOB_ALLOW_EXIT] = "allow-exit",
+	};
 	const struct job *job = run->job;
-	struct command command = { 0 };
 	struct buf line = { 0 };
 
-	command_prepare(&command, job->settings[JOB_COMMAND], job->pipefail);
 	buf_printf(&line, "%s --results /dev/null ", program_name);
-	add_option(&line, "--cwd", job->settings[JOB_CWD]);
+	for (size_t column = 0; column < JOB_COLUMN_COUNT; column++)
+		if (option_of[column] && job->settings[column])
+			add_option(&line, option_of[column], job->settings[column]);
 	if (job->clean_env)
-		buf_add_str(&line, "--clean-env ");
+		add_option(&line, "clean-env", NULL);
+	if (job->rules.prefers_bash)
+		add_option(&line, "pipefail", NULL);
 	for (size_t i = 0; i < options.env.len; i++)
-		add_option(&line, "--env", options.env.at[i]);
+		add_option(&line, "env", options.env.at[i]);
 	for (size_t i = 0; i < job->env.len; i++)
-		add_option(&line, "--env", job->env.at[i]);
-	if (job->pipefail)
-		buf_add_str(&line, "--pipefail ");
-	add_option(&line, "--setup", job->settings[JOB_SETUP]);
-	add_option(&line, "--cpus", job->settings[JOB_CPUS]);
-	add_option(&line, "--expect", job->settings[JOB_EXPECT]);
-	add_option(&line, "--forbid", job->settings[JOB_FORBID]);
-	add_option(&line, "--tolerate", job->settings[JOB_TOLERATE]);
-	add_option(&line, "--min-time", job->settings[JOB_MIN_TIME]);
-	add_option(&line, "--trace", job->settings[JOB_TRACE]);
-	buf_printf(&line, "%.*s ", VIEW_ARGS(view_trim(view_of(job->settings[JOB_TIMEOUT]))));
-	if (!command.shell) {
-		buf_add(&line, view_trim(view_of(job->settings[JOB_COMMAND])));
-	} else {
-		buf_printf(&line, "%s -c ", command.shell);
-		shell_quote(&line, buf_view(&command.script));
-	}
+		add_option(&line, "env", job->env.at[i]);
+	buf_printf(&line, "--script %.*s ",
+		   VIEW_ARGS(view_trim(view_of(job->settings[JOB_TIMEOUT]))));
+	add_argument(&line, job->settings[JOB_COMMAND]);
 	buf_add_str(to, INDENT "replay: ");
 	text_add_printable(to, buf_view(&line));
 	buf_add_char(to, '\n');
 	buf_free(&line);
-	command_free(&command);
 }
 
 void progress_describe(struct buf *to, const struct run *run, const struct outcome *outcome)

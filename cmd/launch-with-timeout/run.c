@@ -1,6 +1,7 @@
 #include "cmd/launch-with-timeout/run.h"
 
 #include <signal.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "cmd/launch-with-timeout/dotnet.h"
@@ -55,7 +56,7 @@ static char **prepare_environment(struct run *run, enum tracer tracer)
 	for (size_t i = 0; i < job->env.len; i++)
 		environment_put(&run->env, view_of(job->env.at[i]));
 	if (tracer != TRACER_NONE)
-		trace_prepare(&run->trace, buf_str(&run->folder), &run->env, &run->command.words);
+		trace_prepare(&run->trace, buf_str(&run->folder), &run->env, &run->words);
 	return environment_list(&run->env);
 }
 
@@ -83,23 +84,21 @@ static int prepare_stream(struct run *run, struct capture *capture, int ours)
 	return capture_open(capture);
 }
 
-static void prepare_command(struct run *run, struct spawn_request *request)
+static void prepare_command(struct run *run)
 {
-	const struct job *job = run->job;
-	struct command *command = &run->command;
+	struct script_rules rules = run->job->rules;
+	char **word;
 
-	if (options.lone_command && !run->in_setup) {
-		for (char **word = options.lone_command; *word; word++)
-			ARRAY_PUSH(command->words, *word);
-		ARRAY_PUSH(command->words, NULL);
-	} else {
-		command_prepare(command, job->settings[run->in_setup ? JOB_SETUP : JOB_COMMAND],
-				job->pipefail);
-	}
+	if (run->in_setup)
+		rules.allowed = NULL;
+	if (run->in_setup || !options.lone_command || options.is_script)
+		run->shell = script_argv(
+			run->job->settings[run->in_setup ? JOB_SETUP : JOB_COMMAND], rules);
+	for (word = run->shell ? run->shell : options.lone_command; *word; word++)
+		ARRAY_PUSH(run->words, *word);
+	ARRAY_PUSH(run->words, NULL);
 	if (options.counts.has_valgrind && !run->in_setup)
-		counts_wrap(&run->counts, &command->words);
-	else if (command->script.len > 0)
-		request->script = buf_str(&command->script);
+		counts_wrap(&run->counts, &run->words);
 }
 
 static void start(struct run *run)
@@ -116,9 +115,9 @@ static void start(struct run *run)
 	};
 
 	prepare_folder(run, tracer);
-	prepare_command(run, &request);
+	prepare_command(run);
 	request.env = prepare_environment(run, tracer);
-	request.words = run->command.words.at;
+	request.words = run->words.at;
 	request.streams.in = INHERIT;
 	request.streams.out = prepare_stream(run, &tree->out, STDOUT_FILENO);
 	request.streams.err = prepare_stream(run, &tree->err, STDERR_FILENO);
@@ -198,7 +197,7 @@ static void start_over(struct run *run)
 
 static bool ended_well(const struct run *run)
 {
-	return run->ending == ENDED_BY_ITSELF && run->tree->wait_status == 0;
+	return run->ending == ENDED_BY_ITSELF && run_exited_well(run);
 }
 
 static bool run_setup(struct run *run)
@@ -230,6 +229,15 @@ void run_job(struct run *run)
 	}
 }
 
+/* A script sees to the allowed statuses itself: if it ends with one, it has ended early. */
+bool run_exited_well(const struct run *run)
+{
+	int status = run->tree->wait_status;
+
+	return status == 0 ||
+	       (!run->shell && WIFEXITED(status) && run->job->allowed[WEXITSTATUS(status)]);
+}
+
 double run_seconds(const struct run *run)
 {
 	if (!run->has_started || run->in_setup || run->start_failure.error ||
@@ -240,7 +248,8 @@ double run_seconds(const struct run *run)
 
 void run_free(struct run *run)
 {
-	command_free(&run->command);
+	free(run->shell);
+	free(run->words.at);
 	counts_free(&run->counts);
 	environment_free(&run->env);
 	buf_free(&run->searches[0].window);

@@ -9,7 +9,8 @@
 /* Once started, a run must not move. It owns everything but the job and the tree. */
 struct run {
 	const struct job *job;
-	struct command command;
+	char **shell;    /* what runs the script; NULL for a lone command that is none */
+	word_list words; /* what is started */
 	struct environment env;
 	struct tree *tree;
 
@@ -29,6 +30,9 @@ struct run run_new(const struct job *job, struct tree *tree);
 
 /* Dies on any trouble that is not the job's own. Processes may then be left. */
 void run_job(struct run *run);
+
+/* Whether the first process exited with 0, or with a status that is allowed. */
+bool run_exited_well(const struct run *run);
 
 /* How long the first process ran; NAN if that was not measured. */
 double run_seconds(const struct run *run);

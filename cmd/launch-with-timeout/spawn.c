@@ -62,10 +62,7 @@ __attribute__((no_sanitize("address"))) static int become_job(void *argument)
 		*failure = (struct spawn_failure){ EINVAL, SPAWN_CPUS };
 		return NOT_STARTED;
 	}
-	if (request->words)
-		execvp(request->words[0], request->words);
-	if (request->script)
-		execv("/bin/sh", (char *[]){ "sh", "-c", request->script, NULL });
+	execvp(request->words[0], request->words);
 	*failure = (struct spawn_failure){ errno, SPAWN_EXEC };
 	return NOT_STARTED;
 }

@@ -6,8 +6,7 @@
 #include "common/proc/process.h"
 
 struct spawn_request {
-	char *const *words; /* a program and its arguments, to try first; or NULL */
-	char *script;       /* for sh -c, if there are no words or they cannot be run; or NULL */
+	char *const *words; /* a program and its arguments */
 	char **env;
 	const char *cwd;       /* or NULL */
 	const cpu_set_t *cpus; /* or NULL */

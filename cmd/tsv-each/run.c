@@ -5,12 +5,13 @@
 
 #include "cmd/tsv-each/join.h"
 #include "common/base/text.h"
+#include "common/proc/script.h"
 
 enum { MAX_OUTPUT_GIB = 2, LONGEST_COMPLAINT = 1000 };
 
 struct run {
 	struct tree *tree;
-	const char *script;
+	char **argv;
 	int output;
 	struct input *input;
 	struct tsv_reader *rows;
@@ -70,7 +71,7 @@ static void run_and_read(void *context)
 	run->output = open_temporary();
 	tree->out.watcher = (struct watcher){ keep_output, run };
 	tree->err.watcher = (struct watcher){ pass_on_errors, NULL };
-	tree->leader = process_start(SCRIPT_WORDS(run->script), NULL,
+	tree->leader = process_start(run->argv, NULL,
 				     (struct process_streams){ INHERIT, capture_open(&tree->out),
 							       capture_open(&tree->err) });
 	if (tree->leader < 0) {
@@ -106,7 +107,9 @@ static void describe_end(struct buf *to, const struct tree *tree, const char *if
 
 int run_script(struct tree *tree, const char *script, struct buf *trouble)
 {
-	struct run run = { .tree = tree, .script = script, .output = CLOSED };
+	struct run run = { .tree = tree,
+			   .argv = script_argv(script, (struct script_rules){ 0 }),
+			   .output = CLOSED };
 	const char *failure = attempt(run_and_read, &run);
 	bool is_cut_short = tree->leader && !tree->leader_ended;
 
@@ -128,5 +131,6 @@ int run_script(struct tree *tree, const char *script, struct buf *trouble)
 		tsv_close(run.rows);
 	if (run.input)
 		input_close(run.input);
+	free(run.argv);
 	return run.output;
 }

@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "common/proc/script.h"
 #include "common/proc/stop.h"
 #include "common/proc/supervisor.h"
 #include "common/proc/tree.h"
@@ -72,8 +73,11 @@ bool child_start(struct child *child, char *const argv[], char *const env[],
 
 void child_start_script(struct child *child, const char *script, struct process_streams streams)
 {
-	if (!child_start(child, SCRIPT_WORDS(script), NULL, streams))
-		die_errno("cannot run /bin/sh");
+	char **argv = script_argv(script, (struct script_rules){ 0 });
+
+	if (!child_start(child, argv, NULL, streams))
+		die_errno("cannot run %s", argv[0]);
+	free(argv);
 }
 
 enum ending child_await(const struct child *child, double deadline)

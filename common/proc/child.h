@@ -17,7 +17,7 @@ struct child {
 bool child_start(struct child *child, char *const argv[], char *const env[],
 		 struct process_streams streams);
 
-/* For sh -c. Dies if there is no sh. */
+/* For a script of the user's; see script.h. Dies if there is no sh. */
 void child_start_script(struct child *child, const char *script, struct process_streams streams);
 
 /* INTERRUPTED is for a program that has called stop_watch. It may be asked again. */

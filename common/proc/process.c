@@ -12,6 +12,8 @@
 
 #include "common/base/signal_name.h"
 
+#define PLAIN_MARKS "_-+./:,@%"
+
 /* With SIGCHLD inherited as ignored, no child could be waited for. */
 static void allow_waiting(void)
 {
@@ -141,10 +143,10 @@ void process_describe(struct buf *to, int wait_status)
 		buf_printf(to, "died of signal %d", WTERMSIG(wait_status));
 }
 
-static bool needs_quotes(struct view word)
+static bool needs_quotes(struct view word, const char *plain)
 {
 	for (size_t i = 0; i < word.len; i++)
-		if (!isalnum((unsigned char)word.at[i]) && !strchr("_-+./:,@%", word.at[i]))
+		if (!isalnum((unsigned char)word.at[i]) && !strchr(plain, word.at[i]))
 			return true;
 	return word.len == 0;
 }
@@ -153,7 +155,7 @@ void shell_quote(struct buf *to, struct view word)
 {
 	struct view part;
 
-	if (!needs_quotes(word)) {
+	if (!needs_quotes(word, PLAIN_MARKS)) {
 		buf_add(to, word);
 		return;
 	}
@@ -164,4 +166,12 @@ void shell_quote(struct buf *to, struct view word)
 			buf_add_str(to, "'\\''");
 	}
 	buf_add_char(to, '\'');
+}
+
+void add_argument(struct buf *to, const char *word)
+{
+	if (needs_quotes(view_of(word), PLAIN_MARKS "="))
+		shell_quote(to, view_of(word));
+	else
+		buf_add_str(to, word);
 }

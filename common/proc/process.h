@@ -12,8 +12,7 @@ enum { INHERIT = -1, EXIT_SIGNAL_BASE = 128 };
 
 enum ending { ENDED_BY_ITSELF, TIMED_OUT, INTERRUPTED };
 
-/* The argv that runs a script. */
-#define SCRIPT_WORDS(script) ((char *[]){ "/bin/sh", "-c", "--", (char *)(script), "sh", NULL })
+typedef ARRAY(char *) word_list;
 
 /* Descriptors for the child's standard streams, or INHERIT. */
 struct process_streams {
@@ -52,3 +51,6 @@ void process_describe(struct buf *to, int wait_status);
 
 /* Adds one word for sh, quoted if it needs to be. */
 void shell_quote(struct buf *to, struct view word);
+
+/* The same for a word after the first, where = needs no quotes. */
+void add_argument(struct buf *to, const char *word);

@@ -17,6 +17,7 @@ static const char *const names[JOB_COLUMN_COUNT] = {
 	[JOB_PIPEFAIL] = "pipefail",
 	[JOB_SETUP] = "setup",
 	[JOB_CPUS] = "cpus",
+	[JOB_ALLOW_EXIT] = "allow_exit",
 	[JOB_SERVICE] = "launch.service",
 	[JOB_READY] = "launch.ready",
 	[JOB_BUILD] = "checkout.build",
@@ -24,6 +25,7 @@ static const char *const names[JOB_COLUMN_COUNT] = {
 	[JOB_METRICS] = "gate.metrics",
 	[JOB_THRESHOLD] = "gate.threshold",
 	[JOB_FIGURES] = "gate.figures",
+	[JOB_COMMIT] = "checkout.commit",
 };
 
 const char *job_column_name(enum job_column column)
@@ -54,7 +56,9 @@ enum job_column job_column_find(struct view name)
 
 enum job_column job_key_find(struct view key)
 {
-	return find(key, key_of);
+	enum job_column column = find(key, key_of);
+
+	return column == JOB_COMMIT ? JOB_COLUMN_COUNT : column;
 }
 
 const char *job_settings(bool as_keys)
@@ -62,7 +66,7 @@ const char *job_settings(bool as_keys)
 	static struct buf list;
 
 	list.len = 0;
-	for (enum job_column column = JOB_COMMAND + 1; column < JOB_COLUMN_COUNT; column++)
+	for (enum job_column column = JOB_COMMAND + 1; column < JOB_COMMIT; column++)
 		buf_printf(&list, "%s ", as_keys ? key_of(column) : names[column]);
 	buf_add_str(&list, JOB_ENV_PREFIX "NAME");
 	return buf_str(&list);
@@ -114,20 +118,36 @@ bool parse_switch(struct view text, bool *value)
 	return *value || view_is_one_of(text, "false no off 0");
 }
 
-bool parse_cpus(struct view text, cpu_set_t *cpus)
+/* Reads numbers below `count`, and ranges of them, with commas between. */
+static bool parse_list(struct view text, bool *listed, size_t count)
 {
 	struct view range, start;
 	uint64_t first, last;
 
-	CPU_ZERO(cpus);
+	memset(listed, false, count);
 	while (view_split(&text, ',', &range)) {
 		view_split(&range, '-', &start);
 		if (!parse_uint(view_trim(start), &first) ||
 		    !parse_uint(view_trim(range.at ? range : start), &last) || first > last ||
-		    last >= CPU_SETSIZE)
+		    last >= count)
 			return false;
-		for (; first <= last; first++)
-			CPU_SET(first, cpus);
+		memset(listed + first, true, last - first + 1);
 	}
 	return true;
+}
+
+bool parse_statuses(struct view text, bool listed[static EXIT_STATUS_COUNT])
+{
+	return parse_list(text, listed, EXIT_STATUS_COUNT);
+}
+
+bool parse_cpus(struct view text, cpu_set_t *cpus)
+{
+	bool listed[CPU_SETSIZE], is_list = parse_list(text, listed, CPU_SETSIZE);
+
+	CPU_ZERO(cpus);
+	for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++)
+		if (listed[cpu])
+			CPU_SET(cpu, cpus);
+	return is_list;
 }

@@ -21,6 +21,7 @@ enum job_column {
 	JOB_PIPEFAIL,
 	JOB_SETUP,
 	JOB_CPUS,
+	JOB_ALLOW_EXIT,
 	/* Their keys in a suite would make good labels, so these columns have a prefix. */
 	JOB_SERVICE,
 	JOB_READY,
@@ -29,6 +30,7 @@ enum job_column {
 	JOB_METRICS,   /* with commas between them */
 	JOB_THRESHOLD, /* [METRIC=]PCT, one on each line */
 	JOB_FIGURES,
+	JOB_COMMIT, /* set by job-checkout, and no key of a suite */
 	JOB_COLUMN_COUNT,
 };
 
@@ -59,6 +61,12 @@ size_t jobs_require(const struct tsv_reader *in);
 
 /* Reads true, yes, on or 1, and false, no, off or 0, in any letter case. False on anything else. */
 bool parse_switch(struct view text, bool *value);
+
+#define STATUS_LIST "a list of exit statuses, such as 1 or 1,3-5"
+
+enum { EXIT_STATUS_COUNT = 256 };
+
+bool parse_statuses(struct view text, bool listed[static EXIT_STATUS_COUNT]);
 
 #define CPU_LIST "a list of CPUs, such as 2 or 0-3,8"
 

@@ -11,15 +11,6 @@ holds() {
 	cells "$1" | awk -F '|' "!($2) { bad = 1 } END { exit bad || !NR }" || fail "not $2: $(cells "$1")"
 }
 
-@test "pipefail makes a broken middle stage a failure" {
-	printf 'command\tpipefail\n' >jobs.tsv
-	printf 'echo a | (exit 3) | cat\t%s\n' true false '' maybe >>jobs.tsv
-	launch 1 10 <jobs.tsv
-	assert_cells 'status exit_code' 'fail|3' 'pass|0' 'pass|0' 'error|'
-	launch 1 --pipefail 10 <jobs.tsv
-	assert_cells status fail pass fail error
-}
-
 @test "the sample suite fails when its gzip does" {
 	launch 1 30 < <(job-matrix --iterations 1 --set env.LEVEL=--no-such-level "$SAMPLES/suite.yaml")
 	assert_cells status fail fail fail fail

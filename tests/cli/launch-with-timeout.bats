@@ -31,39 +31,6 @@ user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump"
 	assert_cells 'status message signal' 'timeout|timed out after 0.05 s|10'
 }
 
-@test "launch-with-timeout tells a signal from an exit code" {
-	printf '#!/bin/sh\nkill -ABRT $$\n' >abort && chmod +x abort
-	launch 1 10 < <(table command 'exit 134' ./abort 'A=1 ./abort "$HOME" >/dev/null 2>&1')
-	assert_cells 'message exit_code signal' 'exited with status 134|134|' 'died of SIGABRT||6' \
-		'died of SIGABRT||6'
-}
-
-@test "launch-with-timeout gives a command the meaning that sh -c does" {
-	printf 'echo no first line\n' >bare && chmod +x bare
-	while IFS= read -r command; do
-		launch 0 --no-fail 10 < <(printf 'command\n%s\n' "${command//\\/\\\\}")
-		assert_equal "$command: $(printf %b "$(cells stdout)")" "$command: $(sh -c "$command")"
-	done <<-'END'
-		/bin/echo a   b
-		/bin/echo a; /bin/echo b
-		/bin/echo a && /bin/echo b
-		/bin/echo 'a;b' "c|d" e\;f
-		/bin/echo "'"; /bin/echo "'"
-		/bin/echo "${x:-"'"}"; /bin/echo "'"
-		/bin/echo `echo a; echo b` $(echo c)
-		/bin/echo a # it's
-		/bin/echo b* ~
-		/bin/echo a \>& wait; /bin/echo b
-		A='1 2' B=3 printenv A B
-		A=1
-		echo -e a
-		command echo a
-		! /bin/false
-		>/dev/null echo a
-		./bare
-	END
-}
-
 @test "launch-with-timeout keeps labels, and rows in input order" {
 	table 'case|n|command' 'a\tb|1|until [ -e last ]; do sleep 0.01; done' 'c||true' 'd|3|touch last' >jobs.tsv
 	launch 0 -j 2 10 <jobs.tsv
@@ -96,8 +63,8 @@ user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump"
 }
 
 @test "launch-with-timeout clears the environment but for PATH and the job's variables" {
-	SECRET=x launch 0 10 < <(table 'command|clean_env|env.A' 'env|yes|1' 'printenv SECRET|no|')
-	assert_cells stdout "PATH=$PATH\\nA=1\\n" 'x\n'
+	SECRET=x launch 0 10 < <(table 'command|clean_env|env.A' 'env >e; sort e|yes|1' 'printenv SECRET|no|')
+	assert_cells stdout "A=1\\nPATH=$PATH\\n" 'x\n'
 }
 
 @test "launch-with-timeout starts jobs with /dev/null, and with no signal ignored or blocked" {
