@@ -104,7 +104,7 @@ void set_eventpipe_variables(struct recording *recording, struct view providers)
 
 static void prepare_eventpipe(struct recording *recording)
 {
-	static const char *const presets[] = { "cpu", "gc-verbose", "cpu,contention,waits" };
+	static const char *const presets[] = { "cpu", "gc-verbose", "cpu,waits" };
 	struct view rest = view_of(presets[recording->subject]), word;
 	struct trace_config config = { 0 };
 	struct buf providers = { 0 };
@@ -181,8 +181,6 @@ static void prepare_pprof(struct recording *recording)
 				recording_format(recording,
 						 strchr(path, ' ') ? "\"-exec='%s'\"" : "-exec=%s",
 						 path));
-	if (view_ends_with(view_of(recording->words->at[0]), ".test"))
-		put_in_front(recording->words, (char *[]){ path, NULL });
 }
 
 /* py-spy may only read its own descendants. It drops their exit status, and writes to stdout. */
