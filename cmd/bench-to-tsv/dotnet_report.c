@@ -135,12 +135,9 @@ static struct benchmark *benchmark_of_row(const struct summary_columns *table)
 /* BenchmarkDotNet's KB is 1024 bytes. A count has no unit. */
 static double bytes_in(struct view unit)
 {
-	static const char *const units[] = { "B", "KB", "MB", "GB", "TB" };
+	size_t power = unit.len == 0 ? 0 : view_place_among(unit, "B KB MB GB TB");
 
-	for (size_t i = 0; i < LENGTH_OF(units); i++)
-		if (view_is_one_of(unit, units[i]))
-			return pow(1024, (double)i);
-	return unit.len == 0 ? 1 : NAN;
+	return power == NOT_FOUND ? NAN : pow(1024, (double)power);
 }
 
 /* A cell as it reads with each decimal mark; NAN where it cannot be read so. */

@@ -5,7 +5,6 @@
 #include <math.h>
 
 #include "cmd/bench-to-tsv/formats.h"
-#include "cmd/bench-to-tsv/go_settings.h"
 
 #define NAME "(?<name>Benchmark(?![a-z])\\S*+)"
 #define NUMBER "(?:[-+]?\\d[\\d.e+-]*+|NaN|[-+]Inf)"
@@ -27,6 +26,11 @@ static const char LATE_RESULT[] =
 static const char DAMAGED_RESULT[] = "\\t[^\\t]*\\sns/op|^\\s*\\d+\\s.*\\sns/op";
 static const char DIRECTION[] = "^Unit\\s+(?<unit>\\S+)\\s.*\\bbetter=(?:(?<higher>higher)|lower)";
 
+/* The go command, the runtime and make start their messages in the same way. */
+static const char SETTING[] = "^(?!(?:go|panic|signal|testing|warning|error|make\\S*):)"
+			      "(?<key>\\p{Ll}[^\\s\\p{Lu}:]*+):(?<value>\\s.*|$)";
+enum { LONGEST_SETTINGS = 16 << 10 };
+
 static const char VERDICT[] = "--- (?:(?<failed>FAIL)|SKIP): (?<name>\\S+)";
 static const char LOGGED[] = "^\\s+(?<text>\\S+\\.go:\\d+: .*)";
 static const char CRASH[] = "^(?<text>(?:panic|fatal error|signal): .*|exit status \\d+)";
@@ -37,12 +41,14 @@ struct session {
 	struct reader *reader;
 	struct results *results;
 	struct buf package;
-	struct go_settings settings;
-	struct buf name;               /* the benchmark that started last */
-	bool running;                  /* and has given no result yet */
-	bool result_is_due;            /* its name ended in a tab, unlike the heading under -v */
-	bool package_has_failure;      /* among the results already */
-	struct buf logged, crash;      /* the latest of each since that start */
+	struct buf settings; /* KEY=VALUE lines, each of which holds until its key is set again */
+	struct view kept_settings;
+	struct intern printed_keys; /* by a running benchmark, and so also during its trial run */
+	struct buf name;            /* the benchmark that started last */
+	bool running;               /* and has given no result yet */
+	bool result_is_due;         /* its name ended in a tab, unlike the heading under -v */
+	bool package_has_failure;   /* among the results already */
+	struct buf logged, crash;   /* the latest of each since that start */
 	struct benchmark *unexplained; /* a failure whose message may follow */
 };
 
@@ -59,7 +65,9 @@ static struct benchmark *benchmark_named(struct session *go, struct view name)
 			       go->package.len > 0 ? "." : "", VIEW_ARGS(name));
 	struct benchmark *benchmark = get_benchmark(go->results, full, VIEW(""));
 
-	benchmark->settings = go_settings_text(&go->settings, go->results);
+	if (!view_equal(go->kept_settings, buf_view(&go->settings)))
+		go->kept_settings = results_keep(go->results, buf_view(&go->settings));
+	benchmark->settings = go->kept_settings;
 	return benchmark;
 }
 
@@ -199,6 +207,29 @@ static void record_crash(struct session *go, struct view package, struct view sy
 		fail_benchmark(go->results, get_benchmark(go->results, package, VIEW("")), message);
 }
 
+/* Returns whether that changed anything. An empty value removes the setting. */
+static bool change_setting(struct session *go, struct view key, struct view value)
+{
+	struct view rest = buf_view(&go->settings), line;
+	struct buf changed = { 0 };
+
+	while (view_split(&rest, '\n', &line) && line.len > 0 &&
+	       !(view_equal(view_first(line, key.len), key) && line.at[key.len] == '='))
+		buf_printf(&changed, "%.*s\n", VIEW_ARGS(line));
+	if (value.len > 0)
+		buf_printf(&changed, "%.*s=%.*s\n", VIEW_ARGS(key), VIEW_ARGS(value));
+	buf_add(&changed, rest);
+	if (changed.len > LONGEST_SETTINGS)
+		die_at_line(go->reader->input, "more than %d KiB of configuration",
+			    LONGEST_SETTINGS >> 10);
+
+	bool is_new = !view_equal(buf_view(&changed), buf_view(&go->settings));
+
+	buf_free(&go->settings);
+	go->settings = changed;
+	return is_new;
+}
+
 /* A run that was killed may have another appended to it. */
 static void on_setting(struct session *go, struct view key, struct view value)
 {
@@ -206,11 +237,13 @@ static void on_setting(struct session *go, struct view key, struct view value)
 		end_running(go, VIEW("another run starts before its result"));
 		end_run(go->results);
 	}
+	if (go->running)
+		intern_add(&go->printed_keys, key);
+	if (intern_find(&go->printed_keys, key) != NOT_FOUND)
+		value = VIEW("");
 	if (view_is(key, "pkg"))
 		replace(&go->package, value);
-	else if (go->running)
-		go_settings_ignore(&go->settings, key);
-	else if (go_settings_set(&go->settings, key, value))
+	else if (change_setting(go, key, value) && !go->running)
 		end_run(go->results);
 }
 
@@ -254,7 +287,7 @@ static void read_go_line(struct session *go, struct view line)
 		on_result(go);
 	else if (text_matches(reader, line, DIRECTION))
 		on_direction(go);
-	else if (text_matches(reader, line, GO_SETTING))
+	else if (text_matches(reader, line, SETTING))
 		on_setting(go, captured(reader, "key"), view_trim(captured(reader, "value")));
 	else if (view_is(view_trim(line), "PASS"))
 		on_pass(go);
@@ -276,7 +309,8 @@ static void end_session(struct session *go)
 	if (go->running || go->crash.len > 0)
 		record_crash(go, view_of(go->reader->input->name),
 			     VIEW("the output ends before its result"));
-	go_settings_free(&go->settings);
+	buf_free(&go->settings);
+	intern_free(&go->printed_keys);
 	buf_free(&go->package);
 	buf_free(&go->name);
 	buf_free(&go->logged);
@@ -289,10 +323,10 @@ void read_go_text(struct reader *reader)
 
 	/* The settings may come before the line that showed the format. */
 	for (struct view rest = buf_view(&reader->preface), line; view_split(&rest, '\n', &line);) {
-		if (text_matches(reader, line, DIRECTION) || text_matches(reader, line, GO_SETTING))
+		if (text_matches(reader, line, DIRECTION) || text_matches(reader, line, SETTING))
 			read_go_line(&go, line);
 		else
-			go_settings_free(&go.settings);
+			go.settings.len = 0;
 	}
 	do
 		read_go_line(&go, reader->line);

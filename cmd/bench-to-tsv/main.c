@@ -66,7 +66,5 @@ int main(int argc, char **argv)
 	write_rows(&results, &standard_output, &tally);
 	if (reader.formats_found == 0 && if_any)
 		return cli_finish(EXIT_FINE);
-	reader_free(&reader);
-	results_free(&results);
 	return tally_finish(&tally);
 }

@@ -34,14 +34,6 @@ void measures_start(struct measures *measures)
 	measure_used(measures, own_measure(measures, VIEW("time_ns")));
 }
 
-void measures_free(struct measures *measures)
-{
-	free(measures->all.at);
-	header_free(&measures->columns);
-	intern_free(&measures->keys);
-	arena_free(&measures->arena);
-}
-
 /* A new measure has no column yet. */
 static size_t find_or_add(struct measures *measures, struct view name, bool is_own)
 {

@@ -23,7 +23,6 @@ struct measures {
 };
 
 void measures_start(struct measures *measures);
-void measures_free(struct measures *measures);
 
 /* A figure of the format's own. No counter can take its column. */
 size_t own_measure(struct measures *measures, struct view column);

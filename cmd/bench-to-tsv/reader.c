@@ -25,12 +25,6 @@ void reader_free(struct reader *reader)
 {
 	for (size_t i = 0; i < reader->compiled.len; i++)
 		pattern_free(reader->compiled.at[i].pattern);
-	free(reader->compiled.at);
-	buf_free(&reader->lines.clean);
-	buf_free(&reader->preface);
-	buf_free(&reader->openings);
-	buf_free(&reader->json_copy);
-	intern_free(&reader->reported_names);
 	json_object_put(reader->document.value);
 }
 

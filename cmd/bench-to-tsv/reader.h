@@ -17,7 +17,7 @@ struct compiled {
 	struct pattern *pattern;
 };
 
-/* Set `results` and leave the rest zeroed. One reader serves many files; end with reader_free. */
+/* Set `results` and leave the rest zeroed. One reader serves many files. */
 struct reader {
 	struct results *results;
 	bool needs_proof; /* the file may be any program's output */
@@ -42,6 +42,8 @@ struct reader {
 };
 
 void reader_start_file(struct reader *reader, struct input *in);
+
+/* Frees what the libraries hold for it. */
 void reader_free(struct reader *reader);
 
 /* Moves to the next line, without colour codes, the time stamp of CI, or blanks at its end. */

@@ -13,17 +13,6 @@ void results_start(struct results *results)
 	measures_start(&results->measures);
 }
 
-void results_free(struct results *results)
-{
-	measures_free(&results->measures);
-	free(results->benchmarks.at);
-	intern_free(&results->run_keys);
-	intern_free(&results->marks);
-	free(results->marked.at);
-	buf_free(&results->text);
-	arena_free(&results->arena);
-}
-
 struct view results_keep(struct results *results, struct view text)
 {
 	return arena_copy(&results->arena, text);

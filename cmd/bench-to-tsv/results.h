@@ -35,7 +35,7 @@ struct benchmark {
 	size_t namesakes;
 };
 
-/* Starts with results_start. Owns every benchmark, sample and text, until results_free. */
+/* Starts with results_start. Owns every benchmark, sample and text. */
 struct results {
 	const struct input *input; /* the file being read, for messages */
 	struct measures measures;
@@ -51,7 +51,6 @@ struct results {
 };
 
 void results_start(struct results *results);
-void results_free(struct results *results);
 
 /* A terminated copy that lasts as the results do. */
 struct view results_keep(struct results *results, struct view text);

@@ -42,12 +42,6 @@ static uint64_t *count_of(struct census *census, struct view text)
 	return &census->counts.at[place];
 }
 
-static void census_free(struct census *census)
-{
-	intern_free(&census->texts);
-	free(census->counts.at);
-}
-
 static void set_cells(struct buf *cells, const struct benchmark *benchmark)
 {
 	cells->len = 0;
@@ -220,7 +214,6 @@ static void write_header(struct rows *rows, struct output *output)
 		header_add(&header, header_name(&rows->measures->columns, i));
 	header_add_words(&header, "iteration " TRAITS_COLUMN);
 	rows->out = tsv_start(output, &header);
-	header_free(&header);
 }
 
 void write_rows(struct results *results, struct output *output, struct tally *tally)
@@ -245,13 +238,4 @@ void write_rows(struct results *results, struct output *output, struct tally *ta
 			write_outcome(&rows, label_of(&rows, all[i]), all[i]->status,
 				      all[i]->message);
 	}
-
-	census_free(&rows.settings);
-	census_free(&rows.launches);
-	intern_free(&rows.label_cells);
-	free(rows.labels.at);
-	free(rows.used.at);
-	free(rows.is_used);
-	free(rows.values);
-	buf_free(&rows.text);
 }

@@ -219,12 +219,6 @@ static void finish(struct reader *self)
 		if (intern_find(&self->found_meters, meter) == NOT_FOUND)
 			warning("%s: the process had no meter named %s", source, quoted(meter));
 	}
-	intern_free(&self->asked_meters);
-	intern_free(&self->found_meters);
-	buf_free(&self->provider);
-	buf_free(&self->name);
-	buf_free(&self->tags);
-	buf_free(&self->unit);
 	if (self->loss)
 		die("%s: values are missing: %s", source, self->loss);
 	if (!self->has_values)

@@ -115,6 +115,5 @@ int main(int argc, char **argv)
 		csv_close(files[i].csv);
 		input_close(in);
 	}
-	free(files);
 	return cli_finish(EXIT_FINE);
 }

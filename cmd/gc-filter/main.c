@@ -15,45 +15,27 @@ static struct event_request request = { .subset = "gc" };
 static double min_pause_ms = NAN;
 
 /* Takes a list of numbers, or of the option's choices, which stand for their places. */
-static void allow(struct allowed *allowed, const struct cli_option *option, const char *list)
+static void allow(const struct cli_option *option, const char *list)
 {
-	struct view rest = view_of(list), item;
+	struct allowed *allowed = option->to.other;
 
-	while (view_split(&rest, ',', &item)) {
-		struct view choices = view_of(option->choices), name;
-		uint64_t value = 0;
+	for (struct view rest = view_of(list), item; view_split(&rest, ',', &item);) {
+		uint64_t value = view_place_among(item, option->choices);
 
-		while ((name = view_word(&choices)).len > 0 && !view_equal_nocase(name, item))
-			value++;
-		if (name.len == 0 && (allowed == &gens || !parse_uint(item, &value)))
+		if (value == NOT_FOUND && (allowed == &gens || !parse_uint(item, &value)))
 			cli_usage_error("--%s: %s is not one of: %s", option->name, quoted(item),
 					option->choices);
 		ARRAY_PUSH(allowed->values, value);
 	}
 }
 
-static void set_gens(const struct cli_option *option, const char *list)
-{
-	allow(&gens, option, list);
-}
-
-static void set_types(const struct cli_option *option, const char *list)
-{
-	allow(&types, option, list);
-}
-
-static void set_reasons(const struct cli_option *option, const char *list)
-{
-	allow(&reasons, option, list);
-}
-
 static const struct cli_option options[] = {
-	{ "gen", 0, "LIST", "keep these generations: 0, 1, 2", CLI_CALL(set_gens),
+	{ "gen", 0, "LIST", "keep these generations: 0, 1, 2", CLI_CALL(allow), .to.other = &gens,
 	  .choices = "0 1 2", .repeats = true },
-	{ "type", 0, "LIST", "keep these types: blocking, background, foreground",
-	  CLI_CALL(set_types), .choices = GC_TYPES, .repeats = true },
-	{ "reason", 0, "LIST", "keep these reasons, such as AllocLarge,Induced",
-	  CLI_CALL(set_reasons), .choices = GC_REASONS, .repeats = true },
+	{ "type", 0, "LIST", "keep these types: blocking, background, foreground", CLI_CALL(allow),
+	  .to.other = &types, .choices = GC_TYPES, .repeats = true },
+	{ "reason", 0, "LIST", "keep these reasons, such as AllocLarge,Induced", CLI_CALL(allow),
+	  .to.other = &reasons, .choices = GC_REASONS, .repeats = true },
 	{ "min-pause", 0, "MS", "keep GCs that paused at least this long",
 	  CLI_REAL(&min_pause_ms) },
 	{ "from", 0, "MS", "keep GCs from this time on", CLI_REAL(&choice.from_ms) },

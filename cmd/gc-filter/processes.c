@@ -55,8 +55,6 @@ static void finish(struct processes *processes, const char *source)
 	if (incomplete > 0)
 		warning("%s: left out %" PRIu64 " GC%s whose start or end is not in the trace",
 			source, incomplete, incomplete == 1 ? "" : "s");
-	free(processes->trackers.at);
-	intern_free(&processes->pids);
 }
 
 void read_gcs(struct events *in, const struct event_choice *choice, struct gc_reporter reporter)

@@ -22,11 +22,8 @@ struct tsv_writer start_gc_table(void)
 /* Puts the word at that place among the names, or the number if there is none. */
 static void put_name(struct tsv_writer *out, const char *names, uint64_t value)
 {
-	struct view rest = view_of(names);
-	struct view name = view_word(&rest);
+	struct view name = word_at(names, value);
 
-	for (uint64_t place = 0; place < value && name.len > 0; place++)
-		name = view_word(&rest);
 	if (name.len > 0)
 		tsv_put(out, name);
 	else

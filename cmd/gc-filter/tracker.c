@@ -320,5 +320,4 @@ void tracker_skip_gap(struct tracker *tracker)
 void tracker_finish(struct tracker *tracker)
 {
 	report_all(tracker);
-	free(tracker->gcs.at);
 }

@@ -40,5 +40,5 @@ void tracker_add(struct tracker *tracker, struct events *in);
 /* Events were lost here, so a later one must not be paired with an earlier. */
 void tracker_skip_gap(struct tracker *tracker);
 
-/* Reports the last GCs that ended, and frees the tracker. */
+/* Reports the last GCs that ended. */
 void tracker_finish(struct tracker *tracker);

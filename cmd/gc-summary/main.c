@@ -68,8 +68,5 @@ int main(int argc, char **argv)
 	tsv_put_str(&out, "file=run gc_count=work");
 	tsv_end_row(&out);
 
-	totals_free(&totals);
-	header_free(&header);
-	buf_free(&message);
 	return tally_finish(&tally);
 }

@@ -185,9 +185,3 @@ void read_totals(struct totals *totals, struct tsv_reader *in, bool all)
 	if (totals->lacks_allocation)
 		allocated->count = 0;
 }
-
-void totals_free(struct totals *totals)
-{
-	for (size_t i = 0; i < KIND_COUNT; i++)
-		free(totals->kind[i].pauses.at);
-}

@@ -39,7 +39,7 @@ struct kind {
 	ARRAY(double) pauses;
 };
 
-/* Starts zeroed and ends with totals_free. */
+/* Starts zeroed. */
 struct totals {
 	struct kind kind[KIND_COUNT];
 	double first_start_ms, last_start_ms;
@@ -51,4 +51,3 @@ struct totals {
 
 /* Reads the optional measures too if `all` is set. */
 void read_totals(struct totals *totals, struct tsv_reader *in, bool all);
-void totals_free(struct totals *totals);

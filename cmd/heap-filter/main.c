@@ -32,6 +32,5 @@ int main(int argc, char **argv)
 		write_roots(&snapshot, view_of(held_type));
 	else
 		write_types(&snapshot);
-	snapshot_free(&snapshot);
 	return cli_finish(EXIT_FINE);
 }

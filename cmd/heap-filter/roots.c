@@ -207,7 +207,6 @@ static void write_paths(const struct search *self)
 		tsv_put_str(&out, "weight=bytes");
 		tsv_end_row(&out);
 	}
-	free(held);
 }
 
 void write_roots(struct snapshot *snapshot, struct view type)
@@ -223,13 +222,4 @@ void write_roots(struct snapshot *snapshot, struct view type)
 		die("no object has the type %s; without --roots, the types are listed",
 		    quoted(type));
 	write_paths(&self);
-
-	free(self.paths.at);
-	intern_free(&self.steps);
-	free(self.step_ends.at);
-	free(self.path_of);
-	free(self.queue.at);
-	intern_free(&self.keys);
-	free(self.newest_value.at);
-	free(self.older_value);
 }

@@ -213,7 +213,6 @@ void snapshot_read(struct snapshot *snapshot, struct events *in)
 	    snapshot->objects.at[snapshot->objects.len - 1].edges_end != snapshot->edges.len)
 		die("%s: the heap snapshot's references do not match its objects", source);
 	name_the_nameless(&self, source);
-	buf_free(&self.name);
 }
 
 struct total {
@@ -251,17 +250,4 @@ void write_types(const struct snapshot *snapshot)
 		tsv_put_uint(&out, totals[i].bytes);
 		tsv_end_row(&out);
 	}
-	free(totals);
-}
-
-void snapshot_free(struct snapshot *snapshot)
-{
-	intern_free(&snapshot->names);
-	intern_free(&snapshot->type_ids);
-	intern_free(&snapshot->addresses);
-	free(snapshot->types.at);
-	free(snapshot->objects.at);
-	free(snapshot->edges.at);
-	free(snapshot->roots.at);
-	free(snapshot->dependents.at);
 }

@@ -47,5 +47,3 @@ void snapshot_read(struct snapshot *snapshot, struct events *in);
 
 /* Writes a row for each name of a type, the largest first. */
 void write_types(const struct snapshot *snapshot);
-
-void snapshot_free(struct snapshot *snapshot);

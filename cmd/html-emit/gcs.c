@@ -111,16 +111,3 @@ double gcs_add_row(struct gcs *gcs, const struct tsv_reader *in)
 	gcs->finished++;
 	return pause;
 }
-
-void gcs_free(struct gcs *gcs)
-{
-	for (size_t i = 0; i < gcs->runs.len; i++) {
-		free(gcs->runs.at[i].all.ms.at);
-		for (size_t generation = 0; generation < GENERATIONS; generation++)
-			free(gcs->runs.at[i].of[generation].ms.at);
-	}
-	free(gcs->runs.at);
-	free(gcs->run_of_row.at);
-	intern_free(&gcs->names);
-	buf_free(&gcs->name);
-}

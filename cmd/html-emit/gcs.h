@@ -41,5 +41,3 @@ struct gcs gcs_start(const struct tsv_reader *in, bool several_files);
  * pass gives INFINITY and an unfinished GC -INFINITY.
  */
 double gcs_add_row(struct gcs *gcs, const struct tsv_reader *in);
-
-void gcs_free(struct gcs *gcs);

@@ -73,7 +73,6 @@ static void add_gc_page(struct buf *to, struct report *report, struct tsv_reader
 	gc_charts_add(to, &gcs);
 	gc_table_add(to, report, &gcs, (struct entry_run){ all.at + others, passed },
 		     rows ? rows : DEFAULT_GC_ROWS);
-	gcs_free(&gcs);
 }
 
 static void add_table_page(struct buf *to, struct report *report, struct tsv_reader *in)

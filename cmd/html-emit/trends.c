@@ -252,7 +252,4 @@ void trends_add(struct buf *to, const struct history *history, size_t shown, str
 	add_commits(to, history);
 	page_finish(to, script);
 	series_free(&trends.series);
-	buf_free(&trends.markup);
-	free(trends.starts.at);
-	free(trends.entries.at);
 }

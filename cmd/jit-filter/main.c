@@ -103,7 +103,6 @@ int main(int argc, char **argv)
 	if (!has_loads)
 		die("%s: no JIT events%s; record them with " RUNTIME_PROVIDER ":0x10:5",
 		    events_source(&in), choice.pid == ANY_PID ? "" : " from that process");
-	buf_free(&methods.text);
 	events_close(&in);
 	return cli_finish(EXIT_FINE);
 }

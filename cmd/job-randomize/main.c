@@ -130,7 +130,5 @@ int main(int argc, char **argv)
 	tsv_close(in);
 	for (uint64_t round = 1; round < repeat; round++)
 		write_round(&randomizer, buf_view(&jobs), seed + round);
-	buf_free(&jobs);
-	buf_free(&randomizer.text);
 	return cli_finish(EXIT_FINE);
 }

@@ -136,12 +136,3 @@ struct description describe_row(struct describer *describer)
 	row.text = buf_view(&describer->text);
 	return row;
 }
-
-void describer_free(struct describer *describer)
-{
-	buf_free(&describer->name);
-	buf_free(&describer->message);
-	buf_free(&describer->text);
-	buf_free(&describer->cell);
-	free(describer);
-}

@@ -8,5 +8,3 @@ struct describer *describer_for(const struct tsv_reader *in);
 
 /* The reader's current row. Good until the next call. */
 struct description describe_row(struct describer *describer);
-
-void describer_free(struct describer *describer);

@@ -78,16 +78,6 @@ static struct extractor make_extractor(const char *source, struct header *header
 	return new;
 }
 
-static void free_extractor(struct extractor *extractor)
-{
-	for (size_t i = 0; i < extractor->names.width; i++)
-		buf_free(&extractor->cells[i]);
-	free(extractor->cells);
-	free(extractor->column_of_group);
-	header_free(&extractor->names);
-	pattern_free(extractor->pattern);
-}
-
 static void forget(struct extractor *extractor)
 {
 	for (size_t i = 0; i < extractor->names.width; i++)
@@ -173,9 +163,5 @@ int main(int argc, char **argv)
 		convert_log(in, &out, extractors);
 		input_close(in);
 	}
-	for (size_t i = 0; i < extractors.len; i++)
-		free_extractor(&extractors.at[i]);
-	free(extractors.at);
-	header_free(&header);
 	return cli_finish(EXIT_FINE);
 }

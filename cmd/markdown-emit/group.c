@@ -29,10 +29,3 @@ struct groups groups_find(const struct report *report, size_t column)
 	}
 	return groups;
 }
-
-void groups_free(struct groups *groups)
-{
-	intern_free(&groups->names);
-	free(groups->list.at);
-	free(groups->of_row);
-}

@@ -18,5 +18,3 @@ struct groups {
 
 /* `column` may be NOT_FOUND. Call before report_sort. */
 struct groups groups_find(const struct report *report, size_t column);
-
-void groups_free(struct groups *groups);

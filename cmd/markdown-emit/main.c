@@ -47,7 +47,6 @@ int main(int argc, char **argv)
 
 	report_sort(&report);
 	comment_add(&standard_output.buf, &report, &groups, &comment);
-	groups_free(&groups);
 	tsv_close(in);
 	return report_finish(&report);
 }

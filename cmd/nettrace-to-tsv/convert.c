@@ -205,21 +205,18 @@ static void judge(const struct conversion *self, const struct trace_totals *tota
 		warning("%s: %" PRIu64 " events are out of time order, as the trace wrongly marks "
 			"newer ones as sorted, or its writer stalled",
 			self->in->name, self->late_events);
-	buf_free(&trouble);
 }
 
-static void on_end(void *context, const struct trace_totals *totals)
+static void finish(struct conversion *self, struct trace_totals totals)
 {
-	struct conversion *self = context;
-
 	sorter_release(&self->sorter, INT64_MAX);
 	ticks_finish(&self->ticks, &self->rows, self->written_ns);
 	progress_erase(&self->progress);
 	if (self->settings->count)
 		counts_write(&self->counts);
-	judge(self, totals);
+	judge(self, &totals);
 	if (!self->settings->count)
-		write_end(self, totals);
+		write_end(self, &totals);
 	field_columns_warn(&self->rows.fields);
 }
 
@@ -241,14 +238,8 @@ void convert(struct input *in, const struct settings *settings)
 		.settle = on_settle,
 		.lose = on_lose,
 		.end_block = on_end_block,
-		.end = on_end,
 	};
 
 	rows_prepare(&self.rows, settings);
-	trace_read(in, &handlers);
-	selection_free(&self.selection);
-	sorter_free(&self.sorter);
-	rows_free(&self.rows);
-	counts_free(&self.counts);
-	buf_free(&self.json);
+	finish(&self, trace_read(in, &handlers));
 }

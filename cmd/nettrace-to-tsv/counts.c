@@ -39,8 +39,3 @@ void counts_write(struct counts *counts)
 		}
 	}
 }
-
-void counts_free(struct counts *counts)
-{
-	free(counts->kinds.at);
-}

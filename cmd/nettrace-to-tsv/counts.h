@@ -21,5 +21,3 @@ static inline void counts_add(struct counts *counts, const struct event *event)
 
 /* Writes a row for each provider, id and name, in that order. Nothing may be added afterwards. */
 void counts_write(struct counts *counts);
-
-void counts_free(struct counts *counts);

@@ -91,20 +91,15 @@ static char *put_varint(char *to, uint64_t zigzag)
 	return format_int(to, (int64_t)(zigzag >> 1 ^ -(zigzag & 1)));
 }
 
-static char *put_float(char *to, uint32_t bits)
+static char *put_real(char *to, struct cursor *from, bool is_float)
 {
-	float value;
+	union {
+		uint64_t bits;
+		float narrow;
+		double wide;
+	} value = { take_uint(from, is_float ? 4 : 8) };
 
-	memcpy(&value, &bits, sizeof value);
-	return json_from_real(to, value, true);
-}
-
-static char *put_double(char *to, uint64_t bits)
-{
-	double value;
-
-	memcpy(&value, &bits, sizeof value);
-	return json_from_real(to, value, false);
+	return json_from_real(to, is_float ? value.narrow : value.wide, is_float);
 }
 
 static char *put_utf8_string(struct decoder *decoder, char *to)
@@ -135,9 +130,8 @@ static char *put_other_value(struct decoder *decoder, char *to, const struct fie
 	case FIELD_VARINT:
 		return put_varint(to, take_varuint(from));
 	case FIELD_FLOAT:
-		return put_float(to, take_u32(from));
 	case FIELD_DOUBLE:
-		return put_double(to, take_uint(from, 8));
+		return put_real(to, from, field->type == FIELD_FLOAT);
 	case FIELD_BOOL8:
 		return put_bool(to, take_uint(from, 1));
 	case FIELD_BOOL32:

@@ -23,7 +23,7 @@ struct activity {
 	uint64_t halves[2];
 };
 
-/* What events of one type have in common. A kind lasts until trace_read returns. */
+/* What events of one type have in common. A kind lasts as long as the program. */
 struct event_kind {
 	size_t number; /* 0, 1, 2... in the order of definition */
 	struct view provider, name;
@@ -62,5 +62,4 @@ struct trace_handlers {
 	/* A thread lost events at or before `where`, which has no kind. */
 	void (*lose)(void *context, const struct event *where, uint64_t count);
 	void (*end_block)(void *context, const struct trace_totals *so_far);
-	void (*end)(void *context, const struct trace_totals *totals);
 };

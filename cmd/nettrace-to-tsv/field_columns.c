@@ -96,10 +96,3 @@ void field_columns_warn(const struct field_columns *columns)
 			warning("--field: no event has a field %s",
 				quoted(columns->list.at[i].path));
 }
-
-void field_columns_free(struct field_columns *columns)
-{
-	free(columns->list.at);
-	buf_free(&columns->cells);
-	buf_free(&columns->text);
-}

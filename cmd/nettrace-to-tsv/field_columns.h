@@ -22,5 +22,3 @@ struct view field_columns_pick(struct field_columns *columns, struct view json);
 
 /* Names each field that no payload had, which may be a misspelling. */
 void field_columns_warn(const struct field_columns *columns);
-
-void field_columns_free(struct field_columns *columns);

@@ -45,31 +45,25 @@ struct parser {
 
 static struct field *take_type(struct parser *parser, struct cursor *from);
 
-static void append_named_in_utf16(struct parser *parser, struct object_builder *builder,
-				  struct view name, struct field *member)
+static void take_utf16_member(struct parser *parser, struct cursor *list,
+			      struct object_builder *builder)
 {
 	struct buf *utf8 = &parser->trace->name;
+	struct field *member;
+	struct view name;
 
+	if (parser->encoding == PLAIN_FIELDS) {
+		member = take_type(parser, list);
+		name = take_utf16_string(list);
+	} else {
+		struct cursor from = cursor_over(take_bytes(list, take_uint(list, 4) - 4));
+
+		name = take_utf16_string(&from);
+		member = take_type(parser, &from);
+	}
 	utf8->len = 0;
 	add_utf16_as_utf8(utf8, name);
 	object_append(parser->arena, builder, buf_view(utf8), member);
-}
-
-static void take_plain_member(struct parser *parser, struct cursor *from,
-			      struct object_builder *builder)
-{
-	struct field *member = take_type(parser, from);
-
-	append_named_in_utf16(parser, builder, take_utf16_string(from), member);
-}
-
-static void take_tagged_member(struct parser *parser, struct cursor *list,
-			       struct object_builder *builder)
-{
-	struct cursor from = cursor_over(take_bytes(list, take_uint(list, 4) - 4));
-	struct view name = take_utf16_string(&from);
-
-	append_named_in_utf16(parser, builder, name, take_type(parser, &from));
 }
 
 static void take_v6_member(struct parser *parser, struct cursor *list,
@@ -89,14 +83,9 @@ static struct field *take_object(struct parser *parser, struct cursor *from)
 	struct object_builder builder = { .object = field_new(parser->arena, FIELD_OBJECT) };
 	uint64_t count = take_uint(from, parser->encoding == V6_FIELDS ? 2 : 4);
 
-	for (uint64_t i = 0; i < count && !from->failed; i++) {
-		if (parser->encoding == PLAIN_FIELDS)
-			take_plain_member(parser, from, &builder);
-		else if (parser->encoding == TAGGED_FIELDS)
-			take_tagged_member(parser, from, &builder);
-		else
-			take_v6_member(parser, from, &builder);
-	}
+	for (uint64_t i = 0; i < count && !from->failed; i++)
+		(parser->encoding == V6_FIELDS ? take_v6_member : take_utf16_member)(parser, from,
+										     &builder);
 	return builder.object;
 }
 

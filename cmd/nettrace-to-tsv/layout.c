@@ -23,24 +23,13 @@ struct field *field_new_array(struct arena *arena, enum extent extent, struct fi
 
 size_t plain_size(enum field_type type)
 {
-	switch (type) {
-	case FIELD_U8:
-	case FIELD_I8:
-		return 1;
-	case FIELD_U16:
-	case FIELD_I16:
-		return 2;
-	case FIELD_U32:
-	case FIELD_I32:
-	case FIELD_ADDRESS32:
-		return 4;
-	case FIELD_U64:
-	case FIELD_I64:
-	case FIELD_ADDRESS64:
-		return 8;
-	default:
-		return 0;
-	}
+	static const size_t sizes[FIELD_UNKNOWN + 1] = {
+		[FIELD_U8] = 1,        [FIELD_U16] = 2,       [FIELD_U32] = 4, [FIELD_U64] = 8,
+		[FIELD_ADDRESS32] = 4, [FIELD_I8] = 1,        [FIELD_I16] = 2, [FIELD_I32] = 4,
+		[FIELD_I64] = 8,       [FIELD_ADDRESS64] = 8,
+	};
+
+	return sizes[type];
 }
 
 struct view field_name(const struct field *member)

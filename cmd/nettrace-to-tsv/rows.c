@@ -194,11 +194,3 @@ void rows_write_own(struct rows *rows, const struct event *where, const char *na
 	buf_add_char(out, '\n');
 	output_commit(&standard_output);
 }
-
-void rows_free(struct rows *rows)
-{
-	header_free(&rows->header);
-	field_columns_free(&rows->fields);
-	free(rows->kind_cells.at);
-	arena_free(&rows->arena);
-}

@@ -40,5 +40,3 @@ void rows_write_json(struct rows *rows, const struct event *event, struct view j
  */
 void rows_write_own(struct rows *rows, const struct event *where, const char *name,
 		    struct view json);
-
-void rows_free(struct rows *rows);

@@ -124,9 +124,3 @@ void selection_define(struct selection *selection, struct event_kind *kind)
 	if (need && need->fields && layout->object && selection->settings->fields.len == 0)
 		layout->object = object_trimmed(&selection->layouts, layout->object, need->fields);
 }
-
-void selection_free(struct selection *selection)
-{
-	free(selection->choices.at);
-	arena_free(&selection->layouts);
-}

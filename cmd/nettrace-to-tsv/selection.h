@@ -32,8 +32,6 @@ struct selection selection_start(const struct settings *settings);
 /* May trim the kind's layout, which then lasts as long as the selection. */
 void selection_define(struct selection *selection, struct event_kind *kind);
 
-void selection_free(struct selection *selection);
-
 static inline enum treatment treatment_of(const struct selection *selection,
 					  const struct event *event)
 {

@@ -280,15 +280,3 @@ void sorter_release(struct sorter *sorter, int64_t time_ns)
 {
 	merge(sorter, &sorter->runs, time_ns, sorter->deliver, sorter->context);
 }
-
-void sorter_free(struct sorter *sorter)
-{
-	for (size_t i = 0; i < sorter->runs.len; i++)
-		free_run(sorter, sorter->runs.at[i]);
-	free(sorter->runs.at);
-	if (sorter->page)
-		leave_page(sorter, sorter->page);
-	for (size_t i = 0; i < sorter->spare_pages.len; i++)
-		free_page(sorter->spare_pages.at[i]);
-	free(sorter->spare_pages.at);
-}

@@ -31,5 +31,3 @@ void sorter_add(struct sorter *sorter, const struct event *event);
 
 /* Delivers every event that is not newer than `time_ns`. */
 void sorter_release(struct sorter *sorter, int64_t time_ns);
-
-void sorter_free(struct sorter *sorter);

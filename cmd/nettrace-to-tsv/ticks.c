@@ -166,6 +166,4 @@ void ticks_finish(struct tick_sums *sums, struct rows *rows, int64_t time_ns)
 	for (size_t i = 0; i < sums->lane_count; i++)
 		time_ns = MAX(time_ns, sums->lanes[i].last_ns);
 	ticks_write(sums, rows, &(struct event){ time_ns, .number = UINT64_MAX });
-	for (size_t i = 0; i < sums->lane_count; i++)
-		free(sums->lanes[i].ticks);
 }

@@ -45,5 +45,5 @@ void ticks_add(struct tick_sums *sums, struct rows *rows, const struct event *ti
 /* Writes each sum of the ticks before that event as a tick at its time, and starts again. */
 void ticks_write(struct tick_sums *sums, struct rows *rows, const struct event *next);
 
-/* Writes what is left, no earlier than that time, and frees the lanes. */
+/* Writes what is left, no earlier than that time. */
 void ticks_finish(struct tick_sums *sums, struct rows *rows, int64_t time_ns);

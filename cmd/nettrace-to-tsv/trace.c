@@ -51,7 +51,7 @@ static void check_end(struct trace *trace)
 		damaged_by_cut(trace);
 }
 
-void trace_read(struct input *in, const struct trace_handlers *handlers)
+struct trace_totals trace_read(struct input *in, const struct trace_handlers *handlers)
 {
 	struct trace trace = { .in = in, .handlers = *handlers, .thread_era = 1 };
 
@@ -67,15 +67,5 @@ void trace_read(struct input *in, const struct trace_handlers *handlers)
 	if (!is_damaged(&trace))
 		check_end(&trace);
 	trace.totals.damage = is_damaged(&trace) ? buf_str(&trace.damage) : NULL;
-	handlers->end(handlers->context, &trace.totals);
-
-	id_table_free(&trace.metadata);
-	id_table_free(&trace.threads);
-	id_table_free(&trace.stacks);
-	id_table_free(&trace.labels);
-	intern_free(&trace.descriptions);
-	free(trace.kinds.at);
-	arena_free(&trace.kind_memory);
-	buf_free(&trace.name);
-	buf_free(&trace.damage);
+	return trace.totals;
 }

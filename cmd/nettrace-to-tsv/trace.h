@@ -4,4 +4,4 @@
 #include "cmd/nettrace-to-tsv/event.h"
 
 /* Reads to the end or to the first damage. Dies if the input does not start as a trace we know. */
-void trace_read(struct input *in, const struct trace_handlers *handlers);
+struct trace_totals trace_read(struct input *in, const struct trace_handlers *handlers);

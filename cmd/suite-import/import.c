@@ -43,9 +43,3 @@ void import_file(struct import *import, struct input *in)
 	format->import(import, root);
 	arena_free(&import->arena);
 }
-
-void import_finish(struct import *import)
-{
-	writer_finish(&import->out);
-	intern_free(&import->benchmarks);
-}

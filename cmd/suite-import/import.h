@@ -15,7 +15,6 @@ struct import {
 };
 
 void import_file(struct import *import, struct input *in);
-void import_finish(struct import *import);
 
 /* One for each format. `root` is the whole of a file. */
 void import_benchfile(struct import *import, const struct node *root);

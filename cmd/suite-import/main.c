@@ -33,6 +33,6 @@ int main(int argc, char **argv)
 		import_file(&import, in);
 		input_close(in);
 	}
-	import_finish(&import);
+	writer_finish(&import.out);
 	return cli_finish(EXIT_FINE);
 }

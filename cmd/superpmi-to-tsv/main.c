@@ -78,6 +78,5 @@ int main(int argc, char **argv)
 	out = tsv_stdout(&header);
 	for (size_t i = 0; i < totals.collections.len; i++)
 		write_collection(&out, &totals, i);
-	totals_free(&totals);
 	return tally_finish(&tally);
 }

@@ -10,17 +10,6 @@ void totals_start(struct totals *totals)
 					    "missing_count failing_count");
 }
 
-void totals_free(struct totals *totals)
-{
-	for (size_t i = 0; i < totals->collections.len; i++)
-		for (enum group group = 0; group < GROUP_COUNT; group++)
-			for (enum side side = 0; side < SIDE_COUNT; side++)
-				free(totals->collections.at[i].rows[group][side].totals.at);
-	free(totals->collections.at);
-	intern_free(&totals->names);
-	header_free(&totals->measures);
-}
-
 size_t totals_measure(struct totals *totals, struct view name)
 {
 	size_t measure = header_find(&totals->measures, name);

@@ -35,7 +35,6 @@ struct totals {
 };
 
 void totals_start(struct totals *totals);
-void totals_free(struct totals *totals);
 
 /* The place of the measure of that name, which is added if it is new. */
 size_t totals_measure(struct totals *totals, struct view name);

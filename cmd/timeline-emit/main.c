@@ -10,7 +10,6 @@ static void emit_failure(const char *report)
 	event_begin(&timeline, INSTANT, track, view_of(report), 0);
 	event_end(&timeline);
 	timeline_write(&timeline);
-	timeline_free(&timeline);
 }
 
 static const struct cli_option options[] = {
@@ -39,6 +38,5 @@ int main(int argc, char **argv)
 		tsv_close(in);
 	}
 	timeline_write(&timeline);
-	timeline_free(&timeline);
 	return cli_finish(EXIT_FINE);
 }

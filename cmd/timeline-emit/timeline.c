@@ -152,11 +152,3 @@ void timeline_write(const struct timeline *timeline)
 	buf_add_str(&standard_output.buf, "\n]}\n");
 	output_commit(&standard_output);
 }
-
-void timeline_free(struct timeline *timeline)
-{
-	buf_free(&timeline->json);
-	intern_free(&timeline->places);
-	buf_free(&timeline->key);
-	buf_free(&timeline->text);
-}

@@ -20,7 +20,7 @@ struct track {
 	size_t pid, tid;
 };
 
-/* It starts zeroed and ends with timeline_free. */
+/* It starts zeroed. */
 struct timeline {
 	struct buf json;
 	struct intern places; /* groups and tracks; the id of each is its number plus 1 */
@@ -49,5 +49,3 @@ void timeline_add_count(struct timeline *timeline, struct track track, struct vi
 
 /* Writes the whole document to standard output. */
 void timeline_write(const struct timeline *timeline);
-
-void timeline_free(struct timeline *timeline);

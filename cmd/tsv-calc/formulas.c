@@ -220,10 +220,3 @@ void formulas_evaluate(const struct formulas *formulas, const struct tsv_reader 
 			values[i] = number_of_real(NAN);
 	}
 }
-
-void formulas_free(struct formulas *formulas)
-{
-	header_free(&formulas->names);
-	free(formulas->results.at);
-	free(formulas->steps.at);
-}

@@ -27,5 +27,3 @@ void formulas_add(struct formulas *formulas, struct view text);
 /* Sets a value for each step, from the current row. NAN is "not measured". */
 void formulas_evaluate(const struct formulas *formulas, const struct tsv_reader *row,
 		       struct number *values);
-
-void formulas_free(struct formulas *formulas);

@@ -58,8 +58,6 @@ int main(int argc, char **argv)
 	for (size_t i = 0; i < count; i++)
 		header_add(&header, header_name(&formulas.names, i));
 	tsv_map(in, &header, extend_rows, &formulas);
-	header_free(&header);
-	formulas_free(&formulas);
 	tsv_close(in);
 	return cli_finish(EXIT_FINE);
 }

@@ -70,7 +70,6 @@ int main(int argc, char **argv)
 	struct tsv_writer out = tsv_stdout(&in->header);
 
 	sorter_finish(&sorter, &out);
-	free(packer.order.at);
 	tsv_close(in);
 	return cli_finish(EXIT_FINE);
 }

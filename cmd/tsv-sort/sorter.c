@@ -144,6 +144,4 @@ void sorter_finish(struct sorter *sorter, struct tsv_writer *out)
 		merge_last_runs(sorter);
 	drain_runs(sorter, sorter->runs.len, (struct sink){ .out = out });
 	drain_blocks(sorter, (struct sink){ .out = out });
-	free(sorter->blocks.at);
-	free(sorter->runs.at);
 }

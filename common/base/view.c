@@ -32,14 +32,28 @@ const char *view_find(struct view view, const char *text)
 	return view.at ? memmem(view.at, view.len, text, strlen(text)) : NULL;
 }
 
-bool view_is_one_of(struct view view, const char *words)
+size_t view_place_among(struct view view, const char *words)
 {
 	struct view rest = view_of(words), word;
 
-	while ((word = view_word(&rest)).len > 0)
+	for (size_t place = 0; (word = view_word(&rest)).len > 0; place++)
 		if (view_equal_nocase(view, word))
-			return true;
-	return false;
+			return place;
+	return SIZE_MAX;
+}
+
+bool view_is_one_of(struct view view, const char *words)
+{
+	return view_place_among(view, words) != SIZE_MAX;
+}
+
+struct view word_at(const char *words, size_t place)
+{
+	struct view rest = view_of(words), word = view_word(&rest);
+
+	for (; place > 0 && word.len > 0; place--)
+		word = view_word(&rest);
+	return word;
 }
 
 static struct view without_leading_blanks(struct view view)

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 /* A zeroed view is empty. */
@@ -91,6 +92,12 @@ const char *view_find(struct view view, const char *text);
 
 /* Whether the view is one of the blank-separated `words`, in any letter case. */
 bool view_is_one_of(struct view view, const char *words);
+
+/* Its place among them, from 0; SIZE_MAX if it is none. */
+size_t view_place_among(struct view view, const char *words);
+
+/* The word at that place; empty past the last. */
+struct view word_at(const char *words, size_t place);
 
 /* Without blanks, tabs and line ends on either side. */
 struct view view_trim(struct view view);

@@ -19,5 +19,4 @@ void fuzz_one(struct input *in)
 	results_start(&results);
 	attempt(convert, &reader); /* so that the patterns and the JSON are freed after a failure */
 	reader_free(&reader);
-	results_free(&results);
 }

@@ -13,7 +13,6 @@ static void read_heap(struct events *in, bool has_graph)
 	write_types(&snapshot);
 	if (has_graph)
 		write_roots(&snapshot, VIEW("Item"));
-	snapshot_free(&snapshot);
 }
 
 /* The subset that TraceStart names chooses the filter. */

@@ -12,7 +12,7 @@ static void import_whole(void *context)
 	struct work *work = context;
 
 	import_file(&work->import, work->in);
-	import_finish(&work->import);
+	writer_finish(&work->import.out);
 }
 
 void fuzz_one(struct input *in)

@@ -8,5 +8,4 @@ void fuzz_one(struct input *in)
 
 	totals_start(&totals);
 	add_file(&totals, in);
-	totals_free(&totals);
 }

@@ -387,7 +387,6 @@ static void read_back(const struct writer *writer, struct view file, struct buf 
 	summarise_rows(writer, buf_view(&table.buf), rows);
 	buf_free(&table.buf);
 	reader_free(&reader);
-	results_free(&results);
 	input_close(in);
 }
 

@@ -58,7 +58,6 @@ static void check_sort(size_t room, uint64_t spread, uint64_t period)
 	}
 	sorter_release(&sorter, INT64_MAX);
 	assert_int_equal(receiver.count, EVENTS);
-	sorter_free(&sorter);
 }
 
 static void sorting_in_memory_is_stable(void **state)
