@@ -166,7 +166,7 @@ static struct agreement agreement_of(const struct sides *sides, const part_list 
 	return found;
 }
 
-static void level_sides(struct sides *sides, part_list *parts)
+static void level_sides(struct sides *sides, part_list *parts, enum scaling scaling)
 {
 	double speed_error = level_runs(sides, parts);
 
@@ -183,7 +183,12 @@ static void level_sides(struct sides *sides, part_list *parts)
 				? ratio < 1 && distance <= USUAL * speed_error
 				: found.has_two_leaves || distance <= POSSIBLE * speed_error;
 
-	if (!is_drift || !found.has_two_parts) {
+	/* Slower code gets fewer operations, so there a part that shrank is the measure of the
+	 * others. */
+	bool is_fixed_time =
+		scaling == BY_HARNESS && parts->len > 1 && (ratio < 1 || !found.has_steady_part);
+
+	if (!is_fixed_time && (!is_drift || !found.has_two_parts)) {
 		sides->drift_error =
 			found.has_steady_part ? MIN(speed_error, distance) : speed_error;
 		return;
@@ -193,7 +198,7 @@ static void level_sides(struct sides *sides, part_list *parts)
 		sides->scale[run] /= ratio;
 }
 
-static void measure_among(struct sides *sides, const stack_list *stacks, bool is_timed)
+static void measure_among(struct sides *sides, const stack_list *stacks, enum scaling scaling)
 {
 	sides->drift = 1;
 	sides->drift_error = 0;
@@ -204,22 +209,28 @@ static void measure_among(struct sides *sides, const stack_list *stacks, bool is
 	part_list parts = divide(sides, &sums, stacks);
 
 	sides->tests = MAX(parts.len, 1);
-	if (is_timed)
-		level_sides(sides, &parts);
+	if (scaling != BY_NOTHING)
+		level_sides(sides, &parts, scaling);
 	free(parts.at);
 	sums_free(&sums);
 }
 
-/* A cause that calls many shared functions raises each a little, so it must not vote. */
-void measure_drift(struct sides *sides, bool is_timed)
+/*
+ * A cause that calls many shared functions raises each a little, so it must not vote. Nor does
+ * what runs outside a harness, as that does not follow the number of operations.
+ */
+void measure_drift(struct sides *sides, enum scaling scaling, const struct blame *blame)
 {
-	stack_list stacks = all_stacks(sides);
+	stack_list stacks = { 0 };
 	struct cause cause = { 0 };
 
-	measure_among(sides, &stacks, is_timed);
-	if (is_timed && take_cause(sides, &stacks, &cause) &&
+	for (uint32_t place = 0; place < sides->profile->stacks.len; place++)
+		if (scaling != BY_HARNESS || blame->stacks[place].is_in_harness)
+			ARRAY_PUSH(stacks, place);
+	measure_among(sides, &stacks, scaling);
+	if (scaling == BY_SPEED && take_cause(sides, &stacks, &cause) &&
 	    cause.change.base < change_in(sides, &stacks).base)
-		measure_among(sides, &stacks, is_timed);
+		measure_among(sides, &stacks, scaling);
 	free(cause.stacks.at);
 	free(stacks.at);
 }

@@ -1,8 +1,12 @@
 /*
  * A gap is the way from a function that both sides have to the next such, or to the stack's end.
  * If as much weight takes that way as before, the one-sided functions on it explain nothing.
+ * Nor do they if they stand between two functions of which the other side calls one from the other.
  */
 #include "cmd/stack-diff/moves.h"
+
+/* A JIT inlines a function only after it has run for a while, so a little of it is left. */
+static const double remnant = 0.1;
 
 enum { BASE, CAND, BOTH };
 
@@ -17,9 +21,10 @@ struct gap {
 
 struct moves {
 	const struct sides *sides;
-	uint8_t *side;  /* by function: which has it */
-	bool *has_gap;  /* by function, and then for the root: whether a filled gap starts there */
-	double *excess; /* by function: how much more of its weight has moved than has not */
+	uint8_t *side;   /* by function: which has it */
+	bool *is_absent; /* by function: from the other side, without even a remnant */
+	bool *has_gap;   /* by function, and then for the root: whether a filled gap starts there */
+	double *excess;  /* by function: how much more of its weight has moved than has not */
 	struct intern keys;
 	ARRAY(struct gap) gaps;
 };
@@ -52,14 +57,23 @@ static void visit_gap(struct moves *moves, enum pass pass, const struct short_st
 		gap->weight[side] += weight;
 		gap->filled[side] += count > 0 ? weight : 0;
 		for (size_t i = 0; i < count; i++)
-			*filler = *filler == NOBODY || *filler == fillers[i] ? fillers[i] : SEVERAL;
+			if (moves->side[fillers[i]] == side)
+				*filler = *filler == NOBODY || *filler == fillers[i] ? fillers[i]
+										     : SEVERAL;
 		return;
 	}
 
-	bool has_moved = gap->weight[side] - gap->weight[!side] < gap->filled[side] / 2;
+	double direct_here = gap->weight[side] - gap->filled[side];
+	double direct_there = gap->weight[!side] - gap->filled[!side];
+	bool is_inlined_there = ends[1] != sides->functions.len &&
+				direct_here < remnant * direct_there &&
+				direct_there > remnant * gap->filled[side];
+	bool has_moved =
+		is_inlined_there || gap->weight[side] - gap->weight[!side] < gap->filled[side] / 2;
 
 	for (size_t i = 0; i < count; i++)
-		moves->excess[fillers[i]] += has_moved ? weight : -weight;
+		if (moves->side[fillers[i]] == side)
+			moves->excess[fillers[i]] += has_moved ? weight : -weight;
 }
 
 static void visit_gaps(struct moves *moves, enum pass pass)
@@ -96,7 +110,10 @@ static bool find_one_sided(struct moves *moves)
 	for (size_t function = 0; function < sides->functions.len; function++) {
 		struct change change = change_of(sides, row_of(sides, &sums, function));
 
-		moves->side[function] = change.cand == 0 ? BASE : change.base == 0 ? CAND : BOTH;
+		moves->side[function] = change.cand < remnant * change.base   ? BASE
+					: change.base < remnant * change.cand ? CAND
+									      : BOTH;
+		moves->is_absent[function] = change.base == 0 || change.cand == 0;
 		is_any |=
 			moves->side[function] != BOTH && !sides->functions.at[function].is_own_code;
 	}
@@ -119,7 +136,8 @@ static bool rename_movers(struct sides *sides, const struct moves *moves)
 	for (size_t i = 0; i < moves->gaps.len; i++) {
 		const uint32_t *filler = moves->gaps.at[i].filler;
 
-		if (filler[BASE] >= SEVERAL || filler[CAND] >= SEVERAL)
+		if (filler[BASE] >= SEVERAL || filler[CAND] >= SEVERAL ||
+		    !moves->is_absent[filler[BASE]] || !moves->is_absent[filler[CAND]])
 			continue;
 
 		uint32_t name = sides->functions.at[filler[CAND]].name;
@@ -135,6 +153,7 @@ bool follow_moves(struct sides *sides)
 {
 	size_t count = sides->functions.len;
 	struct moves moves = { sides, allocate(count, sizeof *moves.side),
+			       allocate(count, sizeof *moves.is_absent),
 			       allocate(count + 1, sizeof *moves.has_gap),
 			       .excess = allocate(count, sizeof *moves.excess) };
 
@@ -145,6 +164,7 @@ bool follow_moves(struct sides *sides)
 	bool has_moved = rename_movers(sides, &moves);
 
 	free(moves.side);
+	free(moves.is_absent);
 	free(moves.has_gap);
 	free(moves.excess);
 	free(moves.gaps.at);

@@ -1,24 +1,26 @@
 #include "cmd/stack-diff/rows.h"
 
-#include "cmd/stack-diff/causes.h"
+#include "cmd/stack-diff/details.h"
 #include "common/profile/names.h"
 #include "common/stats/rule.h"
 #include "common/stats/student.h"
 
-enum { MAX_CAUSES = 30, MAX_OTHERS = 30, LEAST_TESTS = 10 };
+enum { MAX_CAUSES = 30, MAX_OTHERS = 30, LEAST_TESTS = 10, MAX_RUNS_ADVISED = 200 };
 
-/* A caller with this much of the weight is named alone. */
-static const double main_share = 0.75;
+/* Another's code comes before the user's only if it grew this many times as much. */
+static const double users_advantage = 4;
 
 struct row {
-	struct view function, caller;
+	struct view function, caller, source;
+	bool is_users, is_one_sided;
 	struct judgement figures;
-	struct buf note;
+	struct buf note, beneath;
 };
 
 struct report {
 	const struct sides *sides;
 	const struct metric *metric;
+	const struct row_options *options;
 	double whole; /* of the base's mean run */
 	ARRAY(struct row) rows;
 };
@@ -27,6 +29,12 @@ struct report {
 static struct number figure(double value)
 {
 	return number_of_real(fabs(value) >= 1e4 ? round(value) : round(value * 1e6) / 1e6);
+}
+
+static double level_of(const struct report *report)
+{
+	return proof_among(MAX(report->sides->tests, LEAST_TESTS)).level /
+	       (double)report->options->looks;
 }
 
 static struct judgement judge_change(const struct report *report, struct change change)
@@ -52,7 +60,7 @@ static struct judgement judge_change(const struct report *report, struct change 
 		figures.p = beyond > 0 ? student_p(beyond / error, sides->runs - 2) : 1;
 		figures.low_pct = percent_of_base(&figures, delta - reach);
 		figures.high_pct = percent_of_base(&figures, delta + reach);
-		is_proven = figures.p <= proof_among(MAX(sides->tests, LEAST_TESTS)).level;
+		is_proven = figures.p <= level_of(report);
 	}
 	if (fabs(figures.delta.real) <= figures.margin)
 		figures.verdict = VERDICT_SAME;
@@ -62,54 +70,6 @@ static struct judgement judge_change(const struct report *report, struct change 
 	return figures;
 }
 
-/* The nearest frame with a name above the function, or HIDDEN. */
-static uint32_t caller_in(const struct sides *sides, const struct stack *stack, uint32_t name)
-{
-	const uint32_t *calls = stack_calls(sides->profile, stack);
-	size_t place = 0;
-
-	while (place < stack->depth && sides->renamed[calls[place]] != name)
-		place++;
-	while (place-- > 0)
-		if (!is_unnamed(profile_name(sides->profile, calls[place])))
-			return calls[place];
-	return HIDDEN;
-}
-
-/* The caller under which the function weighs most, on the side where it is heavier. */
-static void add_caller(const struct sides *sides, const struct cause *cause, struct row *row)
-{
-	double *weights = allocate(sides->profile->names.count, sizeof *weights);
-	uint32_t best = HIDDEN;
-	size_t callers = 0;
-	double sum = 0;
-
-	for (size_t i = 0; i < cause->stacks.len; i++) {
-		const struct stack *stack = &sides->profile->stacks.at[cause->stacks.at[i]];
-		uint32_t caller = caller_in(sides, stack, cause->name);
-
-		if (caller == HIDDEN ||
-		    (stack->run < sides->base_runs) == (delta_of(cause->change) > 0))
-			continue;
-		callers += weights[caller] == 0;
-		weights[caller] += stack->weight.real;
-		sum += stack->weight.real;
-		if (best == HIDDEN || weights[caller] > weights[best])
-			best = caller;
-	}
-
-	bool is_main_caller = best != HIDDEN && weights[best] >= main_share * sum;
-
-	free(weights);
-	if (best == HIDDEN)
-		return;
-	row->caller = profile_name(sides->profile, best);
-	buf_add_str(&row->note, "called from ");
-	buf_add(&row->note, row->caller);
-	if (!is_main_caller)
-		buf_printf(&row->note, " and %zu other%s", callers - 1, callers == 2 ? "" : "s");
-}
-
 static void add_note(struct row *row, const char *words, struct view name)
 {
 	buf_separate(&row->note, "; ");
@@ -117,29 +77,91 @@ static void add_note(struct row *row, const char *words, struct view name)
 	buf_add(&row->note, name);
 }
 
+/* How many runs a side would prove the change, if it and the noise stayed as they are; or 0. */
+static size_t runs_to_prove(const struct report *report, struct change change)
+{
+	const struct sides *sides = report->sides;
+	double t =
+		(fabs(delta_of(change)) - margin_of(sides, change) / 2) / doubt_of(sides, change);
+
+	for (size_t runs = sides->runs / 2 + 1; runs <= MAX_RUNS_ADVISED; runs += 1 + runs / 10)
+		if (student_p(t * sqrt(2 * (double)runs / (double)sides->runs), 2 * runs - 2) <=
+		    level_of(report))
+			return runs;
+	return 0;
+}
+
+static void add_advice(const struct report *report, struct row *row, struct change change)
+{
+	size_t runs = report->sides->runs > 2 ? runs_to_prove(report, change) : 0;
+
+	add_note(row, "not proven: ", VIEW(""));
+	if (runs > 0)
+		buf_printf(&row->note, "about %zu runs a side would settle it", runs);
+	else
+		buf_add_str(&row->note, "more or longer runs would settle it");
+}
+
+/* Whether the side on which the cause weighs nothing lacks its function altogether. */
+static bool is_one_sided(const struct sides *sides, const struct cause *cause)
+{
+	const struct profile *profile = sides->profile;
+	bool is_new = cause->change.base == 0;
+
+	if ((!is_new && cause->change.cand > 0) || is_unnamed(profile_name(profile, cause->name)))
+		return false;
+	for (const struct stack *stack = profile->stacks.at;
+	     stack < profile->stacks.at + profile->stacks.len; stack++)
+		for (size_t i = 0; (stack->run < sides->base_runs) == is_new && i < stack->depth;
+		     i++)
+			if (sides->renamed[stack_calls(profile, stack)[i]] == cause->name)
+				return false;
+	return true;
+}
+
 static void add_cause(struct report *report, const struct cause *cause)
 {
 	const struct sides *sides = report->sides;
 	const struct profile *profile = sides->profile;
 	struct row row = { profile_name(profile, cause->name),
+			   .source = find_source(sides, cause, report->options->owners),
+			   .is_users = is_users(sides, cause, report->options->blame),
+			   .is_one_sided = is_one_sided(sides, cause),
 			   .figures = judge_change(report, cause->change) };
+	size_t others;
+	uint32_t caller = find_caller(sides, cause, &others);
 
-	add_caller(sides, cause, &row);
-	if (cause->callee == cause->name)
+	if (caller != HIDDEN) {
+		row.caller = profile_name(profile, caller);
+		add_note(&row, "called from ", row.caller);
+	}
+	if (others > 0)
+		buf_printf(&row.note, " and %zu other%s", others, others == 1 ? "" : "s");
+	add_beneath(&row.beneath, sides, cause, report->options->blame);
+	if (row.beneath.len > 0)
+		add_note(&row, "mostly in ", buf_view(&row.beneath));
+	else if (cause->callee == cause->name)
 		add_note(&row, "in its own code", VIEW(""));
 	else if (cause->callee != HIDDEN)
 		add_note(&row, "in its calls to ", profile_name(profile, cause->callee));
 	for (uint32_t name = 0; name < profile->names.count; name++)
 		if (name != cause->name && sides->renamed[name] == cause->name)
 			add_note(&row, "in place of ", profile_name(profile, name));
+	if (row.figures.verdict == VERDICT_INCONCLUSIVE)
+		add_advice(report, &row, cause->change);
 	ARRAY_PUSH(report->rows, row);
+}
+
+static double importance_of(const struct row *row)
+{
+	return fabs(row->figures.delta.real) * (row->is_users ? users_advantage : 1);
 }
 
 static int compare_causes(const void *left, const void *right)
 {
 	const struct row *a = left, *b = right;
 	bool a_regressed = a->figures.verdict == VERDICT_REGRESSION;
-	double a_size = fabs(a->figures.delta.real), b_size = fabs(b->figures.delta.real);
+	double a_size = importance_of(a), b_size = importance_of(b);
 
 	if (a_regressed != (b->figures.verdict == VERDICT_REGRESSION))
 		return a_regressed ? -1 : 1;
@@ -168,9 +190,32 @@ static void add_causes(struct report *report, stack_list *rest)
 		qsort(report->rows.at, report->rows.len, sizeof *report->rows.at, compare_causes);
 }
 
-/* This row alone shows the drift, as it could as well be more work everywhere. */
-static void add_rest(struct report *report, struct change change)
+/* Names the function whose own code went furthest the way of the whole. */
+static void add_likeliest(const struct sides *sides, struct row *row, const struct sums *rest)
 {
+	double most = 0;
+	uint32_t name = HIDDEN;
+
+	for (size_t function = 0; function < sides->functions.len; function++) {
+		double part = delta_of(change_of(sides, row_of(sides, rest, function))) *
+			      row->figures.delta.real;
+
+		if (sides->functions.at[function].is_own_code && part > most) {
+			most = part;
+			name = sides->functions.at[function].name;
+		}
+	}
+	if (name == HIDDEN)
+		return;
+	add_note(row, "no function stands out; the likeliest is ",
+		 profile_name(sides->profile, name));
+	buf_add_str(&row->note, ", which more or longer runs would settle");
+}
+
+/* This row alone shows the drift, as it could as well be more work everywhere. */
+static void add_rest(struct report *report, const struct sums *rest)
+{
+	struct change change = change_of(report->sides, rest->all);
 	struct row row = { report->rows.len > 0 ? VIEW("[the rest]") : VIEW("[all]"),
 			   .figures = judge_change(report, change) };
 	double drift = report->sides->drift;
@@ -187,8 +232,12 @@ static void add_rest(struct report *report, struct change change)
 	if (fabs(drift - 1) * 100 > report->metric->terms.threshold_pct / 2) {
 		buf_add_str(&row.note, "most functions changed alike, by ");
 		add_readable_change(&row.note, number_of_real((drift - 1) * 100), UNIT_PCT);
-		buf_add_str(&row.note,
-			    ", as when the machine's speed drifts; other rows leave that out");
+		buf_add_str(&row.note, report->options->blame->has_harness
+					       ? ", as when a harness runs for a fixed time"
+					       : ", as when the machine's speed drifts");
+		buf_add_str(&row.note, "; other rows leave that out");
+	} else if (report->rows.len == 0 && row.figures.verdict != VERDICT_SAME) {
+		add_likeliest(report->sides, &row, rest);
 	}
 	if (size_of(change) > 0)
 		ARRAY_PUSH(report->rows, row);
@@ -232,6 +281,21 @@ static void add_others(struct report *report, const struct sums *rest, const str
 		buf_free(&report->rows.at[--report->rows.len].note);
 }
 
+static void add_summary(struct buf *to, const struct row *row, enum unit unit)
+{
+	const struct judgement *figures = &row->figures;
+	bool is_new = row->is_one_sided && figures->base.real == 0;
+
+	buf_add(to, row->function);
+	buf_add_str(to, is_new ? " is new, at " : " ");
+	if (is_new)
+		add_readable(to, figures->cand, unit);
+	else if (row->is_one_sided || MIN(figures->base.real, figures->cand.real) > 0)
+		add_readable_change(to, number_of_real(figures->pct), UNIT_PCT);
+	else
+		add_readable_change(to, figures->delta, unit);
+}
+
 static void write_row(const struct report *report, struct row *row,
 		      struct comparison_writer *writer)
 {
@@ -240,35 +304,37 @@ static void write_row(const struct report *report, struct row *row,
 
 	if (report->sides->runs == 2)
 		add_note(row, "noise was not measured: there is one profile a side", VIEW(""));
+	if (figures->verdict == VERDICT_SAME && figures->high_pct > 2 * figures->margin_pct) {
+		add_note(row, "noise could hide ", VIEW(""));
+		add_readable_change(&row->note, number_of_real(figures->high_pct), UNIT_PCT);
+	}
 	remarks.note = row->note;
-	buf_add(&remarks.summary, row->function);
-	buf_add_str(&remarks.summary, figures->base.real == 0 ? " is new, at " : " ");
-	if (figures->base.real == 0)
-		add_readable(&remarks.summary, figures->cand, report->metric->unit);
-	else
-		add_readable_change(&remarks.summary, number_of_real(figures->pct), UNIT_PCT);
+	add_summary(&remarks.summary, row, report->metric->unit);
 	tsv_put(&writer->out, row->function);
 	comparison_put(writer, report->metric, figures, &remarks);
 	tsv_put_uint(&writer->out, (uint64_t)(row - report->rows.at) + 1);
 	tsv_put(&writer->out, row->caller);
 	tsv_put_fixed(&writer->out, figures->delta.real / report->whole * 100, 2);
+	tsv_put(&writer->out, row->source);
+	tsv_put(&writer->out, buf_view(&row->beneath));
 	tsv_end_row(&writer->out);
+	buf_free(&row->beneath);
 	buf_free(&remarks.summary);
 	buf_free(&remarks.note);
 }
 
 void write_rows(const struct sides *sides, const struct metric *metric,
-		struct comparison_writer *writer)
+		const struct row_options *options, struct comparison_writer *writer)
 {
 	stack_list stacks = all_stacks(sides);
 	struct sums all = sums_of(sides, &stacks);
-	struct report report = { sides, metric, .whole = change_of(sides, all.all).base };
+	struct report report = { sides, metric, options, .whole = change_of(sides, all.all).base };
 
 	add_causes(&report, &stacks);
 
 	struct sums rest = sums_of(sides, &stacks);
 
-	add_rest(&report, change_of(sides, rest.all));
+	add_rest(&report, &rest);
 	add_others(&report, &rest, &all);
 	for (size_t i = 0; i < report.rows.len; i++)
 		write_row(&report, &report.rows.at[i], writer);

@@ -5,13 +5,6 @@
 /* However low the floor, lighter functions are left out, which bounds their number. */
 static const double least_share = 1e-4;
 
-/* The share of its side's mean run that one run makes up. */
-static double part_of_side(const struct sides *sides, size_t run)
-{
-	return 1.0 /
-	       (double)(run < sides->base_runs ? sides->base_runs : sides->runs - sides->base_runs);
-}
-
 struct sides sides_start(const struct profile *profile, size_t base_runs, struct terms terms)
 {
 	struct sides sides = { profile, profile->runs.len, base_runs, .terms = terms, .drift = 1 };

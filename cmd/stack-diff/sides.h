@@ -64,6 +64,13 @@ static inline const uint32_t *functions_of(const struct sides *sides,
 	return sides->listed_functions + stack->first;
 }
 
+/* The share of its side's mean run that one run makes up. */
+static inline double part_of_side(const struct sides *sides, size_t run)
+{
+	return 1.0 /
+	       (double)(run < sides->base_runs ? sides->base_runs : sides->runs - sides->base_runs);
+}
+
 /* The caller frees the list. */
 stack_list all_stacks(const struct sides *sides);
 

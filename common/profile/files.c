@@ -1,6 +1,7 @@
 #include "common/profile/files.h"
 
 #include <dirent.h>
+#include <fnmatch.h>
 #include <sys/stat.h>
 
 #include "common/base/number.h"
@@ -115,9 +116,20 @@ static int is_visible(const struct dirent *entry)
 
 static int is_recording(const struct dirent *entry)
 {
-	struct view name = view_of(entry->d_name);
+	static const char *const patterns[] = {
+		"*.nettrace*",   "*perf.data",        "*.pprof",        "*.jfr",    "*.cpuprofile",
+		"*.heapprofile", "*.speedscope.json", "callgrind.out*", "*.folded",
+	};
 
-	return view_find(name, ".nettrace") || view_ends_with(name, "perf.data");
+	for (size_t i = 0; i < LENGTH_OF(patterns); i++)
+		if (fnmatch(patterns[i], entry->d_name, 0) == 0)
+			return true;
+	return false;
+}
+
+static int is_converted(const struct dirent *entry)
+{
+	return fnmatch("*.samples.tsv*", entry->d_name, 0) == 0;
 }
 
 static void list_folder(struct profile_paths *paths, const char *folder,
@@ -151,12 +163,17 @@ void profile_paths_add(struct profile_paths *paths, const char *path)
 		ARRAY_PUSH(entries.all, (char *)path);
 	for (size_t i = 0; i < entries.all.len; i++) {
 		const char *entry = entries.all.at[i];
+		uint32_t run = profile_paths_runs(paths);
 
 		if (is_folder(entry))
-			list_folder(paths, entry, is_recording);
+			list_folder(paths, entry, is_converted);
 		else
 			ARRAY_PUSH(paths->all,
 				   (char *)arena_copy(&paths->arena, view_of(entry)).at);
+		if (paths->all.len == paths->runs.len)
+			list_folder(paths, entry, is_recording);
+		while (paths->runs.len < paths->all.len)
+			ARRAY_PUSH(paths->runs, run);
 	}
 	profile_paths_free(&entries);
 	if (paths->all.len == before)
@@ -166,5 +183,6 @@ void profile_paths_add(struct profile_paths *paths, const char *path)
 void profile_paths_free(struct profile_paths *paths)
 {
 	free(paths->all.at);
+	free(paths->runs.at);
 	arena_free(&paths->arena);
 }

@@ -10,15 +10,22 @@ struct input *open_profile(struct conversion *conversion, const char *path);
 /* It starts zeroed. */
 struct profile_paths {
 	ARRAY(char *) all;
+	ARRAY(uint32_t) runs; /* of each, from 0; the recordings in one subfolder share theirs */
 	struct arena arena;
 };
 
 /*
  * Adds a file, or else a folder's files in order, with the recordings in the folders just below
- * it, where the launcher leaves them. Dies if there are none.
+ * it, where the launcher leaves them. Where those have been converted, the samples are taken. Dies
+ * if there are none.
  */
 void profile_paths_add(struct profile_paths *paths, const char *path);
 void profile_paths_free(struct profile_paths *paths);
+
+static inline uint32_t profile_paths_runs(const struct profile_paths *paths)
+{
+	return paths->runs.len > 0 ? paths->runs.at[paths->runs.len - 1] + 1 : 0;
+}
 
 enum text_format { FOLDED_TEXT, ROWS, PERF_TEXT };
 

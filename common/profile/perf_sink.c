@@ -159,7 +159,9 @@ static void stop(void *context)
 
 void add_perf_text(struct builder *builder, struct input *in)
 {
-	if (read_perf_text(in, &(struct script_options){ 0 },
+	if (read_perf_text(in,
+			   &(struct script_options){ .style.source_lines =
+							     builder->options->keep_origins },
 			   (struct sample_sink){ builder, start, add, commit, stop }) == 0)
 		die("%s: no samples", in->name);
 }

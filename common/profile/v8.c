@@ -1,8 +1,13 @@
 /* V8's .cpuprofile and .heapprofile: Profile and SamplingHeapProfile of the DevTools protocol. */
+#include <math.h>
+
 #include "common/profile/import.h"
 #include "common/profile/json_walk.h"
+#include "common/stats/quantile.h"
 
 #define NO_NODE UINT32_MAX
+
+enum { PERIOD_PERCENTILE = 15 };
 
 struct node {
 	uint32_t frame, parent;
@@ -182,21 +187,32 @@ static void deliver_node(struct v8 *v8, uint32_t leaf, struct imported_sample sa
 	import_deliver(v8->import, &sample);
 }
 
-/* A sample lasts until the next, as in DevTools. One that is out of order takes no time. */
+/*
+ * A long gap means that the process had to wait for a processor, so every sample weighs the
+ * sampler's period. That is not the very shortest gap, since V8 adds a few samples between.
+ */
+static double period_of(const struct v8 *v8)
+{
+	double *gaps = allocate(v8->deltas.len, sizeof *gaps);
+
+	memcpy(gaps, v8->deltas.at, v8->deltas.len * sizeof *gaps);
+
+	double period = round(percentile(gaps, v8->deltas.len, PERIOD_PERCENTILE));
+
+	free(gaps);
+	return MAX(period, 1);
+}
+
 static void deliver_samples(struct v8 *v8)
 {
-	double time = v8->start + v8->deltas.at[0], reached = time;
+	double time = v8->start, period = period_of(v8);
+	struct imported_sample sample = { .count = 1 };
 	char text[NUMBER_ROOM];
 
 	for (size_t i = 0; i < v8->samples.len; i++) {
-		double next = i + 1 < v8->samples.len ? time + v8->deltas.at[i + 1] : v8->end;
-		struct view time_s = view_between(text, format_fixed(text, time / 1e6, 6));
-
-		deliver_node(v8, v8->samples.at[i],
-			     (struct imported_sample){ .time_s = time_s, .count = 1 },
-			     MAX(next - reached, 0));
-		reached = MAX(reached, next);
-		time = next;
+		time += v8->deltas.at[i];
+		sample.time_s = view_between(text, format_fixed(text, time / 1e6, 6));
+		deliver_node(v8, v8->samples.at[i], sample, period);
 	}
 }
 

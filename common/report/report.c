@@ -204,7 +204,7 @@ const char *report_outcome(const struct report *report)
 	if (report->kind == REPORT_TABLE)
 		return NULL;
 	if (tally_nothing_ran(report->tally))
-		return "Nothing ran";
+		return report->tally->count[STATUS_SKIP] > 0 ? "Nothing was judged" : "Nothing ran";
 	return tally_bad(report->tally) > 0 ? "Failed" : "Passed";
 }
 

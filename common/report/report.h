@@ -78,7 +78,7 @@ static inline struct entry_run report_entries(const struct report *report)
 
 enum tone report_tone(const struct report *report);
 
-/* "Failed", "Passed" or "Nothing ran". A plain table has no outcome, and gives NULL. */
+/* Such as "Failed" or "Nothing ran". A plain table has no outcome, and gives NULL. */
 const char *report_outcome(const struct report *report);
 
 /* Adds "2 regressions, 18 unchanged" for a count of each section. */

@@ -137,7 +137,7 @@ assert_error_comment() {
 
 @test "markdown-emit does not pass when nothing ran" {
 	run -1 --separate-stderr markdown-emit <(table 'name|status|message' 'a|skip|no runtime')
-	assert_line -n 0 '### ❌ Nothing ran: 1 skipped'
+	assert_line -n 0 '### ❌ Nothing was judged: 1 skipped'
 	run -0 --separate-stderr markdown-emit --no-fail <(changes)
 	assert_output '### ❌ Nothing ran: no rows'
 }

@@ -192,3 +192,145 @@ assert_causes() {
 		assert_output --partial 'called from Main'
 	done
 }
+
+# samples FILE 'STACK|MODULES|SOURCES|PERIOD'... writes a table of samples.
+samples() {
+	mkdir -p "$(dirname "$1")"
+	table 'stack|modules|sources|period' "${@:2}" >"$1"
+}
+
+assert_first() {
+	assert_equal "$(cells "$1" | head -n 1)" "$2"
+}
+
+@test "stack-diff gives a function one name, whatever its path, line, tier or address" {
+	local base cand name source
+	while IFS='|' read -r base cand name source; do
+		printf 'Main (m.py:1);%s 500\nMain (m.py:2);Other (m.py:9) 500\n' "$base" >base.txt
+		printf 'Main (m.py:1);%s 900\nMain (m.py:2);Other (m.py:9) 500\n' "$cand" >cand.txt
+		run -1 stack-diff --own . base.txt cand.txt
+		assert_first 'function pct source' "$name|80|$source"
+		refute_output --partial 'in place of'
+	done <<-'END'
+		JS:~sum /a/w.js:1:18|JS:*sum /b b/w.js:4:18|sum|/b b/w.js:4
+		LazyCompile:~ file:///a/w.mjs:1:1|LazyCompile:* file:///b/w.mjs:2:1|<anonymous> w.mjs|/b/w.mjs:2
+		encode (app.py:12)|encode (app.py:15)|encode|app.py:15
+		py::A.scan:/a/app.py|py::A.scan:/b/app.py|A.scan|/b/app.py
+		ns::fold:app.cc:7|ns::fold:app.cc:9|ns::fold|app.cc:9
+		parse.part.0.isra.1|parse.cold|parse|
+		app::run::h0123456789abcdef|app::run::hfedcba9876543210|app::run|
+		App::Run(int32)[Tier0]|App::Run(int32)[OptimizedTier1]|App::Run(int32)|
+		App.run_[0]|App.run_[j]|App.run|
+		App$$Lambda$14/0x0000000800c03000.get|App$$Lambda$15+0x00007f3a10003000.1234.get|App$$Lambda.get|
+	END
+}
+
+@test "stack-diff calls nothing new or gone because of inlining" {
+	steps 1000 1000 1000 'Main;ToHtml;Read 600 0' 'Main;ToHtml 200 0' 'Main;Read 0 200'
+	run -0 stack-diff base cand
+	assert_first 'function verdict' 'Read|improvement'
+	refute_output --regexp 'is new|-100%'
+	steps 1000 1000 1000 'Main;Load;Small 800 30' 'Main;Load 200 970'
+	assert_causes
+}
+
+@test "stack-diff blames the user's caller of a library, the GC or the JIT, and says what grew" {
+	steps 1000 1000 1000 'Main;Number 300 300' 'Main;Number;__GI___libc_malloc;_int_malloc 0 300' \
+		'Main;Number;cfree;_int_free 0 200' 'Main;Number;strtod 400 400' 'Main;Store;malloc 200 200'
+	assert_causes 'Number|regression|called from Main; mostly in malloc and free'
+	assert_first beneath 'malloc and free'
+	run -1 stack-diff --own . base cand
+	assert_first function _int_malloc
+	steps 1000 1000 1000 'Main;Label;runtime.mallocgc;runtime.gcAssistAlloc 100 500' \
+		'runtime.gcBgMarkWorker;runtime.scanobject 100 900'
+	assert_causes 'Label|regression|called from Main; mostly in the GC' '[GC]|regression|'
+	steps 1000 1000 1000 'start_thread;CompileBroker::compiler_thread_loop;Compile::Optimize 300 900'
+	assert_causes '[JIT]|regression|'
+}
+
+@test "stack-diff charges V8's collections to the code that ran before them" {
+	table 'event|stack|period' 'cpu|'{'Main;Sum|500','Main;Label|100','(garbage collector)|50','Main;Print|500'} >base.tsv
+	sed -E 's/(.*collector.\t)50/\1200\n\1200/' base.tsv >cand.tsv
+	run -1 stack-diff base.tsv cand.tsv
+	assert_first 'function base cand beneath' 'Label|150|500|the GC'
+}
+
+@test "stack-diff blames no frame without a name, no trampoline and no start-up" {
+	steps 1000 1000 1000 'Main;Draw;Builtins_InterpreterEntryTrampoline 300 700'
+	assert_causes 'Draw|regression|called from Main'
+	steps 1000 1000 1000 '[unknown];malloc 300 700' '[unknown];_int_free 300 500'
+	assert_causes 'malloc|regression|' '_int_free|regression|'
+	steps 1000 1000 1000 '_start;_dl_start;_dl_relocate_object 100 900' '[unknown] 100 900'
+	assert_causes '[all]|regression|'
+}
+
+@test "stack-diff knows the user's code by module and source, and gives the line that grew" {
+	samples base.tsv 'main;read;Inflate|/a/app;/a/app;/usr/lib/libz.so|/a/m.c:3;/a/r.c:20;|100' \
+		'main;read|/a/app;/a/app|/a/m.c:3;/a/r.c:10|900' 'main;print|/a/app;/a/app||900'
+	sed 's/\t100$/\t600/' base.tsv >cand.tsv
+	run -1 stack-diff base.tsv cand.tsv
+	assert_first 'function source beneath' 'read|/a/r.c:20|Inflate'
+}
+
+@test "stack-diff --checkout tells the user's code from that of packages" {
+	mkdir -p repo/src/com/shop repo/out
+	touch repo/src/com/shop/Cart.kt repo/src/a.c repo/out/{Microsoft.Shop.{dll,pdb},Json.dll}
+	local here sample alone with_checkout
+	here=$(realpath repo)
+	while IFS='=' read -r sample alone with_checkout; do
+		samples base.tsv "$sample|100" 'Other|/app||1000'
+		samples cand.tsv "$sample|900" 'Other|/app||1000'
+		run -1 stack-diff base.tsv cand.tsv
+		assert_first function "$alone"
+		run -1 stack-diff --checkout repo base.tsv cand.tsv
+		assert_first 'function source' "$with_checkout"
+	done <<-END
+		Cart.add;Gson.write||com/shop/CartKt.java:4;com/google/Gson.java:9=Gson.write=Cart.add|com/shop/CartKt.java:4
+		Microsoft.Shop.Add;Json.Write|/x/Microsoft.Shop.dll;/x/Json.dll|=Json.Write=Microsoft.Shop.Add|
+		add;fmt_int||$here/src/a.c:5;/opt/fmt/int.h:7=fmt_int=add|src/a.c:5
+	END
+	run --separate-stderr stack-diff --checkout absent base.tsv cand.tsv
+	assert_trouble '--checkout absent: No such file'
+}
+
+@test "stack-diff takes a subfolder for one run, of the processes that do the work" {
+	local side run
+	for side in base:100 cand:300; do
+		for run in 1 2 3; do
+			mkdir -p "${side%:*}/$run"
+			printf 'Main;Sum %d\nMain;Sort 200\n' $((${side#*:} + run)) | tee "${side%:*}/$run/"{a,b}.folded >/dev/null
+			echo "Main;BenchmarkDotNet.Running.Run $((run * 5000))" >"${side%:*}/$run/host.folded"
+		done
+	done
+	run -1 stack-diff base cand
+	assert_first 'function n_base n_cand base cand whole_pct' 'Sum|3|3|204|604|66.23'
+	table 'stack|period' 'Main;Sum|204' 'Main;Sort|400' | tee cand/{1,2,3}/a.folded.samples.tsv >/dev/null
+	run -0 stack-diff base cand
+}
+
+@test "stack-diff weighs a harness that runs for a fixed time by the operation" {
+	plant 'testing.(*B).runN;Bench;Sum 1000 1500' 'testing.(*B).runN;Bench;Sort 1000 500'
+	run -1 stack-diff base cand
+	assert_regex "$(cells 'function pct' | head -n 1)" '^Sum\|(19|20)[0-9]'
+	assert_regex "$(cells 'function verdict' | grep ^Sort)" 'same'
+	plant 'Bench;Sum 1000 1500' 'Bench;Sort 1000 500' 'Another;Sort 900 3000'
+	run -1 stack-diff --focus '^Bench$' --totals 20:40 base cand
+	assert_regex "$(cells 'function verdict base cand' | head -n 1)" '^Sum\|regression\|(9|10)\.[0-9]+\|(29|30)\.'
+	assert_equal "$(cells 'function verdict' | grep -E '^(Sort|Another)')" 'Sort|same'
+	run --separate-stderr stack-diff --totals 20:0 base cand
+	assert_trouble 'two positive numbers'
+}
+
+@test "stack-diff says what is likeliest and what would settle it, and --looks asks for more" {
+	local pair run=0
+	mkdir base cand
+	for pair in 100:150 130:190 80:160 120:200 90:140; do
+		printf 'main;parse %d\nmain;print 300\nmain;read 300\n' "${pair%:*}" >base/$((++run))
+		printf 'main;parse %d\nmain;print 300\nmain;read 300\n' "${pair#*:}" >cand/$run
+	done
+	run -1 stack-diff base cand
+	run -0 stack-diff --looks 10 base cand
+	assert_first 'function verdict note' 'parse|inconclusive|called from main; not proven: about 7 runs a side would settle it'
+	run -0 --separate-stderr markdown-emit --no-fail <(tsv-where --columns function,status,message rank=1 <<<"$output")
+	refute_output --partial 'Nothing ran'
+}

@@ -1,0 +1,155 @@
+#include "cmd/stack-diff/blame.h"
+
+struct frame_cells frame_at(const struct profile *profile, size_t call)
+{
+	struct frame_cells frame = { profile_name(profile, profile->calls.at[call]),
+				     .source = intern_key(&profile->origin_texts,
+							  profile->origins.at[call]) };
+
+	view_split(&frame.source, ';', &frame.module);
+	return frame;
+}
+
+static bool has_sources(const struct profile *profile)
+{
+	for (size_t i = 0; i < profile->origin_texts.count; i++)
+		if (!view_ends_with(intern_key(&profile->origin_texts, i), ";"))
+			return true;
+	return false;
+}
+
+/* For each call. Checkouts that hold none of the code are taken for the wrong ones. */
+static uint8_t *find_codes(const struct profile *profile, struct owners *owners)
+{
+	uint8_t *codes = allocate(profile->calls.len, sizeof *codes);
+	size_t *last_call = allocate(profile->names.count, sizeof *last_call); /* from 1 */
+	struct intern frames = { 0 };
+	ARRAY(uint8_t) known = { 0 };
+	bool is_any_checked_out = false, are_sources_usual = has_sources(profile);
+
+	for (size_t call = 0; call < profile->calls.len; call++) {
+		uint32_t key[] = { profile->calls.at[call], profile->origins.at[call] };
+		size_t last = last_call[key[0]];
+
+		last_call[key[0]] = call + 1;
+		if (last > 0 && profile->origins.at[last - 1] == key[1]) {
+			codes[call] = codes[last - 1];
+			continue;
+		}
+
+		size_t place = intern_add(&frames, KEY_OF(key));
+
+		if (place == known.len) {
+			struct frame_cells frame = frame_at(profile, call);
+			enum code code = code_of(owners, frame);
+			bool is_built_in =
+				are_sources_usual && frame.source.len + frame.module.len == 0;
+
+			ARRAY_PUSH(known, (uint8_t)(code == CODE_USER && is_built_in ? CODE_LIBRARY
+										     : code));
+			is_any_checked_out |= code == CODE_CHECKED_OUT;
+		}
+		codes[call] = known.at[place];
+	}
+	for (size_t call = 0; call < profile->calls.len; call++)
+		if (codes[call] < CODE_LIBRARY)
+			codes[call] = codes[call] == CODE_ELSEWHERE && is_any_checked_out
+					      ? CODE_LIBRARY
+					      : CODE_USER;
+	free(last_call);
+	free(known.at);
+	intern_free(&frames);
+	return codes;
+}
+
+static uint32_t add_name(struct profile *profile, const char *name)
+{
+	return profile_add_name(profile, view_of(name));
+}
+
+/* The name by which the user calls it: __GI___libc_malloc is malloc. */
+static uint32_t public_name(struct profile *profile, size_t call)
+{
+	struct frame_cells frame = frame_at(profile, call);
+	struct view name = frame.name;
+
+	if (is_kernel(frame.module) && !view_is(frame.module, "[vdso]"))
+		return add_name(profile, "the kernel");
+	view_take(&name, "__GI_");
+	view_take(&name, "__libc_");
+	return view_is(name, "cfree")       ? add_name(profile, "free")
+	       : name.len == frame.name.len ? profile->calls.at[call]
+					    : profile_add_name(profile, name);
+}
+
+static bool is_bare_library(const struct profile *profile, const uint8_t *codes, size_t call)
+{
+	return codes[call] == CODE_UNNAMED &&
+	       view_find(profile_name(profile, profile->calls.at[call]), ".so");
+}
+
+/* What the calls from `start` to `end`, none of them the user's, amount to. */
+static uint32_t name_beneath(struct profile *profile, const uint8_t *codes, size_t start,
+			     size_t end)
+{
+	if (memchr(codes + start, CODE_JIT, end - start))
+		return add_name(profile, "the JIT");
+	if (memchr(codes + start, CODE_GC, end - start))
+		return add_name(profile, "the GC");
+	for (size_t call = start; call < end; call++)
+		if (codes[call] == CODE_LIBRARY || codes[call] == CODE_HARNESS ||
+		    is_bare_library(profile, codes, call))
+			return public_name(profile, call);
+	return NO_NAME;
+}
+
+static void keep_call(struct profile *profile, struct stack *stack, size_t call)
+{
+	profile->origins.at[stack->first + stack->depth] = profile->origins.at[call];
+	stack_calls(profile, stack)[stack->depth++] = profile->calls.at[call];
+}
+
+static struct trimmed trim_stack(struct profile *profile, struct stack *stack, const uint8_t *codes)
+{
+	size_t start = stack->first, end = start + stack->depth;
+	const uint8_t *innermost = memrchr(codes + start, CODE_USER, end - start);
+	struct trimmed trimmed = { NO_NAME, .is_users = innermost,
+				   .is_in_harness =
+					   memchr(codes + start, CODE_HARNESS, end - start) };
+	bool is_jit = memchr(codes + start, CODE_JIT, end - start);
+
+	for (size_t call = start; call < end; call++)
+		trimmed.has_name |= codes[call] < CODE_TRAMPOLINE;
+	stack->depth = 0;
+	if (innermost) {
+		size_t next = (size_t)(innermost - codes) + 1;
+
+		trimmed.beneath = name_beneath(profile, codes, next, end);
+		trimmed.is_work = !memchr(codes + next, CODE_HARNESS, end - next);
+	} else if (memchr(codes + start, CODE_START_UP, end - start)) {
+		return trimmed;
+	} else if (is_jit || memchr(codes + start, CODE_GC, end - start)) {
+		profile->calls.at[start] = add_name(profile, is_jit ? "[JIT]" : "[GC]");
+		profile->origins.at[start] =
+			(uint32_t)intern_add(&profile->origin_texts, VIEW(";"));
+		stack->depth = 1;
+		return trimmed;
+	}
+	for (size_t call = start; call < end; call++)
+		if (innermost
+			    ? codes[call] == CODE_USER
+			    : codes[call] == CODE_LIBRARY || is_bare_library(profile, codes, call))
+			keep_call(profile, stack, call);
+	return trimmed;
+}
+
+struct blame blame_users_code(struct profile *profile, struct owners *owners)
+{
+	uint8_t *codes = find_codes(profile, owners);
+	struct blame blame = { .stacks = allocate(profile->stacks.len, sizeof *blame.stacks) };
+
+	for (size_t i = 0; i < profile->stacks.len; i++)
+		blame.stacks[i] = trim_stack(profile, &profile->stacks.at[i], codes);
+	free(codes);
+	return blame;
+}
