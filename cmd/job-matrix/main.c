@@ -7,6 +7,7 @@
 #include "cmd/job-matrix/suite_file.h"
 
 static struct cli_words variants, overrides;
+static const char *command;
 static uint64_t iterations;
 static struct shard shard = { 1, 1 };
 
@@ -23,6 +24,8 @@ static void set_shard(const struct cli_option *option, const char *value)
 static const struct cli_option options[] = {
 	{ "variant", 0, "NAME=COMMAND", "run this variant, in place of the suite's; repeatable",
 	  CLI_LIST(&variants) },
+	{ "command", 0, "SCRIPT", "run this, in place of the suite's benchmarks",
+	  CLI_TEXT(&command) },
 	{ "set", 0, "[BENCHMARK:]COLUMN=VALUE", "override a setting of the suite; repeatable",
 	  CLI_LIST(&overrides) },
 	{ "iterations", 0, "N", "run each case N times (default: as in the suite, or 10)",
@@ -37,7 +40,8 @@ static const struct cli_program program = {
 	.summary = "write a job for each benchmark, config, variant and iteration",
 	.operands = "[SUITE]",
 	.max_operands = 1,
-	.details = "SUITE is YAML; see perfpipe-suite(5). With --variant it may be left out.",
+	.details = "SUITE is YAML; see perfpipe-suite(5). With --variant or --command it may be "
+		   "left out.",
 	.example = "job-matrix suite.yaml | launch-with-timeout 10m",
 	.options = options,
 };
@@ -59,14 +63,16 @@ int main(int argc, char **argv)
 	struct cli_words operands = cli_parse(&program, argc, argv);
 	struct suite suite = { .file = "--variant" };
 
-	if (operands.len > 0 || variants.len == 0) {
+	if (operands.len > 0 || (variants.len == 0 && !command)) {
 		struct input *in = input_open(cli_files(operands, 0).at[0]);
 
 		suite_read(&suite, in);
 		input_close(in);
-	} else {
+	} else if (!command) {
 		warn_of_piped_suite();
 	}
+	if (command)
+		suite_choose_command(&suite, view_of(command));
 	if (variants.len > 0)
 		suite_choose_variants(&suite, variants);
 	suite.overrides.iterations = iterations;

@@ -166,6 +166,13 @@ void suite_choose_variants(struct suite *suite, struct cli_words words)
 	suite->variants = chosen;
 }
 
+void suite_choose_command(struct suite *suite, struct view command)
+{
+	axis_free(&suite->benchmarks);
+	suite->benchmarks = (struct axis){ 0 };
+	add_setting(suite, &axis_add(&suite->benchmarks, command)->settings, JOB_COMMAND, command);
+}
+
 void suite_override(struct suite *suite, const char *assignment)
 {
 	struct view value = view_of(assignment);

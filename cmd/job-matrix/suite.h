@@ -63,6 +63,9 @@ const char *suite_set(struct suite *suite, struct layer *layer, struct view key,
 /* Makes the NAME=COMMAND words the only variants. One that the suite has keeps its settings. */
 void suite_choose_variants(struct suite *suite, struct cli_words words);
 
+/* Makes the command, under its own text as a name, the only benchmark. */
+void suite_choose_command(struct suite *suite, struct view command);
+
 /* Applies [BENCHMARK:]COLUMN=VALUE. */
 void suite_override(struct suite *suite, const char *assignment);
 

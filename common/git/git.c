@@ -8,7 +8,6 @@
 #include "common/io/input.h"
 #include "common/io/output.h"
 #include "common/proc/child.h"
-#include "common/proc/pipeline.h"
 #include "common/proc/stop.h"
 
 typedef ARRAY(const char *) words_list;
@@ -146,71 +145,4 @@ char *git_commit_tree(struct git *git, const char *tree, const char *parent, con
 	if (!run_with(git, words, identity))
 		die("git commit-tree: %s", buf_str(&git->said));
 	return view_dup(buf_view(&git->out));
-}
-
-/* A hook or `git rebase --exec` sets these. They would turn a checkout's git on the user's files.
- */
-static void forget_repository_variables(void)
-{
-	static const char *const names[] = { "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE",
-					     "GIT_COMMON_DIR", "GIT_PREFIX" };
-
-	for (size_t i = 0; i < LENGTH_OF(names); i++)
-		unsetenv(names[i]);
-}
-
-static struct git finder;
-
-const struct repository *repository_find(void)
-{
-	static struct repository found;
-
-	forget_repository_variables();
-	if (!GIT_TRY(&finder, "rev-parse", "--path-format=absolute", "--show-toplevel",
-		     "--show-prefix", "--git-dir", "--git-common-dir"))
-		return NULL;
-
-	struct view rest = buf_view(&finder.out), line;
-	const char **fields[] = { &found.top, &found.prefix, &found.own, &found.common };
-
-	for (size_t i = 0; i < LENGTH_OF(fields); i++)
-		*fields[i] = view_split(&rest, '\n', &line) ? view_dup(line) : "";
-	if (rest.at)
-		die("the repository's path has a line end in it, or git is older than 2.31");
-	return &found;
-}
-
-const struct repository *repository_require(void)
-{
-	const struct repository *repository = repository_find();
-
-	if (!repository)
-		die("this needs a git repository: %s", buf_str(&finder.said));
-	return repository;
-}
-
-const char *report_folder(const char *chosen, const char *name, const char *files)
-{
-	const struct repository *repository = chosen ? NULL : repository_find();
-	struct view rest = view_of(files), file;
-	const char *folder = chosen;
-
-	if (!chosen)
-		folder = repository ? text_printf("%s/perfpipe/%s", repository->own, name)
-				    : cache_folder(name);
-	else if (chosen[0] != '/')
-		folder = text_printf("%s/%s", get_current_dir_name(), chosen);
-	pipeline_show("mkdir -p ", folder);
-	if (is_dry_run)
-		return folder;
-	make_folders(folder);
-	if (lock_folder(folder, false) < 0)
-		die("another run is using %s; wait for it, or choose a folder with --out", folder);
-	while ((file = view_word(&rest)).len > 0) {
-		char *path = text_printf("%s/%.*s", folder, VIEW_ARGS(file));
-
-		remove_all(path);
-		free(path);
-	}
-	return folder;
 }

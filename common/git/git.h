@@ -47,3 +47,7 @@ const struct repository *repository_require(void);
  * separated `files` of an earlier run are removed. Under --dry-run nothing is touched.
  */
 const char *report_folder(const char *chosen, const char *name, const char *files);
+
+/* Moves up to the nearest folder of the repository that has perfpipe.yaml, and returns that name.
+ */
+const char *enter_suite_folder(void);
