@@ -1,0 +1,169 @@
+#include "cmd/job-checkout/tree.h"
+
+#include "common/base/text.h"
+#include "common/io/folder.h"
+
+char *tree_with_pins(const char *commit, struct view pins, const char *source)
+{
+	char *index = temporary_index();
+	struct git git = { .index = index };
+
+	free(GIT(&git, "read-tree", commit));
+	for (struct view line; view_split(&pins, '\n', &line);) {
+		char *path = view_dup(line);
+
+		if (line.len > 0) {
+			free(GIT(&git, "reset", "--quiet", source, "--", path));
+			if (!GIT_TRY(&git, "ls-files", "--error-unmatch", "--", path))
+				die("pin: the candidate has no %s, or git ignores it",
+				    quoted(line));
+		}
+		free(path);
+	}
+
+	char *tree = GIT(&git, "write-tree");
+
+	temporary_index_remove(index);
+	git_free(&git);
+	return tree;
+}
+
+/* Takes the text. */
+static void put_file(const char *folder, const char *name, char *text)
+{
+	char *path = text_printf("%s/.git/%s", folder, name),
+	     *lines = text_printf("%s\n", text ? text : "");
+
+	if (text && *text)
+		file_write(path, view_of(lines));
+	free(lines);
+	free(path);
+	free(text);
+}
+
+/*
+ * The new repository borrows the source's objects and has its tags, for builds that ask git for a
+ * version. The source writes the files, since its settings know of LFS and of objects to be
+ * fetched.
+ */
+static void write_files(const char *source, const char *commit, const char *folder)
+{
+	char *index = text_printf("%s/.git/index", folder);
+	struct git from = { .folder = source, .tree = folder, .index = index };
+	char *common = GIT(&from, "rev-parse", "--path-format=absolute", "--git-common-dir");
+	char *format = GIT(&from, "rev-parse", "--show-object-format");
+	char *shallow = text_printf("%s/shallow", common), *cuts = file_read(shallow);
+	struct git new = { 0 };
+
+	free(GIT(&new, "init", "--quiet", "--template=", "--object-format", format, folder));
+	put_file(folder, "objects/info/alternates", text_printf("%s/objects", common));
+	put_file(folder, "shallow", view_dup(view_trim(view_of(cuts))));
+	put_file(folder, "packed-refs",
+		 GIT(&from, "for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"));
+	put_file(folder, "HEAD", view_dup(view_of(commit)));
+	free(GIT(&from, "read-tree", "--reset", "-u", "--no-sparse-checkout",
+		 "--no-recurse-submodules", commit));
+	git_free(&from);
+	git_free(&new);
+	free(cuts);
+	free(shallow);
+	free(format);
+	free(common);
+	free(index);
+}
+
+static void check_out(const char *source, const char *commit, const char *folder);
+
+/* Where git keeps a submodule that is not in the user's working tree, under its name. */
+static char *kept_module(const char *source, const char *folder, const char *path)
+{
+	struct git from = { .folder = source }, new = { .folder = folder };
+	char *common = GIT(&from, "rev-parse", "--path-format=absolute", "--git-common-dir");
+	struct view name = view_of(path);
+
+	if (GIT_TRY(&new, "config", "--file=.gitmodules", "--name-only", "--fixed-value",
+		    "--get-regexp", "\\.path$", path)) {
+		name = view_after(buf_view(&new.out), strlen("submodule."));
+		name.len -= MIN(name.len, strlen(".path"));
+	}
+
+	char *module = text_printf("%s/modules/%.*s", common, VIEW_ARGS(name));
+
+	git_free(&from);
+	git_free(&new);
+	free(common);
+	return module;
+}
+
+static bool has_commit(const char *source, const char *commit, const char *folder)
+{
+	struct git from = { .folder = source, .tree = folder };
+	bool is_there = GIT_TRY(&from, "cat-file", "-e", commit);
+
+	git_free(&from);
+	return is_there;
+}
+
+/* One that the user has not checked out may be optional, and private. */
+static void clone_submodule(const char *source, const char *folder, const char *path,
+			    bool is_needed)
+{
+	struct git from = { .folder = source }, new = { .folder = folder };
+	bool has_origin = GIT_TRY(&from, "remote", "get-url", "origin");
+	char *origin =
+		text_printf("remote.origin.url=%s", has_origin ? buf_str(&from.out) : source);
+
+	if (!GIT_TRY(&new, "-c", origin, "submodule", "--quiet", "update", "--init", "--recursive",
+		     "--", path))
+		(is_needed ? die : warning)("cannot get the submodule %s: %s", path,
+					    buf_str(&new.said));
+	git_free(&from);
+	git_free(&new);
+	free(origin);
+}
+
+static void add_submodule(const char *source, const char *folder, struct submodule submodule)
+{
+	char *own = text_printf("%s/%s", source, submodule.path),
+	     *kept = kept_module(source, folder, submodule.path);
+	char *place = text_printf("%s/%s", folder, submodule.path);
+
+	if (is_working_tree(own) && has_commit(own, submodule.commit, place))
+		check_out(own, submodule.commit, place);
+	else if (has_commit(kept, submodule.commit, place))
+		check_out(kept, submodule.commit, place);
+	else
+		clone_submodule(source, folder, submodule.path, is_working_tree(own));
+	free(own);
+	free(kept);
+	free(place);
+}
+
+static void check_out(const char *source, const char *commit, const char *folder)
+{
+	struct git new = { .folder = folder };
+
+	make_folders(folder);
+	write_files(source, commit, folder);
+
+	submodule_list submodules = list_submodules(&new);
+
+	for (size_t i = 0; i < submodules.len; i++)
+		add_submodule(source, folder, submodules.at[i]);
+	free(submodules.at);
+	git_free(&new);
+}
+
+void tree_check_out(const struct repository *repository, const char *commit, const char *tree,
+		    const char *folder)
+{
+	struct git git = { 0 };
+	char *own = GIT(&git, "log", "-1", "--format=%T", commit, "--");
+	char *pinned =
+		strcmp(own, tree) == 0 ? NULL : git_commit_tree(&git, tree, commit, "Pinned paths");
+
+	check_out(repository->top, pinned ? pinned : commit, folder);
+	free(pinned);
+	free(own);
+	git_free(&git);
+}
