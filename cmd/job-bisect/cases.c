@@ -1,0 +1,134 @@
+#include "cmd/job-bisect/cases.h"
+
+#include "common/base/text.h"
+#include "common/git/commits.h"
+#include "common/stream/jobs.h"
+
+struct jobs jobs_read(struct tsv_reader *in)
+{
+	struct jobs jobs = { .labels = jobs_require(in),
+			     .variant = tsv_find(in, "variant"),
+			     .commit = tsv_find(in, job_column_name(JOB_COMMIT)) };
+
+	header_merge(&jobs.header, &in->header);
+	while (tsv_next(in)) {
+		struct view *cells = arena_allocate(&jobs.arena, in->header.width * sizeof *cells);
+
+		for (size_t column = 0; column < in->header.width; column++)
+			cells[column] = arena_copy(&jobs.arena, in->cells[column]);
+		ARRAY_PUSH(jobs.rows, cells);
+	}
+	tsv_close(in);
+	return jobs;
+}
+
+static struct view cell_of(const struct view *cells, size_t column)
+{
+	return column == NOT_FOUND ? VIEW("") : cells[column];
+}
+
+/* Whether the job is of the regression's case, in any variant. */
+static bool is_of_case(const struct jobs *jobs, struct view *job,
+		       const struct regressions *regressions, const struct regression *regression)
+{
+	struct view own = cell_of(job, jobs->variant);
+
+	if (jobs->variant != NOT_FOUND)
+		job[jobs->variant] = cell_of(regression->cells,
+					     regressions_find_key(regressions, VIEW("variant")));
+
+	bool is_of = regression_is_of(regressions, regression, &jobs->header, job);
+
+	if (jobs->variant != NOT_FOUND)
+		job[jobs->variant] = own;
+	return is_of;
+}
+
+static void write_job(const struct measurer *measurer, const struct jobs *jobs,
+		      const struct view *job)
+{
+	char *path = text_printf("%s/job.tsv", measurer->folder);
+	struct tsv_writer out = tsv_start(output_create(path), &jobs->header);
+
+	for (size_t column = 0; column < jobs->header.width; column++)
+		tsv_put(&out, job[column]);
+	tsv_end_row(&out);
+	output_close(out.output);
+	free(path);
+}
+
+/* A key that the jobs lack names one of a harness's benchmarks. */
+static struct cli_words gate_words_for(struct cli_words given, const struct jobs *jobs,
+				       const struct regressions *regressions,
+				       const struct regression *regression)
+{
+	bool *is_label = allocate(regressions->keys + 1, sizeof *is_label);
+	ARRAY(char *) words = { 0 };
+
+	for (size_t label = 0; label < jobs->labels; label++)
+		is_label[MIN(regressions_find_key(regressions, header_name(&jobs->header, label)),
+			     regressions->keys)] = true;
+	for (size_t key = 0; key < regressions->keys; key++) {
+		struct view name = header_name(&regressions->header, key);
+
+		if (!is_label[key] && !view_is(name, "variant") && regression->cells[key].len > 0)
+			ARRAY_PUSH(words, text_printf("--only=%s=%.*s", name.at,
+						      VIEW_ARGS(regression->cells[key])));
+	}
+	for (size_t i = 0; i < given.len; i++)
+		ARRAY_PUSH(words, given.at[i]);
+	free(is_label);
+	return (struct cli_words){ words.at, words.len };
+}
+
+static struct ends ends_of(struct view good, struct view bad)
+{
+	struct view refs[] = { good, bad };
+	const char *commits[LENGTH_OF(refs)];
+
+	for (size_t i = 0; i < LENGTH_OF(refs); i++) {
+		if (refs[i].len == 0)
+			return (struct ends){ .why = "the sides are no commits; the jobs must come "
+						     "from job-checkout" };
+		commits[i] = commit_find(refs[i].at);
+		if (!commits[i])
+			return (struct ends){ .why = text_printf(
+						      "%s is no commit of this repository",
+						      quoted(refs[i])) };
+	}
+	return (struct ends){ commits[0], commits[1], NULL };
+}
+
+struct ends follow_regression(struct measurer *measurer, const struct jobs *jobs,
+			      const struct regressions *regressions,
+			      const struct regression *regression)
+{
+	struct view variant =
+		cell_of(regression->cells, regressions_find_key(regressions, VIEW("variant")));
+	size_t last_before = header_find(&regressions->header, VIEW("last_before"));
+	const struct view *base = NULL, *cand = NULL;
+
+	for (size_t i = 0; i < jobs->rows.len; i++) {
+		struct view *job = jobs->rows.at[i], own = cell_of(job, jobs->variant);
+
+		if (!is_of_case(jobs, job, regressions, regression))
+			continue;
+		if (last_before != NOT_FOUND || view_equal(own, variant))
+			cand = job;
+		else if (!base || is_usual_base(own))
+			base = job;
+	}
+	if (!cand || (!base && last_before == NOT_FOUND))
+		return (struct ends){ .why = "the jobs lack this case, or one of its sides" };
+	write_job(measurer, jobs, cand);
+	measurer->metric = regression->metric.at;
+	measurer->higher_is_better = regression->traits.higher_is_better;
+	measurer->gate_words = gate_words_for(measurer->gate_words, jobs, regressions, regression);
+	measurer->pin_source = cell_of(cand, jobs->commit).len > 0 ? cand[jobs->commit].at
+								   : commit_of(WORKING_TREE);
+	if (!base)
+		return ends_of(regression->cells[last_before],
+			       cell_of(regression->cells,
+				       header_find(&regressions->header, VIEW("first_after"))));
+	return ends_of(cell_of(base, jobs->commit), cell_of(cand, jobs->commit));
+}
