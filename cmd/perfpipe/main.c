@@ -1,4 +1,4 @@
-/* perfpipe: list the programs by question and stage, or run one. */
+/* perfpipe: run a command or a program, or list them. */
 #include <unistd.h>
 
 #include "cmd/perfpipe/programs.h"
@@ -16,19 +16,15 @@ static const struct cli_option options[] = {
 
 static const struct cli_program program = {
 	.name = "perfpipe",
-	.summary = "list the programs by question and stage, or run one",
-	.operands = "[PROGRAM [ARGUMENT...]]",
+	.summary = "run a command or a program, or list them",
+	.operands = "[[help] NAME [ARGUMENT...]]",
 	.max_operands = CLI_ANY,
-	.example = "perfpipe tsv-diff base.tsv cand.tsv",
+	.example = "perfpipe compare main --bisect",
 	.options = options,
 	.options_first = true,
 };
 
-static const char questions[] =
-	"Did it get slower?      job-gate, tsv-diff            man perfpipe-gating\n"
-	"Why?                    stack-diff, flame-emit        man perfpipe-causes\n"
-	"  In a running service  nettrace-record, span-filter  man perfpipe-services\n"
-	"Since when?             tsv-changes                   man perfpipe-history\n";
+#define COMMAND_PREFIX "perfpipe-"
 
 #define ENTRY(symbol, name, stage, summary) { name, stage, summary },
 
@@ -36,18 +32,32 @@ static const struct entry {
 	const char *name, *stage, *summary;
 } entries[] = { EACH_PROGRAM(ENTRY) };
 
+/* As it is typed after `perfpipe`. */
+static struct view short_name(const struct entry *entry)
+{
+	struct view name = view_of(entry->name);
+
+	view_take(&name, COMMAND_PREFIX);
+	return name;
+}
+
 static void write_index(void)
 {
 	struct buf *to = &standard_output.buf;
 
-	buf_add_str(to, questions);
 	for (size_t i = 0; i < LENGTH_OF(entries); i++) {
-		if (i == 0 || strcmp(entries[i].stage, entries[i - 1].stage) != 0)
-			buf_printf(to, "\n%s\n", entries[i].stage);
-		buf_printf(to, "  %-22s%s\n", entries[i].name, entries[i].summary);
+		const struct entry *entry = &entries[i];
+
+		if (!view_is(short_name(entry), entry->name)) {
+			buf_printf(to, "perfpipe %-15s%s\n", short_name(entry).at, entry->summary);
+			continue;
+		}
+		if (strcmp(entry->stage, entries[i - (i > 0)].stage) != 0)
+			buf_printf(to, "\n%s\n", entry->stage);
+		buf_printf(to, "  %-22s%s\n", entry->name, entry->summary);
 	}
 	buf_add_str(to,
-		    "\nEach answers --help and has a man page; man 7 perfpipe is the overview.\n");
+		    "\nperfpipe help NAME shows its options; man 7 perfpipe is the overview.\n");
 }
 
 static void write_table(void)
@@ -65,14 +75,13 @@ static void write_table(void)
 /* Only our own are run, though the folder may be /usr/bin. */
 static _Noreturn void run(char **argv)
 {
-	struct buf path = { 0 };
-
 	for (size_t i = 0; i < LENGTH_OF(entries); i++) {
-		if (strcmp(argv[0], entries[i].name) != 0)
+		if (strcmp(argv[0], entries[i].name) != 0 &&
+		    !view_is(short_name(&entries[i]), argv[0]))
 			continue;
-		buf_printf(&path, "%s/%s", own_folder(), argv[0]);
-		execv(buf_str(&path), argv);
-		die_errno("cannot run %s", path.at);
+		argv[0] = text_printf("%s/%s", own_folder(), entries[i].name);
+		execv(argv[0], argv);
+		die_errno("cannot run %s", argv[0]);
 	}
 	die("there is no program %s; perfpipe alone lists them", quoted(view_of(argv[0])));
 }
@@ -83,8 +92,10 @@ int main(int argc, char **argv)
 
 	if (operands.len > 0 && as_table)
 		cli_usage_error("--list takes no program");
-	if (operands.len > 0)
+	if (operands.len > 0 && strcmp(operands.at[0], "help") != 0)
 		run(operands.at);
+	if (operands.len > 1)
+		run((char *[]){ operands.at[1], "--help", NULL });
 	if (as_table)
 		write_table();
 	else

@@ -66,6 +66,9 @@ assert_completes_values() {
 	run "offered_by_$1" 'perfpipe tsv-t' 'perfpipe tsv-table --c'
 	assert_output --partial tsv-top
 	assert_output --partial cell-width
+	git init -q -b one-branch && git -c user.name=a -c user.email=a commit -qm a --allow-empty && git tag one-tag
+	run "offered_by_$1" 'perfpipe co' 'perfpipe compare --b' 'perfpipe compare one-' 'perfpipe help job-'
+	assert_output --regexp 'compare.*--bisect.*one-branch.*one-tag.*job-matrix'
 }
 
 @test "bash completes options, choices and files" {
