@@ -96,14 +96,13 @@ $(BUILD)/completions/%: $(BUILD)/bin/$$(notdir $$*) completions/generate
 
 deps:
 	@.ci/deps build $(if $(filter test%,$(MAKECMDGOALS)),test) \
-		$(filter live lint fuzz bench deb static,$(subst -, ,$(MAKECMDGOALS)))
+		$(filter live lint fuzz sanitized bench demo deb static,$(subst -, ,$(MAKECMDGOALS)))
 
 # The candidate is meant to regress, so --no-fail lets the recipe pass; trouble would still fail it.
 demo: all
-	$(BUILD)/bin/gc-diff --no-fail tests/data/samples/base tests/data/samples/cand >$(BUILD)/demo.tsv
-	$(BUILD)/bin/junit-emit --no-fail $(BUILD)/demo.tsv >$(BUILD)/demo.xml
-	$(BUILD)/bin/tsv-table --no-fail $(BUILD)/demo.tsv
 	@tests/gate/demo $(BUILD)
+	@$(BUILD)/bin/gc-diff --no-fail tests/data/samples/base tests/data/samples/cand | \
+		$(BUILD)/bin/junit-emit --no-fail >$(BUILD)/demo.xml
 
 BIN := $(DESTDIR)$(PREFIX)/bin
 SHARE := $(DESTDIR)$(PREFIX)/share

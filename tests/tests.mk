@@ -3,6 +3,8 @@
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
 FUZZERS := $(filter-out harness,$(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c)))
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# One build serves the tests and the fuzzers.
+MAKE_SANITIZED = $(MAKE) BUILD=$(BUILD)/sanitized CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
 FUZZ_SECONDS ?= 600
 
 export PERFPIPE_BUILD := $(abspath $(BUILD))
@@ -17,11 +19,13 @@ test-live: all
 	@TEST_JOBS=1 tests/run tests/live/*.bats
 
 test-sanitized:
-	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' SANITIZED=1 test
+	$(MAKE_SANITIZED) SANITIZED=1 test
 
+# Only the programs that those tests name are built.
 test-threads: BUILD_THREADS := $(BUILD)/threads
 test-threads:
-	$(MAKE) BUILD=$(BUILD_THREADS) CFLAGS='-O1 -g -fsanitize=thread' all
+	$(MAKE) BUILD=$(BUILD_THREADS) CFLAGS='-O1 -g -fsanitize=thread' $(addprefix $(BUILD_THREADS)/bin/,\
+		$(filter $(shell grep -ohE '[a-z]+(-[a-z]+)+' tests/cli/threads*.bats),$(PROGRAMS)))
 	@PERFPIPE_BUILD=$(abspath $(BUILD_THREADS)) SANITIZED=1 TSAN_OPTIONS=halt_on_error=1 \
 		tests/run tests/cli/threads*.bats
 
@@ -42,8 +46,7 @@ $(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/obj/tests/fuzz/harness.
 fuzz: $(FUZZERS:%=fuzz-%)
 
 fuzzers:
-	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
-		$(FUZZERS:%=$(BUILD)/fuzz/fuzzers/%)
+	$(MAKE_SANITIZED) $(FUZZERS:%=$(BUILD)/sanitized/fuzzers/%)
 
 fuzz-%: fuzzers
 	tests/fuzz/run $* $(FUZZ_SECONDS)

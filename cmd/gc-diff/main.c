@@ -75,7 +75,9 @@ int main(int argc, char **argv)
 
 	if (is_stdin(operands.at[0]) && is_stdin(operands.at[1]))
 		cli_usage_error("only one of BASE and CAND can be standard input");
-	STAGE(&pipeline, "printf", "%s\\t%s\\n", "variant", "file");
+	if (!is_dry_run) /* a bare container has only the shell's own printf */
+		STAGE(&pipeline, "/bin/sh", "-c", "\"$0\" \"$@\"");
+	ARGUMENTS(&pipeline, "printf", "%s\\t%s\\n", "variant", "file");
 	add_side(&pipeline, "base", operands.at[0]);
 	add_side(&pipeline, "cand", operands.at[1]);
 	STAGE(&pipeline, "tsv-each");
