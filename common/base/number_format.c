@@ -15,21 +15,40 @@ static const char DIGIT_PAIRS[] = "000102030405060708091011121314151617181920212
 				  "75767778798081828384858687888990919293949596979899";
 
 /* The last `count` digits of a value below 100. */
-static inline char *put_pair(char *to, uint64_t value, size_t count)
+static inline char *put_pair(char *to, uint32_t value, size_t count)
 {
-	memcpy(to, DIGIT_PAIRS + 2 * value + 2 - count, 2);
+	memcpy(to, DIGIT_PAIRS + 2 * (size_t)value + 2 - count, 2);
 	return to + count;
+}
+
+static inline char *put_four(char *to, uint32_t value)
+{
+	return put_pair(put_pair(to, value / 100, 2), value % 100, 2);
+}
+
+/* These branches are guessed, so what follows need not wait for a count of the digits. */
+static inline char *put_up_to_four(char *to, uint32_t value)
+{
+	if (value < 100)
+		return value < 10 ? put_pair(to, value, 1) : put_pair(to, value, 2);
+	return value < 1000 ? put_pair(put_pair(to, value / 100, 1), value % 100, 2)
+			    : put_four(to, value);
+}
+
+static __attribute__((noinline)) char *format_long_uint(char *to, uint64_t value)
+{
+	return put_four(format_uint(to, value / 10000), (uint32_t)(value % 10000));
 }
 
 char *format_uint(char *to, uint64_t value)
 {
-	uint32_t low = (uint32_t)(value % 10000);
+	uint32_t low = (uint32_t)value;
 
-	if (value < 100)
-		return put_pair(to, value, value < 10 ? 1 : 2);
-	if (value >= 10000)
-		to = format_uint(to, value / 10000);
-	return put_pair(put_pair(to, low / 100, value < 1000 ? 1 : 2), low % 100, 2);
+	if (value < 10000)
+		return put_up_to_four(to, low);
+	if (value >= 100000000)
+		return format_long_uint(to, value);
+	return put_four(put_up_to_four(to, low / 10000), low % 10000);
 }
 
 char *format_int(char *to, int64_t value)

@@ -1,35 +1,34 @@
 #include "common/pipe/tsv_writer.h"
 
-#include "common/base/scan.h"
 #include "common/io/lines.h"
 
 /* The letter that follows the backslash, for the bytes that need one. */
 static const char escape_letters[256] = { ['\t'] = 't', ['\n'] = 'n', ['\r'] = 'r', ['\\'] = '\\' };
 static const char escaped_bytes[256] = { ['t'] = '\t', ['n'] = '\n', ['r'] = '\r', ['\\'] = '\\' };
 
-static uint32_t scan_for_escapes(const char *block)
+/* The compiler turns the lanes into SSE2 or NEON. They take any low control byte for a line end. */
+static bool may_need_escapes(struct view text)
 {
-	return scan_for(block, '\t') | scan_for(block, '\n') | scan_for(block, '\r') |
-	       scan_for(block, '\\');
-}
+	typedef uint8_t lanes __attribute__((vector_size(16)));
+	lanes bytes, found = { 0 };
+	uint64_t any[2] = { 0 };
 
-static bool needs_escapes(struct view text)
-{
-	uint32_t found = 0;
-
-	if (text.len < SCAN_WIDTH) {
+	if (text.len < sizeof bytes) {
 		for (size_t i = 0; i < text.len; i++)
-			found |= (unsigned char)escape_letters[(unsigned char)text.at[i]];
-		return found;
+			any[0] |= (unsigned char)escape_letters[(unsigned char)text.at[i]];
+		return any[0];
 	}
-	for (size_t i = 0; i + SCAN_WIDTH < text.len && !found; i += SCAN_WIDTH)
-		found = scan_for_escapes(text.at + i);
-	return found || scan_for_escapes(text.at + text.len - SCAN_WIDTH);
+	for (size_t i = 0; i < text.len; i += sizeof bytes) {
+		memcpy(&bytes, text.at + MIN(i, text.len - sizeof bytes), sizeof bytes);
+		found |= (lanes)((bytes <= '\r') | (bytes == '\\'));
+	}
+	memcpy(any, &found, sizeof any);
+	return any[0] | any[1];
 }
 
 void tsv_escape(struct buf *buf, struct view text)
 {
-	if (!needs_escapes(text)) {
+	if (!may_need_escapes(text)) {
 		buf_add(buf, text);
 		return;
 	}
