@@ -109,10 +109,21 @@ static void keep_call(struct profile *profile, struct stack *stack, size_t call)
 	stack_calls(profile, stack)[stack->depth++] = profile->calls.at[call];
 }
 
+/* What the JIT and the GC call is theirs, even if only its name is known. */
+static const uint8_t *innermost_of_user(const uint8_t *codes, size_t depth)
+{
+	const uint8_t *innermost = NULL;
+
+	for (size_t i = 0; i < depth && codes[i] != CODE_JIT && codes[i] != CODE_GC; i++)
+		if (codes[i] == CODE_USER)
+			innermost = &codes[i];
+	return innermost;
+}
+
 static struct trimmed trim_stack(struct profile *profile, struct stack *stack, const uint8_t *codes)
 {
 	size_t start = stack->first, end = start + stack->depth;
-	const uint8_t *innermost = memrchr(codes + start, CODE_USER, end - start);
+	const uint8_t *innermost = innermost_of_user(codes + start, stack->depth);
 	struct trimmed trimmed = { NO_NAME, .is_users = innermost,
 				   .is_in_harness =
 					   memchr(codes + start, CODE_HARNESS, end - start) };
@@ -126,6 +137,7 @@ static struct trimmed trim_stack(struct profile *profile, struct stack *stack, c
 
 		trimmed.beneath = name_beneath(profile, codes, next, end);
 		trimmed.is_work = !memchr(codes + next, CODE_HARNESS, end - next);
+		end = next;
 	} else if (memchr(codes + start, CODE_START_UP, end - start)) {
 		return trimmed;
 	} else if (is_jit || memchr(codes + start, CODE_GC, end - start)) {

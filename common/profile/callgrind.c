@@ -201,9 +201,10 @@ static void read_header(struct callgrind *file, struct view key, struct view val
 				file->line_position = file->positions;
 	} else if (view_is(key, "pid")) {
 		file->pid = keep(file, value);
-	} else if (view_is(key, "creator")) {
-		file->needs_totals = view_starts_with(value, "callgrind");
-	} else if (view_is(key, "totals")) {
+	} else if (view_is(key, "desc")) { /* only Valgrind writes these, and it ends with totals */
+		file->needs_totals = true;
+	} else if (view_is(key, "totals") ||
+		   (view_is(key, "summary") && file->needs_totals && file->is_open)) {
 		check_totals(file, value);
 	}
 }

@@ -9,6 +9,8 @@ void fuzz_one(struct input *in)
 	struct profile profile = { 0 };
 	struct profile_options options = COMPARABLE_PROFILES;
 
+	if (view_starts_with(input_peek(in, 3), "FLR")) /* which would start a JVM */
+		return;
 	profile_read_input(&profile, in, &options);
 	if (profile_total(&profile, CANDIDATE) == 0)
 		return;
