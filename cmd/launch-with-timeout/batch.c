@@ -34,14 +34,15 @@ static void run_read_job(void *run)
 	run_job(run);
 }
 
-static void write_reply(struct buf *reply, const struct run *run, const char *trouble)
+static void write_reply(struct buf *reply, const struct header *jobs, const struct run *run,
+			const char *trouble)
 {
 	struct outcome outcome = outcome_of(run, trouble);
 	struct reply_head head = { outcome.status, outcome.exit_status, 0 };
 	bool is_news = !options.lone_command || outcome.message.len > 0;
 
 	buf_add(reply, KEY_OF(head));
-	outcome_write_row(reply, run, &outcome);
+	outcome_write_row(reply, jobs, run, &outcome);
 	head.row_len = reply->len - sizeof head;
 	memcpy(reply->at, &head, sizeof head);
 	if (is_news && !options.quiet)
@@ -66,7 +67,7 @@ static bool serve(void *context, struct tree *tree, const struct message *job,
 		tree->recorder = 0;
 		tree_kill(tree);
 	}
-	write_reply(&reply->bytes, &run, trouble);
+	write_reply(&reply->bytes, batch->header, &run, trouble);
 	run_free(&run);
 	job_free(&post.job);
 	buf_free(&bad_row);

@@ -1,19 +1,22 @@
 #include "cmd/launch-with-timeout/count.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <linux/perf_event.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "cmd/launch-with-timeout/folder.h"
 #include "common/base/number.h"
 #include "common/base/text.h"
-#include "common/io/lines.h"
 
-/* The kernel's share of a hardware count depends on interrupts, and needs privileges. */
-enum origin { CPU_TIME, VALGRIND, HARDWARE, SOFTWARE, IN_KERNEL };
+/*
+ * What the kernel sums up for a process that ends is best: it needs no privileges, and covers
+ * system calls and set-uid programs. A counter leaves out the kernel's share, which depends on
+ * interrupts.
+ */
+enum origin { CPU_TIME, QUEUE, VALGRIND, USAGE, HARDWARE, IN_KERNEL };
+
+/* What a job may spend before its counters start and after they stop. */
+#define UNCOUNTED_S 0.01
 
 static const struct measure {
 	const char *name, *column;
@@ -28,14 +31,16 @@ static const struct measure {
 	{ "branch-misses", "branch_misses", HARDWARE, PERF_COUNT_HW_BRANCH_MISSES },
 	{ "cache-references", "cache_references", HARDWARE, PERF_COUNT_HW_CACHE_REFERENCES },
 	{ "cache-misses", "cache_misses", HARDWARE, PERF_COUNT_HW_CACHE_MISSES },
-	{ "page-faults", "page_faults", SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS },
-	{ "minor-faults", "minor_faults", SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS_MIN },
-	{ "major-faults", "major_faults", SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS_MAJ },
-	{ "context-switches", "context_switches", IN_KERNEL, PERF_COUNT_SW_CONTEXT_SWITCHES },
+	{ "page-faults", "page_faults", USAGE, PERF_COUNT_SW_PAGE_FAULTS },
+	{ "minor-faults", "minor_faults", USAGE, PERF_COUNT_SW_PAGE_FAULTS_MIN },
+	{ "major-faults", "major_faults", USAGE, PERF_COUNT_SW_PAGE_FAULTS_MAJ },
+	{ "context-switches", "context_switches", USAGE, PERF_COUNT_SW_CONTEXT_SWITCHES },
 	{ "cpu-migrations", "cpu_migrations", IN_KERNEL, PERF_COUNT_SW_CPU_MIGRATIONS },
-	{ "task-clock", "task_clock_ns", SOFTWARE, PERF_COUNT_SW_TASK_CLOCK },
+	{ "task-clock", "task_clock_ns", USAGE, PERF_COUNT_SW_TASK_CLOCK },
+	{ "queue", "queue_s", QUEUE, 0 },
 };
 
+/* For a measure of USAGE the counter is only a check, which may be missing. */
 static int open_counter(const struct measure *measure, pid_t process)
 {
 	struct perf_event_attr request = {
@@ -51,6 +56,8 @@ static int open_counter(const struct measure *measure, pid_t process)
 	};
 	int fd = (int)syscall(SYS_perf_event_open, &request, process, -1, -1, PERF_FLAG_FD_CLOEXEC);
 
+	if (measure->origin == USAGE)
+		return fd;
 	if (fd < 0 && (errno == EACCES || errno == EPERM))
 		die("cannot count %s without permission: run `sudo sysctl "
 		    "kernel.perf_event_paranoid=1`, give a container --cap-add PERFMON, or use "
@@ -83,7 +90,8 @@ struct count_plan count_plan(struct cli_words names)
 				cli_usage_error("--count: %s is given twice", measure->name);
 		plan.measures[plan.len++] = measure;
 		plan.has_valgrind |= measure->origin == VALGRIND;
-		plan.has_counters |= measure->origin >= HARDWARE;
+		plan.has_queue |= measure->origin == QUEUE;
+		plan.has_counters |= measure->origin >= USAGE;
 	}
 	if (plan.has_valgrind && plan.has_counters)
 		cli_usage_error(
@@ -100,46 +108,17 @@ void count_add_columns(const struct count_plan *plan, struct header *header)
 		header_add(header, view_of(plan->measures[i]->column));
 }
 
-/* A fork copies the count so far and an exec drops it. Only callgrind can write it out first. */
-void counts_wrap(struct counts *counts, word_list *words)
-{
-	static char *const valgrind[] = {
-		"valgrind",
-		"--tool=callgrind",
-		"--quiet",
-		"--vgdb=no",
-		"--trace-children=yes",
-		"--dump-before=fork",
-		"--dump-before=vfork",
-		"--dump-before=posix_spawn*",
-		"--dump-before=execve",
-	};
-	word_list wrapped = { 0 };
-	char *folder;
-
-	make_temporary_folder(&counts->folder);
-	folder = absolute_path(buf_str(&counts->folder));
-	buf_add_str(&counts->option, "--callgrind-out-file=");
-	add_doubling_percent(&counts->option, folder);
-	buf_add_str(&counts->option, "/%p");
-	for (size_t i = 0; i < LENGTH_OF(valgrind); i++)
-		ARRAY_PUSH(wrapped, valgrind[i]);
-	ARRAY_PUSH(wrapped, buf_str(&counts->option));
-	for (size_t i = 0; i < words->len; i++)
-		ARRAY_PUSH(wrapped, words->at[i]);
-	free(words->at);
-	*words = wrapped;
-	free(folder);
-}
-
 void counts_attach(struct counts *counts, pid_t process)
 {
+	static const struct measure clock = { .origin = USAGE, .event = PERF_COUNT_SW_TASK_CLOCK };
+
 	for (size_t i = 0; i < counts->plan->len; i++) {
 		const struct measure *measure = counts->plan->measures[i];
 
 		ARRAY_PUSH(counts->counters,
-			   measure->origin >= HARDWARE ? open_counter(measure, process) : -1);
+			   measure->origin >= USAGE ? open_counter(measure, process) : -1);
 	}
+	ARRAY_PUSH(counts->counters, open_counter(&clock, process));
 }
 
 static uint64_t read_counter(int fd, const char *name)
@@ -157,75 +136,77 @@ static uint64_t read_counter(int fd, const char *name)
 	return reading.value;
 }
 
-/* Adds the instructions of one of callgrind's files. A process that was killed leaves it empty. */
-static bool add_summary(int fd, uint64_t *sum)
+/* The kernel takes the counters off a process that gains privileges. Its time still adds up. */
+static uint64_t take_counter(const struct counts *counts, size_t place, const struct tree *tree)
 {
-	struct input *in = input_from_fd(fd, "valgrind's count");
-	struct view line;
-	uint64_t count = 0;
-	bool found = false;
+	const char *name = counts->plan->measures[place]->name;
+	double counted_s = (double)read_counter(counts->counters.at[counts->plan->len], name) / 1e9;
 
-	while (!found && read_line(in, &line))
-		found = view_take(&line, "totals:") && parse_uint(view_word(&line), &count);
-	input_close(in);
-	*sum += count;
-	return found;
+	if (tree->user_s > counted_s * 1.01 + UNCOUNTED_S)
+		die("%s was not counted for all of the job, as happens in a set-uid program; use "
+		    "--count cpu",
+		    name);
+	return read_counter(counts->counters.at[place], name);
 }
 
-/* Removes valgrind's folder. Returns the sum of its files, or 0 if one of them is unfinished. */
-static uint64_t take_valgrind_files(struct buf *folder)
+static uint64_t take_usage(const struct measure *measure, int counter, const struct tree *tree)
 {
-	DIR *listing = opendir(buf_str(folder));
-	uint64_t sum = 0;
-	bool is_whole = true;
+	uint64_t faults = measure->event == PERF_COUNT_SW_PAGE_FAULTS_MAJ ? 0 : tree->minor_faults;
 
-	if (!listing)
-		return 0;
-	for (const struct dirent *entry; (entry = readdir(listing));) {
-		if (entry->d_name[0] == '.')
-			continue;
-		is_whole &= add_summary(openat(dirfd(listing), entry->d_name, O_CLOEXEC), &sum);
-		unlinkat(dirfd(listing), entry->d_name, 0);
-	}
-	closedir(listing);
-	rmdir(buf_str(folder));
-	folder->len = 0;
-	return is_whole ? sum : 0;
+	if (measure->event == PERF_COUNT_SW_TASK_CLOCK)
+		return (uint64_t)((tree->user_s + tree->sys_s) * 1e9);
+	if (measure->event == PERF_COUNT_SW_CONTEXT_SWITCHES)
+		return tree->switches;
+	faults += measure->event == PERF_COUNT_SW_PAGE_FAULTS_MIN ? 0 : tree->major_faults;
+	if (counter >= 0 && read_counter(counter, measure->name) > faults + faults / 20 + 10)
+		die("%s was not counted for all of the job, as happens to the children of a "
+		    "process "
+		    "that ignores SIGCHLD",
+		    measure->name);
+	return faults;
 }
 
-void counts_read(struct counts *counts, double cpu_s)
+/* The first thread's wait for a CPU is the job's only if that thread did the work. */
+static double queue_seconds(const struct tree *tree)
 {
-	const struct count_plan *plan = counts->plan;
+	double cpu_s = tree->user_s + tree->sys_s;
+
+	return tree->first_thread.run_s >= 0.97 * cpu_s - 0.001 ? tree->first_thread.queue_s : NAN;
+}
+
+void counts_read(struct counts *counts, const struct tree *tree)
+{
 	struct buf *cells = &counts->cells;
 	uint64_t values[MOST_COUNTS] = { 0 };
 
-	for (size_t i = 0; i < plan->len; i++) {
-		if (plan->measures[i]->origin >= HARDWARE)
-			values[i] = read_counter(counts->counters.at[i], plan->measures[i]->name);
-		if (plan->measures[i]->origin != VALGRIND)
-			continue;
-		values[i] = take_valgrind_files(&counts->folder);
-		if (values[i] == 0)
-			die("valgrind left no count for a process; did it get KILL?");
+	for (size_t i = 0; i < counts->plan->len; i++) {
+		const struct measure *measure = counts->plan->measures[i];
+
+		if (measure->origin == VALGRIND)
+			values[i] = valgrind_total(&counts->valgrind);
+		else if (measure->origin == USAGE)
+			values[i] = take_usage(measure, counts->counters.at[i], tree);
+		else if (measure->origin >= HARDWARE)
+			values[i] = take_counter(counts, i, tree);
 	}
-	for (size_t i = 0; i < plan->len; i++) {
+	for (size_t i = 0; i < counts->plan->len; i++) {
+		enum origin origin = counts->plan->measures[i]->origin;
+		double seconds = origin == QUEUE ? queue_seconds(tree) : tree->user_s + tree->sys_s;
+
 		buf_add_char(cells, '\t');
-		if (plan->measures[i]->origin == CPU_TIME)
-			buf_written(cells, format_fixed(buf_room(cells, NUMBER_ROOM), cpu_s, 6));
-		else
+		if (origin >= VALGRIND)
 			buf_add_uint(cells, values[i]);
+		else if (!isnan(seconds))
+			buf_written(cells, format_fixed(buf_room(cells, NUMBER_ROOM), seconds, 6));
 	}
 }
 
 void counts_free(struct counts *counts)
 {
-	if (counts->folder.len > 0)
-		take_valgrind_files(&counts->folder);
 	for (size_t i = 0; i < counts->counters.len; i++)
 		if (counts->counters.at[i] >= 0)
 			close(counts->counters.at[i]);
 	free(counts->counters.at);
-	buf_free(&counts->folder);
-	buf_free(&counts->option);
+	valgrind_free(&counts->valgrind);
 	buf_free(&counts->cells);
 }

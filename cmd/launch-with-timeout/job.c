@@ -119,6 +119,7 @@ void job_interpret(struct job *job)
 	job->timeout = duration_of(job, JOB_TIMEOUT);
 	job->min_time = duration_of(job, JOB_MIN_TIME);
 	job->clean_env = switch_of(job, JOB_CLEAN_ENV);
+	job->discards = switch_of(job, JOB_DISCARD);
 	choose_rules(job);
 	if (job->settings[JOB_CPUS] && !parse_cpus(view_of(job->settings[JOB_CPUS]), &job->cpus))
 		die("cpus: %s is not " CPU_LIST, quoted(view_of(job->settings[JOB_CPUS])));

@@ -18,7 +18,7 @@ struct job {
 
 	/* What the settings mean. */
 	double timeout, min_time; /* 0 for none */
-	bool clean_env, allowed[EXIT_STATUS_COUNT];
+	bool clean_env, discards, allowed[EXIT_STATUS_COUNT];
 	struct script_rules rules;
 	cpu_set_t cpus;   /* if that setting is there */
 	const char *skip; /* the reason, or NULL */

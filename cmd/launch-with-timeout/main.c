@@ -20,7 +20,7 @@ enum { MOST_PARALLEL = 1000 };
 static struct tally tally;
 static const char *name, *results, *signal_text, *kill_after, *dump_timeout;
 static struct cli_words counts;
-static bool clean_env, pipefail;
+static bool clean_env, pipefail, discard;
 
 #define SETTING(column) CLI_TEXT(&options.settings[column])
 
@@ -42,6 +42,8 @@ static const struct cli_option option_table[] = {
 	{ "script", 0, NULL, "COMMAND is one word, a script as in a job",
 	  CLI_FLAG(&options.is_script) },
 	{ "pipefail", 0, NULL, "run scripts with bash, where there is one", CLI_FLAG(&pipefail) },
+	{ "discard", 0, NULL, "send stdout to /dev/null, unless a pattern needs it",
+	  CLI_FLAG(&discard) },
 	{ "setup", 0, "SCRIPT", "run this before each job, untimed", SETTING(JOB_SETUP) },
 	{ "cpus", 0, "LIST", "keep jobs on these CPUs, such as 2 or 0-3,8", SETTING(JOB_CPUS) },
 	{ "cwd", 0, "DIR", "run jobs in DIR", SETTING(JOB_CWD) },
@@ -112,6 +114,7 @@ static void check_options(void)
 		options.kill_after = grace;
 	options.settings[JOB_CLEAN_ENV] = clean_env ? "true" : NULL;
 	options.settings[JOB_PIPEFAIL] = pipefail ? "true" : NULL;
+	options.settings[JOB_DISCARD] = discard ? "true" : NULL;
 	options.counts = count_plan(counts);
 	for (size_t i = 0; i < options.env.len; i++)
 		if (options.env.at[i][0] == '=' || !strchr(options.env.at[i], '='))

@@ -140,6 +140,18 @@ struct outcome outcome_of(const struct run *run, const char *trouble)
 	return outcome;
 }
 
+static bool has_column(const struct header *jobs, const char *name)
+{
+	return header_find(jobs, view_of(name)) != NOT_FOUND;
+}
+
+/* The settings that job-figures needs are in the rows, if any job can have them. */
+static bool is_passed_on(const struct header *jobs, enum job_column column)
+{
+	return (column == JOB_CWD || column == JOB_EXPECT || column == JOB_FIGURES) &&
+	       (options.settings[column] || has_column(jobs, job_column_name(column)));
+}
+
 struct header result_header(const struct header *jobs, size_t labels)
 {
 	struct header header = { 0 };
@@ -149,6 +161,10 @@ struct header result_header(const struct header *jobs, size_t labels)
 	header_add_words(&header, "status message exit_code signal wall_s user_s sys_s "
 				  "max_rss_bytes command dir trace_file stdout stderr dump");
 	count_add_columns(&options.counts, &header);
+	for (enum job_column column = JOB_COMMAND; column < JOB_COLUMN_COUNT; column++)
+		if (is_passed_on(jobs, column))
+			header_add_words(&header, job_column_name(column));
+	header_add_words(&header, "started traits");
 	return header;
 }
 
@@ -191,7 +207,25 @@ static void add_excerpt(struct buf *to, const struct excerpt *excerpt)
 	buf_free(&text);
 }
 
-void outcome_write_row(struct buf *to, const struct run *run, const struct outcome *outcome)
+static void add_last_cells(struct buf *to, const struct header *jobs, const struct run *run)
+{
+	for (enum job_column column = JOB_COMMAND; column < JOB_COLUMN_COUNT; column++)
+		if (is_passed_on(jobs, column))
+			add_cell(to, view_of(run->job->settings[column]));
+	buf_add_char(to, '\t');
+	if (run->has_started)
+		buf_printf(to, "%lld.%03ld", (long long)run->started.tv_sec,
+			   run->started.tv_nsec / 1000000);
+	buf_add_str(to, "\texit_code,signal,started=id command,dir,trace_file,stdout,stderr,dump");
+	for (enum job_column column = JOB_COMMAND; column < JOB_COLUMN_COUNT; column++)
+		if (is_passed_on(jobs, column))
+			buf_printf(to, ",%s", job_column_name(column));
+	buf_printf(to, "=text%s%s", has_column(jobs, "file") ? " file=key" : "",
+		   has_column(jobs, "seed") ? " seed=run" : "");
+}
+
+void outcome_write_row(struct buf *to, const struct header *jobs, const struct run *run,
+		       const struct outcome *outcome)
 {
 	struct excerpt dump = { .keep = DUMP_KEPT_AT_EACH_END };
 
@@ -210,4 +244,5 @@ void outcome_write_row(struct buf *to, const struct run *run, const struct outco
 	buf_add(to, buf_view(&run->counts.cells));
 	for (size_t i = 0; run->counts.cells.len == 0 && i < options.counts.len; i++)
 		buf_add_char(to, '\t');
+	add_last_cells(to, jobs, run);
 }

@@ -26,4 +26,5 @@ struct outcome outcome_of(const struct run *run, const char *trouble);
 struct header result_header(const struct header *jobs, size_t labels);
 
 /* Adds the escaped row, without a line end. */
-void outcome_write_row(struct buf *to, const struct run *run, const struct outcome *outcome);
+void outcome_write_row(struct buf *to, const struct header *jobs, const struct run *run,
+		       const struct outcome *outcome);

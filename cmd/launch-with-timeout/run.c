@@ -42,8 +42,6 @@ static char **prepare_environment(struct run *run, enum tracer tracer)
 	const char *cwd = job->settings[JOB_CWD];
 	char *path;
 
-	if (!job->clean_env && !cwd && tracer == TRACER_NONE && options.env.len + job->env.len == 0)
-		return environ;
 	for (char **entry = environ; *entry; entry++)
 		if (!job->clean_env || view_starts_with(view_of(*entry), "PATH="))
 			environment_put(&run->env, view_of(*entry));
@@ -55,6 +53,8 @@ static char **prepare_environment(struct run *run, enum tracer tracer)
 		environment_put(&run->env, view_of(options.env.at[i]));
 	for (size_t i = 0; i < job->env.len; i++)
 		environment_put(&run->env, view_of(job->env.at[i]));
+	if (options.counts.has_valgrind && !run->in_setup)
+		valgrind_start(&run->counts.valgrind, run->tree, &run->words, &run->env);
 	if (tracer != TRACER_NONE)
 		trace_prepare(&run->trace, buf_str(&run->folder), &run->env, &run->words);
 	return environment_list(&run->env);
@@ -75,6 +75,8 @@ static int prepare_stream(struct run *run, struct capture *capture, int ours)
 	search->findings = &run->findings;
 	if (findings_are_wanted(&run->findings))
 		capture->watcher = (struct watcher){ search_output, search };
+	if (run->job->discards && ours == STDOUT_FILENO && !capture->watcher.see)
+		return capture->job_end = open_nothing();
 	if (options.lends_streams) {
 		/* Through a pipe, a program would lose its colours and hold back its prompts. */
 		if (!options.dir && !capture->watcher.see && isatty(ours))
@@ -97,8 +99,6 @@ static void prepare_command(struct run *run)
 	for (word = run->shell ? run->shell : options.lone_command; *word; word++)
 		ARRAY_PUSH(run->words, *word);
 	ARRAY_PUSH(run->words, NULL);
-	if (options.counts.has_valgrind && !run->in_setup)
-		counts_wrap(&run->counts, &run->words);
 }
 
 static void start(struct run *run)
@@ -121,6 +121,8 @@ static void start(struct run *run)
 	request.streams.in = INHERIT;
 	request.streams.out = prepare_stream(run, &tree->out, STDOUT_FILENO);
 	request.streams.err = prepare_stream(run, &tree->err, STDERR_FILENO);
+	tree->first_thread.is_wanted = options.counts.has_queue;
+	clock_gettime(CLOCK_REALTIME_COARSE, &run->started);
 	tree->started = now();
 	tree->leader = spawn(&request);
 	if (is_counted)
@@ -225,7 +227,7 @@ void run_job(struct run *run)
 		start_over(run);
 		run_job(run);
 	} else if (ended_well(run)) {
-		counts_read(&run->counts, tree->user_s + tree->sys_s);
+		counts_read(&run->counts, tree);
 	}
 }
 

@@ -16,6 +16,7 @@ struct run {
 
 	bool in_setup; /* the facts below are those of the job's setup */
 	bool has_started;
+	struct timespec started; /* by the clock that stamps files */
 	enum ending ending;
 	struct spawn_failure start_failure;
 	size_t leftovers; /* processes that outlived the first one, and had to be stopped */

@@ -14,6 +14,18 @@
 
 #define PLAIN_MARKS "_-+./:,@%"
 
+void prepend_words(word_list *words, char *const *first)
+{
+	size_t count = 0;
+
+	while (first[count])
+		count++;
+	ARRAY_RESERVE(*words, words->len + count);
+	memmove(words->at + count, words->at, words->len * sizeof *words->at);
+	memcpy(words->at, first, count * sizeof *first);
+	words->len += count;
+}
+
 /* With SIGCHLD inherited as ignored, no child could be waited for. */
 static void allow_waiting(void)
 {

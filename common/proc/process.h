@@ -14,6 +14,9 @@ enum ending { ENDED_BY_ITSELF, TIMED_OUT, INTERRUPTED };
 
 typedef ARRAY(char *) word_list;
 
+/* `first` ends in NULL. */
+void prepend_words(word_list *words, char *const *first);
+
 /* Descriptors for the child's standard streams, or INHERIT. */
 struct process_streams {
 	int in, out, err;

@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/base/number.h"
 #include "common/proc/procfs.h"
 
 /* The kernel may take seconds to free a very large process. */
@@ -22,7 +23,8 @@ struct tree tree_new(int child_events, int lifeline)
 			      .lifeline = lifeline,
 			      .out = capture_new("stdout"),
 			      .err = capture_new("stderr"),
-			      .recorder_control = CLOSED };
+			      .recorder_control = CLOSED,
+			      .first_thread = { .run_s = NAN } };
 }
 
 void tree_free(struct tree *tree)
@@ -45,13 +47,29 @@ static void account(struct tree *tree, pid_t pid, int status, const struct rusag
 		return;
 	}
 	if (pid == tree->leader && !tree->leader_ended) {
-		tree->ended = now();
 		tree->leader_ended = true;
 		tree->wait_status = status;
 	}
 	tree->user_s += seconds_of(usage->ru_utime);
 	tree->sys_s += seconds_of(usage->ru_stime);
+	tree->minor_faults += (uint64_t)usage->ru_minflt;
+	tree->major_faults += (uint64_t)usage->ru_majflt;
+	tree->switches += (uint64_t)(usage->ru_nvcsw + usage->ru_nivcsw);
 	tree->max_rss_bytes = MAX(tree->max_rss_bytes, usage->ru_maxrss * 1024);
+}
+
+/* This is gone once the leader has been reaped. */
+static void time_first_thread(struct tree *tree)
+{
+	struct buf text = { 0 };
+	struct view rest = read_proc(&text, tree->leader, "schedstat");
+	uint64_t run_ns, queue_ns;
+
+	if (parse_uint(view_word(&rest), &run_ns) && parse_uint(view_word(&rest), &queue_ns)) {
+		tree->first_thread.run_s = (double)run_ns / 1e9;
+		tree->first_thread.queue_s = (double)queue_ns / 1e9;
+	}
+	buf_free(&text);
 }
 
 /* Returns whether we still have any child. */
@@ -59,14 +77,23 @@ static bool reap(struct tree *tree)
 {
 	struct signalfd_siginfo event;
 	struct rusage usage;
+	siginfo_t child;
 	int status;
-	pid_t pid;
 
 	if (read(tree->child_events, &event, sizeof event) < 0 && errno != EAGAIN)
 		warning("cannot read SIGCHLD: %s", strerror(errno));
-	while ((pid = wait4(-1, &status, WNOHANG | __WALL, &usage)) > 0)
-		account(tree, pid, status, &usage);
-	return pid == 0;
+	while (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0) {
+		if (child.si_pid == 0)
+			return true;
+		if (child.si_pid == tree->leader && !tree->leader_ended) {
+			tree->ended = now();
+			if (tree->first_thread.is_wanted)
+				time_first_thread(tree);
+		}
+		wait4(child.si_pid, &status, __WALL, &usage);
+		account(tree, child.si_pid, status, &usage);
+	}
+	return false;
 }
 
 static bool has_processes(struct tree *tree)
@@ -98,12 +125,13 @@ static void hear_lifeline(struct tree *tree, short events)
 /* Returns whether `fd`, which may be CLOSED, can be read. */
 static bool step(struct tree *tree, int fd, double deadline)
 {
-	enum { CHILD, LIFELINE, OUT, ERR, OTHER, EVENT_COUNT };
+	enum { CHILD, LIFELINE, OUT, ERR, ASIDE, OTHER, EVENT_COUNT };
 	struct pollfd events[EVENT_COUNT] = {
 		[CHILD] = { .fd = tree->child_events, .events = POLLIN },
 		[LIFELINE] = { .fd = tree->lifeline, .events = tree->stop_signal ? 0 : POLLIN },
 		[OUT] = capture_event(&tree->out),
 		[ERR] = capture_event(&tree->err),
+		[ASIDE] = { .fd = tree->aside.serve ? tree->aside.fd : CLOSED, .events = POLLIN },
 		[OTHER] = { .fd = fd, .events = POLLIN },
 	};
 
@@ -121,6 +149,8 @@ static bool step(struct tree *tree, int fd, double deadline)
 		capture_serve(&tree->out);
 	if (events[ERR].revents)
 		capture_serve(&tree->err);
+	if (events[ASIDE].revents)
+		tree->aside.serve(tree->aside.context, tree->aside.fd);
 	return events[OTHER].revents != 0;
 }
 

@@ -8,10 +8,18 @@
 #include "common/proc/clock.h"
 #include "common/proc/process.h"
 
+/* Unless it is zeroed, `serve` is called whenever `fd` can be read. */
+struct aside {
+	int fd;
+	void (*serve)(void *context, int fd);
+	void *context;
+};
+
 struct tree {
 	int child_events; /* a signalfd for SIGCHLD */
 	int lifeline;     /* see stop.h */
 	struct capture out, err;
+	struct aside aside;
 
 	pid_t leader;   /* the job's first process */
 	pid_t recorder; /* a child of ours that is no part of the job; 0 once it has ended */
@@ -20,9 +28,14 @@ struct tree {
 	bool leader_ended;
 	int wait_status;
 	double started, ended;
-	double user_s, sys_s; /* summed over those that have ended */
-	long max_rss_bytes;   /* of the largest */
-	bool has_survivors;   /* that cannot be killed: another user's, or stuck in the kernel */
+	double user_s, sys_s; /* summed over those that have ended, as are the next */
+	uint64_t minor_faults, major_faults, switches;
+	long max_rss_bytes; /* of the largest */
+	struct {
+		bool is_wanted;
+		double run_s, queue_s; /* on a CPU, and waiting for one; NAN if unknown */
+	} first_thread;
+	bool has_survivors; /* that cannot be killed: another user's, or stuck in the kernel */
 	int stop_signal; /* what the program has been told to stop with, KILL if it has gone, or 0
 			  */
 };

@@ -26,6 +26,7 @@ static const char *const names[JOB_COLUMN_COUNT] = {
 	[JOB_THRESHOLD] = "gate.threshold",
 	[JOB_FIGURES] = "gate.figures",
 	[JOB_COMMIT] = "checkout.commit",
+	[JOB_DISCARD] = "launch.discard",
 };
 
 const char *job_column_name(enum job_column column)
@@ -58,7 +59,7 @@ enum job_column job_key_find(struct view key)
 {
 	enum job_column column = find(key, key_of);
 
-	return column == JOB_COMMIT ? JOB_COLUMN_COUNT : column;
+	return column >= JOB_COMMIT ? JOB_COLUMN_COUNT : column;
 }
 
 const char *job_settings(bool as_keys)

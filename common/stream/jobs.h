@@ -30,7 +30,9 @@ enum job_column {
 	JOB_METRICS,   /* with commas between them */
 	JOB_THRESHOLD, /* [METRIC=]PCT, one on each line */
 	JOB_FIGURES,
-	JOB_COMMIT, /* set by job-checkout, and no key of a suite */
+	/* Programs set these, and they are no keys of a suite. */
+	JOB_COMMIT,
+	JOB_DISCARD,
 	JOB_COLUMN_COUNT,
 };
 

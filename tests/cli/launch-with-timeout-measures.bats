@@ -64,6 +64,13 @@ holds() {
 	holds 'user_s sys_s cpu_s' '$2 > 2 * $1 && ($1 + $2 - $3) ^ 2 < 1e-11'
 }
 
+@test "queue_s is the wait for a CPU of a job whose first thread does the work" {
+	local work="awk 'BEGIN { for (i = 0; i < 1e6; i++); }'"
+	[[ -e /proc/self/schedstat ]] || lacking 'the kernel keeps no scheduler statistics'
+	launch 0 --count queue 60 < <(table command "$work" "$work; true")
+	assert_regex "$(cells queue_s | paste -sd ,)" '^[0-9.]+,$'
+}
+
 @test "--count refuses what it cannot measure" {
 	table 'cpu_s|command' '1|touch ran' >jobs.tsv
 	for case in 'cylces:is not one of cpu valgrind' 'cpu,cpu:given twice' \

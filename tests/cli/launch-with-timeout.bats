@@ -9,7 +9,7 @@ launch() {
 @test "launch-with-timeout writes a result row for a lone command" {
 	launch 0 10 sh -c 'echo out; echo err >&2'
 	assert_equal "$(tr '\t' ' ' <<<"${lines[0]}")" "name status message exit_code signal wall_s \
-user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump"
+user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump started traits"
 	assert_cells 'name status message exit_code signal stdout stderr dump' \
 		"sh -c 'echo out; echo err >&2'|pass||0||out\\n|err\\n|"
 	launch 0 --name mine 10 -- echo --size=5 'a b'
@@ -29,6 +29,19 @@ user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump"
 @test "launch-with-timeout sends the signal of -s" {
 	launch 124 -s USR1 0.05 sleep 9
 	assert_cells 'status message signal' 'timeout|timed out after 0.05 s|10'
+}
+
+@test "launch-with-timeout passes on what job-figures needs, and declares its columns" {
+	launch 0 --expect hi 10 < <(table 'file|command|cwd|gate.figures' 'a|touch made; echo hi|.|cat made')
+	assert_cells 'cwd expect gate.figures traits' '.|hi|cat made|exit_code,signal,started=id '\
+'command,dir,trace_file,stdout,stderr,dump,cwd,expect,gate.figures=text file=key'
+	assert_equal "$(find made -newermt "@$(($(cells started | cut -d . -f 1) - 1))")" made
+}
+
+@test "launch-with-timeout discards output on request, unless a pattern needs it" {
+	launch 1 --discard 10 < <(table 'command|forbid|launch.discard' 'test -c /dev/stdout; echo a||' 'echo b|b|' \
+		'echo c||false')
+	assert_cells 'status stdout' 'pass|' 'fail|b\n' 'pass|c\n'
 }
 
 @test "launch-with-timeout keeps labels, and rows in input order" {

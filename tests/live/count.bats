@@ -3,7 +3,9 @@
 load ../helpers
 
 setup_file() {
-	cc -O1 -o "$BATS_FILE_TMPDIR/work" -x c - <<-'END'
+	cd "$BATS_FILE_TMPDIR" || return
+	cat >work.c <<-'END'
+		#include <fcntl.h>
 		#include <stdlib.h>
 		#include <sys/mman.h>
 		#include <sys/wait.h>
@@ -13,6 +15,8 @@ setup_file() {
 			long pages = atol(argv[1]), size = getpagesize();
 			char *memory = mmap(0, (pages + 1) * size, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 			madvise(memory, pages * size, MADV_NOHUGEPAGE);
+			if (argc > 2 && argv[2][0] == 'r')
+				return read(open("/dev/zero", O_RDONLY), memory, pages * size) < 0;
 			for (long i = 0; i < pages * size; i++)
 				((volatile char *)memory)[i] = 1;
 			if (argc > 2 && argv[2][0] == 'f' && fork())
@@ -20,9 +24,11 @@ setup_file() {
 			if (argc > 2 && argv[2][0] == 's')
 				return system("exit");
 			if (argc > 2 && argv[2][0] == 'e')
-				execl("/bin/true", "true", (char *)0);
+				execv(argc > 3 ? argv[3] : "/bin/true", argc > 3 ? argv + 3 : argv);
 		}
 	END
+	cc -O1 -o work work.c
+	cc -O1 -static -s -o stripped work.c
 	PATH=$BATS_FILE_TMPDIR:$PATH
 }
 
@@ -55,6 +61,41 @@ ratios() {
 		'work 2200' 'work 2000 fork' 'work 2000 exec' 'work 2000 system' \
 		'cd /; work 2000; work 2000' 'exit 1')
 	assert_equal "$(ratios instructions)" '1.0 1.1 1.0 1.0 1.0 2.0 0.0'
-	assert_line -n 7 --regexp $'^fail.*\t$'
+	assert_equal "$(cells 'status instructions' | tail -n 1)" 'fail|'
 	assert_equal "$(ls 'tmp %p')" ''
+}
+
+@test "valgrind keeps what a program did before an exec, when the next one forks" {
+	need valgrind
+	echo --leak-check=full >.valgrindrc
+	run -0 launch-with-timeout -q --count valgrind 5m < <(table command 'work 4000' \
+		'work 4000 exec "$(command -v work)" 0 fork')
+	assert_equal "$(ratios instructions)" '1.0 1.0'
+}
+
+@test "valgrind gives no count for a fork or exec that it cannot see" {
+	need valgrind
+	run -1 launch-with-timeout -q --count valgrind 5m < <(table command 'stripped 9' 'stripped 9 fork' 'stripped 9 exec')
+	assert_cells status pass error error
+	assert_line -n 3 --partial 'stripped static program'
+}
+
+@test "valgrind starts .NET" {
+	need valgrind dotnet
+	run -0 launch-with-timeout -q --count valgrind 10m dotnet "$(dotnet_program swallower)"
+}
+
+@test "page faults include those in system calls, and a set-uid program's" {
+	((EUID == 0)) || lacking 'only root can make a set-uid program'
+	install -o 65534 -m 4755 "$BATS_FILE_TMPDIR/work" other
+	run -0 launch-with-timeout -q --count page-faults 60 < <(table command 'work 20000' './other 20000' 'work 20000 read')
+	assert_equal "$(ratios page_faults)" '1.0 1.0 1.0'
+	run -125 launch-with-timeout -q --count cpu-migrations 60 ./other 100000
+	assert_output --partial 'not counted for all of the job'
+}
+
+@test "the faults of children that nobody waits for are not silently left out" {
+	run -125 launch-with-timeout -q --count page-faults 60 \
+		perl -e '$SIG{CHLD} = "IGNORE"; fork or exec "work", 20000; wait'
+	assert_output --partial 'ignores SIGCHLD'
 }
