@@ -68,7 +68,8 @@ void output_flush(struct output *out)
 	if (atomic_exchange(&out->state, OUTPUT_WRITING) == OUTPUT_DYING)
 		for (;;) /* another thread is writing the failure line, and then ends us all */
 			pause();
-	if (!write_all(out->fd, view_first(buf_view(&out->buf), count)))
+	if (!write_all(out->fd,
+		       loan_lend(&out->loan, out->fd, view_first(buf_view(&out->buf), count))))
 		die_of_write(out);
 	if (atomic_exchange(&out->state, OUTPUT_IDLE) == OUTPUT_DYING)
 		out->after_write();
@@ -91,6 +92,7 @@ void output_close(struct output *out)
 	if (close(out->fd) != 0 && out->started) /* NFS reports a full disk only now */
 		die_of_write(out);
 	out->fd = -1;
+	loan_end(&out->loan);
 	buf_free(&out->buf);
 	if (out != &standard_output)
 		free(out);

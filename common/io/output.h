@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 
 #include "common/base/buf.h"
+#include "common/io/loan.h"
 #include "common/io/seal.h"
 
 enum { OUTPUT_BLOCK = 128 << 10 };
@@ -26,6 +27,7 @@ struct output {
 	atomic_int state; /* shared with signal handlers, which may run on any thread */
 	void (*volatile after_write)(void); /* what one left to do, as a write was under way */
 	struct seal seal;                   /* only standard output has one */
+	struct loan loan;
 };
 
 /* The only way to standard output: stdio would pass rows and the failure line. */

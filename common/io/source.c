@@ -46,6 +46,8 @@ struct source *source_open(int fd, struct view memory)
 	source->is_file = S_ISREG(status.st_mode);
 	if (source->is_file)
 		source->size = (uint64_t)status.st_size;
+	if (S_ISFIFO(status.st_mode))
+		loan_invite(fd);
 	return source;
 }
 
