@@ -219,7 +219,7 @@ static void add_change(struct chart *chart, const struct entry *entry)
 	add_figure(chart, entry, "change", (struct field){ .kind = FIELD_CHANGE });
 	buf_printf(to,
 		   "<td class=\"outcome\" data-value=\"%zu\"><span class=\"pill\">%s</span></td>",
-		   entry->section, verdict_name((enum verdict)entry->section));
+		   entry->section, entry_verdict(entry));
 	add_figure(chart, entry, "base",
 		   (struct field){ .kind = FIELD_MEASURE, .column = at->base });
 	add_figure(chart, entry, "cand",

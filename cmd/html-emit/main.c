@@ -99,11 +99,32 @@ static void add_table_page(struct buf *to, struct report *report, struct tsv_rea
 static int emit_history(struct cli_words files)
 {
 	struct history history = history_read(tsv_open(files), &history_options);
+	struct buf *to = &standard_output.buf;
+	struct output changes = output_held();
 
-	page_start(&standard_output.buf, title ? title : "History");
-	trends_add(&standard_output.buf, &history, rows ? rows : DEFAULT_TRENDS, &tally);
+	/* The verdict comes from the rows of tsv-changes, as in any other report of them. */
+	history_write(&history, &changes, &(struct tally){ 0 });
+
+	struct input *text = input_from_memory(buf_view(&changes.buf), "the changes");
+	struct tsv_reader *in = tsv_open_input(text);
+	struct report report = report_start(in, &tally);
+	struct buf trends = { 0 };
+
+	while (tsv_next(in))
+		report_add_row(&report, in);
+	answers_read(&answers, &report);
+	trends_add(&trends, &history, &report, rows ? rows : DEFAULT_TRENDS);
 	history_free(&history);
-	return tally_finish(&tally);
+	report_merge_failures(&report);
+	page_start(to, title ? title : "History");
+	page_add_verdict(to, &report);
+	answers_add(to, &report, &answers);
+	buf_add(to, buf_view(&trends));
+	buf_free(&trends);
+	tsv_close(in);
+	input_close(text);
+	buf_free(&changes.buf);
+	return report_finish(&report);
 }
 
 static void refuse_history_options(void)
@@ -111,9 +132,9 @@ static void refuse_history_options(void)
 	const struct column_options *columns = &history_options.columns;
 	const struct metric_options *metrics = &history_options.metrics;
 
-	if (history_options.recent || columns->keys.len || columns->runs.len ||
-	    is_choice_made(&columns->chosen) || metrics->thresholds.len || metrics->floors.len ||
-	    metrics->higher || metrics->zero_ok)
+	if (history_options.recent || history_options.suite || history_options.fail_on.len ||
+	    columns->keys.len || columns->runs.len || is_choice_made(&columns->chosen) ||
+	    metrics->thresholds.len || metrics->floors.len || metrics->higher || metrics->zero_ok)
 		cli_usage_error(
 			"options that choose or judge metrics are for a history, and need --along");
 }

@@ -10,106 +10,73 @@ static const char script[] = {
 
 enum { VALUE_DIGITS = 6 };
 
-/* What there is to say of a series, from the worst news to none. */
-enum news { NEWS_WORSE, NEWS_SUSPECT, NEWS_UNCHECKED, NEWS_BETTER, NEWS_OLD, NEWS_NONE };
-
-/* A row's verdict is the word for one. */
-static const struct section sections[MAX_SECTIONS] = {
-	[NEWS_WORSE] = { .one = "regression", .many = "regressions", .tone = TONE_BAD },
-	[NEWS_SUSPECT] = { .one = "suspect", .many = "suspect", .tone = TONE_UNSURE },
-	[NEWS_UNCHECKED] = { .one = "unchecked", .many = "unchecked", .tone = TONE_UNSURE },
-	[NEWS_BETTER] = { .one = "improvement", .many = "improvements", .tone = TONE_GOOD },
-	[NEWS_OLD] = { .one = "past change", .many = "past changes", .tone = TONE_PLAIN },
-	[NEWS_NONE] = { .one = "unchanged", .many = "unchanged", .tone = TONE_PLAIN },
-};
+/* A page draws about this many points in all, but never fewer than the second of each series. */
+enum { POINTS_ON_PAGE = 1000000, LEAST_POINTS = 1000 };
 
 struct trends {
 	const struct history *history;
-	struct series series;
+	bool is_thinned;
+	struct points points;
 	struct buf markup;           /* of all rows, in the order of the input */
 	ARRAY(size_t) starts;        /* of each row in it, and of what would follow the last */
-	ARRAY(struct entry) entries; /* whose sections are news */
+	ARRAY(struct entry) entries; /* for each row, that of its weightiest finding */
 };
 
-static enum news news_of_verdict(enum verdict verdict)
+/* What fails comes first, and what is past last but for what never changed. */
+static struct entry weigh(struct entry entry, const struct finding *finding)
 {
-	if (verdict == VERDICT_REGRESSION)
-		return NEWS_WORSE;
-	return verdict == VERDICT_IMPROVEMENT ? NEWS_BETTER : NEWS_SUSPECT;
-}
-
-/* Sorts the series by its worst change, whose percentage it returns. */
-static double judge_series(const struct trends *trends, struct entry *entry)
-{
-	const struct series *series = &trends->series;
-	double pct = NAN;
-
-	entry->section = series->doubt.len > 0 ? NEWS_UNCHECKED : NEWS_NONE;
-	for (size_t i = 0; i < series->course.changes.len; i++) {
-		const struct change *change = &series->course.changes.at[i];
-		struct judgement judgement = change_judge(series, change);
-		bool is_current = change_is_current(trends->history, series, change);
-		size_t news = is_current ? news_of_verdict(judgement.verdict) : NEWS_OLD;
-		/* A rise from zero has no percentage, and beats any other. Old news goes by date.
-		 */
-		double size = isnan(judgement.pct) ? INFINITY : fabs(judgement.pct);
-
-		if (news == NEWS_OLD)
-			size = (double)series->commits.at[change->at];
-		if (news < entry->section || (news == entry->section && size > entry->size)) {
-			entry->section = news;
-			entry->size = size;
-			pct = judgement.pct;
-		}
+	if (finding->judgement.is_past) {
+		entry.section = VERDICT_NEW;
+		entry.size = (double)finding->change.at;
 	}
-	entry->tone = sections[entry->section].tone;
-	return pct;
+	if (entry.tone != TONE_BAD)
+		entry.section += VERDICT_COUNT;
+	return entry;
 }
 
-static void add_name(struct trends *trends)
+static void add_name(struct trends *trends, const struct series *series)
 {
-	struct view key = trends->series.key;
+	struct view key = series->key;
 
 	buf_add_str(&trends->markup, "<td class=\"name\">");
 	for (size_t left = trends->history->columns.keys.len; left > 0; left--)
 		page_add_text(&trends->markup, "span", key_take(&key, left == 1));
-	page_add_text(&trends->markup, "small", trends->series.metric.name);
+	page_add_text(&trends->markup, "small", series->metric.name);
 	buf_add_str(&trends->markup, "</td>");
 }
 
-static void add_commit(struct trends *trends, const char *before, size_t point)
+static void add_commit(struct trends *trends, const char *before, size_t commit)
 {
 	buf_add_str(&trends->markup, before);
-	markup_add_excerpt(&trends->markup,
-			   history_commit(trends->history, trends->series.commits.at[point]),
+	markup_add_excerpt(&trends->markup, history_short_commit(trends->history, commit),
 			   MAX_NAME_BYTES);
 }
 
 /* trends.js marks the change in the chart, with its class and its bold text. */
-static void add_change(struct trends *trends, const struct change *change)
+static void add_change(struct trends *trends, const struct series *series,
+		       const struct finding *finding, enum tone tone)
 {
-	const struct series *series = &trends->series;
-	struct judgement judgement = change_judge(series, change);
+	const struct change *change = &finding->change;
+	const struct judgement *judgement = &finding->judgement;
 	struct buf *to = &trends->markup;
 
-	buf_printf(to, "<span class=\"%s\" data-commit=\"%zu\"><b>",
-		   tone_class(sections[news_of_verdict(judgement.verdict)].tone),
-		   series->commits.at[change->at]);
-	add_readable_change(to, number_of_real(judgement.pct), UNIT_PCT);
-	buf_add_str(to, isnan(judgement.pct) ? "from 0</b>" : "</b>");
+	buf_printf(to, "<span class=\"%s\" data-commit=\"%zu\"><b>", tone_class(tone), change->at);
+	add_readable_change(to, number_of_real(judgement->pct), UNIT_PCT);
+	buf_add_str(to, isnan(judgement->pct) ? "from 0</b>" : "</b>");
 	if (change->is_drift)
-		add_commit(trends, " in a drift from ", change->last_before);
+		add_commit(trends, " from ", change->last_before);
 	add_commit(trends, change->is_drift ? " to " : " at ", change->at);
 	buf_add_str(to, ": ");
-	add_readable(to, judgement.base, series->metric.unit);
+	add_readable(to, judgement->base, series->metric.unit);
 	buf_add_str(to, " → ");
-	add_readable(to, judgement.cand, series->metric.unit);
-	if (!change->is_drift &&
-	    series->commits.at[change->first_after] - series->commits.at[change->last_before] > 1) {
+	add_readable(to, judgement->cand, series->metric.unit);
+	if (!change->is_drift && change->first_after - change->last_before > 1) {
 		add_commit(trends, ", somewhere after ", change->last_before);
 		add_commit(trends, " and up to ", change->first_after);
 	}
-	buf_add_str(to, change->is_undone ? ", since undone</span> " : "</span> ");
+	buf_add_str(to, finding->remarks.note.len > 0 ? "; " : "");
+	markup_add_excerpt(to, buf_view(&finding->remarks.note), MAX_TEXT_BYTES);
+	buf_add_str(to, "</span> ");
 }
 
 static void add_value(struct buf *to, double value)
@@ -118,83 +85,88 @@ static void add_value(struct buf *to, double value)
 	buf_add_real(to, value, VALUE_DIGITS);
 }
 
-/* The type Course in trends.js. */
-static void add_course(struct buf *to, const struct series *series)
+/* The type Course in trends.js. Of too many points, the newest are drawn and a share of the rest.
+ */
+static void add_course(struct trends *trends, const struct series *series)
 {
-	const size_t *commits = series->commits.at;
+	const struct points *points = &trends->points;
+	size_t half = MAX(POINTS_ON_PAGE / trends->history->series.len, LEAST_POINTS) / 2;
+	size_t older = points->all.len - MIN(points->all.len, half),
+	       stride = (older + half - 1) / half;
+	struct buf *to = &trends->markup;
 
 	buf_add_str(to, "[[");
-	for (size_t i = 0; i < series->points.len; i++) {
-		const struct point *point = &series->points.at[i];
+	for (size_t i = 0; i < points->all.len; i = i < older ? MIN(i + stride, older) : i + 1) {
+		const struct point *point = &points->all.at[i];
 
 		buf_add_str(to, i > 0 ? ",[" : "[");
-		buf_add_uint(to, commits[i]);
+		buf_add_uint(to, points->commits.at[i]);
 		add_value(to, point->median);
 		for (size_t j = 0; j < point->count && point->count > 1; j++)
 			add_value(to, point->samples[j]);
 		buf_add_char(to, ']');
 	}
 	buf_add_str(to, "],[");
-	for (size_t i = 0; i < series->course.levels.len; i++) {
-		const struct level *level = &series->course.levels.at[i];
+	for (size_t i = 0; i < series->levels.len; i++) {
+		const struct level *level = &series->levels.at[i];
 
-		buf_printf(to, "%s[%zu,%zu", i > 0 ? "," : "", commits[level->start],
-			   commits[level->end - 1]);
+		buf_printf(to, "%s[%zu,%zu", i > 0 ? "," : "", level->start, level->end);
 		add_value(to, level->value);
 		buf_add_char(to, ']');
 	}
 	buf_add_str(to, "],[");
 	for (size_t i = 0; i < series->failures.len; i++)
 		buf_printf(to, "%s%zu", i > 0 ? "," : "", series->failures.at[i]);
-	buf_add_str(to, "]]");
+	buf_printf(to, "],%zu]", series->first_recent);
+	trends->is_thinned |= stride > 1;
 }
 
-static void add_row(struct trends *trends)
+/* `entries` are those of its findings. */
+static void add_row(struct trends *trends, const struct series *series, const struct entry *entries)
 {
-	const struct series *series = &trends->series;
-	struct entry entry = { .row = trends->entries.len };
-	double pct = judge_series(trends, &entry);
+	const struct finding *findings = series->findings.at;
+	struct entry weightiest = weigh(entries[0], &findings[0]);
 	struct buf *to = &trends->markup;
 
-	buf_printf(to, "<tr class=\"%s\">", tone_class(entry.tone));
-	add_name(trends);
+	for (size_t i = 1; i < series->findings.len; i++) {
+		struct entry next = weigh(entries[i], &findings[i]);
+
+		if (entry_compare(&next, &weightiest) < 0)
+			weightiest = next;
+	}
+
+	size_t chosen = weightiest.row - entries[0].row;
+	double pct = findings[chosen].is_change ? findings[chosen].judgement.pct : NAN;
+
+	buf_printf(to, "<tr class=\"%s\">", tone_class(weightiest.tone));
+	add_name(trends, series);
 	listing_start_number(to, "change", pct);
 	add_readable_change(to, number_of_real(pct), UNIT_PCT);
 	buf_printf(
 		to,
 		"</td><td class=\"outcome\" data-value=\"%zu\"><span class=\"pill\">%s</span></td>"
 		"<td class=\"remark\">",
-		entry.section, sections[entry.section].one);
-	for (size_t i = series->course.changes.len; i > 0; i--)
-		add_change(trends, &series->course.changes.at[i - 1]);
-	page_add_text(to, "span", buf_view(&series->doubt));
-	page_add_text(to, "span", buf_view(&series->note));
+		weightiest.section, entry_verdict(&entries[chosen]));
+	for (size_t i = series->findings.len; i-- > 0;) {
+		if (findings[i].is_change)
+			add_change(trends, series, &findings[i], entries[i].tone);
+		else
+			page_add_text(to, "span", buf_view(&findings[i].remarks.note));
+	}
 	buf_add_str(to, "</td>");
-	if (series->points.len > 0) {
+	points_load(&trends->points, series);
+	if (trends->points.all.len > 0) {
 		buf_printf(to,
 			   "<td class=\"trend\"><figure tabindex=\"0\" aria-label=\"Trend\" "
 			   "data-unit=\"%s\" data-course=\"",
 			   unit_name(series->metric.unit));
-		add_course(to, series);
+		add_course(trends, series);
 		buf_add_str(to, "\"></figure></td>");
 	}
 	buf_add_str(to, "</tr>\n");
+	weightiest.row = trends->entries.len;
 	ARRAY_PUSH(trends->starts, to->len);
-	ARRAY_PUSH(trends->entries, entry);
-}
-
-static void add_verdict(struct buf *to, const struct trends *trends, struct tally *tally)
-{
-	struct report summary = { .kind = REPORT_COMPARISON, .sections = sections, .tally = tally };
-
-	tally->comparisons = true;
-	for (size_t i = 0; i < trends->entries.len; i++) {
-		size_t news = trends->entries.at[i].section;
-
-		summary.count[news]++;
-		tally->count[news == NEWS_WORSE ? STATUS_FAIL : STATUS_PASS]++;
-	}
-	page_add_verdict(to, &summary);
+	ARRAY_PUSH(trends->entries, weightiest);
 }
 
 static void add_table(struct buf *to, const struct trends *trends, size_t shown)
@@ -213,6 +185,9 @@ static void add_table(struct buf *to, const struct trends *trends, size_t shown)
 	};
 
 	buf_add_str(to, "<p class=\"controls\">" ZOOM_CONTROLS "</p>\n");
+	if (trends->is_thinned)
+		buf_add_str(to,
+			    "<p>Of the older commits only some are drawn. All were judged.</p>\n");
 	listing_start(to, &listing);
 	listing_add_heading(to, VIEW("name"), "class=\"name\"");
 	listing_add_heading(to, VIEW("change"), "class=\"number change\"");
@@ -227,29 +202,29 @@ static void add_table(struct buf *to, const struct trends *trends, size_t shown)
 
 static void add_commits(struct buf *to, const struct history *history)
 {
-	buf_printf(to,
-		   "<script id=\"history\" "
-		   "type=\"application/json\">{\"firstRecent\":%zu,\"commits\":[",
-		   history->first_recent);
+	buf_add_str(to, "<script id=\"history\" type=\"application/json\">[");
 	for (size_t commit = 0; commit < history->commit_count; commit++) {
 		buf_add_str(to, commit > 0 ? "," : "");
-		markup_add_json_text(to, history_commit(history, commit), MAX_NAME_BYTES);
+		markup_add_json_text(to, history_short_commit(history, commit), MAX_NAME_BYTES);
 	}
-	buf_add_str(to, "]}</script>\n");
+	buf_add_str(to, "]</script>\n");
 }
 
-void trends_add(struct buf *to, const struct history *history, size_t shown, struct tally *tally)
+void trends_add(struct buf *to, const struct history *history, const struct report *report,
+		size_t shown)
 {
 	struct trends trends = { .history = history };
+	const struct entry *entries = report->entries.at;
 
 	ARRAY_PUSH(trends.starts, 0);
-	while (history_next(history, &trends.series))
-		add_row(&trends);
+	for (size_t i = 0; i < history->series.len; i++) {
+		add_row(&trends, &history->series.at[i], entries);
+		entries += history->series.at[i].findings.len;
+	}
 	if (trends.entries.len > 0)
 		qsort(trends.entries.at, trends.entries.len, sizeof(struct entry), entry_compare);
-	add_verdict(to, &trends, tally);
 	add_table(to, &trends, shown);
 	add_commits(to, history);
 	page_finish(to, script);
-	series_free(&trends.series);
+	points_free(&trends.points);
 }

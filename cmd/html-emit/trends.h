@@ -2,7 +2,9 @@
 #pragma once
 
 #include "common/history/history.h"
-#include "common/stream/result.h"
+#include "common/report/report.h"
 
-/* Adds all that follows the heading, with `shown` trends at first, and counts each in the tally. */
-void trends_add(struct buf *to, const struct history *history, size_t shown, struct tally *tally);
+/* Adds the rest of the page, with `shown` trends at first. The report has an entry for each
+ * finding. */
+void trends_add(struct buf *to, const struct history *history, const struct report *report,
+		size_t shown);

@@ -6,7 +6,7 @@
  * What trends.c writes. A commit is its place in history. A lone sample is not repeated.
  * @typedef {[commit: number, median: number, ...samples: number[]]} Measurement
  * @typedef {[first: number, last: number, value: number]} Level
- * @typedef {[Measurement[], Level[], number[]]} Course the last are commits with a failed run
+ * @typedef {[points: Measurement[], levels: Level[], failures: number[], firstRecent: number]} Course
  */
 
 const MAX_LISTED_SAMPLES = 20;
@@ -14,8 +14,8 @@ const MAX_TICK_LETTERS = 10;
 const LEAST_SPAN = 0.1; // of the values, so that a quiet series looks flat
 const STEP_LABEL_WIDTH = 48;
 
-/** @type {{firstRecent: number, commits: string[]}} */
-const { firstRecent, commits } = JSON.parse(findOne("#history").textContent ?? "");
+/** @type {string[]} */
+const commits = JSON.parse(findOne("#history").textContent ?? "");
 const wholeHistory = () => [0, commits.length - 1];
 
 /** @param {number} width @returns {Axis} */
@@ -47,12 +47,13 @@ class Trend {
 	/** @param {HTMLElement} figure */
 	constructor(figure) {
 		/** @type {Course} */
-		const [measurements, levels, failures] = JSON.parse(figure.dataset.course ?? "");
+		const [measurements, levels, failures, firstRecent] = JSON.parse(figure.dataset.course ?? "");
 
 		this.unit = figure.dataset.unit ?? "";
 		this.measurements = new Map(measurements.map(([commit, ...values]) => [commit, values]));
 		this.levels = levels;
 		this.failures = failures;
+		this.firstRecent = firstRecent;
 		this.steps = [...(figure.closest("tr")?.querySelectorAll("[data-commit]") ?? [])].map(
 			(text) => ({ commit: Number(text.getAttribute("data-commit")), text }),
 		);
@@ -85,7 +86,7 @@ class Trend {
 	drawRecent() {
 		const { chart } = this;
 		const { top, left, width, height } = chart.box;
-		const x = Math.max(chart.toPixels({ x: firstRecent - 0.5, y: 0 }).x, left);
+		const x = Math.max(chart.toPixels({ x: this.firstRecent - 0.5, y: 0 }).x, left);
 
 		if (x < left + width)
 			chart.add("rect", { class: "recent", x, y: top, width: left + width - x, height });

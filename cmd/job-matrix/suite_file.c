@@ -4,6 +4,7 @@
 #include "common/io/yaml_tree.h"
 
 #define AXES "benchmarks configs variants"
+#define FOR_HISTORY "accept renamed" /* which tsv-changes reads */
 
 /* Keys by which the files that suite-import reads give themselves away. */
 #define FOREIGN_KEYS "coreclrs test_executables gcperfsim_configurations coreruns CommandLine"
@@ -71,7 +72,7 @@ static void read_setting(struct suite *suite, struct layer *layer, const struct 
 	else if (!suite_is_setting(key))
 		node_die(node,
 			 "unknown key; the settings are " SUITE_SETTINGS
-			 ", and the top also takes " AXES,
+			 ", and the top also takes " AXES " " FOR_HISTORY,
 			 job_settings(true));
 	else if (key_is(node, "pin metrics threshold"))
 		set(suite, layer, node, key, read_items(suite, node));
@@ -155,7 +156,7 @@ void suite_read(struct suite *suite, struct input *in)
 			node_die(node,
 				 "this is another tool's suite; convert it with suite-import");
 	for (node = node_members(root); node; node = node->next) {
-		if (!key_is(node, AXES))
+		if (!key_is(node, AXES " " FOR_HISTORY))
 			read_setting(suite, &suite->top, node);
 		else if (key_is(node, "benchmarks") && !node_members(node))
 			node_die(node, "there are none, so nothing would run");

@@ -172,8 +172,10 @@ static void compare(const char *range, const char *command)
 {
 	struct sides sides = { 0 };
 
-	if (!suite && !command)
-		suite = enter_suite_folder();
+	if (!suite && !command && !(suite = enter_suite_folder()))
+		die("there is no perfpipe.yaml%s; write one, name another with --suite, or give a "
+		    "command after --",
+		    repository_find() ? " in this repository" : " here, and no git repository");
 	if (!has_variants()) {
 		repository_require();
 		sides = choose_sides(range ? range : "");

@@ -7,6 +7,7 @@
 #define EACH_PROGRAM(PROGRAM)                                                                     \
 	PROGRAM(perfpipe_compare, "perfpipe-compare", "Ask",                                      \
 		"is my branch slower, why, and since which commit?")                              \
+	PROGRAM(perfpipe_track, "perfpipe-track", "Ask", "what has changed over time?")           \
 	PROGRAM(job_matrix, "job-matrix", "Run", "turn a suite, or a few commands, into jobs")    \
 	PROGRAM(job_checkout, "job-checkout", "Run", "put jobs into built checkouts of commits")  \
 	PROGRAM(job_gate, "job-gate", "Run", "run jobs in pairs until a verdict is proven")       \
@@ -43,6 +44,7 @@
 	PROGRAM(stack_fold, "stack-fold", "Analyse traces", "weigh samples by stack or function") \
 	PROGRAM(stack_diff, "stack-diff", "Analyse traces", "name the function behind a change")  \
 	PROGRAM(tsv_diff, "tsv-diff", "Analyse tables", "compare a candidate with a base")        \
+	PROGRAM(tsv_store, "tsv-store", "Analyse tables", "keep results on a git branch")         \
 	PROGRAM(tsv_changes, "tsv-changes", "Analyse tables", "find the steps in a history")      \
 	PROGRAM(tsv_check, "tsv-check", "Analyse tables", "check rows against conditions")        \
 	PROGRAM(tsv_where, "tsv-where", "Analyse tables", "choose rows and columns")              \

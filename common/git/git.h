@@ -48,6 +48,7 @@ const struct repository *repository_require(void);
  */
 const char *report_folder(const char *chosen, const char *name, const char *files);
 
-/* Moves up to the nearest folder of the repository that has perfpipe.yaml, and returns that name.
+/* Moves up to the nearest folder of the repository that has perfpipe.yaml. Returns that name, or
+ * NULL.
  */
 const char *enter_suite_folder(void);

@@ -101,9 +101,7 @@ const char *enter_suite_folder(void)
 	own_folder();
 	for (; access(SUITE_FILE, F_OK) != 0; prefix = strchr(prefix, '/') + 1) {
 		if (!*prefix)
-			die("there is no " SUITE_FILE
-			    "%s; write one, name another with --suite, or give a command after --",
-			    repository ? " in this repository" : " here, and no git repository");
+			return NULL;
 		if (chdir("..") != 0)
 			die_errno("cannot look for " SUITE_FILE);
 		buf_add_str(&folder, "../");

@@ -1,47 +1,27 @@
 #include "common/history/commit_order.h"
 
-#include <inttypes.h>
-
 #include "common/base/heap.h"
 #include "common/base/text.h"
 
 struct succession {
 	uint32_t earlier, later;
-	const char *file;
-	uint64_t line;
 	const struct succession *sibling; /* the next with the same `earlier` */
 };
 
 struct node {
 	const struct succession *first;
 	size_t waiting; /* for this many earlier commits to get their place */
+	bool is_placed;
 };
 
-void commit_order_add(struct commit_order *order, uint32_t earlier, uint32_t later,
-		      const char *file, uint64_t line)
+typedef ARRAY(uint32_t) commit_heap;
+
+void commit_order_add(struct commit_order *order, uint32_t earlier, uint32_t later)
 {
 	uint64_t pair = (uint64_t)earlier << 32 | later;
 
 	if (intern_add(&order->pairs, KEY_OF(pair)) == order->successions.len)
-		ARRAY_PUSH(order->successions,
-			   (struct succession){ earlier, later, file, line, NULL });
-}
-
-/* Of the commits without a place, the first that was seen waits for one that was seen later. */
-static _Noreturn void refuse_circle(const struct commit_order *order, const struct node *nodes,
-				    const char *column)
-{
-	const struct succession *culprit = order->successions.at;
-	uint32_t commit = 0;
-
-	while (nodes[commit].waiting == 0)
-		commit++;
-	while (culprit->later != commit || nodes[culprit->earlier].waiting == 0)
-		culprit++;
-	die("%s:%" PRIu64 ": %s %s appears in two places: here after %s, and also earlier; give "
-	    "the rows oldest first, as tsv-sort can, with those of one %s together",
-	    culprit->file, culprit->line, column, quoted(intern_key(&order->names, commit)),
-	    quoted(intern_key(&order->names, culprit->earlier)), column);
+		ARRAY_PUSH(order->successions, (struct succession){ earlier, later, NULL });
 }
 
 static bool is_seen_first(const uint32_t *a, const uint32_t *b)
@@ -71,12 +51,28 @@ static void warn_if_falling(const struct commit_order *order, const char *column
 			column, quoted(view_of(low)), quoted(view_of(high)));
 }
 
-/* Kahn's topological sort. */
+/* Takes off the first commit that has no place yet. False if there is none. */
+static bool take_unplaced(commit_heap *heap, const struct node *nodes, uint32_t *commit)
+{
+	while (heap->len > 0) {
+		*commit = heap->at[0];
+		HEAP_DROP(*heap, is_seen_first);
+		if (!nodes[*commit].is_placed)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Kahn's topological sort. A rerun makes a circle, in which no commit is ready. The sort then goes
+ * on with one that follows a commit that has its place, or failing that with the first of all.
+ */
 void commit_order_settle(struct commit_order *order, const char *column)
 {
 	size_t count = order->names.count;
 	struct node *nodes = allocate(count, sizeof *nodes);
-	ARRAY(uint32_t) ready = { 0 };
+	commit_heap ready = { 0 }, reached = { 0 };
+	size_t circles = 0;
 
 	order->places = allocate(count, sizeof *order->places);
 	order->commits = allocate(count, sizeof *order->commits);
@@ -90,21 +86,30 @@ void commit_order_settle(struct commit_order *order, const char *column)
 	for (uint32_t commit = 0; commit < count; commit++)
 		if (nodes[commit].waiting == 0)
 			HEAP_PUSH(ready, is_seen_first, commit);
-	for (uint32_t place = 0; place < count; place++) {
-		if (ready.len == 0)
-			refuse_circle(order, nodes, column);
-
-		uint32_t commit = order->commits[place] = ready.at[0];
-
-		HEAP_DROP(ready, is_seen_first);
+	for (uint32_t place = 0, first = 0, commit; place < count; place++) {
+		while (nodes[first].is_placed)
+			first++;
+		if (!take_unplaced(&ready, nodes, &commit)) {
+			if (!take_unplaced(&reached, nodes, &commit))
+				commit = first;
+			if (circles++ == 0)
+				warning("%s %s appears in two places; the later rows count as a "
+					"rerun",
+					column, quoted(intern_key(&order->names, commit)));
+		}
+		order->commits[place] = commit;
 		order->places[commit] = place;
+		nodes[commit].is_placed = true;
 		for (const struct succession *step = nodes[commit].first; step;
-		     step = step->sibling)
-			if (--nodes[step->later].waiting == 0)
-				HEAP_PUSH(ready, is_seen_first, step->later);
+		     step = step->sibling) {
+			commit_heap *heap = --nodes[step->later].waiting == 0 ? &ready : &reached;
+
+			HEAP_PUSH(*heap, is_seen_first, step->later);
+		}
 	}
 	warn_if_falling(order, column);
 	free(ready.at);
+	free(reached.at);
 	free(nodes);
 }
 

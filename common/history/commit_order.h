@@ -11,14 +11,12 @@ struct commit_order {
 	uint32_t *places, *commits; /* set by commit_order_settle; each undoes the other */
 };
 
-/* Notes that a case goes from one commit to the next at this line. `file` must outlive the order.
- */
-void commit_order_add(struct commit_order *order, uint32_t earlier, uint32_t later,
-		      const char *file, uint64_t line);
+/* Notes that a case goes from one commit to the next. */
+void commit_order_add(struct commit_order *order, uint32_t earlier, uint32_t later);
 
 /*
- * Commits keep the order in which they were first seen, as far as the cases allow. Dies if one is
- * in two places; the message calls it a `column`.
+ * Commits keep the order in which they were first seen, as far as the cases allow. One that comes
+ * again was run again, and stays in its first place. A warning calls a commit a `column`.
  */
 void commit_order_settle(struct commit_order *order, const char *column);
 

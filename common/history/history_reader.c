@@ -1,28 +1,26 @@
 #include <inttypes.h>
 
 #include "common/base/text.h"
-#include "common/compare/comparison.h"
 #include "common/history/history_store.h"
-#include "common/io/pattern.h"
 #include "common/stats/settings.h"
 
-enum { DEFAULT_RECENT = 10 };
-
-/* Leaves room for sums and differences. */
-static const double largest_value = 1e300;
-
 struct reading {
-	const struct history_options *options;
+	const struct history *history;
 	const struct columns *columns;
 	struct history_store *store;
+	bool has_comparisons;
 	struct comparison_columns comparison;
-	size_t message, unit; /* columns, or NOT_FOUND */
+	size_t message, unit, machine, base, confirms; /* columns, or NOT_FOUND */
+	column_list
+		metrics; /* for each of columns->metrics, its number in the store; or NOT_FOUND */
 	struct intern runs;
+	uint32_t lone_runs;
 	struct buf scratch;
+	struct view *renamed; /* room for a row */
 
 	struct feed_row row; /* the rest is about this row */
 	struct case_record *record;
-	uint32_t commit, run, statement, unit_text;
+	uint32_t commit, run, statement;
 };
 
 static _Noreturn void refuse_cell(const struct reading *reading, size_t column, const char *why)
@@ -39,7 +37,7 @@ static double read_value(const struct reading *reading, size_t column)
 	double value;
 
 	if (parse_real(cell, &value)) {
-		if (fabs(value) > largest_value)
+		if (fabs(value) > LARGEST_SAMPLE)
 			refuse_cell(reading, column, "is too large");
 		return value;
 	}
@@ -58,9 +56,10 @@ static uint32_t number_text(const struct reading *reading, size_t column)
 	return cell.len > 0 ? (uint32_t)intern_add(&reading->store->texts, cell) : 0;
 }
 
-static size_t number_key(struct reading *reading, struct intern *set, const column_list *columns)
+static size_t number_key(struct reading *reading, struct intern *set, const struct view *cells,
+			 const column_list *columns)
 {
-	key_add(&reading->scratch, reading->row.cells, columns);
+	key_add(&reading->scratch, cells, columns);
 
 	size_t number = intern_add(set, buf_view(&reading->scratch));
 
@@ -68,58 +67,95 @@ static size_t number_key(struct reading *reading, struct intern *set, const colu
 	return number;
 }
 
-static void find_case_and_commit(struct reading *reading)
+static void find_case(struct reading *reading)
 {
 	struct history_store *store = reading->store;
-	struct view name = view_trim(feed_cell(&reading->row, reading->columns->by));
-	size_t key = number_key(reading, &store->keys, &reading->columns->keys);
+	const column_list *keys = &reading->columns->keys;
 
-	if (name.len == 0)
-		refuse_cell(reading, reading->columns->by, "gives the row no place in history");
+	for (size_t i = 0; i < keys->len; i++)
+		reading->renamed[keys->at[i]] =
+			known_name(&store->known, reading->row.cells[keys->at[i]]);
+
+	size_t key = number_key(reading, &store->keys, reading->renamed, keys);
+
 	if (key == store->cases.len)
 		ARRAY_PUSH(store->cases, (struct case_record){ .last_commit = NO_COMMIT,
 							       .last_pass = NO_COMMIT });
 	reading->record = &store->cases.at[key];
-	reading->commit = (uint32_t)intern_add(&store->order.names, name);
+}
 
+static void find_commit(struct reading *reading)
+{
+	struct history_store *store = reading->store;
+	struct view name = view_trim(feed_cell(&reading->row, reading->columns->by));
 	uint32_t last = reading->record->last_commit;
 
-	if (last != NO_COMMIT && last != reading->commit) {
-		size_t file = intern_add(&store->texts, view_of(reading->row.file));
-
-		commit_order_add(&store->order, last, reading->commit,
-				 intern_key(&store->texts, file).at, reading->row.line);
-	}
+	if (name.len == 0)
+		refuse_cell(reading, reading->columns->by, "gives the row no place in history");
+	reading->commit = (uint32_t)intern_add(&store->order.names, name);
+	if (reading->commit == store->commits.len)
+		ARRAY_PUSH(store->commits,
+			   (struct commit_record){
+				   .machine = number_text(reading, reading->machine) });
+	if (last != NO_COMMIT && last != reading->commit)
+		commit_order_add(&store->order, last, reading->commit);
 	reading->record->last_commit = reading->commit;
 }
 
-static void add_failure(const struct reading *reading)
+static void add_failure(const struct reading *reading, size_t metric, bool is_missing)
 {
-	struct case_record *record = reading->record;
-	size_t count = record->failures.len;
-
-	if (count == 0 || record->failures.at[count - 1].commit != reading->commit)
-		ARRAY_PUSH(record->failures,
-			   (struct failed_run){ reading->commit,
-						number_text(reading, reading->message) });
+	ARRAY_PUSH(reading->record->failures,
+		   (struct failed_run){ reading->commit, (uint32_t)metric,
+					number_text(reading, reading->message), is_missing,
+					reading->row.status == STATUS_ERROR });
 }
 
 static void add_pass(struct reading *reading)
 {
+	struct buf *statement = &reading->scratch;
+
 	reading->record->passes += reading->record->last_pass != reading->commit;
 	reading->record->last_pass = reading->commit;
-	reading->statement = number_text(reading, reading->columns->traits);
-	reading->unit_text = number_text(reading, reading->unit);
-	if (reading->columns->runs.len == 0) {
-		reading->run++;
+	reading->store->commits.at[reading->commit].has_pass = true;
+	tsv_escape(statement, feed_cell(&reading->row, reading->unit));
+	buf_add_char(statement, '\t');
+	buf_add(statement, feed_cell(&reading->row, reading->columns->traits));
+	reading->statement = (uint32_t)intern_add(&reading->store->texts, buf_view(statement));
+	statement->len = 0;
+}
+
+static void find_run(struct reading *reading)
+{
+	const column_list *labels = &reading->columns->runs;
+	bool is_labelled = false;
+
+	for (size_t i = 0; i < labels->len; i++)
+		is_labelled |= reading->row.cells[labels->at[i]].len > 0;
+	if (!is_labelled) { /* a process of its own, with a number that no labelled one has */
+		reading->run = UINT32_MAX / 2 + reading->lone_runs++ % (UINT32_MAX / 2);
 		return;
 	}
 	/* Two files are two sets of processes, even if both count their iterations from 1. */
 	buf_add(&reading->scratch, KEY_OF(reading->row.file_number));
-	reading->run = (uint32_t)number_key(reading, &reading->runs, &reading->columns->runs);
+	reading->run = (uint32_t)number_key(reading, &reading->runs, reading->row.cells, labels);
 }
 
-static struct track *track_of(struct case_record *record, uint32_t metric)
+/* Its number in the store, or NOT_FOUND if the options leave it out. */
+static size_t find_metric(const struct reading *reading, struct view name, bool is_chosen)
+{
+	struct header *names = &reading->store->metric_names;
+
+	name = known_name(&reading->store->known, name);
+
+	size_t metric = intern_find(&names->names, name);
+
+	if (metric != NOT_FOUND || name.len == 0)
+		return metric;
+	is_chosen |= is_metric_chosen(&reading->store->options->columns.chosen, name, true);
+	return is_chosen ? header_add(names, name) : NOT_FOUND;
+}
+
+static struct track *track_of(struct case_record *record, size_t metric)
 {
 	size_t low = 0, high = record->tracks.len;
 
@@ -138,42 +174,19 @@ static struct track *track_of(struct case_record *record, uint32_t metric)
 	struct track *track = &record->tracks.at[low];
 
 	memmove(track + 1, track, (record->tracks.len++ - low) * sizeof *track);
-	*track = (struct track){ .metric = metric, .unit_changed_at = NO_COMMIT };
+	*track = (struct track){ .metric = (uint32_t)metric };
 	return track;
 }
 
-/* To begin stating a unit is not to change it: a producer may have learnt to. */
-static bool changes_unit(const struct reading *reading, const struct track *track)
-{
-	const struct intern *texts = &reading->store->texts;
-
-	if (track->unit != reading->unit_text && track->unit != 0)
-		return true;
-	if (track->statement == reading->statement)
-		return false;
-
-	struct view name = header_name(&reading->store->metric_names, track->metric);
-	enum unit was = schema_traits(name, intern_key(texts, track->statement)).unit;
-
-	return was != schema_traits(name, intern_key(texts, reading->statement)).unit &&
-	       (was != UNIT_NONE || track->statement != 0);
-}
-
-static void add_sample(const struct reading *reading, size_t metric, double value)
+static void add_sample(const struct reading *reading, size_t metric, uint32_t base, double value)
 {
 	if (!isfinite(value))
 		return;
 
-	struct track *track = track_of(reading->record, (uint32_t)metric);
+	struct track *track = track_of(reading->record, metric);
 
-	if (track->samples.len > 0 && changes_unit(reading, track)) {
-		track->samples.len = 0;
-		track->unit_changed_at = reading->commit;
-	}
-	track->statement = reading->statement;
-	track->unit = reading->unit_text;
-	track->passes_before = reading->record->passes;
-	ARRAY_PUSH(track->samples, (struct sample){ reading->commit, reading->run, value });
+	ARRAY_PUSH(track->samples, (struct sample){ reading->commit, reading->run,
+						    reading->statement, base, value });
 }
 
 /* A commit's first process shows whether rows differ in a key that was taken for a number. */
@@ -207,95 +220,181 @@ static void add_result(struct reading *reading)
 	bool is_new_commit = reading->record->last_pass != reading->commit;
 
 	if (status_is_bad(reading->row.status))
-		add_failure(reading);
+		add_failure(reading, ALL_METRICS, false);
 	if (reading->row.status != STATUS_PASS)
 		return;
 	add_pass(reading);
 	keep_doubtful(reading, is_new_commit);
-	for (size_t metric = 0; metric < metrics->len; metric++)
-		add_sample(reading, metric, read_value(reading, metrics->at[metric]));
+	for (size_t i = 0; i < metrics->len; i++)
+		if (reading->metrics.at[i] != NOT_FOUND)
+			add_sample(reading, reading->metrics.at[i], NO_BASE,
+				   read_value(reading, metrics->at[i]));
+}
+
+static uint32_t find_base(const struct reading *reading, struct track *track, double value)
+{
+	uint32_t name = number_text(reading, reading->base);
+	size_t place = track->bases.len;
+
+	while (place > 0 && track->bases.at[place - 1].name != name)
+		place--;
+	if (place == 0)
+		ARRAY_PUSH(track->bases, (struct base){ name, value });
+	return (uint32_t)(place > 0 ? place : track->bases.len) - 1;
 }
 
 /* `pct` comes first, as a paired comparison knows more than its two medians show. */
-static double read_ratio(const struct reading *reading)
+static void add_figures(const struct reading *reading, size_t metric)
 {
 	double pct = read_value(reading, reading->comparison.pct);
 	double base = read_value(reading, reading->comparison.base);
 	double cand = read_value(reading, reading->comparison.cand);
+	double change = isnan(pct) ? (cand - base) / fabs(base) : pct / 100;
+	struct track *track = track_of(reading->record, metric);
 
-	if (!isnan(pct))
-		return 1 + pct / 100;
-	if (base == 0 && !isnan(cand)) /* there is no ratio, but a move from zero must show */
-		return 1 + (cand > 0) - (cand < 0);
-	return cand / base;
+	if (reading->history->is_ratios) {
+		/* From zero there is no ratio, but the move must show. */
+		bool is_from_zero = isnan(pct) && base == 0 && !isnan(cand);
+
+		add_sample(reading, metric, NO_BASE,
+			   1 + (is_from_zero ? (cand > 0) - (cand < 0) : change));
+		return;
+	}
+	track->has_base = reading->store->commits.at[reading->commit].has_base = true;
+	track->margin_pct = read_value(reading, reading->comparison.margin);
+	if (base == 0)
+		add_sample(reading, metric, NO_BASE, cand);
+	else if (!isnan(base))
+		add_sample(reading, metric, find_base(reading, track, base), change);
+}
+
+/* A rerun that passes takes the place of the run that failed. */
+static void forget_failure(struct case_record *record, uint32_t commit, size_t metric)
+{
+	for (size_t i = record->failures.len; i-- > 0 && record->failures.at[i].commit == commit;)
+		if (record->failures.at[i].metric == metric)
+			record->failures.at[i] = record->failures.at[--record->failures.len];
+}
+
+static void add_check(struct reading *reading, size_t metric, enum verdict verdict)
+{
+	bool is_worse = verdict == VERDICT_REGRESSION;
+
+	if (metric == NOT_FOUND ||
+	    !(is_worse || verdict == VERDICT_SAME || verdict == VERDICT_IMPROVEMENT))
+		return;
+
+	struct track *track = track_of(reading->record, metric);
+
+	ARRAY_PUSH(track->checks,
+		   (struct check){ number_text(reading, reading->base),
+				   number_text(reading, reading->columns->by), is_worse,
+				   read_value(reading, reading->comparison.pct) });
 }
 
 /* A regression has the status `fail`, but it is a measurement. */
 static void add_comparison(struct reading *reading)
 {
-	struct header *names = &reading->store->metric_names;
-	struct view name = feed_cell(&reading->row, reading->comparison.metric);
+	size_t metric =
+		find_metric(reading, feed_cell(&reading->row, reading->comparison.metric), false);
 	enum verdict verdict;
 
 	if (!verdict_parse(feed_cell(&reading->row, reading->comparison.verdict), &verdict))
 		refuse_cell(reading, reading->comparison.verdict, "is not a verdict");
-	if (verdict == VERDICT_FAILED || verdict == VERDICT_MISSING) {
-		add_failure(reading);
+	if (feed_cell(&reading->row, reading->confirms).len > 0) {
+		add_check(reading, metric, verdict);
+		return;
+	}
+	find_commit(reading);
+	if (verdict == VERDICT_FAILED || (verdict == VERDICT_MISSING && metric != NOT_FOUND) ||
+	    (verdict == VERDICT_UNCHECKED && reading->base != NOT_FOUND)) {
+		add_failure(reading, metric == NOT_FOUND ? ALL_METRICS : metric,
+			    verdict == VERDICT_MISSING);
 		return;
 	}
 	add_pass(reading);
-	if (name.len > 0 && is_metric_chosen(&reading->options->columns.chosen, name, true)) {
-		size_t metric = intern_find(&names->names, name);
+	forget_failure(reading->record, reading->commit, metric);
+	if (metric != NOT_FOUND)
+		add_figures(reading, metric);
+}
 
-		add_sample(reading, metric != NOT_FOUND ? metric : header_add(names, name),
-			   read_ratio(reading));
+/* Among comparisons, a row without a verdict is a plain result, as one that was imported. */
+static void add_row(struct reading *reading)
+{
+	find_case(reading);
+	find_run(reading);
+	if (reading->has_comparisons &&
+	    feed_cell(&reading->row, reading->comparison.verdict).len > 0) {
+		add_comparison(reading);
+		return;
 	}
+	if (reading->history->is_ratios && reading->row.status == STATUS_PASS)
+		refuse_cell(reading, reading->comparison.verdict, "is not a verdict");
+	find_commit(reading);
+	add_result(reading);
 }
 
 static void choose_columns(struct history *history, struct reading *reading,
 			   const struct feed *feed)
 {
-	struct column_options options = reading->options->columns;
+	struct column_options options = reading->store->options->columns;
 	struct columns *columns = &history->columns;
+	const struct header *header = &columns->header;
 
-	history->is_ratios = is_comparison(&feed->in->header);
-	if (history->is_ratios) {
+	reading->has_comparisons = is_comparison(&feed->in->header);
+	if (reading->has_comparisons) {
 		options.chosen = (struct metric_choice){ 0 };
 		tsv_require(feed->in, "metric");
-		if (reading->options->metrics.floors.len > 0)
-			die("--floor cannot apply to comparisons, which are read as ratios");
 	}
 	*columns = columns_choose(&options, feed, 1);
-	reading->message = header_find(&columns->header, VIEW("message"));
+	reading->renamed = allocate(header->width, sizeof *reading->renamed);
+	reading->message = header_find(header, VIEW("message"));
+	reading->machine = header_find(header, VIEW("machine"));
+	reading->base = header_find(header, VIEW("base_commit"));
+	reading->confirms = header_find(header, VIEW("confirms"));
 	/* As a key it would end one case and start another, and hide that the unit changed. */
-	reading->unit = header_find(&columns->header, VIEW("unit"));
+	reading->unit = header_find(header, VIEW("unit"));
 	if (options.keys.len == 0)
 		remove_column(&columns->keys, reading->unit);
-	if (history->is_ratios) {
-		reading->comparison = comparison_find(&columns->header);
+	if (is_listed(&columns->keys, reading->machine))
+		reading->machine = NOT_FOUND;
+	history->is_ratios = reading->has_comparisons && reading->base == NOT_FOUND;
+	if (history->is_ratios && reading->store->options->metrics.floors.len > 0)
+		die("--floor cannot apply to comparisons, which are read as ratios");
+	if (reading->has_comparisons) {
+		reading->comparison = comparison_find(header);
 		remove_column(&columns->keys, reading->comparison.metric);
-		return;
 	}
 	for (size_t i = 0; i < columns->metrics.len; i++)
-		header_add(&history->store->metric_names,
-			   header_name(&columns->header, columns->metrics.at[i]));
+		ARRAY_PUSH(reading->metrics,
+			   history->is_ratios
+				   ? NOT_FOUND
+				   : find_metric(reading,
+						 header_name(header, columns->metrics.at[i]),
+						 !reading->has_comparisons));
 }
 
-static void require_measured(const struct history_store *store, struct cli_words named)
+static void require_measured(const struct history_store *store)
 {
+	struct cli_words named = store->options->columns.chosen.names;
 	bool *is_measured = allocate(store->metric_names.width, sizeof *is_measured);
-	bool any = false;
+	bool any = false, has_failed = false;
 
-	for (size_t i = 0; i < store->cases.len; i++)
-		for (size_t k = 0; k < store->cases.at[i].tracks.len; k++)
-			any = is_measured[store->cases.at[i].tracks.at[k].metric] = true;
+	for (size_t i = 0; i < store->cases.len; i++) {
+		const struct case_record *record = &store->cases.at[i];
+
+		has_failed |= record->failures.len > 0;
+		for (size_t k = 0; k < record->tracks.len; k++)
+			if (record->tracks.at[k].samples.len > 0)
+				any = is_measured[record->tracks.at[k].metric] = true;
+	}
 	for (size_t i = 0; i < named.len; i++) {
 		size_t metric = header_find(&store->metric_names, view_of(named.at[i]));
 
 		if (metric == NOT_FOUND || !is_measured[metric])
 			die("--metrics: %s was never measured", quoted(view_of(named.at[i])));
 	}
-	if (!any)
+	if (!any && (!has_failed || store->options->columns.chosen.pattern))
 		die("nothing to follow: no row that passed has a number for a metric");
 	free(is_measured);
 }
@@ -314,73 +413,40 @@ static void find_pooling(struct case_record *record, const column_list *doubtful
 	free(record->doubtful);
 }
 
-static void set_terms(struct history *history, const struct metric_options *options)
+void history_take_rows(struct history *history, struct tsv_reader *in)
 {
 	struct history_store *store = history->store;
-	const struct header *names = &store->metric_names;
-	const struct header *known = history->is_ratios ? names : &history->columns.header;
-	struct buf complaint = { 0 };
-
-	require_limits_used(options, known);
-	if (describe_unused_higher(&complaint, options, known))
-		die("%s", buf_str(&complaint));
-	store->metrics = allocate(names->width, sizeof *store->metrics);
-	for (size_t i = 0; i < names->width; i++)
-		store->metrics[i] =
-			metric_for(options, known, header_find(known, header_name(names, i)));
-}
-
-struct history history_read(struct tsv_reader *in, const struct history_options *options)
-{
-	struct history history = { .store = allocate(1, sizeof *history.store) };
-	struct reading reading = { options, &history.columns, history.store, .run = 0 };
+	struct reading reading = { history, &history->columns, store, .run = 0 };
 	struct feed feed = feed_open(in);
-	size_t recent = options->recent ? options->recent : DEFAULT_RECENT;
 
-	intern_add(&history.store->texts, VIEW(""));
-	choose_columns(&history, &reading, &feed);
+	intern_add(&store->texts, VIEW(""));
 	if (feed.preview.len == 0)
 		die("nothing to follow: %s has no rows", in->input->name);
+	choose_columns(history, &reading, &feed);
 	while (feed_next(&feed, &reading.row)) {
 		if (reading.row.is_open)
 			warning("%s:%" PRIu64
 				": the last row has no line end, so the file may be cut short",
 				reading.row.file, reading.row.line);
-		find_case_and_commit(&reading);
-		(history.is_ratios ? add_comparison : add_result)(&reading);
+		add_row(&reading);
 	}
 	feed_close(&feed);
 	intern_free(&reading.runs);
 	buf_free(&reading.scratch);
+	free(reading.metrics.at);
+	free(reading.renamed);
 
-	commit_order_settle(&history.store->order,
-			    header_name(&history.columns.header, history.columns.by).at);
-	require_measured(history.store, options->columns.chosen.names);
-	for (size_t i = 0; i < history.store->cases.len; i++)
-		find_pooling(&history.store->cases.at[i], &history.columns.doubtful);
-	set_terms(&history, &options->metrics);
-	history.commit_count = history.store->order.names.count;
-	history.first_recent = history.commit_count - MIN(recent, history.commit_count);
-	return history;
-}
+	require_measured(store);
+	commit_order_settle(&store->order,
+			    header_name(&history->columns.header, history->columns.by).at);
+	for (size_t i = 0; i < store->cases.len; i++)
+		find_pooling(&store->cases.at[i], &history->columns.doubtful);
+	history->commit_count = store->order.names.count;
+	for (size_t place = 0; place < history->commit_count; place++) {
+		const struct commit_record *commit =
+			&store->commits.at[store->order.commits[place]];
 
-void history_free(struct history *history)
-{
-	struct history_store *store = history->store;
-
-	for (size_t i = 0; i < store->cases.len; i++) {
-		struct case_record *record = &store->cases.at[i];
-
-		for (size_t k = 0; k < record->tracks.len; k++)
-			free(record->tracks.at[k].samples.at);
-		free(record->tracks.at);
-		free(record->failures.at);
+		store->last_pass = commit->has_pass ? place : store->last_pass;
+		store->last_with_base = commit->has_base ? place : store->last_with_base;
 	}
-	free(store->cases.at);
-	free(store->metrics);
-	commit_order_free(&store->order);
-	intern_free(&store->keys);
-	intern_free(&store->texts);
-	header_free(&store->metric_names);
-	free(store);
 }

@@ -14,6 +14,8 @@ static const struct section verdict_sections[MAX_SECTIONS] = {
 	[VERDICT_SAME] = { "Unchanged", "unchanged", "unchanged", TONE_PLAIN },
 };
 
+static const struct section past_section = { .one = "past change", .many = "past changes" };
+
 /* The statuses backwards, which puts the worst first. */
 static const struct section status_sections[MAX_SECTIONS] = {
 	{ "Errors", "error", "errors", TONE_BAD },
@@ -46,12 +48,12 @@ struct report report_start(const struct tsv_reader *in, struct tally *tally)
 				 .tally = tally };
 
 	if (is_comparison(&in->header)) {
-		bool is_history = report_find_measure(&report, "base") == NOT_FOUND &&
-				  report_find_measure(&report, "before") != NOT_FOUND;
+		report.is_history = report_find_measure(&report, "base") == NOT_FOUND &&
+				    report_find_measure(&report, "before") != NOT_FOUND;
 
 		report.kind = REPORT_COMPARISON;
-		report.sides[0] = is_history ? VIEW("before") : VIEW("base");
-		report.sides[1] = is_history ? VIEW("after") : VIEW("candidate");
+		report.sides[0] = report.is_history ? VIEW("before") : VIEW("base");
+		report.sides[1] = report.is_history ? VIEW("after") : VIEW("candidate");
 		report.sections = verdict_sections;
 		report.change = comparison_find(&in->header);
 		report.rank = report_find_measure(&report, "rank");
@@ -61,6 +63,11 @@ struct report report_start(const struct tsv_reader *in, struct tally *tally)
 		report.sections = status_sections;
 	}
 	return report;
+}
+
+const char *entry_verdict(const struct entry *entry)
+{
+	return entry->is_past ? past_section.one : verdict_name((enum verdict)entry->section);
 }
 
 double entry_change(const struct report *report, const struct entry *entry)
@@ -126,12 +133,18 @@ void report_add_row(struct report *report, const struct tsv_reader *in)
 		entry.section = row.figures.verdict;
 		entry.size = size_of_change(report, &entry);
 		entry.unit = row.traits.unit;
+		entry.is_past = report->is_history && status == STATUS_PASS &&
+				entry.section != VERDICT_SAME &&
+				entry.section != VERDICT_IMPROVEMENT;
 		entry.note = intern_add(&report->notes, row.note);
 	} else if (report->kind == REPORT_RESULTS) {
 		entry.section = STATUS_ERROR - status;
 	}
 	entry.tone = status_is_bad(status) ? TONE_BAD : report->sections[entry.section].tone;
+	if (entry.is_past)
+		entry.tone = TONE_PLAIN;
 	ARRAY_PUSH(report->entries, entry);
+	report->past[entry.section] += entry.is_past;
 	report->count[entry.section]++;
 	report->tally->count[status]++;
 }
@@ -161,6 +174,7 @@ void report_merge_failures(struct report *report)
 		if (kept > 0 && repeats_failure(report, &entries[kept - 1], &entries[i])) {
 			entries[kept - 1].repeats++;
 			report->count[VERDICT_FAILED]--;
+			report->past[VERDICT_FAILED] -= entries[i].is_past;
 		} else {
 			entries[kept++] = entries[i];
 		}
@@ -194,7 +208,7 @@ enum tone report_tone(const struct report *report)
 	if (tally_bad(report->tally) > 0 || tally_nothing_ran(report->tally))
 		return TONE_BAD;
 	for (size_t i = 0; i < MAX_SECTIONS; i++)
-		if (report->count[i] > 0 && report->sections[i].tone == TONE_UNSURE)
+		if (report->count[i] > report->past[i] && report->sections[i].tone == TONE_UNSURE)
 			return TONE_UNSURE;
 	return TONE_GOOD;
 }
@@ -213,20 +227,27 @@ void add_count(struct buf *to, size_t count)
 	add_readable(to, number_of_integer(count), UNIT_NONE);
 }
 
+static void add_counted(struct buf *to, size_t start, size_t count, const struct section *section)
+{
+	if (count == 0)
+		return;
+	if (to->len > start)
+		buf_add_str(to, ", ");
+	add_count(to, count);
+	buf_printf(to, " %s", count == 1 ? section->one : section->many);
+}
+
 void report_add_counts(struct buf *to, const struct report *report, const size_t *count)
 {
-	size_t start = to->len;
+	size_t start = to->len, past = 0;
 
 	for (size_t i = 0; i < MAX_SECTIONS; i++) {
-		const struct section *section = &report->sections[i];
+		size_t of_past = count == report->count ? report->past[i] : 0;
 
-		if (count[i] == 0)
-			continue;
-		if (to->len > start)
-			buf_add_str(to, ", ");
-		add_count(to, count[i]);
-		buf_printf(to, " %s", count[i] == 1 ? section->one : section->many);
+		add_counted(to, start, count[i] - of_past, &report->sections[i]);
+		past += of_past;
 	}
+	add_counted(to, start, past, &past_section);
 	if (to->len == start)
 		buf_add_str(to, "no rows");
 }

@@ -25,6 +25,7 @@ struct entry {
 	size_t file;    /* its number among the report's files */
 	size_t section; /* in a comparison, the verdict */
 	enum tone tone;
+	bool is_past;   /* bad news in a history, but old, undone or accepted */
 	enum unit unit; /* of a comparison's metric */
 	size_t note;    /* its number among the report's notes */
 	double size;    /* what orders a section, largest first: a change, or minus a rank */
@@ -42,6 +43,7 @@ struct report {
 	size_t status;      /* the column, or NOT_FOUND */
 	size_t lone_status; /* the same, even without `message` */
 	struct comparison_columns change;
+	bool is_history;
 	struct view sides[2];    /* what a comparison calls its base and its candidate */
 	size_t traits;           /* the column, or NOT_FOUND */
 	size_t rank;             /* the column by which a comparison orders itself, or NOT_FOUND */
@@ -50,6 +52,7 @@ struct report {
 	size_t last_file_number; /* the reader's, at the last row */
 	const struct section *sections;
 	size_t count[MAX_SECTIONS];
+	size_t past[MAX_SECTIONS];   /* those of them that are past */
 	ARRAY(struct entry) entries; /* one for each row, until some are merged */
 	struct tally *tally;
 };
@@ -83,6 +86,9 @@ const char *report_outcome(const struct report *report);
 
 /* Adds "2 regressions, 18 unchanged" for a count of each section. */
 void report_add_counts(struct buf *to, const struct report *report, const size_t *count);
+
+/* The verdict of a comparison's row, for people. */
+const char *entry_verdict(const struct entry *entry);
 
 /* Any rise from zero is infinite. NAN if the row has no change. */
 double entry_change(const struct report *report, const struct entry *entry);

@@ -111,12 +111,12 @@ series() {
 	{
 		table 'name|commit|time_ms'
 		{ series flat 5 5 5 && series old 5 9 9 && series mild 10 10 12 && series better 8 8 4 &&
-			series worst 10 10 20 && series young 1 | head -n 2; } | sort -s -k 2.2n,2 -t $'\t'
+			series worst 10 10 20 && series young 1 1 1 | tail -n 2; } | sort -s -k 2.2n,2 -t $'\t'
 	} >history.tsv
 	run -1 html-emit --along commit history.tsv
 	assert_equal "$(words '^<p id="verdict"')" \
-		'Failed:| 2 regressions, 1 unchecked, 1 improvement, 1 past change, 1 unchanged'
-	assert_equal "$(words '^<tr class' | cut -d '|' -f 1 | xargs)" 'worst mild young better old flat'
+		'Failed:| 2 regressions, 1 improvement, 1 new, 1 unchanged, 1 past change'
+	assert_equal "$(words '^<tr class' | cut -d '|' -f 1 | xargs)" 'worst mild better old young flat'
 	assert_equal "$(words '>worst<')" 'worst|time_ms|+100%|regression|+100%| at c20: 10 ms → 20 ms'
 	run -0 html-emit --along commit --recent 3 history.tsv
 	run -0 html-emit --along commit --threshold 150% history.tsv

@@ -18,8 +18,8 @@ changes() {
 @test "tsv-changes fails a recent step, and names the commits around it" {
 	changes <(series 20x10 4x12)
 	assert_failure 1
-	assert_table 'name|metric|commit|status|message|verdict|before|after|pct|last_before|first_after|note|traits' \
-		'a|wall_s|c21|fail|up 20% from 10 s to 12 s|regression|10|12|20|c20|c21||'
+	assert_table 'name|metric|commit|status|message|verdict|before|after|pct|last_before|first_after|note|traits|confirmed' \
+		'a|wall_s|c21|fail|up 20% from 10 s to 12 s|regression|10|12|20|c20|c21|||'
 }
 
 @test "tsv-changes takes a spike, or a step within the threshold, for no change" {
@@ -30,7 +30,7 @@ changes() {
 		assert_cells 'commit status verdict' '|pass|same'
 	done
 	changes <(series 20x10 50)
-	assert_cells note 'the last commit, at 50 s, is off the level, but a step takes 3'
+	assert_cells note 'the last commit, at 50 s, is off the level, but a step takes 3 or more'
 }
 
 @test "tsv-changes needs three commits at a level, however long the history" {
@@ -75,7 +75,13 @@ changes() {
 	changes <(METRIC=allocated_bytes series 10x0 5x24 10x0)
 	assert_cells 'commit verdict pct' 'c11|regression|' 'c16|improvement|-100'
 	changes <(series 10x3 5x0)
-	assert_cells 'status verdict' 'skip|suspect'
+	assert_cells 'status verdict' 'fail|suspect'
+	for zeros in 0 2x0 15x0; do
+		changes <(series 20x3 $zeros)
+		assert_cells 'commit status verdict' 'c21|fail|suspect'
+	done
+	changes <(series 20x3 2x0 3)
+	assert_success
 	changes <(series 10x0)
 	assert_cells verdict same
 	changes <(series 10x-4 5x-2)
@@ -102,8 +108,12 @@ changes() {
 	assert_cells 'verdict note' 'same|runs failed in 4 commits, last in c14 (it crashed)'
 	changes <(series 10x10 2xcrash 4x12)
 	assert_cells 'commit last_before' 'c13|c10'
-	changes --fail-on unchecked <(series 10x10 3xcrash)
-	assert_cells 'status verdict note' 'fail|unchecked|no run passed in its last 3 commits, up to c13 (it crashed)'
+	changes <(series 10x10 15xcrash)
+	assert_cells 'status verdict note' 'fail|failed|no run passed in its last 15 commits, up to c25 (it crashed)'
+	changes --fail-on regression <(series 10x10 crash)
+	assert_cells 'status verdict note' 'fail|failed|a run failed in c11 (it crashed)'
+	changes <(series 9xcrash)
+	assert_cells 'status verdict' 'fail|failed'
 }
 
 @test "tsv-changes counts the rows of one process as one sample" {
@@ -124,7 +134,7 @@ changes() {
 		series 34x10 | sed '1d; 5~3d'
 	} >cases.tsv
 	changes cases.tsv
-	assert_cells 'name commit status note' 'new|c31|fail|' 'gone|c15|pass|not recent; last measured in c18' 'a||pass|'
+	assert_cells 'name commit status note' 'new|c31|fail|' 'gone|c15|pass|not recent' 'gone||fail|last measured in c18' 'a||pass|'
 }
 
 @test "tsv-changes reads comparisons as ratios to their base" {
@@ -145,16 +155,16 @@ changes() {
 	assert_cells 'commit status after' '6|fail|2'
 }
 
-@test "tsv-changes leaves a short history unchecked" {
+@test "tsv-changes calls a short history new" {
 	changes <(series 5x10)
-	assert_cells 'status verdict note' 'skip|unchecked|too short a history: 5 commits, and it takes 6'
+	assert_cells 'status verdict note' 'skip|new|too short a history: 5 commits, and it takes 6'
 	changes <(series 12x10 | sed '1s/^/date\t/; 1!s/^a\t\(c[0-9]*\)/day-\1\t&/')
 	assert_output --partial 'if a label changes with each commit, use --key'
 }
 
 @test "tsv-changes compares nothing across a change of unit" {
 	changes <(series 8x1) <(METRIC=wall_ms series 16x1000 | sed 2,9d)
-	assert_cells 'metric verdict' 'wall_s|unchecked' 'wall_ms|same'
+	assert_cells 'metric verdict' 'wall_s|missing' 'wall_ms|same'
 	changes <(METRIC=weight series 8x1 8x1000 | sed '1s/$/\ttraits/; 2,9s/$/\tweight=ms/; 10,$s/$/\tweight=ns/')
 	assert_cells 'verdict note' 'unchecked|the unit changes, so nothing is compared with what came before c9'
 	changes <(METRIC=weight series 8x1 8x1000 | sed '1s/^/unit\t/; 2,9s/^/ms\t/; 10,$s/^/us\t/')
@@ -169,16 +179,13 @@ changes() {
 	assert_trouble 'give --along COLUMN'
 	run --separate-stderr tsv-changes --along sha good.tsv
 	assert_trouble 'no column "sha"'
-	sed 's/c8/c3/' good.tsv >twice.tsv
-	changes twice.tsv
-	assert_trouble 'twice.tsv:9: commit "c3" appears in two places: here after "c7"'
 	changes <(sed 's/c8//' good.tsv)
 	assert_trouble ':9: commit: "" gives the row no place in history'
 	changes <(series 9x10 1,5)
 	assert_trouble ':11: wall_s: "1,5" is not a number'
 	changes <(head -n 1 good.tsv)
 	assert_trouble 'has no rows'
-	changes <(series 9xcrash)
+	changes <(series 9x)
 	assert_trouble 'nothing to follow'
 	changes --higher speed good.tsv
 	assert_trouble 'matches no column'
@@ -223,7 +230,7 @@ changes() {
 	cut -f 1,2,4 sizes.tsv >no-runs.tsv
 	for file in sizes.tsv no-runs.tsv; do
 		changes --metrics time_ns "$file"
-		assert_cells 'status verdict' 'skip|unchecked'
+		assert_cells 'status verdict' 'fail|unchecked'
 		assert_output --partial 'rows that differ in size were pooled'
 	done
 	changes --key size sizes.tsv
@@ -241,5 +248,141 @@ changes() {
 		# shellcheck disable=SC2086
 		changes <(table 'commit|wall_s' && printf '%s\t5\n' $commits)
 		assert_equal "$stderr" ''
+	done
+}
+
+@test "tsv-changes adds a rerun to its commit, wherever its rows come" {
+	for again in c1 c4 c12; do
+		changes <(series 12x10 5x13 | sed "15a a\t$again\tpass\t\t10")
+		assert_cells 'commit last_before status' 'c13|c12|fail'
+		assert_stderr_has "commit \"$again\" appears in two places"
+	done
+	changes <(series 12x10 5x13 && table 'a|c13|pass||'{10,10})
+	assert_cells commit c14
+}
+
+@test "tsv-changes takes the direction of a rate from a column of units" {
+	for unit in ops/s 'MB / sec' 'requests per second' Hz; do
+		changes <(METRIC=value series 12x100 4x50 | sed "1s|^|unit\t|; 1!s|^|$unit\t|")
+		assert_cells 'status verdict' 'fail|regression'
+	done
+	for unit in ns/op s B/op; do
+		changes <(METRIC=value series 12x100 4x50 | sed "1s|^|unit\t|; 1!s|^|$unit\t|")
+		assert_cells 'status verdict' 'pass|improvement'
+	done
+}
+
+@test "tsv-changes judges a weekly case by its own commits" {
+	weekly() {
+		series "${1}x5" | sed 's/^a/daily/'
+		series 63x10 21x15 | sed -n '8~7p'
+	}
+	changes <(weekly 90)
+	assert_cells 'name commit status' 'daily||pass' 'a|c70|fail'
+	changes <(weekly 98)
+	assert_cells verdict same regression
+	changes <(weekly 99)
+	assert_cells 'status verdict' 'pass|same' 'pass|regression' 'fail|missing'
+}
+
+@test "tsv-changes gives a range that holds both of two close steps" {
+	for values in '2x130 4x150' '110 5x150' '200 5x150' '140 5x150'; do
+		# shellcheck disable=SC2086
+		changes <(series 20x100 $values)
+		assert_cells last_before c20
+		assert_regex "$(cells first_after)" '^c2[2-4]$'
+	done
+}
+
+@test "tsv-changes waits for more commits where spikes are common" {
+	# shellcheck disable=SC2046
+	changes <(series $(printf '5x10 13 %.0s' {1..8}) 5x10 4x13)
+	assert_success
+	# shellcheck disable=SC2046
+	changes <(series $(printf '5x10 13 %.0s' {1..8}) 5x10 5x13)
+	assert_cells 'commit status' 'c54|fail'
+}
+
+@test "tsv-changes fails one row for a commit that moves many cases, and names a new machine" {
+	series 12x10 4x12 | awk -v OFS='\t' -F '\t' '
+		NR == 1 { print $0, "machine"; next }
+		{ for (i = 1; i <= 5; i++) print "b" i, $2, $3, $4, $5 + (i == 3 && $5 > 10), ($5 > 10 ? "slow" : "fast") }' >many.tsv
+	echo '{}' >suite.yaml
+	changes --suite suite.yaml many.tsv
+	assert_cells status skip skip fail skip skip
+	assert_output --partial "one of 5 series that moved at c13; the machine changed there, from fast to slow; if it is intended, add to the suite: accept: ['c13']"
+	echo "accept: ['c13']" >suite.yaml
+	changes --suite suite.yaml many.tsv
+	assert_success
+	changes <(grep -v ^b5 many.tsv)
+	assert_cells status fail fail fail fail
+}
+
+@test "tsv-changes passes what the suite accepts with the line from its message, and nothing else" {
+	{ series 20x10 4x12 | sed "s/^a/it's/" && series 9x10 | sed '1d; s/^a/gone/'; } >history.tsv
+	echo '{}' >suite.yaml
+	changes --suite suite.yaml history.tsv
+	assert_equal "$(cells note | grep -o 'accept: .*')" $'accept: [\'it\'\'s@c21\']\naccept: [\'gone\']'
+	echo "accept: ['it''s@c21', 'gone']" >suite.yaml
+	changes --suite suite.yaml history.tsv
+	assert_cells 'status note' 'pass|accepted in the suite' 'pass|last measured in c9; accepted in the suite'
+	echo "accept: [it's@c20, it's@c22, it's, it@c21, gone@c9]" >suite.yaml
+	changes --suite suite.yaml history.tsv
+	assert_cells status fail fail
+	assert_stderr_has 'accept: "it@c21" matches no change'
+	echo 'accept: [a, c9, a@c9]' >suite.yaml
+	changes --suite suite.yaml <(series 8x10 crash)
+	assert_failure 1
+}
+
+@test "tsv-changes joins a renamed case to its old name" {
+	series 20x10 4x20 | sed '12,21s/^a/b/; 22,$s/^a/c/' >history.tsv
+	echo 'renamed: {a: b, b: c}' >suite.yaml
+	changes --suite suite.yaml history.tsv
+	assert_cells 'name commit verdict' 'c|c21|regression'
+	echo 'renamed: {a: b, b: a}' >suite.yaml
+	changes --suite suite.yaml history.tsv
+	assert_trouble 'suite.yaml:1: b: the names go round in a circle'
+}
+
+# tracked COMMIT:BASE:VALUE_OF_BASE:PCT[:VERDICT]... writes rows as perfpipe-track stores them.
+# With a verdict, the row is the gate's check of a change.
+tracked() {
+	table 'commit|name|metric|status|message|verdict|base|pct|base_commit|confirms'
+	printf '%s\n' "$@" | awk -F : -v OFS='\t' '{ print "c" $1, "a", "wall_s", "pass", "", $5 ? $5 : "same", $3, $4, "c" $2, $5 ? "yes" : "" }'
+}
+
+@test "tsv-changes joins bases without a step, and gives levels in the first one's terms" {
+	changes <(tracked {1..5}:1:10:0 {6..20}:1:33:50 {20..30}:20:70:0)
+	assert_cells 'commit before after status' 'c6|10|15|pass'
+	changes <(tracked {1..9}:1:10:0 10:1:10:2 {10..20}:10:70:0 {21..24}:10:70:20)
+	assert_cells 'commit before after confirmed' 'c21|10|12|no'
+	changes <(tracked {1..9}:1:10:0 {10..12}:10:70:0)
+	assert_cells 'verdict note' 'same|no change can be seen where the base moved, at c10'
+}
+
+@test "tsv-changes takes the gate's word on a change, even in the newest commit" {
+	changes <(tracked {1..9}:1:10:0 10:1:10:30)
+	assert_cells 'status verdict last_before first_after confirmed' 'skip|inconclusive|c9|c10|no'
+	changes <(tracked {1..9}:1:10:0 10:1:10:30 10:9:10:25:regression)
+	assert_cells 'status verdict pct confirmed' 'fail|regression|25|yes'
+	changes <(tracked {1..9}:1:10:0 10:1:10:30 10:9:10:25:regression 11:1:10:0)
+	assert_success
+	changes <(tracked {1..9}:1:10:0 10:1:10:30 10:9:10:0:same)
+	assert_cells 'commit verdict' '|same'
+	changes <(tracked {1..9}:1:10:0 {10..14}:1:10:30 10:9:10:0:same)
+	assert_cells 'commit status verdict' 'c10|pass|same'
+	changes <(tracked {1..9}:1:10:0 {10..14}:1:10:30 9:8:10:0:same 10:9:10:9:inconclusive)
+	assert_cells 'commit status confirmed' 'c10|fail|no'
+}
+
+@test "tsv-changes and the page of a history give one verdict" {
+	for values in '20x10 4x12' '20x10 14x12' '20x10 2xcrash' '20x10 0' '20x10 2x15' 3x10; do
+		# shellcheck disable=SC2086
+		series $values >history.tsv
+		changes history.tsv
+		run "-$status" html-emit --along commit history.tsv
+		assert_equal "$(grep -o 'id="verdict"[^/]*/b>[^<]*' <<<"$output")" \
+			"$(tsv-changes --along commit history.tsv | html-emit | grep -o 'id="verdict"[^/]*/b>[^<]*')"
 	done
 }

@@ -6,15 +6,14 @@ void fuzz_one(struct input *in)
 {
 	const struct history_options options = { .columns.by = "commit" };
 	struct history history = history_read(tsv_open_input(in), &options);
-	struct series series = { 0 };
+	struct points points = { 0 };
 
-	while (history_next(&history, &series)) {
-		for (size_t i = 1; i < series.commits.len; i++)
-			if (series.commits.at[i] <= series.commits.at[i - 1])
+	for (size_t i = 0; i < history.series.len; i++) {
+		points_load(&points, &history.series.at[i]);
+		for (size_t k = 1; k < points.commits.len; k++)
+			if (points.commits.at[k] <= points.commits.at[k - 1])
 				abort();
-		for (size_t i = 0; i < series.course.changes.len; i++)
-			change_is_current(&history, &series, &series.course.changes.at[i]);
 	}
-	series_free(&series);
+	points_free(&points);
 	history_free(&history);
 }

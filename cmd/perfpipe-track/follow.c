@@ -1,0 +1,151 @@
+/* Measuring again what tsv-changes has found: to confirm it, and to name its commit and its cause.
+ */
+#include <ctype.h>
+
+#include "cmd/perfpipe-track/steps.h"
+#include "common/io/folder.h"
+#include "common/pipe/tsv_writer.h"
+
+/* The benchmarks that changed within one range of commits. */
+struct range {
+	const char *good, *bad;
+	struct buf benchmarks; /* as a pattern's alternatives */
+};
+
+static void add_benchmark(struct range *range, struct view name)
+{
+	buf_separate(&range->benchmarks, "|");
+	buf_add_str(&range->benchmarks, "^");
+	for (size_t i = 0; i < name.len; i++)
+		buf_printf(&range->benchmarks, ispunct((unsigned char)name.at[i]) ? "\\%c" : "%c",
+			   name.at[i]);
+	buf_add_str(&range->benchmarks, "$");
+}
+
+static bool check_out_range(const struct track *track, struct range *range)
+{
+	struct pipeline pipeline = jobs_step(track);
+
+	STAGE(&pipeline, "tsv-where", text_printf("benchmark~%s", buf_str(&range->benchmarks)));
+	add_checkout(track, &pipeline, range->good, range->bad);
+	return pipeline_run(&pipeline) == EXIT_FINE;
+}
+
+/* A change that cannot be measured again stands as it is. */
+bool confirm_changes(struct track *track)
+{
+	struct tsv_reader *in = tsv_open_path(track->reports.rows);
+	ARRAY(struct range) ranges = { 0 };
+	struct intern seen = { 0 };
+	bool has_stored = false;
+
+	while (tsv_next(in)) {
+		if (!view_is(cell_of(in, "confirmed"), "no") ||
+		    view_is(cell_of(in, "status"), "pass"))
+			continue;
+
+		struct range range = { view_dup(cell_of(in, "last_before")),
+				       .bad = view_dup(cell_of(in, "first_after")) };
+		size_t number =
+			intern_add(&seen, view_of(text_printf("%s %s", range.good, range.bad)));
+
+		if (number == ranges.len)
+			ARRAY_PUSH(ranges, range);
+		add_benchmark(&ranges.at[number], cell_of(in, "benchmark"));
+	}
+	tsv_close(in);
+	for (size_t i = 0; i < ranges.len; i++) {
+		struct range *range = &ranges.at[i];
+
+		warning("confirming a change in %.12s..%.12s", range->good, range->bad);
+		if (check_out_range(track, range) && run_gate(track) == EXIT_FINE) {
+			store_rows(track, "comparison.tsv", range->good, range->bad, true);
+			has_stored = true;
+		}
+	}
+	return has_stored;
+}
+
+/* Returns the path of a table of those rows. */
+static const char *write_table(const char *path, const struct header *header,
+			       const struct view *lines, size_t count)
+{
+	struct output *file = output_create(path);
+	struct tsv_writer out = tsv_start(file, header);
+
+	for (size_t i = 0; i < count; i++)
+		tsv_write_line(&out, lines[i]);
+	output_close(file);
+	return path;
+}
+
+static bool run_bisect(const struct track *track, const char *regressions)
+{
+	struct pipeline pipeline = jobs_step(track);
+
+	STAGE(&pipeline, "job-bisect", "--no-fail");
+	pipeline_pass(&pipeline, track->for_budget);
+	pipeline_pass(&pipeline, track->for_builds);
+	ARGUMENTS(&pipeline, regressions, "--");
+	pipeline_pass(&pipeline, track->for_gate);
+	pipeline.to = in_out(track, "commits.tsv");
+	return pipeline_run(&pipeline) == EXIT_FINE;
+}
+
+/* Profiles the two ends of job-bisect's current row. Returns the file of the causes, or NULL. */
+static const char *explain(const struct track *track, const struct tsv_reader *found,
+			   const char *regression, size_t number)
+{
+	struct range range = { view_dup(cell_of(found, "last_before")),
+			       .bad = view_dup(cell_of(found, "first_after")) };
+	const char *folder = in_out(track, text_printf("explained/%zu", number + 1));
+	const char *causes = text_printf("%s.tsv", folder);
+	struct pipeline pipeline = { .from = in_out(track, "jobs.tsv"), .to = causes };
+
+	add_benchmark(&range, cell_of(found, "benchmark"));
+	if (!check_out_range(track, &range))
+		return NULL;
+	make_folders(folder);
+	STAGE(&pipeline, "job-explain", "--no-fail", "--dir", folder, regression);
+	pipeline_pass(&pipeline, track->for_budget);
+	return pipeline_run(&pipeline) == EXIT_FINE ? causes : NULL;
+}
+
+/* job-bisect writes one row for each regression, in their order. */
+void bisect_changes(struct track *track)
+{
+	struct tsv_reader *in = tsv_open_path(track->reports.rows);
+	struct pipeline join = { .to = in_out(track, "causes.tsv") };
+	const char *path = in_out(track, "regressions.tsv");
+	ARRAY(struct view) lines = { 0 };
+
+	while (tsv_next(in))
+		if (view_is(cell_of(in, "status"), "fail") &&
+		    view_is(cell_of(in, "verdict"), "regression"))
+			ARRAY_PUSH(lines, view_of(view_dup(tsv_line(in))));
+	if (lines.len == 0)
+		return;
+	if (!run_bisect(track, write_table(path, &in->header, lines.at, lines.len))) {
+		track->reports.has_trouble = true;
+		return;
+	}
+	track->reports.commits = in_out(track, "commits.tsv");
+
+	struct tsv_reader *found = tsv_open_path(track->reports.commits);
+
+	STAGE(&join, "tsv-cat", "--");
+	for (size_t i = 0; i < lines.len && tsv_next(found); i++) {
+		if (cell_of(found, "last_before").len == 0 ||
+		    cell_of(found, "first_after").len == 0)
+			continue;
+
+		const char *causes =
+			explain(track, found, write_table(path, &in->header, &lines.at[i], 1), i);
+
+		ARGUMENTS(&join, causes);
+		track->reports.has_trouble |= !causes;
+		track->reports.causes = causes ? join.to : track->reports.causes;
+	}
+	if (track->reports.causes && pipeline_run(&join) == EXIT_TROUBLE)
+		die("the causes cannot be joined");
+}

@@ -1,0 +1,308 @@
+#include "common/base/text.h"
+#include "common/history/history_store.h"
+#include "common/stats/quantile.h"
+
+struct view history_commit(const struct history *history, size_t commit)
+{
+	const struct commit_order *order = &history->store->order;
+
+	return intern_key(&order->names, order->commits[commit]);
+}
+
+struct view history_short_commit(const struct history *history, size_t commit)
+{
+	struct view name = history_commit(history, commit);
+
+	return name.len >= 40 && !name.at[strspn(name.at, "0123456789abcdef")]
+		       ? view_first(name, 12)
+		       : name;
+}
+
+void add_commit(struct buf *to, const char *words, const struct history *history, size_t commit)
+{
+	buf_add_str(to, words);
+	buf_add(to, history_short_commit(history, commit));
+}
+
+size_t history_find_commit(const struct history *history, uint32_t name)
+{
+	const struct history_store *store = history->store;
+	size_t number = intern_find(&store->order.names, intern_key(&store->texts, name));
+
+	return number == NOT_FOUND ? NOT_FOUND : store->order.places[number];
+}
+
+/* Adds the point of one commit's rows. The rows of one process give one sample, their median. */
+static void add_point(struct points *points, const struct sample *rows, size_t count)
+{
+	struct numbers *values = &points->scratch;
+	double *samples = points->samples.at + points->samples.len;
+	size_t runs = 0;
+
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		for (; end < count && rows[end].run == rows[first].run; end++)
+			samples[runs + end - first] = rows[end].value;
+		if (end - first > 1)
+			samples[runs] = percentile(samples + runs, end - first, 50);
+		numbers_add(values, number_of_real(samples[runs++]));
+	}
+	numbers_sort(values);
+	memcpy(samples, values->reals, runs * sizeof *samples);
+	numbers_clear(values);
+	points->samples.len += runs;
+	ARRAY_PUSH(points->all,
+		   (struct point){ samples, runs,
+				   interpolate(samples[(runs - 1) / 2], samples[runs / 2], 0.5) });
+}
+
+void points_load(struct points *points, const struct series *series)
+{
+	const struct sample *rows = series->track ? series->track->samples.at : NULL;
+	size_t count = series->track ? series->track->samples.len : 0;
+
+	points->all.len = points->commits.len = points->samples.len = 0;
+	ARRAY_RESERVE(points->samples, count); /* so that the points' samples stay */
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count && rows[end].commit == rows[first].commit)
+			end++;
+		add_point(points, rows + first, end - first);
+		ARRAY_PUSH(points->commits, rows[first].commit);
+	}
+}
+
+static int compare_samples(const void *left, const void *right)
+{
+	const struct sample *a = left, *b = right;
+
+	if (a->commit != b->commit)
+		return a->commit < b->commit ? -1 : 1;
+	return (a->run > b->run) - (a->run < b->run);
+}
+
+static void sort_samples(struct track *track, const uint32_t *places)
+{
+	struct sample *samples = track->samples.at;
+	bool is_sorted = true;
+
+	for (size_t i = 0; i < track->samples.len; i++) {
+		samples[i].commit = places[samples[i].commit];
+		is_sorted &= i == 0 || compare_samples(&samples[i - 1], &samples[i]) <= 0;
+	}
+	if (!is_sorted)
+		qsort(samples, track->samples.len, sizeof *samples, compare_samples);
+}
+
+/* A sample's `unit` and `traits` cells. */
+struct statement {
+	struct view unit, traits;
+};
+
+static struct statement statement_of(const struct history *history, const struct sample *sample)
+{
+	struct statement cells = { .traits =
+					   intern_key(&history->store->texts, sample->statement) };
+
+	view_split(&cells.traits, '\t', &cells.unit);
+	return cells;
+}
+
+/* To begin stating a unit is not to change it: a producer may have learnt to. */
+static bool changes_unit(struct view metric, struct statement old, struct statement new)
+{
+	enum unit was = schema_traits(metric, old.traits).unit;
+
+	if (old.unit.len > 0 && new.unit.len > 0 && !view_equal(old.unit, new.unit))
+		return true;
+	return was != schema_traits(metric, new.traits).unit &&
+	       (was != UNIT_NONE || old.traits.len > 0);
+}
+
+static void drop_other_units(struct track *track, const struct history *history, struct view metric)
+{
+	struct sample *samples = track->samples.at;
+	size_t first = track->samples.len - 1;
+
+	while (first > 0 && (samples[first - 1].statement == samples[first].statement ||
+			     !changes_unit(metric, statement_of(history, &samples[first - 1]),
+					   statement_of(history, &samples[first]))))
+		first--;
+	track->unit_changed_at = first > 0 ? samples[first].commit : NO_COMMIT;
+	track->samples.len -= first;
+	memmove(samples, samples + first, track->samples.len * sizeof *samples);
+}
+
+/* As ops/s, MB/sec, requests per second or Hz. */
+static bool is_rate(struct view unit)
+{
+	struct view last = unit;
+	size_t words = 0;
+
+	for (struct view part, word; view_split(&unit, '/', &part);)
+		for (; (word = view_word(&part)).len > 0; words++)
+			last = word;
+	return view_is_one_of(last, "hz qps rps tps fps iops flops") ||
+	       (words > 1 && view_is_one_of(last, "ns us ms s sec second min minute"));
+}
+
+static struct metric metric_of(const struct history *history, const struct track *track,
+			       struct metric metric)
+{
+	struct statement stated = statement_of(history, &track->samples.at[track->samples.len - 1]);
+
+	metric.given.higher_is_better |= metric.given.unit == UNIT_NONE && is_rate(stated.unit);
+	metric = metric_as_stated(metric, stated.traits);
+	/* A coarse measurement can move by one of its steps when next to nothing has changed. */
+	metric.terms.floor =
+		fmax(metric.terms.floor, schema_traits(metric.name, stated.traits).resolution);
+	if (track->margin_pct > 0 && history->store->options->metrics.thresholds.len == 0)
+		metric.terms.threshold_pct = track->margin_pct;
+	if (history->is_ratios) {
+		metric.unit = UNIT_NONE;
+		metric.terms.floor = 0;
+	}
+	return metric;
+}
+
+static int compare_failures(const void *left, const void *right)
+{
+	const struct failed_run *a = left, *b = right;
+
+	return (a->commit > b->commit) - (a->commit < b->commit);
+}
+
+static void add_case(struct history *history, size_t number, const struct metric *metrics)
+{
+	struct history_store *store = history->store;
+	struct case_record *record = &store->cases.at[number];
+	struct series series = { intern_key(&store->keys, number), .metric.name = VIEW(""),
+				 .record = record };
+
+	for (size_t i = 0; i < record->failures.len; i++)
+		record->failures.at[i].commit = store->order.places[record->failures.at[i].commit];
+	if (record->failures.len > 0)
+		qsort(record->failures.at, record->failures.len, sizeof *record->failures.at,
+		      compare_failures);
+	for (size_t i = 0; i < record->tracks.len; i++) {
+		struct track *track = &record->tracks.at[i];
+
+		if (track->samples.len == 0)
+			continue;
+		sort_samples(track, store->order.places);
+		drop_other_units(track, history, metrics[track->metric].name);
+		series.track = track;
+		series.metric = metric_of(history, track, metrics[track->metric]);
+		track_join_bases(track, history, series.metric.terms);
+		ARRAY_PUSH(history->series, series);
+	}
+	if (!series.track && record->last_commit != NO_COMMIT)
+		ARRAY_PUSH(history->series, series);
+}
+
+/* The terms of each of the store's metrics. */
+static struct metric *choose_terms(const struct history *history)
+{
+	const struct metric_options *options = &history->store->options->metrics;
+	const struct header *names = &history->store->metric_names,
+			    *header = &history->columns.header;
+	const struct header *known = is_comparison(header) ? names : header;
+	struct metric *metrics = allocate(names->width, sizeof *metrics);
+	struct buf complaint = { 0 };
+
+	require_limits_used(options, known);
+	if (describe_unused_higher(&complaint, options, known))
+		die("%s", buf_str(&complaint));
+	for (size_t i = 0; i < names->width; i++)
+		metrics[i] = metric_for(options, known, header_find(known, header_name(names, i)));
+	return metrics;
+}
+
+static void judge_all(struct history *history)
+{
+	struct points points = { 0 };
+	struct course course = { 0 };
+
+	for (size_t i = 0; i < history->series.len; i++) {
+		struct series *series = &history->series.at[i];
+
+		points_load(&points, series);
+		course_find(&course, points.all.at, points.all.len, series->metric.terms);
+		for (size_t k = 0; k < course.levels.len; k++) {
+			const struct level *level = &course.levels.at[k];
+
+			ARRAY_PUSH(series->levels,
+				   (struct level){ points.commits.at[level->start],
+						   points.commits.at[level->end - 1],
+						   level->value });
+		}
+		series_judge(series, history, &points, &course);
+	}
+	points_free(&points);
+	course_free(&course);
+}
+
+struct history history_read(struct tsv_reader *in, const struct history_options *options)
+{
+	struct history history = { .store = allocate(1, sizeof *history.store) };
+	struct failing failing = verdicts_that_fail(options->fail_on);
+
+	history.store->options = options;
+	if (options->suite)
+		known_read(&history.store->known, options->suite);
+	history_take_rows(&history, in);
+
+	struct metric *metrics = choose_terms(&history);
+
+	for (size_t i = 0; i < history.store->cases.len; i++)
+		add_case(&history, i, metrics);
+	free(metrics);
+	judge_all(&history);
+	history_settle(&history, &failing);
+	return history;
+}
+
+void points_free(struct points *points)
+{
+	free(points->all.at);
+	free(points->commits.at);
+	free(points->samples.at);
+	numbers_free(&points->scratch);
+}
+
+static void series_free(struct series *series)
+{
+	for (size_t i = 0; i < series->findings.len; i++) {
+		buf_free(&series->findings.at[i].remarks.summary);
+		buf_free(&series->findings.at[i].remarks.note);
+	}
+	free(series->findings.at);
+	free(series->levels.at);
+	free(series->failures.at);
+}
+
+void history_free(struct history *history)
+{
+	struct history_store *store = history->store;
+
+	for (size_t i = 0; i < history->series.len; i++)
+		series_free(&history->series.at[i]);
+	for (size_t i = 0; i < store->cases.len; i++) {
+		struct case_record *record = &store->cases.at[i];
+
+		for (size_t k = 0; k < record->tracks.len; k++) {
+			free(record->tracks.at[k].samples.at);
+			free(record->tracks.at[k].bases.at);
+			free(record->tracks.at[k].checks.at);
+		}
+		free(record->tracks.at);
+		free(record->failures.at);
+	}
+	free(history->series.at);
+	free(store->cases.at);
+	free(store->commits.at);
+	known_free(&store->known);
+	commit_order_free(&store->order);
+	intern_free(&store->keys);
+	intern_free(&store->texts);
+	header_free(&store->metric_names);
+	free(store);
+}

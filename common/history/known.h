@@ -1,0 +1,20 @@
+/* What a suite knows of its history: the keys `accept` and `renamed` of perfpipe-suite(5). */
+#pragma once
+
+#include "common/base/intern.h"
+
+/* It starts zeroed, which knows nothing. */
+struct known {
+	ARRAY(struct view) accepted;
+	struct intern old_names;
+	ARRAY(struct view) new_names; /* for each of those */
+	struct arena arena;
+};
+
+/* Dies on a bad entry, with its line. Other keys are job-matrix's, and are not read. */
+void known_read(struct known *known, const char *path);
+
+/* What a label, or a metric, is called today. */
+struct view known_name(const struct known *known, struct view name);
+
+void known_free(struct known *known);
