@@ -1,12 +1,12 @@
 #include "cmd/launch-with-timeout/perf.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cmd/launch-with-timeout/folder.h"
 #include "common/base/signal_name.h"
 #include "common/io/lines.h"
 #include "common/proc/process.h"
@@ -80,11 +80,15 @@ static bool is_recording(struct tree *tree, int control)
 
 void perf_attach(struct tree *tree, const char *folder, struct perf_request request)
 {
-	int log = create_in_folder(folder, LOG_NAME);
+	char *path = text_printf("%s/" LOG_NAME, folder);
+	int log = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
 	int control[2], start_error;
 	bool recording;
 	pid_t perf;
 
+	free(path);
+	if (log < 0)
+		die_errno("cannot create %s/" LOG_NAME, folder);
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control) != 0)
 		die_errno("cannot make a socket");
 	perf = start_perf(tree->leader, folder, request,

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cmd/launch-with-timeout/folder.h"
 #include "cmd/launch-with-timeout/perf.h"
 #include "common/dotnet/presets.h"
 #include "common/io/folder.h"
@@ -59,19 +58,6 @@ static void add_to_variable(struct recording *recording, const char *name, const
 			*had ? recording_format(recording, "%s%s%s", had, separator, more) : more);
 }
 
-/* `first` ends in NULL. */
-static void put_in_front(word_list *words, char *const *first)
-{
-	size_t count = 0;
-
-	while (first[count])
-		count++;
-	ARRAY_RESERVE(*words, words->len + count);
-	memmove(words->at + count, words->at, words->len * sizeof *words->at);
-	memcpy(words->at, first, count * sizeof *first);
-	words->len += count;
-}
-
 /* perf names only the code that the JIT compiled into memory that is mapped once. */
 void set_perf_map_variables(struct environment *env)
 {
@@ -113,6 +99,10 @@ static void prepare_eventpipe(struct recording *recording)
 		trace_config_add(&config, word);
 	trace_config_write(&providers, &config);
 	set_eventpipe_variables(recording, buf_view(&providers));
+	/* EventPipe cannot see inlined methods, so only the smallest may be. */
+	environment_suggest(recording->env, "DOTNET_JitExtDefaultPolicyMaxIL", "0");
+	environment_suggest(recording->env, "DOTNET_JitExtDefaultPolicyMaxILRoot", "0");
+	environment_suggest(recording->env, "DOTNET_JitExtDefaultPolicyMaxILProf", "0");
 	trace_config_free(&config);
 	buf_free(&providers);
 }
@@ -121,10 +111,10 @@ static void prepare_eventpipe(struct recording *recording)
 static void prepare_jfr(struct recording *recording)
 {
 	static const char *const events[] = {
-		"ExecutionSample NativeMethodSample",
+		"ExecutionSample",
 		"ObjectAllocationSample",
-		"ThreadSleep ThreadPark JavaMonitorEnter JavaMonitorWait SocketRead FileRead "
-		"FileForce",
+		("ThreadSleep ThreadPark JavaMonitorEnter JavaMonitorWait "
+		 "SocketRead SocketWrite FileRead FileWrite FileForce"),
 	};
 	struct view rest = view_of(events[recording->subject]), event;
 	struct buf settings = { 0 };
@@ -197,8 +187,8 @@ static void prepare_py_spy(struct recording *recording)
 		MIN(recording->hertz, MOST_PY_SPY_HERTZ),
 		recording->subject == OF_WAITS ? "--idle" : "");
 
-	put_in_front(recording->words,
-		     (char *[]){ "/bin/sh", "-c", script, (char *)recording->folder, NULL });
+	prepend_words(recording->words,
+		      (char *[]){ "/bin/sh", "-c", script, (char *)recording->folder, NULL });
 }
 
 static void prepare_perf(struct recording *recording)
@@ -206,21 +196,17 @@ static void prepare_perf(struct recording *recording)
 	environment_suggest(recording->env, "PYTHONPERFSUPPORT", "1");
 }
 
-/* Callgrind cannot follow the signals by which Go preempts. */
+/* Callgrind cannot follow the signals by which Go preempts. It would read a % in the folder's name.
+ */
 static void prepare_callgrind(struct recording *recording)
 {
-	struct buf folder = { 0 };
-
-	add_doubling_percent(&folder, recording->folder);
+	environment_set(recording->env, "PERFPIPE_TRACES", recording->folder);
 	add_to_variable(recording, "GODEBUG", ",", "asyncpreemptoff=1");
-	put_in_front(recording->words,
-		     (char *[]){ "valgrind", "--tool=callgrind", "--quiet", "--vgdb=no",
-				 "--trace-children=yes",
-				 recording_format(recording,
-						  "--callgrind-out-file=%s/callgrind.out.%%p.ir",
-						  buf_str(&folder)),
-				 NULL });
-	buf_free(&folder);
+	prepend_words(recording->words,
+		      (char *[]){ "valgrind", "--tool=callgrind", "--command-line-only=yes",
+				  "--quiet", "--vgdb=no", "--trace-children=yes",
+				  "--callgrind-out-file=%q{PERFPIPE_TRACES}/callgrind.out.%p.ir",
+				  NULL });
 }
 
 const struct profiler profilers[PROFILER_COUNT] = {

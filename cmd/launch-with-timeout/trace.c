@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cmd/launch-with-timeout/folder.h"
 #include "cmd/launch-with-timeout/perf.h"
 #include "common/base/number.h"
 #include "common/base/text.h"
@@ -82,8 +81,10 @@ void trace_prepare(struct trace *trace, const char *folder, struct environment *
 {
 	const struct trace_plan *plan = trace->plan;
 	struct recording *recording = &trace->recording;
-	char *absolute = absolute_path(folder);
+	char *absolute = realpath(folder, NULL);
 
+	if (!absolute)
+		die_errno("%s", folder);
 	recording->folder = recording_format(recording, "%s", absolute);
 	recording->subject = plan->subject;
 	recording->hertz = plan->hertz;

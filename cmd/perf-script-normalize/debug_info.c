@@ -114,6 +114,8 @@ static void ask(struct helper *helper, uint64_t address, levels *found)
 		} else if (headings == 2) {
 			struct frame_cells level = { .name = arena_copy(&arena, line) };
 
+			for (char *at = (char *)level.name.at; (at = strchr(at, ';'));)
+				*at = ':';
 			if (read_line(helper->answers, &line))
 				level.source = source_in(line);
 			ARRAY_PUSH(*found, level);
@@ -147,9 +149,7 @@ static void expand(struct view name, struct view module, bool is_caller)
 		for (size_t i = found.len; i-- > 0;) {
 			struct view cells[LISTS] = { found.at[i].name, module, found.at[i].source };
 
-			for (size_t at = 0; at < cells[list].len; at++)
-				buf_add_char(&lists[list],
-					     cells[list].at[at] == ';' ? ':' : cells[list].at[at]);
+			buf_add(&lists[list], cells[list]);
 			buf_add_char(&lists[list], ';');
 		}
 		ARRAY_PUSH(expansions, arena_copy(&arena, buf_view(&lists[list])));

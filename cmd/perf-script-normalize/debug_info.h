@@ -10,4 +10,4 @@
  * Takes frames whose names start with their addresses. Gives the same without those, with the
  * inlined frames, and with the list of their `sources`. All are good until the next call.
  */
-struct perf_frames debug_info_expand(struct perf_frames frames, struct view *sources);
+struct perf_frames debug_info_expand(struct perf_frames given, struct view *sources);

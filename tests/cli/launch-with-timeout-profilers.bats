@@ -27,7 +27,7 @@ launch() {
 }
 
 @test "--trace auto runs native code again under callgrind if perf may not record, and says so" {
-	stand_in valgrind 'echo x >"${5#*=}"; shift 5; exec "$@"'
+	stand_in valgrind 'echo x >"$PERFPIPE_TRACES/${6##*/}"; shift 6; exec "$@"'
 	launch 0 --trace auto --setup 'echo setup >>runs' 10 sh -c 'echo run >>runs'
 	assert_regex "$(cells message trace_file)" '^profiled by callgrind \(perf may not .*\|out/1-a/callgrind.out'
 	assert_equal "$(xargs <runs)" 'setup run setup run'
