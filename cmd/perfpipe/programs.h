@@ -11,6 +11,7 @@
 	PROGRAM(job_matrix, "job-matrix", "Run", "turn a suite, or a few commands, into jobs")    \
 	PROGRAM(job_checkout, "job-checkout", "Run", "put jobs into built checkouts of commits")  \
 	PROGRAM(job_gate, "job-gate", "Run", "run jobs in pairs until a verdict is proven")       \
+	PROGRAM(job_explain, "job-explain", "Run", "find the function behind a regression")       \
 	PROGRAM(job_bisect, "job-bisect", "Run", "find the commit behind a regression")           \
 	PROGRAM(job_randomize, "job-randomize", "Run",                                            \
 		"turn job templates into seeded random jobs")                                     \
