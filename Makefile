@@ -121,6 +121,7 @@ install: all $(PAGES) $(COMPLETIONS)
 		$(INSTALL_DATA) $$from/zsh/$$program "$(ZSH_DIR)/_$$program"; \
 		$(INSTALL_DATA) $$from/fish/$$program "$(FISH_DIR)/$$program.fish"; \
 	done
+	install -D -t "$(SHARE)/perfpipe" .ci/post-comment
 	$(INSTALL_DATA) -t "$(SHARE)/doc/perfpipe" README.md LICENSE
 	for file in $$(find tests/data/samples -type f); do \
 		$(INSTALL_DATA) $$file "$(SHARE)/perfpipe/$${file#tests/data/}" || exit; \
@@ -139,7 +140,7 @@ dist:
 	tar --create --gzip --file $(BUILD)/perfpipe-$(VERSION).tar.gz --sort=name --owner=0 --group=0 \
 		--numeric-owner --mode=u=rwX,go=rX --mtime=@$${SOURCE_DATE_EPOCH:-0} \
 		--transform 's|^|perfpipe-$(VERSION)/|S' \
-		.ci .clang-* .shellcheckrc LICENSE Makefile README.md cmd common completions man tests
+		.ci .github .gitlab .clang-* .shellcheckrc LICENSE Makefile README.md cmd common completions man tests
 
 deb: all $(PAGES) $(COMPLETIONS)
 	$(RM) -r $(BUILD)/deb

@@ -137,9 +137,13 @@ static void add_cell(struct buf *to, const struct sided_jobs *all, const struct 
 
 	if (checkout && checkout->failure && column == at[JOB_SKIP]) {
 		buf_add_str(to, checkout->failure);
-	} else if (!checkout || !job->side) {
+		return;
+	}
+	if (!checkout || !job->side) {
 		buf_add(to, cell);
-	} else if (column == all->variant || column == at[JOB_COMMIT]) {
+		return;
+	}
+	if (column == all->variant || column == at[JOB_COMMIT]) {
 		buf_add_str(to, column == all->variant ? job->side->variant : job->side->commit);
 	} else if (column == at[JOB_CWD]) {
 		char *place = place_in_repository(all->repository, cell);

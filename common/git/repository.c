@@ -76,7 +76,7 @@ const char *report_folder(const char *chosen, const char *name, const char *file
 				    : cache_folder(name);
 	else if (chosen[0] != '/')
 		folder = text_printf("%s/%s", get_current_dir_name(), chosen);
-	pipeline_show("mkdir -p ", folder);
+	pipeline_show_folder(folder);
 	if (is_dry_run)
 		return folder;
 	make_folders(folder);

@@ -9,9 +9,12 @@
 #include "common/proc/child.h"
 #include "common/proc/stop.h"
 
-enum { LINE_WIDTH = 96 };
+enum { LINE_WIDTH = 90 };
 
 bool is_dry_run;
+
+/* The folder that the script calls $out, with a slash after it; or NULL. */
+static char *out;
 
 struct stage {
 	const char *name;
@@ -71,15 +74,25 @@ void pipeline_show(const char *start, const char *word_or_null)
 	output_commit(&standard_output);
 }
 
-/* `*line` is where the current line starts. */
-static void show_word(struct buf *to, size_t *line, const char *operator, const char * word)
+void pipeline_show_folder(const char *folder)
 {
-	if (to->len > *line && to->len - *line + strlen(word) > LINE_WIDTH) {
+	pipeline_show("out=", folder);
+	pipeline_show("mkdir -p \"$out\"", NULL);
+	out = text_printf("%s/", folder);
+}
+
+/* `*line` is where the current line starts. */
+static void show_word(struct buf *to, size_t *line, const char *sign, const char *word)
+{
+	struct view text = view_of(word);
+	bool is_in_out = out && view_take(&text, out);
+
+	if (to->len > *line && to->len - *line + text.len > LINE_WIDTH) {
 		buf_add_str(to, " \\\n   ");
 		*line = to->len - strlen("   ");
 	}
-	buf_printf(to, "%s%s", to->len > *line ? " " : "", operator);
-	shell_quote(to, view_of(word));
+	buf_printf(to, "%s%s%s", to->len > *line ? " " : "", sign, is_in_out ? "\"$out\"/" : "");
+	shell_quote(to, text);
 }
 
 static void show(const struct pipeline *pipeline)

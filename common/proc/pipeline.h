@@ -47,3 +47,6 @@ int pipeline_run(struct pipeline *pipeline);
 
 /* Under --dry-run, prints a line of sh that does what the command does by itself. */
 void pipeline_show(const char *start, const char *word_or_null);
+
+/* The same for making the folder of its files, which later lines then call $out. */
+void pipeline_show_folder(const char *folder);

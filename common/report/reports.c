@@ -43,8 +43,9 @@ int reports_write(const struct reports *reports)
 	struct pipeline summary = emitter(reports, "summary-emit", NULL);
 	int status = pipeline_run(&summary);
 	struct view folder = view_of(reports->folder), within = folder;
+	const char *here = getenv("PWD");
 
-	if (getenv("PWD") && view_take(&within, getenv("PWD")) && view_take(&within, "/"))
+	if (here && view_take(&within, here) && view_take(&within, "/"))
 		folder = within;
 	if (!is_dry_run && of_files == EXIT_FINE)
 		buf_printf(&standard_output.buf, "report: %.*s/report.html\n", VIEW_ARGS(folder));

@@ -144,7 +144,7 @@ base_is() {
 }
 
 @test "shares are joined into one report, but only all of them" {
-	echo "  other: printf 'BenchmarkOther 1 5 ns/op\\nPASS\\n'" >>perfpipe.yaml
+	echo '  other: echo BenchmarkOther 1 5 ns/op; echo PASS' >>perfpipe.yaml
 	commit c2 130
 	compare 1 --shard 1/2 --bisect
 	compare 0 --shard 2/2 --bisect
