@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/base/intern.h"
@@ -27,6 +28,24 @@ static struct intern modules, frames;
 static ARRAY(struct helper) helpers;  /* by module */
 static ARRAY(struct view) expansions; /* LISTS for each frame, each ending in ';' */
 static struct arena arena;
+static struct stat recorded; /* zeroed if that is not known */
+
+void debug_info_start(const char *recording)
+{
+	if (strcmp(recording, "-") != 0 && stat(recording, &recorded) == 0 &&
+	    !S_ISREG(recorded.st_mode))
+		recorded = (struct stat){ 0 };
+}
+
+static bool has_changed(const char *path)
+{
+	struct stat now;
+
+	if (recorded.st_mtime == 0 || stat(path, &now) != 0)
+		return false;
+	return now.st_mtime != recorded.st_mtime ? now.st_mtime > recorded.st_mtime
+						 : now.st_mtim.tv_nsec > recorded.st_mtim.tv_nsec;
+}
 
 static void read_segments(struct helper *helper, const char *path)
 {
@@ -57,6 +76,12 @@ static struct helper start_helper(const char *path)
 		read_segments(&helper, path);
 	if (helper.segments.len == 0)
 		return helper;
+	if (has_changed(path)) {
+		warning("%s has changed since the recording, so its inlined frames and lines are "
+			"missing",
+			path);
+		return helper;
+	}
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
 		die_errno("cannot make a socket");
 	nothing = open_nothing();

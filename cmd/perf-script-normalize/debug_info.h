@@ -6,6 +6,9 @@
 
 #include "common/profile/perf_script.h"
 
+/* Programs that have changed since this file was written are not looked into. */
+void debug_info_start(const char *recording);
+
 /*
  * Takes frames whose names start with their addresses. Gives the same without those, with the
  * inlined frames, and with the list of their `sources`. All are good until the next call.

@@ -86,6 +86,7 @@ int main(int argc, char **argv)
 	if (debug_info && !producer.perf)
 		die("%s: --debug-info is for perf.data, and this is text", producer.text->name);
 	script.style.after_address = debug_info;
+	debug_info_start(path);
 
 	struct tsv_writer out = tsv_stdout_words(debug_info ? COLUMNS " sources" : COLUMNS);
 	uint64_t samples = read_perf_text(

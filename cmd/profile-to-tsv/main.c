@@ -116,7 +116,7 @@ int main(int argc, char **argv)
 		return cli_finish(pipeline_run(&pipeline));
 	}
 
-	struct input *in = open_profile(&conversion, path);
+	struct input *in = open_profile(&conversion, path, false);
 
 	if (conversion.reader)
 		pass_rows_on(in);

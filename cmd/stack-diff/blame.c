@@ -39,7 +39,7 @@ static uint8_t *find_codes(const struct profile *profile, struct owners *owners)
 
 		size_t place = intern_add(&frames, KEY_OF(key));
 
-		if (place == known.len) {
+		if (place >= known.len) {
 			struct frame_cells frame = frame_at(profile, call);
 			enum code code = code_of(owners, frame);
 			bool is_built_in =
@@ -67,19 +67,36 @@ static uint32_t add_name(struct profile *profile, const char *name)
 	return profile_add_name(profile, view_of(name));
 }
 
-/* The name by which the user calls it: __GI___libc_malloc is malloc. */
+/* The name by which the user calls it: __GI___libc_malloc is malloc, and std::vector<T>::at has no
+ * T. */
 static uint32_t public_name(struct profile *profile, size_t call)
 {
 	struct frame_cells frame = frame_at(profile, call);
 	struct view name = frame.name;
+	struct buf shorter = { 0 };
+	size_t depth = 0;
 
 	if (is_kernel(frame.module) && !view_is(frame.module, "[vdso]"))
 		return add_name(profile, "the kernel");
 	view_take(&name, "__GI_");
 	view_take(&name, "__libc_");
-	return view_is(name, "cfree")       ? add_name(profile, "free")
-	       : name.len == frame.name.len ? profile->calls.at[call]
-					    : profile_add_name(profile, name);
+	for (size_t i = 0; i < name.len; i++) {
+		bool opens =
+			name.at[i] == '<' && i > 0 && name.at[i - 1] != '.' &&
+			!view_find(view_after(view_first(name, i), i - MIN(i, strlen("operator<"))),
+				   "operator");
+
+		depth += opens;
+		if (depth == 0)
+			buf_add_char(&shorter, name.at[i]);
+		depth -= depth > 0 && name.at[i] == '>';
+	}
+
+	uint32_t number = profile_add_name(profile, view_is(name, "cfree") ? VIEW("free")
+									   : buf_view(&shorter));
+
+	buf_free(&shorter);
+	return number;
 }
 
 static bool is_bare_library(const struct profile *profile, const uint8_t *codes, size_t call)
@@ -120,13 +137,23 @@ static const uint8_t *innermost_of_user(const uint8_t *codes, size_t depth)
 	return innermost;
 }
 
+static uint32_t benchmark_in(const struct profile *profile, const struct stack *stack,
+			     const uint8_t *codes)
+{
+	const uint8_t *end = codes + stack->first + stack->depth;
+	const uint8_t *harness = memrchr(codes + stack->first, CODE_HARNESS, stack->depth);
+	const uint8_t *called =
+		harness ? memchr(harness, CODE_USER, (size_t)(end - harness)) : NULL;
+
+	return called ? profile->calls.at[called - codes] : NO_NAME;
+}
+
 static struct trimmed trim_stack(struct profile *profile, struct stack *stack, const uint8_t *codes)
 {
 	size_t start = stack->first, end = start + stack->depth;
 	const uint8_t *innermost = innermost_of_user(codes + start, stack->depth);
-	struct trimmed trimmed = { NO_NAME, .is_users = innermost,
-				   .is_in_harness =
-					   memchr(codes + start, CODE_HARNESS, end - start) };
+	struct trimmed trimmed = { NO_NAME, benchmark_in(profile, stack, codes),
+				   .is_users = innermost };
 	bool is_jit = memchr(codes + start, CODE_JIT, end - start);
 
 	for (size_t call = start; call < end; call++)
@@ -155,13 +182,13 @@ static struct trimmed trim_stack(struct profile *profile, struct stack *stack, c
 	return trimmed;
 }
 
-struct blame blame_users_code(struct profile *profile, struct owners *owners)
+struct trimmed *blame_users_code(struct profile *profile, struct owners *owners)
 {
 	uint8_t *codes = find_codes(profile, owners);
-	struct blame blame = { .stacks = allocate(profile->stacks.len, sizeof *blame.stacks) };
+	struct trimmed *trimmed = allocate(profile->stacks.len, sizeof *trimmed);
 
 	for (size_t i = 0; i < profile->stacks.len; i++)
-		blame.stacks[i] = trim_stack(profile, &profile->stacks.at[i], codes);
+		trimmed[i] = trim_stack(profile, &profile->stacks.at[i], codes);
 	free(codes);
-	return blame;
+	return trimmed;
 }

@@ -99,7 +99,7 @@ struct view find_source(const struct sides *sides, const struct cause *cause,
 
 		size_t place = intern_add(&numbers, source);
 
-		if (place == parts.len) {
+		if (place >= parts.len) {
 			ARRAY_PUSH(parts, 0);
 			ARRAY_PUSH(sources, source);
 		}
@@ -107,7 +107,7 @@ struct view find_source(const struct sides *sides, const struct cause *cause,
 	}
 
 	size_t best = largest_of(parts.at, parts.len);
-	struct view source = best == NOT_FOUND ? VIEW("") : sources.at[best];
+	struct view source = best >= sources.len ? VIEW("") : sources.at[best];
 
 	intern_free(&numbers);
 	free(parts.at);
@@ -116,13 +116,13 @@ struct view find_source(const struct sides *sides, const struct cause *cause,
 }
 
 void add_beneath(struct buf *to, const struct sides *sides, const struct cause *cause,
-		 const struct blame *blame)
+		 const struct trimmed *trimmed)
 {
 	size_t names = sides->profile->names.count, count = 0, listed[MAX_BENEATH];
 	double *parts = allocate(names, sizeof *parts), all = 0, explained = 0;
 
 	for (size_t i = 0; i < cause->stacks.len; i++) {
-		uint32_t place = cause->stacks.at[i], name = blame->stacks[place].beneath;
+		uint32_t place = cause->stacks.at[i], name = trimmed[place].beneath;
 
 		if (name == NO_NAME)
 			continue;
@@ -149,12 +149,12 @@ void add_beneath(struct buf *to, const struct sides *sides, const struct cause *
 	free(parts);
 }
 
-bool is_users(const struct sides *sides, const struct cause *cause, const struct blame *blame)
+bool is_users(const struct sides *sides, const struct cause *cause, const struct trimmed *trimmed)
 {
 	double excess = 0;
 
 	for (size_t i = 0; i < cause->stacks.len; i++)
 		excess += sides->stacks[cause->stacks.at[i]].weight *
-			  (blame->stacks[cause->stacks.at[i]].is_users ? 1 : -1);
+			  (trimmed[cause->stacks.at[i]].is_users ? 1 : -1);
 	return excess > 0;
 }

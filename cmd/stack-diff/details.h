@@ -15,7 +15,7 @@ struct view find_source(const struct sides *sides, const struct cause *cause,
 
 /* Adds "malloc and free", if most of the change is in what is not the user's code. */
 void add_beneath(struct buf *to, const struct sides *sides, const struct cause *cause,
-		 const struct blame *blame);
+		 const struct trimmed *trimmed);
 
 /* Whether most of the cause's stacks are in the user's code. */
-bool is_users(const struct sides *sides, const struct cause *cause, const struct blame *blame);
+bool is_users(const struct sides *sides, const struct cause *cause, const struct trimmed *trimmed);

@@ -17,6 +17,9 @@ static const double largest_tolerance = 0.25; /* of a part whose agreement says 
 /* In standard errors: a usual difference, and one that is still no surprise on a busy machine. */
 enum { USUAL = 3, POSSIBLE = 6 };
 
+/* What scales all the weights alike. */
+enum scaling { BY_NOTHING, BY_SPEED, BY_OPERATIONS };
+
 struct part {
 	double *row;
 	double heaviest; /* of its stacks, whose innermost function is... */
@@ -183,10 +186,9 @@ static void level_sides(struct sides *sides, part_list *parts, enum scaling scal
 				? ratio < 1 && distance <= USUAL * speed_error
 				: found.has_two_leaves || distance <= POSSIBLE * speed_error;
 
-	/* Slower code gets fewer operations, so there a part that shrank is the measure of the
-	 * others. */
+	/* Slower code gets fewer operations, and the parts that shrank show how many. */
 	bool is_fixed_time =
-		scaling == BY_HARNESS && parts->len > 1 && (ratio < 1 || !found.has_steady_part);
+		scaling == BY_OPERATIONS && parts->len > 1 && (ratio < 1 || !found.has_steady_part);
 
 	if (!is_fixed_time && (!is_drift || !found.has_two_parts)) {
 		sides->drift_error =
@@ -215,22 +217,65 @@ static void measure_among(struct sides *sides, const stack_list *stacks, enum sc
 	sums_free(&sums);
 }
 
-/*
- * A cause that calls many shared functions raises each a little, so it must not vote. Nor does
- * what runs outside a harness, as that does not follow the number of operations.
- */
-void measure_drift(struct sides *sides, enum scaling scaling, const struct blame *blame)
+/* A cause that calls many shared functions raises each a little, so it must not vote. */
+void measure_drift(struct sides *sides, bool is_timed)
 {
-	stack_list stacks = { 0 };
+	stack_list stacks = all_stacks(sides);
 	struct cause cause = { 0 };
 
-	for (uint32_t place = 0; place < sides->profile->stacks.len; place++)
-		if (scaling != BY_HARNESS || blame->stacks[place].is_in_harness)
-			ARRAY_PUSH(stacks, place);
-	measure_among(sides, &stacks, scaling);
-	if (scaling == BY_SPEED && take_cause(sides, &stacks, &cause) &&
+	measure_among(sides, &stacks, is_timed ? BY_SPEED : BY_NOTHING);
+	if (is_timed && take_cause(sides, &stacks, &cause) &&
 	    cause.change.base < change_in(sides, &stacks).base)
-		measure_among(sides, &stacks, scaling);
+		measure_among(sides, &stacks, BY_SPEED);
 	free(cause.stacks.at);
 	free(stacks.at);
+}
+
+/* Adds the weight of each run before and after. */
+static void weigh_benchmark(struct sides *sides, struct profile *profile, const stack_list *stacks,
+			    double *before, double *after)
+{
+	measure_among(sides, stacks, BY_OPERATIONS);
+	for (size_t i = 0; i < stacks->len; i++) {
+		struct stack *stack = &profile->stacks.at[stacks->at[i]];
+
+		before[stack->run] += stack->weight.real;
+		if (sides->drift != 1)
+			stack->weight =
+				number_of_real(stack->weight.real * sides->scale[stack->run]);
+		after[stack->run] += stack->weight.real;
+	}
+}
+
+/* The runtime's own threads, such as the GC's, follow all the benchmarks. */
+bool weigh_by_operation(struct sides *sides, struct profile *profile, const struct trimmed *trimmed)
+{
+	double *before = allocate(sides->runs, sizeof *before),
+	       *after = allocate(sides->runs, sizeof *after);
+	stack_list *benchmarks = allocate(profile->names.count, sizeof *benchmarks);
+	bool has_changed = false;
+
+	for (uint32_t place = 0; place < profile->stacks.len; place++)
+		if (trimmed[place].benchmark != NO_NAME)
+			ARRAY_PUSH(benchmarks[trimmed[place].benchmark], place);
+	for (size_t name = 0; name < profile->names.count; name++) {
+		if (benchmarks[name].len > 0)
+			weigh_benchmark(sides, profile, &benchmarks[name], before, after);
+		has_changed |= sides->drift != 1;
+		free(benchmarks[name].at);
+	}
+	for (size_t place = 0; has_changed && place < profile->stacks.len; place++) {
+		struct stack *stack = &profile->stacks.at[place];
+
+		if (trimmed[place].benchmark == NO_NAME && !trimmed[place].is_users &&
+		    before[stack->run] > 0)
+			stack->weight = number_of_real(stack->weight.real * after[stack->run] /
+						       before[stack->run]);
+	}
+	if (has_changed)
+		sides_list_functions(sides);
+	free(benchmarks);
+	free(before);
+	free(after);
+	return has_changed;
 }

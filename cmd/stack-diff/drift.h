@@ -4,12 +4,13 @@
 #include "cmd/stack-diff/blame.h"
 #include "cmd/stack-diff/sides.h"
 
-/* What scales a whole run, beside the code. */
-enum scaling {
-	BY_NOTHING,
-	BY_SPEED,
-	BY_HARNESS, /* which may fit as many operations as it can into a fixed time */
-};
+/* Sets `tests` and, if the weights are times, `scale`, `drift` and `drift_error`. */
+void measure_drift(struct sides *sides, bool is_timed);
 
-/* Sets `tests` and, unless nothing scales the runs, `scale`, `drift` and `drift_error`. */
-void measure_drift(struct sides *sides, enum scaling scaling, const struct blame *blame);
+/*
+ * A harness may fit as many operations as it can into a fixed time, which scales each benchmark
+ * apart. This brings the weights of `profile`, which `sides` has, to the base's number of
+ * operations, and returns whether any changed.
+ */
+bool weigh_by_operation(struct sides *sides, struct profile *profile,
+			const struct trimmed *trimmed);

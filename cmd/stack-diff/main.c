@@ -57,17 +57,13 @@ static const struct cli_program program = {
 };
 
 /* Bytes, exceptions and waits do not follow the machine's speed. Folded text is taken for time. */
-static enum scaling scaling_of(const struct profile *profile, const struct blame *blame)
+static bool is_timed(const struct profile *profile)
 {
-	if (totals[0] > 0)
-		return BY_NOTHING;
-	if (blame->has_harness)
-		return BY_HARNESS;
 	for (const struct run *run = profile->runs.at; run < profile->runs.at + profile->runs.len;
 	     run++)
 		if (run->unit == UNIT_BYTES || (run->event.len > 0 && !event_is_cpu(run->event)))
-			return BY_NOTHING;
-	return BY_SPEED;
+			return false;
+	return true;
 }
 
 static struct metric weight_metric(const struct profile *profile, const struct header *columns,
@@ -86,9 +82,8 @@ static struct metric weight_metric(const struct profile *profile, const struct h
 	return metric;
 }
 
-static void compare(const struct profile *profile, size_t base_runs, const struct row_options *rows)
+static void compare(struct profile *profile, size_t base_runs, struct row_options *rows)
 {
-	enum scaling scaling = scaling_of(profile, rows->blame);
 	struct header columns = { 0 };
 
 	header_add_words(&columns, "function weight");
@@ -96,10 +91,15 @@ static void compare(const struct profile *profile, size_t base_runs, const struc
 	struct metric metric = weight_metric(profile, &columns, base_runs);
 	struct sides sides = sides_start(profile, base_runs, metric.terms);
 
-	measure_drift(&sides, scaling, rows->blame);
+	rows->is_by_operation =
+		totals[0] == 0 && weigh_by_operation(&sides, profile, rows->trimmed);
+
+	bool may_drift = totals[0] == 0 && !rows->is_by_operation && is_timed(profile);
+
+	measure_drift(&sides, may_drift);
 	if (follow_moves(&sides)) {
 		sides_list_functions(&sides);
-		measure_drift(&sides, scaling, rows->blame);
+		measure_drift(&sides, may_drift);
 	}
 
 	struct comparison_writer writer =
@@ -130,13 +130,13 @@ int main(int argc, char **argv)
 		profile_read(&profile, (struct cli_words){ paths.all.at + i, 1 }, &reading);
 	profile_focus(&profile, focus);
 
-	struct blame blame = blame_users_code(&profile, &owners);
+	struct trimmed *trimmed = blame_users_code(&profile, &owners);
 
-	join_runs(&profile, &blame, &paths);
+	join_runs(&profile, trimmed, &paths);
 	if (totals[0] > 0)
 		scale_runs(&profile, base_runs, totals);
-	compare(&profile, base_runs, &(struct row_options){ &blame, &owners, looks });
-	free(blame.stacks);
+	compare(&profile, base_runs, &(struct row_options){ trimmed, &owners, .looks = looks });
+	free(trimmed);
 	owners_free(&owners);
 	profile_free(&profile);
 	profile_paths_free(&paths);

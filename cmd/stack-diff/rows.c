@@ -125,7 +125,7 @@ static void add_cause(struct report *report, const struct cause *cause)
 	const struct profile *profile = sides->profile;
 	struct row row = { profile_name(profile, cause->name),
 			   .source = find_source(sides, cause, report->options->owners),
-			   .is_users = is_users(sides, cause, report->options->blame),
+			   .is_users = is_users(sides, cause, report->options->trimmed),
 			   .is_one_sided = is_one_sided(sides, cause),
 			   .figures = judge_change(report, cause->change) };
 	size_t others;
@@ -137,7 +137,7 @@ static void add_cause(struct report *report, const struct cause *cause)
 	}
 	if (others > 0)
 		buf_printf(&row.note, " and %zu other%s", others, others == 1 ? "" : "s");
-	add_beneath(&row.beneath, sides, cause, report->options->blame);
+	add_beneath(&row.beneath, sides, cause, report->options->trimmed);
 	if (row.beneath.len > 0)
 		add_note(&row, "mostly in ", buf_view(&row.beneath));
 	else if (cause->callee == cause->name)
@@ -232,13 +232,14 @@ static void add_rest(struct report *report, const struct sums *rest)
 	if (fabs(drift - 1) * 100 > report->metric->terms.threshold_pct / 2) {
 		buf_add_str(&row.note, "most functions changed alike, by ");
 		add_readable_change(&row.note, number_of_real((drift - 1) * 100), UNIT_PCT);
-		buf_add_str(&row.note, report->options->blame->has_harness
-					       ? ", as when a harness runs for a fixed time"
-					       : ", as when the machine's speed drifts");
-		buf_add_str(&row.note, "; other rows leave that out");
+		buf_add_str(&row.note,
+			    ", as when the machine's speed drifts; other rows leave that out");
 	} else if (report->rows.len == 0 && row.figures.verdict != VERDICT_SAME) {
 		add_likeliest(report->sides, &row, rest);
 	}
+	if (report->options->is_by_operation)
+		add_note(&row, "all rows are weighed for the base's number of operations",
+			 VIEW(""));
 	if (size_of(change) > 0)
 		ARRAY_PUSH(report->rows, row);
 	else

@@ -6,8 +6,9 @@
 #include "common/compare/comparison.h"
 
 struct row_options {
-	const struct blame *blame;
+	const struct trimmed *trimmed;
 	const struct owners *owners;
+	bool is_by_operation;
 	uint64_t looks; /* how often the same question is asked, each time with more runs */
 };
 

@@ -65,18 +65,17 @@ static void check_kept(const struct profile *profile, const struct recording *re
 	}
 }
 
-void join_runs(struct profile *profile, struct blame *blame, const struct profile_paths *paths)
+void join_runs(struct profile *profile, struct trimmed *trimmed, const struct profile_paths *paths)
 {
 	size_t count = profile->runs.len, kept = 0;
 	struct recording *recordings = allocate(count, sizeof *recordings);
 	const uint32_t *run_of = paths->runs.at;
-	double more_in_harness = 0;
 
 	for (size_t i = 0; i < profile->stacks.len; i++) {
 		const struct stack *stack = &profile->stacks.at[i];
 
-		recordings[stack->run].named += blame->stacks[i].has_name ? stack->weight.real : 0;
-		recordings[stack->run].work += blame->stacks[i].is_work ? stack->weight.real : 0;
+		recordings[stack->run].named += trimmed[i].has_name ? stack->weight.real : 0;
+		recordings[stack->run].work += trimmed[i].is_work ? stack->weight.real : 0;
 	}
 	for (size_t start = 0, end = 0; start < count; start = end) {
 		while (end < count && run_of[end] == run_of[start])
@@ -89,16 +88,13 @@ void join_runs(struct profile *profile, struct blame *blame, const struct profil
 
 		if (!recordings[stack.run].is_kept)
 			continue;
-		more_in_harness +=
-			blame->stacks[i].is_in_harness ? stack.weight.real : -stack.weight.real;
 		stack.run = run_of[stack.run];
-		blame->stacks[kept] = blame->stacks[i];
+		trimmed[kept] = trimmed[i];
 		profile->stacks.at[kept++] = stack;
 	}
 	for (size_t i = 0; i < count; i++)
 		if (recordings[i].is_kept)
 			profile->runs.at[run_of[i]] = profile->runs.at[i];
-	blame->has_harness = more_in_harness > 0;
 	profile->stacks.len = kept;
 	profile->runs.len = profile_paths_runs(paths);
 	profile_sum_runs(profile);

@@ -8,7 +8,7 @@
  * Joins the recordings of each run's working processes, and drops those of its helpers. Dies if
  * the runs cannot be compared.
  */
-void join_runs(struct profile *profile, struct blame *blame, const struct profile_paths *paths);
+void join_runs(struct profile *profile, struct trimmed *trimmed, const struct profile_paths *paths);
 
 /* Scales each run so that it weighs its side's total. */
 void scale_runs(struct profile *profile, size_t base_runs, const double totals[2]);

@@ -117,10 +117,10 @@ static void count_all_calls(struct graph *graph, size_t count, size_t functions)
 	for (const struct cost *cost = graph->costs; cost < graph->costs + count; cost++)
 		if (cost->callee != OWN_COST && cost->callee != cost->function)
 			is_called[cost->callee] = true;
-	for (size_t i = 0; i < 2 * functions; i++)
-		if (graph->functions[i % functions].state == UNSEEN &&
-		    (i >= functions || !is_called[i]))
-			count_calls(graph, &graph->functions[i % functions], 0);
+	for (size_t pass = 0; pass < 2; pass++)
+		for (size_t i = 0; i < functions; i++)
+			if (graph->functions[i].state == UNSEEN && (pass > 0 || !is_called[i]))
+				count_calls(graph, &graph->functions[i], 0);
 	free(is_called);
 }
 

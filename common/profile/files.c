@@ -89,7 +89,7 @@ enum text_format text_format_of(struct input *in)
 	return view_find(line, "\t") ? ROWS : FOLDED_TEXT;
 }
 
-struct input *open_profile(struct conversion *conversion, const char *path)
+struct input *open_profile(struct conversion *conversion, const char *path, bool wants_sources)
 {
 	struct input *in = input_open(path);
 	struct view magic = view_first(input_peek(in, MAGIC_BYTES), MAGIC_BYTES);
@@ -97,6 +97,8 @@ struct input *open_profile(struct conversion *conversion, const char *path)
 	*conversion = (struct conversion){ 0 };
 	if (starts_as_trace(magic))
 		return conversion_start(conversion, in, path, "stack-symbolize");
+	if (view_starts_with(magic, "PERFILE2") && wants_sources)
+		return conversion_start(conversion, in, path, "profile-to-tsv");
 	if (view_starts_with(magic, "PERFILE2") || view_starts_with(magic, "PK\3\4"))
 		return conversion_start(conversion, in, path, "perf-script-normalize");
 	return in;

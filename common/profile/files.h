@@ -5,7 +5,7 @@
 #include "common/dotnet/conversion.h"
 
 /* A file's own text, or the samples that one of our programs makes of a recording. */
-struct input *open_profile(struct conversion *conversion, const char *path);
+struct input *open_profile(struct conversion *conversion, const char *path, bool wants_sources);
 
 /* It starts zeroed. */
 struct profile_paths {

@@ -60,7 +60,7 @@ static bool starts_as_jfr_json(struct view start)
 static void add_class(struct buf *to, struct json class)
 {
 	for (const char *at = member_text(class, "name").at; *at; at++)
-		buf_add_char(to, *at == '/' ? '.' : *at);
+		buf_add_char(to, (char)(*at == '/' ? '.' : *at));
 }
 
 /* The recording names no file, but javac wants it named after the outermost class. */

@@ -19,7 +19,7 @@ static bool starts_as_pprof(struct view start)
 	static const char tags[] = "\x0A\x12\x1A\x22\x2A\x32\x38\x40\x48\x50\x5A\x60\x68\x6A\x70";
 
 	start = view_first(start, TELLING_BYTES);
-	return start.len > 1 && memchr(tags, start.at[0], strlen(tags)) &&
+	return start.len > 1 && memchr(tags, start.at[0], sizeof tags - 1) &&
 	       (memchr(start.at, '\b', start.len) || view_equal(view_first(start, 2), VIEW("2\0")));
 }
 

@@ -170,7 +170,7 @@ void profile_read(struct profile *profile, struct cli_words paths,
 
 	for (size_t i = 0; i < paths.len; i++) {
 		struct conversion conversion;
-		struct input *in = open_profile(&conversion, paths.at[i]);
+		struct input *in = open_profile(&conversion, paths.at[i], options->keep_origins);
 
 		read_any_format(&builder, in);
 		conversion_finish(&conversion, in->name);

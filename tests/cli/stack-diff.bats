@@ -309,10 +309,11 @@ assert_first() {
 }
 
 @test "stack-diff weighs a harness that runs for a fixed time by the operation" {
-	plant 'testing.(*B).runN;Bench;Sum 1000 1500' 'testing.(*B).runN;Bench;Sort 1000 500'
-	run -1 stack-diff base cand
-	assert_regex "$(cells 'function pct' | head -n 1)" '^Sum\|(19|20)[0-9]'
-	assert_regex "$(cells 'function verdict' | grep ^Sort)" 'same'
+	plant 'testing.(*B).runN;'{'Bench;Sum 1000 1500','Bench;Sort 1000 500','Other;'{Sort,Print}' 1500 1500'} \
+		'runtime.gcBgMarkWorker 700 500'
+	assert_causes 'Sum|regression|called from Bench'
+	assert_regex "$(cells pct | head -n 1)" '^(19|20)[0-9]'
+	assert_output --partial "weighed for the base's number of operations"
 	plant 'Bench;Sum 1000 1500' 'Bench;Sort 1000 500' 'Another;Sort 900 3000'
 	run -1 stack-diff --focus '^Bench$' --totals 20:40 base cand
 	assert_regex "$(cells 'function verdict base cand' | head -n 1)" '^Sum\|regression\|(9|10)\.[0-9]+\|(29|30)\.'
@@ -325,7 +326,8 @@ assert_first() {
 	local pair run=0
 	mkdir base cand
 	for pair in 100:150 130:190 80:160 120:200 90:140; do
-		printf 'main;parse %d\nmain;print 300\nmain;read 300\n' "${pair%:*}" >base/$((++run))
+		run=$((run + 1))
+		printf 'main;parse %d\nmain;print 300\nmain;read 300\n' "${pair%:*}" >base/$run
 		printf 'main;parse %d\nmain;print 300\nmain;read 300\n' "${pair#*:}" >cand/$run
 	done
 	run -1 stack-diff base cand
