@@ -122,8 +122,6 @@ int main(int argc, char **argv)
 
 	if (!ready)
 		cli_usage_error("--ready is required");
-	/* The load writes there, but it is we who know whether its output is whole. */
-	seal_before_write(&standard_output.seal, STDOUT_FILENO, 0);
 	stop_watch(4 * GRACE_S);
 
 	struct service service = service_start(operands.at[0], ready);

@@ -10,6 +10,7 @@
 struct reply_head {
 	enum status status;
 	int exit_status;
+	bool is_cut;
 	size_t row_len;
 };
 
@@ -38,7 +39,8 @@ static void write_reply(struct buf *reply, const struct header *jobs, const stru
 			const char *trouble)
 {
 	struct outcome outcome = outcome_of(run, trouble);
-	struct reply_head head = { outcome.status, outcome.exit_status, 0 };
+	struct reply_head head = { outcome.status, outcome.exit_status, run_is_cut(run) || trouble,
+				   0 };
 	bool is_news = !options.lone_command || outcome.message.len > 0;
 
 	buf_add(reply, KEY_OF(head));
@@ -121,6 +123,7 @@ static void deliver(void *context, const struct message *job, const struct messa
 
 	(void)job;
 	tsv_write_line(&batch->out, (struct view){ reply->bytes.at + sizeof head, head.row_len });
+	batch->is_cut = head.is_cut;
 	batch->exit_status = head.exit_status;
 }
 

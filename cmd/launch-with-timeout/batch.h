@@ -14,6 +14,7 @@ struct batch {
 	uint64_t added, done;
 	bool is_complete; /* no more will be added */
 	double started;
+	bool is_cut;     /* the last job's own output is */
 	int exit_status; /* of the last row's command, as timeout(1) would give it */
 };
 

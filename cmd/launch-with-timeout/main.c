@@ -13,7 +13,9 @@
 #include "cmd/launch-with-timeout/outcome.h"
 #include "common/base/signal_name.h"
 #include "common/base/text.h"
+#include "common/io/failure_line.h"
 #include "common/io/lines.h"
+#include "common/io/seal.h"
 
 enum { MOST_PARALLEL = 1000 };
 
@@ -155,6 +157,11 @@ static int run_lone_command(void)
 	header_add_words(&header, "name command");
 	batch.lone_row = buf_view(&row);
 	batch_run(&batch);
+	if (standard_output.fd != STDOUT_FILENO && batch.is_cut && !tally.no_fail)
+		failure_line_write(STDOUT_FILENO,
+				   "launch-with-timeout: the command did not run to its end");
+	else if (standard_output.fd != STDOUT_FILENO)
+		seal_finish(STDOUT_FILENO);
 	buf_free(&command);
 	buf_free(&row);
 	header_free(&header);
@@ -186,6 +193,9 @@ static void send_results_to(const char *path)
 	struct output *file = output_create(path);
 
 	standard_output = *file;
+	seal_begin(file->fd);
+	if (!options.lends_streams)
+		seal_finish(STDOUT_FILENO);
 	free(file);
 }
 

@@ -9,6 +9,7 @@
 #include "cmd/launch-with-timeout/folder.h"
 #include "cmd/launch-with-timeout/options.h"
 #include "common/io/output.h"
+#include "common/io/seal.h"
 
 /* For a process that is about to end by itself, such as the tee in `> >(tee log)`. */
 #define LEFTOVER_PATIENCE_S 0.1
@@ -238,6 +239,12 @@ bool run_exited_well(const struct run *run)
 
 	return status == 0 ||
 	       (!run->shell && WIFEXITED(status) && run->job->allowed[WEXITSTATUS(status)]);
+}
+
+bool run_is_cut(const struct run *run)
+{
+	return run->ending != ENDED_BY_ITSELF || isnan(run_seconds(run)) ||
+	       WIFSIGNALED(run->tree->wait_status) || is_unfinished(run->tree->out.pipe);
 }
 
 double run_seconds(const struct run *run)

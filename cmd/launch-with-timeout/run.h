@@ -35,6 +35,9 @@ void run_job(struct run *run);
 /* Whether the first process exited with 0, or with a status that is allowed. */
 bool run_exited_well(const struct run *run);
 
+/* Whether the command was kept from writing all of its output. */
+bool run_is_cut(const struct run *run);
+
 /* How long the first process ran; NAN if that was not measured. */
 double run_seconds(const struct run *run);
 

@@ -10,6 +10,7 @@
 #include "cmd/nettrace-record/target.h"
 #include "common/dotnet/endpoint.h"
 #include "common/io/output.h"
+#include "common/io/seal.h"
 #include "common/proc/clock.h"
 
 enum { TICK_MS = 100, LONGEST_STOP_S = 3, READ_SIZE = 256 << 10, WIDE_PIPE = 1 << 20 };
@@ -150,7 +151,7 @@ static bool has_backlog(const struct session *session)
 static void pass_on(struct session *session)
 {
 	struct view rest = view_after(buf_view(&session->bytes), session->passed);
-	ssize_t count = write(session->out, rest.at, rest.len);
+	ssize_t count = seal_write(session->out, rest);
 
 	if (count >= 0)
 		session->passed += (size_t)count;

@@ -6,10 +6,8 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/io/failure_line.h"
 #include "common/io/output.h"
 #include "common/proc/process.h"
 
@@ -17,11 +15,6 @@
 enum { PIPE_HEADER_SIZE = 16, MAX_MESSAGE = 2000 };
 
 #define PERFCOLLECT_TEXT "perf.data.txt"
-
-struct transfer {
-	struct input *from;
-	int to;
-};
 
 /* The magic word is reversed in a file from a big-endian machine. */
 static bool is_perf_data(struct view start)
@@ -56,17 +49,6 @@ static bool perf_can_open(const char *path)
 	return is_whole && is_perf_data((struct view){ magic, sizeof magic });
 }
 
-static void copy_bytes(void *context)
-{
-	const struct transfer *transfer = context;
-
-	for (struct view bytes; (bytes = input_peek(transfer->from, 1)).len > 0;) {
-		if (!write_all(transfer->to, bytes))
-			die_errno("cannot copy %s for perf", transfer->from->name);
-		input_skip(transfer->from, bytes.len);
-	}
-}
-
 static la_ssize_t read_for_archive(struct archive *zip, void *in, const void **block)
 {
 	struct view bytes = input_peek(in, 1);
@@ -84,51 +66,29 @@ static bool is_perfcollect_text(struct archive_entry *entry)
 	return view_is(name, PERFCOLLECT_TEXT) || view_ends_with(name, "/" PERFCOLLECT_TEXT);
 }
 
-static void unpack_text(void *context)
+static void unpack_text(struct input *from, int to)
 {
-	const struct transfer *transfer = context;
 	struct archive *zip = archive_read_new();
 	struct archive_entry *entry;
 
 	archive_read_support_format_zip_streamable(zip);
 
-	int status = archive_read_open(zip, transfer->from, NULL, read_for_archive, NULL);
+	int status = archive_read_open(zip, from, NULL, read_for_archive, NULL);
 
 	while (status == ARCHIVE_OK || status == ARCHIVE_WARN) {
 		status = archive_read_next_header(zip, &entry);
 		if (status == ARCHIVE_EOF)
-			die("the zip file has no " PERFCOLLECT_TEXT ", so it is not perfcollect's");
+			die("%s: the zip file has no " PERFCOLLECT_TEXT
+			    ", so it is not perfcollect's",
+			    from->name);
 		if (status >= ARCHIVE_WARN && is_perfcollect_text(entry)) {
-			if (archive_read_data_into_fd(zip, transfer->to) == ARCHIVE_OK)
+			if (archive_read_data_into_fd(zip, to) == ARCHIVE_OK)
 				return;
 			break;
 		}
 	}
-	die("cannot unpack the zip file: %s",
+	die("%s: cannot unpack the zip file: %s", from->name,
 	    archive_error_string(zip) ? archive_error_string(zip) : "it is cut");
-}
-
-/* Runs `work` in a child, and returns the descriptor from which to read what it writes. */
-static int start_feeder(struct producer *producer, struct input *in, void (*work)(void *))
-{
-	int ends[2];
-
-	process_pipe(ends);
-	producer->feeder = fork();
-	if (producer->feeder < 0)
-		die_errno("cannot start a process");
-	if (producer->feeder == 0) {
-		failure_leave_to_parent();
-		close(ends[0]);
-
-		const char *trouble = attempt(work, &(struct transfer){ in, ends[1] });
-
-		if (trouble)
-			write_all(producer->messages, view_of(trouble));
-		_exit(trouble ? EXIT_TROUBLE : EXIT_FINE);
-	}
-	close(ends[1]);
-	return ends[0];
 }
 
 /*
@@ -169,11 +129,11 @@ static void pass_to_perf(struct producer *producer, struct input *in, struct per
 	int data;
 
 	if (is_pipe_mode(in->window)) {
-		data = start_feeder(producer, in, copy_bytes);
+		data = feeder_start(&producer->feeder, in, copy_input);
 		start_perf(producer, in->name, "-", data, options);
 	} else {
 		data = open_temporary();
-		copy_bytes(&(struct transfer){ in, data });
+		copy_input(in, data);
 		start_perf(producer, in->name, "/dev/stdin", data, options);
 	}
 	close(data);
@@ -200,7 +160,8 @@ struct producer producer_start(const char *path, struct perf_options options)
 	if (is_perf_data(start))
 		pass_to_perf(&producer, in, options);
 	else
-		producer.text = input_from_fd(start_feeder(&producer, in, unpack_text), in->name);
+		producer.text =
+			input_from_fd(feeder_start(&producer.feeder, in, unpack_text), in->name);
 	input_close(in);
 	return producer;
 }
@@ -225,17 +186,13 @@ void producer_finish(struct producer *producer, bool partial)
 	struct buf report = { 0 };
 
 	/* After perf has failed, a live recording could keep the feeder waiting for ever. */
-	if (perf_status != 0 && producer->feeder)
-		kill(producer->feeder, SIGKILL);
-
-	int feeder_status = producer->feeder ? process_wait(producer->feeder) : 0;
-
+	if (perf_status == 0)
+		feeder_finish(&producer->feeder, producer->text->name, partial);
+	else if (producer->feeder.pid)
+		kill(producer->feeder.pid, SIGKILL);
 	if (perf_status != 0) {
 		buf_add_str(&report, "perf script ");
 		process_describe(&report, perf_status);
-	} else if (WIFSIGNALED(feeder_status)) {
-		buf_add_str(&report, "the process that reads it ");
-		process_describe(&report, feeder_status);
 	}
 	if (producer->messages >= 0) {
 		add_messages(&report, producer->messages);
@@ -244,7 +201,7 @@ void producer_finish(struct producer *producer, bool partial)
 	/* perf says that pipe-mode data is cut, but exits with 0. */
 	bool is_cut = view_find(buf_view(&report), "unexpected end of event stream");
 
-	if ((perf_status != 0 || feeder_status != 0 || is_cut) && !partial)
+	if ((perf_status != 0 || is_cut) && !partial)
 		die("%s: %s", producer->text->name, buf_str(&report));
 	if (report.len > 0)
 		warning("%s: %s", producer->text->name, buf_str(&report));

@@ -1,15 +1,13 @@
 /* The `perf script` text of a file: the file itself, perf's output for it, or a zip's member. */
 #pragma once
 
-#include <sys/types.h>
-
-#include "common/io/input.h"
+#include "common/proc/feeder.h"
 
 struct producer {
-	struct input *text; /* the caller closes it */
-	pid_t perf;         /* the process that prints the text, or 0 */
-	pid_t feeder;       /* a child that copies bytes to perf or unpacks the zip, or 0 */
-	int messages;       /* a temporary file for what those two have to say */
+	struct input *text;   /* the caller closes it */
+	pid_t perf;           /* the process that prints the text, or 0 */
+	struct feeder feeder; /* copies bytes to perf, or unpacks the zip */
+	int messages;         /* a temporary file for what perf has to say */
 };
 
 struct perf_options {

@@ -4,6 +4,7 @@
 #include "cmd/perfpipe/programs.h"
 #include "common/base/text.h"
 #include "common/io/cli.h"
+#include "common/io/seal.h"
 #include "common/pipe/tsv_writer.h"
 #include "common/proc/process.h"
 
@@ -80,6 +81,7 @@ static _Noreturn void run(char **argv)
 		    !view_is(short_name(&entries[i]), argv[0]))
 			continue;
 		argv[0] = text_printf("%s/%s", own_folder(), entries[i].name);
+		seal_finish(STDOUT_FILENO);
 		execv(argv[0], argv);
 		die_errno("cannot run %s", argv[0]);
 	}

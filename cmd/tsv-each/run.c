@@ -5,6 +5,7 @@
 
 #include "cmd/tsv-each/join.h"
 #include "common/base/text.h"
+#include "common/io/seal.h"
 #include "common/proc/script.h"
 
 enum { MAX_OUTPUT_GIB = 2, LONGEST_COMPLAINT = 1000 };

@@ -1,58 +1,15 @@
 #include "common/dotnet/conversion.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
-#include "common/io/failure_line.h"
-#include "common/io/output.h"
 #include "common/proc/process.h"
 
-enum { MAGIC_SIZE = 24, FEEDER_PIPE_SIZE = 1 << 20 };
+enum { MAGIC_SIZE = 24 };
 
 bool starts_as_trace(struct view start)
 {
 	return view_starts_with(start, "Nettrace") ||
 	       view_starts_with(view_after(start, 4), "!FastSerialization");
-}
-
-/* The bytes arrive unpacked, so damage to their packing or their pipe is reported here. */
-static _Noreturn void feed(struct input *trace, int to, int complaint, bool partial)
-{
-	failure_leave_to_parent();
-	close(STDOUT_FILENO);
-	trace->keep_damage = true;
-	do {
-		if (!write_all(to, trace->window))
-			_exit(EXIT_FINE); /* the reader has stopped, and says why */
-		input_skip(trace, trace->window.len);
-	} while (input_fill(trace));
-	if (trace->damage)
-		warning("%s: %s", trace->name, trace->damage);
-	if (trace->damage && !partial && !write_all(complaint, view_of(trace->damage)))
-		_exit(EXIT_TROUBLE);
-	_exit(EXIT_FINE);
-}
-
-/* Returns the descriptor on which the trace arrives. */
-static int start_feeder(struct conversion *conversion, struct input *trace, bool partial)
-{
-	int ends[2], complaint[2];
-
-	process_pipe(ends);
-	process_pipe(complaint);
-	fcntl(ends[1], F_SETPIPE_SZ, FEEDER_PIPE_SIZE); /* a refusal only costs time */
-	conversion->feeder = fork();
-	if (conversion->feeder < 0)
-		die_errno("cannot start a process");
-	if (conversion->feeder == 0) {
-		signal(SIGPIPE, SIG_IGN);
-		close(ends[0]);
-		feed(trace, ends[1], complaint[1], partial);
-	}
-	close(complaint[1]);
-	conversion->complaint = input_from_fd(complaint[0], trace->name);
-	close(ends[1]);
-	return ends[0];
 }
 
 /* What to run: a sibling, with up to one option of its own. */
@@ -93,10 +50,11 @@ static int start_reader(struct conversion *conversion, const char *path, int fro
 static struct input *convert(struct conversion *conversion, struct input *given, const char *path,
 			     struct command command)
 {
-	int fed = path ? INHERIT : start_feeder(conversion, given, command.partial);
+	int fed = path ? INHERIT : feeder_start(&conversion->feeder, given, copy_input);
 	struct input *converted = input_from_fd(
 		start_reader(conversion, path ? path : "-", fed, command), given->name);
 
+	conversion->partial = command.partial;
 	if (!path)
 		close(fed);
 	input_close(given);
@@ -140,23 +98,15 @@ struct input *conversion_open(struct conversion *conversion, const char *path,
 	return in;
 }
 
-static void await_success(pid_t pid, const char *name)
-{
-	int status = pid > 0 ? process_wait(pid) : 0;
-	struct buf how = { 0 };
-
-	if (status == 0)
-		return;
-	process_describe(&how, status);
-	die("%s: the process that read the trace %s", name, buf_str(&how));
-}
-
 void conversion_finish(struct conversion *conversion, const char *name)
 {
-	await_success(conversion->reader, name);
-	await_success(conversion->feeder, name);
-	if (conversion->complaint && input_peek(conversion->complaint, MESSAGE_SIZE).len > 0)
-		die("%s: %.*s", name, VIEW_ARGS(conversion->complaint->window));
-	input_close(conversion->complaint);
+	int status = conversion->reader > 0 ? process_wait(conversion->reader) : 0;
+	struct buf how = { 0 };
+
+	if (status != 0) {
+		process_describe(&how, status);
+		die("%s: the process that read the trace %s", name, buf_str(&how));
+	}
+	feeder_finish(&conversion->feeder, name, conversion->partial);
 	*conversion = (struct conversion){ 0 };
 }

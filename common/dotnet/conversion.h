@@ -1,9 +1,7 @@
 /* Running nettrace-to-tsv for a program that was given a trace in place of its events. */
 #pragma once
 
-#include <sys/types.h>
-
-#include "common/io/input.h"
+#include "common/proc/feeder.h"
 
 /* What a program needs of a trace. */
 struct event_request {
@@ -19,9 +17,9 @@ static inline struct view subset_to_ask_for(const char *subsets)
 
 /* The processes at work. Each is 0 if it is not needed. */
 struct conversion {
-	pid_t reader;            /* nettrace-to-tsv, or that other sibling */
-	pid_t feeder;            /* passes on a pipe, whose first bytes cannot be read again */
-	struct input *complaint; /* brings the damage that the feeder met, if any */
+	pid_t reader; /* nettrace-to-tsv, or that other sibling */
+	struct feeder feeder;
+	bool partial;
 };
 
 /* Whether these first bytes, 24 or all there are, are those of NetTrace or NetPerf. */

@@ -7,6 +7,7 @@
 #include "common/base/signal_name.h"
 #include "common/io/lines.h"
 #include "common/io/output.h"
+#include "common/io/seal.h"
 
 /* How long a dying program waits for room in a full pipe. */
 enum { PATIENCE_S = 5 };
@@ -19,11 +20,6 @@ static const int fatal_signals[] = { SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRAP
 static void (*emit)(const char *report);
 static volatile sig_atomic_t stop_signal, fatal_signal;
 
-static bool wants_failure_line(void)
-{
-	return standard_output.fd >= 0 && !emit && !isatty(standard_output.fd);
-}
-
 /* One write, without allocation: this runs in signal handlers and when memory has run out. */
 static bool write_line(int fd, const char *start, const char *text)
 {
@@ -35,12 +31,10 @@ static bool write_line(int fd, const char *start, const char *text)
 }
 
 /* A stream that ends in the line is finished, so that its reader gives the cause, not the cut. */
-static void write_failure_line(const char *report)
+void failure_line_write(int fd, const char *report)
 {
-	struct output *out = &standard_output;
-
-	if (wants_failure_line() && write_line(out->fd, FAILURE_MARK, report))
-		seal_finish(&out->seal, out->fd);
+	if (fd >= 0 && !emit && !isatty(fd) && write_line(fd, FAILURE_MARK, report))
+		seal_finish(fd);
 }
 
 static void tell_next_program(const char *report)
@@ -55,9 +49,9 @@ static void tell_next_program(const char *report)
 		output_commit(out);
 	}
 	output_flush(out);
-	write_failure_line(report);
+	failure_line_write(out->fd, report);
 	if (emit)
-		seal_finish(&out->seal, out->fd);
+		seal_finish(out->fd);
 }
 
 static void describe_death(char report[static 128])
@@ -70,7 +64,7 @@ static void tell_and_die(void)
 	char report[128];
 
 	describe_death(report);
-	write_failure_line(report);
+	failure_line_write(standard_output.fd, report);
 	raise(fatal_signal);
 }
 
@@ -121,6 +115,7 @@ void failure_install(void (*emit_failure)(const char *report))
 	static char spare_stack[64 << 10]; /* for a stack overflow */
 
 	emit = emit_failure;
+	seal_begin(STDOUT_FILENO);
 	fail_set_reporter(tell_next_program);
 	sigaltstack(&(stack_t){ .ss_sp = spare_stack, .ss_size = sizeof spare_stack }, NULL);
 	for (size_t i = 0; i < LENGTH_OF(fatal_signals); i++) {
@@ -139,7 +134,6 @@ void failure_leave_to_parent(void)
 {
 	fail_set_reporter(NULL);
 	standard_output.buf.len = standard_output.committed = 0;
-	standard_output.seal.kind = SEAL_NONE;
 	for (size_t i = 0; i < LENGTH_OF(fatal_signals); i++) {
 		struct sigaction now;
 

@@ -4,7 +4,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/io/lines.h"
 #include "common/io/source.h"
+
+enum { LONGEST_FAILURE_LINE = 5000 };
 
 static void end_window(struct input *in)
 {
@@ -57,15 +60,45 @@ void input_close(struct input *in)
 		return;
 	source_close(in->source);
 	buf_free(&in->store);
+	free(in->failure);
 	free(in->name);
 	free(in);
 }
 
+/*
+ * Where a failure line starts that ends the bytes, and follows half a line or binary data; or NULL.
+ * In a cell, its backslash would be doubled.
+ */
+static const char *find_glued_failure(struct view bytes)
+{
+	if (!view_ends_with(bytes, "\n"))
+		return NULL;
+
+	const char *end = bytes.at + bytes.len - 1;
+	const char *start = end - MIN(bytes.len - 1, LONGEST_FAILURE_LINE);
+	const char *line_end = memrchr(start, '\n', (size_t)(end - start));
+
+	for (const char *at = line_end ? line_end + 1 : start; at < end; at++) {
+		struct view rest = view_between(at, end);
+
+		if (view_take(&rest, "\\\\"))
+			at++;
+		else if (view_take(&rest, FAILURE_MARK) &&
+			 view_starts_with(
+				 view_after(rest, strspn(rest.at, "abcdefghijklmnopqrstuvwxyz-")),
+				 ": "))
+			return at - 1 == line_end ? NULL : at;
+	}
+	return NULL;
+}
+
 bool input_fill(struct input *in)
 {
+	const char *failure;
 	char *to;
 	size_t count;
 
+	relay_failure(in, view_of(in->failure));
 	if (in->window.at != in->store.at)
 		memmove(in->store.at, in->window.at, in->window.len);
 	in->store.len = in->window.len;
@@ -73,6 +106,14 @@ bool input_fill(struct input *in)
 	count = source_read(in->source, to, INPUT_BLOCK, in->await);
 	buf_written(&in->store, to + count);
 	in->delivered += count;
+	failure = count > 0 ? find_glued_failure(buf_view(&in->store)) : NULL;
+	if (failure) {
+		in->failure = view_dup(view_between(failure, to + count));
+		if (failure <= to)
+			relay_failure(in, view_of(in->failure));
+		in->delivered -= (size_t)(to + count - failure);
+		buf_written(&in->store, failure);
+	}
 	end_window(in);
 	if (count > 0)
 		return true;

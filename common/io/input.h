@@ -28,6 +28,7 @@ struct input {
 	struct await await;
 	struct source *source; /* private, as is the rest */
 	struct buf store;
+	char *failure; /* a failure line that was taken off the end of the window */
 };
 
 /* "-" is standard input. Nothing is read yet. Dies if the file cannot be opened. */

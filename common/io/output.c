@@ -5,6 +5,8 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include "common/io/seal.h"
+
 enum { WIDE_PIPE = 1 << 20 };
 
 struct output standard_output = { .fd = STDOUT_FILENO, .name = "stdout" };
@@ -24,7 +26,7 @@ struct output *output_create(const char *path)
 bool write_all(int fd, struct view bytes)
 {
 	while (bytes.len > 0) {
-		ssize_t count = write(fd, bytes.at, bytes.len);
+		ssize_t count = seal_write(fd, bytes);
 
 		if (count >= 0)
 			bytes = view_after(bytes, (size_t)count);
@@ -63,8 +65,6 @@ void output_flush(struct output *out)
 	}
 	out->started = true;
 	out->committed = 0;
-	if (out == &standard_output)
-		seal_before_write(&out->seal, out->fd, count);
 	if (atomic_exchange(&out->state, OUTPUT_WRITING) == OUTPUT_DYING)
 		for (;;) /* another thread is writing the failure line, and then ends us all */
 			pause();
@@ -88,7 +88,7 @@ void output_close(struct output *out)
 {
 	output_commit(out);
 	output_flush(out);
-	seal_finish(&out->seal, out->fd);
+	seal_finish(out->fd);
 	if (close(out->fd) != 0 && out->started) /* NFS reports a full disk only now */
 		die_of_write(out);
 	out->fd = -1;

@@ -9,7 +9,6 @@
 
 #include "common/base/buf.h"
 #include "common/io/loan.h"
-#include "common/io/seal.h"
 
 enum { OUTPUT_BLOCK = 128 << 10 };
 
@@ -26,7 +25,6 @@ struct output {
 	bool is_held;     /* see output_held */
 	atomic_int state; /* shared with signal handlers, which may run on any thread */
 	void (*volatile after_write)(void); /* what one left to do, as a write was under way */
-	struct seal seal;                   /* only standard output has one */
 	struct loan loan;
 };
 

@@ -1,23 +1,22 @@
 /*
- * How a reader tells a finished stream of ours from one whose writer was killed. The writer marks
- * its pipe or file as unfinished, and takes the mark off at the end. The mark is no part of the
- * bytes, so other tools never see it, and a table that they wrote has none. See perfpipe-tsv(5).
+ * How a reader tells a finished stream of ours from a cut one. Each writer marks its pipe or file
+ * as unfinished when it starts, and takes its mark off when it ends. The marks are no part of the
+ * bytes, so other tools never see them. See CUT STREAMS in perfpipe-tsv(5).
  */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <sys/types.h>
 
-/* A writer's mark. It starts zeroed. */
-struct seal {
-	enum { SEAL_UNTRIED, SEAL_NONE, SEAL_PIPE, SEAL_FILE } kind;
-};
+#include "common/base/view.h"
 
-/* Call before each write of `size` bytes. Where no mark can be set, the stream goes without. */
-void seal_before_write(struct seal *seal, int fd, size_t size);
+/* Where no mark can be set, the stream goes without. */
+void seal_begin(int fd);
 
-/* Takes the mark off. Safe in a signal handler. */
-void seal_finish(struct seal *seal, int fd);
+/* As write(2). Any other write to a file makes its marks void. Safe in a signal handler. */
+ssize_t seal_write(int fd, struct view bytes);
+
+/* Takes our mark off, if there is one. Safe in a signal handler. */
+void seal_finish(int fd);
 
 /* For a reader that has met the end of `fd`. */
 bool is_unfinished(int fd);

@@ -13,6 +13,7 @@
 
 #include "common/io/failure_line.h"
 #include "common/io/output.h"
+#include "common/io/seal.h"
 
 enum { PACKED_BLOCK = 64 << 10, GZIP_WINDOW_BITS = 16 + MAX_WBITS, MOST_BUSY_READS = 16 };
 

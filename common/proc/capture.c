@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "common/io/output.h"
+#include "common/io/seal.h"
 #include "common/proc/process.h"
 
 enum {
@@ -69,7 +70,7 @@ static ssize_t write_briefly(int fd, struct view bytes)
 
 	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = only_interrupt }, NULL);
 	setitimer(ITIMER_REAL, &(struct itimerval){ period, period }, NULL);
-	count = write(fd, bytes.at, bytes.len);
+	count = seal_write(fd, bytes);
 	setitimer(ITIMER_REAL, &(struct itimerval){ 0 }, NULL);
 	return count;
 }

@@ -159,7 +159,6 @@ each_case() {
 	check() {
 		meet "$2" <<<'\! earlier: died of SIGTERM'
 		assert_told "$2" 'died of SIGTERM'
-		[[ $1 == */trace ]] && return
 		meet "$2" < <(cat "$1" - <<<'\! earlier: died of SIGTERM')
 		assert_told "$2 after its input" 'died of SIGTERM'
 	}

@@ -207,9 +207,8 @@ stopped_by() {
 
 @test "tsv-each does not pass rows whose writer was killed, whatever the script's status" {
 	mkfifo feed
-	run -1 --separate-stderr tsv-each 'tsv-where --columns n <feed & exec 4>feed; printf "n\n1\n" >&4
-		until [ -k /dev/stdout ]; do sleep 0.01; done; sleep 0.1; kill -KILL $!; wait' file
-	assert_cells status error
+	run -1 --separate-stderr tsv-each 'tsv-cat feed & exec 4>feed; printf "n\n1\n"; kill -KILL $!; wait' file
+	assert_cells 'status message' 'error|the script left its rows unfinished'
 }
 
 @test "tsv-each --stream writes a row while its input is still open" {
