@@ -18,47 +18,89 @@ static bool has_sources(const struct profile *profile)
 	return false;
 }
 
-/* For each call. Checkouts that hold none of the code are taken for the wrong ones. */
-static uint8_t *find_codes(const struct profile *profile, struct owners *owners)
+/* A distinct pair of a name and an origin. */
+struct known_frame {
+	enum code code;
+	size_t function; /* its name and its binary, or else its file, as a number */
+};
+
+typedef ARRAY(struct known_frame) known_frames;
+
+/* For each call, its place in `known`. */
+static uint32_t *find_frames(const struct profile *profile, struct owners *owners,
+			     known_frames *known)
 {
-	uint8_t *codes = allocate(profile->calls.len, sizeof *codes);
+	uint32_t *places = allocate(profile->calls.len, sizeof *places);
 	size_t *last_call = allocate(profile->names.count, sizeof *last_call); /* from 1 */
-	struct intern frames = { 0 };
-	ARRAY(uint8_t) known = { 0 };
-	bool is_any_checked_out = false, are_sources_usual = has_sources(profile);
+	struct intern frames = { 0 }, functions = { 0 };
+	struct buf text = { 0 };
+	bool are_sources_usual = has_sources(profile);
 
 	for (size_t call = 0; call < profile->calls.len; call++) {
 		uint32_t key[] = { profile->calls.at[call], profile->origins.at[call] };
 		size_t last = last_call[key[0]];
+		bool is_as_last = last > 0 && profile->origins.at[last - 1] == key[1];
 
+		places[call] =
+			is_as_last ? places[last - 1] : (uint32_t)intern_add(&frames, KEY_OF(key));
 		last_call[key[0]] = call + 1;
-		if (last > 0 && profile->origins.at[last - 1] == key[1]) {
-			codes[call] = codes[last - 1];
+		if (places[call] < known->len)
 			continue;
-		}
 
-		size_t place = intern_add(&frames, KEY_OF(key));
+		struct frame_cells frame = frame_at(profile, call);
+		struct view file = frame.module.len > 0 ? frame.module : source_file(frame.source);
+		enum code code = code_of(owners, frame);
+		bool is_built_in = code == CODE_USER && are_sources_usual && file.len == 0;
 
-		if (place >= known.len) {
-			struct frame_cells frame = frame_at(profile, call);
-			enum code code = code_of(owners, frame);
-			bool is_built_in =
-				are_sources_usual && frame.source.len + frame.module.len == 0;
-
-			ARRAY_PUSH(known, (uint8_t)(code == CODE_USER && is_built_in ? CODE_LIBRARY
-										     : code));
-			is_any_checked_out |= code == CODE_CHECKED_OUT;
-		}
-		codes[call] = known.at[place];
+		text.len = 0;
+		buf_add(&text, KEY_OF(key[0]));
+		buf_add(&text, file_name(file));
+		ARRAY_PUSH(*known, (struct known_frame){ is_built_in ? CODE_LIBRARY : code,
+							 intern_add(&functions, buf_view(&text)) });
 	}
-	for (size_t call = 0; call < profile->calls.len; call++)
-		if (codes[call] < CODE_LIBRARY)
-			codes[call] = codes[call] == CODE_ELSEWHERE && is_any_checked_out
-					      ? CODE_LIBRARY
-					      : CODE_USER;
 	free(last_call);
-	free(known.at);
 	intern_free(&frames);
+	intern_free(&functions);
+	buf_free(&text);
+	return places;
+}
+
+static uint32_t no_origin(struct profile *profile)
+{
+	return (uint32_t)intern_add(&profile->origin_texts, VIEW(";"));
+}
+
+/*
+ * For each call; all that is the user's is CODE_USER. Checkouts that hold none of the code are
+ * taken for the wrong ones. A function stays the user's where its line is in another folder or in a
+ * library's header, but the latter line is dropped.
+ */
+static uint8_t *find_codes(struct profile *profile, struct owners *owners)
+{
+	known_frames known = { 0 };
+
+	ARRAY_RESERVE(known, 1);
+
+	uint32_t *places = find_frames(profile, owners, &known), nowhere = no_origin(profile);
+	uint8_t *codes = allocate(profile->calls.len, sizeof *codes);
+	bool *is_users = allocate(known.len, sizeof *is_users), is_any_checked_out = false;
+
+	for (size_t i = 0; i < known.len; i++)
+		is_any_checked_out |= known.at[i].code == CODE_CHECKED_OUT;
+	for (size_t i = 0; i < known.len; i++)
+		is_users[known.at[i].function] |=
+			known.at[i].code <= (is_any_checked_out ? CODE_USER : CODE_ELSEWHERE);
+	for (size_t call = 0; call < profile->calls.len; call++) {
+		struct known_frame frame = known.at[places[call]];
+
+		codes[call] = (uint8_t)(is_users[frame.function] ? CODE_USER
+								 : MAX(frame.code, CODE_LIBRARY));
+		if (is_users[frame.function] && frame.code >= CODE_LIBRARY)
+			profile->origins.at[call] = nowhere;
+	}
+	free(is_users);
+	free(places);
+	free(known.at);
 	return codes;
 }
 
@@ -169,8 +211,7 @@ static struct trimmed trim_stack(struct profile *profile, struct stack *stack, c
 		return trimmed;
 	} else if (is_jit || memchr(codes + start, CODE_GC, end - start)) {
 		profile->calls.at[start] = add_name(profile, is_jit ? "[JIT]" : "[GC]");
-		profile->origins.at[start] =
-			(uint32_t)intern_add(&profile->origin_texts, VIEW(";"));
+		profile->origins.at[start] = no_origin(profile);
 		stack->depth = 1;
 		return trimmed;
 	}

@@ -56,7 +56,7 @@ static const struct rule {
 	  ")?<?&?(std|core|alloc|hashbrown|__gnu_cxx|node|v8)::|^(Builtins?[_:]|RegExp:|_?Py[A-Z_])"
 	  "|"
 	  "^__(?!.*__$)|^_(int|IO)_|^operator (new|delete)|_\\[k\\]$|^testing\\.|"
-	  "^(" GO_PACKAGES ")(/[\\w/]+)?\\.[\\w(]|"
+	  "^(?!(io|net)(\\.[a-z\\d]+)+\\.[A-Z])(" GO_PACKAGES ")(/[a-z\\d/]+)?\\.[\\w(]|"
 	  "^(malloc\\w*|calloc|realloc|c?free|mem(cpy|move|set|cmp|chr)|qsort(_r)?|msort_with_tmp|"
 	  "str(n?len|n?cmp|n?cpy|r?chr|str|dup|to[dl]|toul)|v?(f|s|sn)?printf)$" },
 	{ CODE_LIBRARY, MODULE,
@@ -167,29 +167,37 @@ static bool has_assembly(struct owners *owners, struct view dll)
 	return false;
 }
 
+static bool is_dependency(struct view path)
+{
+	for (struct view part; view_split(&path, '/', &part);)
+		if (view_is_one_of(part, DEPENDENCIES))
+			return true;
+	return false;
+}
+
 /*
- * A file is known by the end of its path, as it may have been installed or built elsewhere. A Java
+ * Python's files are known by the ends of their paths, as they may have been installed. A Java
  * class may be in a file of another name, so its package will do. CODE_USER if there is no sign.
  */
 static enum code code_by_checkouts(struct owners *owners, struct frame_cells frame)
 {
-	const char *colon = memrchr(frame.source.at, ':', frame.source.len);
-	struct view file = colon ? view_between(frame.source.at, colon) : frame.source;
+	struct view file = within_checkout(owners, source_file(frame.source));
 	struct view folder = view_first(file, file.len - MIN(file_name(file).len + 1, file.len));
-	bool is_java = view_ends_with(file, ".java");
 
 	if (owners->roots.len == 0)
 		return CODE_USER;
 	if (file.len == 0 && view_ends_with(frame.module, ".dll"))
 		return has_assembly(owners, file_name(frame.module)) ? CODE_CHECKED_OUT
 								     : CODE_ELSEWHERE;
-	if (has_path(owners, within_checkout(owners, file)) ||
-	    (is_java && view_find(folder, "/") && has_path(owners, folder)))
-		return CODE_CHECKED_OUT;
-	if (is_java ? folder.len > 0
-		    : view_ends_with(file, ".py") ||
-			      view_starts_with(within_checkout(owners, file), "/"))
+	if (view_ends_with(file, ".py"))
+		return has_path(owners, file) ? CODE_CHECKED_OUT : CODE_ELSEWHERE;
+	if (view_starts_with(file, "/") || is_dependency(file))
 		return CODE_ELSEWHERE;
+	if (has_path(owners, file))
+		return CODE_CHECKED_OUT;
+	if (view_ends_with(file, ".java") && folder.len > 0)
+		return view_find(folder, "/") && has_path(owners, folder) ? CODE_CHECKED_OUT
+									  : CODE_ELSEWHERE;
 	return CODE_USER;
 }
 

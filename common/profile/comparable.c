@@ -26,6 +26,12 @@ static bool drop_number(struct view *text, const char *separator)
 	return true;
 }
 
+struct view source_file(struct view source)
+{
+	drop_number(&source, ":");
+	return source;
+}
+
 /* Gives the frame what follows `at` and its separator as its source, and the rest as its name. */
 static void split_source(struct frame_cells *frame, struct view text, const char *at,
 			 size_t separator)
@@ -168,14 +174,11 @@ void add_comparable_name(struct buf *stack, struct frame_cells *frame,
 	struct buf names = { 0 };
 
 	split_name(frame);
-	if (frame->name.len == 0 && frame->source.len > 0) {
-		struct view file = file_name(frame->source);
-
-		drop_number(&file, ":");
-		buf_printf(&names, "<anonymous> %.*s;", VIEW_ARGS(file));
-	} else {
+	if (frame->name.len == 0 && frame->source.len > 0)
+		buf_printf(&names, "<anonymous> %.*s;",
+			   VIEW_ARGS(file_name(source_file(frame->source))));
+	else
 		add_frame_name(&names, frame->name, frame->module, style);
-	}
 	for (struct view rest = buf_view(&names), name;
 	     rest.len > 0 && view_split(&rest, ';', &name);)
 		add_lasting_part(stack, name);

@@ -35,6 +35,9 @@ void add_comparable_name(struct buf *stack, struct frame_cells *frame,
 /* What follows the last slash. */
 struct view file_name(struct view path);
 
+/* FILE:LINE without its line. */
+struct view source_file(struct view source);
+
 /* Whether the module is the kernel, or a part of it. */
 bool is_kernel(struct view module);
 
