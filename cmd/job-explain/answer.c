@@ -12,7 +12,7 @@
 /* The samples that may show each subject. Waits come as events of several kinds, or as samples. */
 static const char *const selections[][5][2] = {
 	[OF_TIME] = { { "--state", "running" } },
-	[OF_ALLOCATIONS] = { { "--event", "^(Allocation|alloc_space|page-faults.*)$" } },
+	[OF_ALLOCATIONS] = { { "--event", "Allocation|alloc_space|page-faults" } },
 	[OF_WAITS] = { { "--event", "^(LockWait|delay)$" },
 		       { "--event", "^BlockingWait$" },
 		       { "--event", "^AwaitWait$" },
@@ -157,7 +157,7 @@ static void describe_cause(struct own_cells *own, const struct tsv_reader *in,
 		buf_printf(to, "%s%.*s", row.note.len ? "; " : "", VIEW_ARGS(row.note));
 		return;
 	}
-	buf_printf(to, "%s%.*s%s%s   ", answer->is_proven ? "" : "not proven, but most likely ",
+	buf_printf(to, "%s%.*s%s%s   ", answer->is_proven ? "" : "most likely ",
 		   VIEW_ARGS(function), own->source.len ? ", " : "", buf_str(&own->source));
 	if (row.traits.unit == UNIT_NONE || row.traits.unit == UNIT_SAMPLES) {
 		buf_add_char(to, '+');

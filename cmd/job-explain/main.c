@@ -208,6 +208,8 @@ static void explain(size_t number, const struct job *cand, double deadline, stru
 		goes_on &= !answer->is_proven && answer->trouble.len == 0 &&
 			   !(answer->is_same && study->rounds >= ROUNDS_FOR_SAME);
 	}
+	if (!answer->is_proven && answer->trouble.len == 0 && answer->study->trouble.len > 0)
+		buf_printf(&remark, "; profiling stopped: %s", buf_str(&answer->study->trouble));
 	if (view_is(buf_view(&study->profiler), "callgrind"))
 		buf_add_str(&remark,
 			    "; perf cannot record here, so callgrind counted instructions");

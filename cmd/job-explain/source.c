@@ -16,9 +16,9 @@ static const char added_word[] = "^(\\d+|(func|gowrap)\\d+|[a-z]?__\\w*|MoveNext
 #define SURE_DEFINITION                                            \
 	"\\b(def|func|function|fn|fun)[ *]+(\\([^)]*\\) *)?%s\\b|" \
 	"\\b%s *[:=] *(async +)?(function\\b|\\([^)]*\\) *=>|\\w+ *=>)"
-#define LIKELY_DEFINITION                                                                      \
-	"^(?!\\s*(return|else|new|await|throw|yield|for|if|while|in|\\*|//|#)(\\s|\\*))"       \
-	"(\\s*\\w[\\w<>\\[\\],.?*&: \\t()]*[ \\t*&:~]|\\s+(?=.*\\{\\s*$))?%s *(<[^>]*>)? *\\(" \
+#define LIKELY_DEFINITION                                                                          \
+	"^(?!\\s*(return|else|new|await|throw|yield|for|if|while|in|\\*|//|#)(\\s|\\*))"           \
+	"(\\s*[\\w@[][\\w<>\\[\\],.?*&: \\t()]*[ \\t*&:~]|\\s+(?=.*\\{\\s*$))?%s *(<[^>]*>)? *\\(" \
 	"(.*(=>|\\{).*|[^;]*)$"
 
 /* The last two identifiers of a frame's name, such as the method and its class. */

@@ -1,6 +1,7 @@
 #include "cmd/job-explain/study.h"
 
 #include <dirent.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "common/git/git.h"
@@ -136,7 +137,7 @@ static void take_row(struct turn *turn, struct tsv_reader *row)
 	double idle_s = seconds_in(row, "wall_s") - cpu_s;
 	struct buf *message = &turn->profile;
 
-	message->len = turn->folder.len = 0;
+	message->len = 0;
 	buf_add(message, tsv_cell(row, tsv_require(row, "message")));
 	buf_add(&turn->folder, tsv_cell(row, tsv_require(row, "dir")));
 	tsv_close(row);
@@ -183,10 +184,17 @@ static void take_turn(void *context)
 {
 	struct turn *turn = context;
 
+	turn->folder.len = 0;
 	take_row(turn, launch(turn));
 	convert_profiles(turn);
 	unlink(buf_str(&turn->job_path));
 	unlink(buf_str(&turn->row_path));
+}
+
+/* The logs of a run that went wrong stay, but not among the profiles. */
+static void set_aside(struct turn *turn)
+{
+	rename(buf_str(&turn->folder), set_text(&turn->profile, turn->study->folder, "/failed"));
 }
 
 void study_add_round(struct study *study, double deadline)
@@ -199,6 +207,8 @@ void study_add_round(struct study *study, double deadline)
 	for (size_t i = 0; i < SIDES && study->trouble.len == 0; i++) {
 		turn.side = (enum side)((i + study->rounds) % SIDES);
 		buf_add_str(&study->trouble, attempt(take_turn, &turn));
+		if (study->trouble.len > 0 && turn.folder.len > 0)
+			set_aside(&turn);
 	}
 	study->rounds += study->trouble.len == 0;
 	study->spent_s += now() - started;

@@ -173,17 +173,21 @@ static void prepare_pprof(struct recording *recording)
 						 path));
 }
 
-/* py-spy may only read its own descendants. It drops their exit status, and writes to stdout. */
+/*
+ * py-spy may only read its own descendants. It writes to stdout, drops its child's exit status, and
+ * kills that child once no Python is left; so the job runs in a subshell, and reports on a pipe.
+ */
 static void prepare_py_spy(struct recording *recording)
 {
 	char *script = recording_format(
 		recording,
-		"py-spy record --subprocesses --full-filenames --rate %u %s --format speedscope "
-		"--output \"$0/trace.speedscope.json\" -- "
-		"sh -c '\"$@\" >&3 2>&4 3>&- 4>&-; echo $? >\"$0\"' \"$0/status\" \"$@\" "
-		"3>&1 4>&2 >\"$0/py-spy.log\" 2>&1\n"
-		"[ -s \"$0/status\" ] || { cat \"$0/py-spy.log\" >&2; exit 125; }\n"
-		"exit \"$(cat \"$0/status\"; rm \"$0/status\")\"",
+		"exec 3>&1 4>&2\n"
+		"status=$(py-spy record --subprocesses --full-filenames --rate %u %s "
+		"--format speedscope --output \"$0/trace.speedscope.json\" -- "
+		"sh -c '(\"$@\" >&3 2>&4 3>&- 4>&- 5>&-; echo $? >&5); :' sh \"$@\" "
+		"5>&1 >\"$0/py-spy.log\" 2>&1)\n"
+		"[ -n \"$status\" ] || cat \"$0/py-spy.log\" >&2\n"
+		"exit \"${status:-125}\"",
 		MIN(recording->hertz, MOST_PY_SPY_HERTZ),
 		recording->subject == OF_WAITS ? "--idle" : "");
 
