@@ -1,8 +1,10 @@
 #include "cmd/job-gate/answer.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <sys/wait.h>
 
+#include "cmd/job-gate/metrics.h"
 #include "common/base/text.h"
 #include "common/io/lines.h"
 #include "common/proc/process.h"
@@ -13,33 +15,37 @@ struct answer {
 	struct batch batch;
 	struct input *input;
 	struct tsv_reader *in;
-	column_list identity, labels, metrics;
+	column_list identity, labels;
 	column_list marks; /* all that can tell one job's rows apart */
 	size_t status, iteration, traits;
+	struct work_columns shows;
 	struct intern asked, seen; /* the jobs, and the marks of the rows */
 	struct buf *causes;        /* for each job asked, the message of its first bad row */
 	bool all_passed;
 	struct buf scratch;
+	char output[48]; /* in place of one that was discarded */
 };
 
+/* By the traits of the current row, which is the first. */
 static void find_columns(struct answer *answer)
 {
 	struct results *results = answer->results;
 	const struct plan *plan = results->plan;
 	const struct header *header = &answer->in->header;
 
-	answer->status = result_require(answer->in);
-	answer->iteration = tsv_require(answer->in, "iteration");
+	answer->shows = work_find(header);
 	answer->traits = schema_find_traits(header);
 	for (size_t i = 0; i < plan->identity.len; i++)
 		ARRAY_PUSH(answer->identity,
 			   header_find(header, header_name(&plan->header, plan->identity.at[i])));
 	for (size_t column = 0; column < header->width; column++) {
 		struct view name = header_name(header, column);
-		enum role role = schema_role(header, column, VIEW(""), (struct survey){ 0 });
+		enum role role = schema_role(header, column, tsv_cell(answer->in, answer->traits),
+					     (struct survey){ 0 });
 		bool is_label = column < answer->status;
 
-		if (role != ROLE_OUTCOME && role != ROLE_TEXT && role != ROLE_METRIC)
+		if ((role != ROLE_OUTCOME && role != ROLE_TEXT && role != ROLE_METRIC) ||
+		    view_is(name, "gc"))
 			ARRAY_PUSH(answer->marks, column);
 		if (is_label && role == ROLE_KEY &&
 		    header_find(&plan->header, name) >= plan->labels &&
@@ -48,12 +54,28 @@ static void find_columns(struct answer *answer)
 	}
 	for (size_t i = 0; i < results->labels.width; i++)
 		ARRAY_PUSH(answer->labels, header_find(header, header_name(&results->labels, i)));
-	for (size_t i = 0; i < results->paired.metrics.len; i++)
-		ARRAY_PUSH(answer->metrics,
-			   header_find(header, results->paired.metrics.at[i].name));
 }
 
-/* Adds an `error` row of our own, so that the samples tell of it too. */
+/* So that tsv-diff tells the cases apart as we do, whatever SCRIPT takes these labels for. */
+static void end_kept_row(struct results *results, struct view traits)
+{
+	const struct plan *plan = results->plan;
+	struct buf cell = { 0 };
+
+	buf_add(&cell, traits);
+	for (size_t i = 0; i < plan->keys.len; i++) {
+		struct view name = header_name(&plan->header, plan->keys.at[i]);
+
+		if (view_is_one_of(name, "file seed sample"))
+			schema_state_traits(&cell, name, (struct traits){ .role = ROLE_KEY });
+	}
+	if (cell.len > 0)
+		row_table_put(&results->samples, VIEW(TRAITS_COLUMN), false, buf_view(&cell));
+	row_table_end_row(&results->samples);
+	buf_free(&cell);
+}
+
+/* Adds a bad row of our own, so that the samples tell of it too. */
 static void add_fault(struct answer *answer, const struct job *job, struct benchmark *benchmark,
 		      struct view why)
 {
@@ -61,17 +83,18 @@ static void add_fault(struct answer *answer, const struct job *job, struct bench
 	const struct plan *plan = results->plan;
 	char digits[NUMBER_ROOM];
 	struct view round = view_between(digits, format_uint(digits, answer->batch.round));
+	enum status status = answer->input ? STATUS_ERROR : STATUS_TIMEOUT;
 
 	for (size_t i = 0; i < plan->labels; i++)
-		samples_put(&results->samples, header_name(&plan->header, i), true,
-			    i == plan->iteration ? round : job->cells[i]);
+		row_table_put(&results->samples, header_name(&plan->header, i), true,
+			      i == plan->iteration ? round : job->cells[i]);
 	for (size_t i = 0; i < benchmark->label_count; i++)
-		samples_put(&results->samples, header_name(&results->labels, i), true,
-			    benchmark->labels[i]);
-	samples_put(&results->samples, VIEW("status"), false, view_of(status_name(STATUS_ERROR)));
-	samples_put(&results->samples, VIEW("message"), false, why);
-	samples_end_row(&results->samples);
-	sample_add_row(&benchmark->sides[job->side].sample, STATUS_ERROR, why, VIEW(""));
+		row_table_put(&results->samples, header_name(&results->labels, i), true,
+			      benchmark->labels[i]);
+	row_table_put(&results->samples, VIEW("status"), false, view_of(status_name(status)));
+	row_table_put(&results->samples, VIEW("message"), false, why);
+	end_kept_row(results, VIEW(""));
+	sample_add_row(&benchmark->sides[job->side].sample, status, why, VIEW(""));
 }
 
 /* Dies if the current row is for no job of the batch, as SCRIPT then cannot be trusted. */
@@ -113,20 +136,24 @@ static struct benchmark *benchmark_of_row(struct answer *answer, const struct jo
 	return benchmark;
 }
 
+/* Without --samples, only the names of its columns are needed. */
 static void keep_row(struct answer *answer)
 {
 	const struct tsv_reader *in = answer->in;
+	struct results *results = answer->results;
 
 	for (size_t i = 0; i < in->header.width; i++)
-		samples_put(&answer->results->samples, header_name(&in->header, i),
-			    i < answer->status, in->cells[i]);
-	samples_end_row(&answer->results->samples);
+		row_table_put(&results->samples, header_name(&in->header, i), i < answer->status,
+			      results->samples_file ? in->cells[i] : VIEW(""));
+	if (results->samples_file)
+		end_kept_row(results, tsv_cell(in, answer->traits));
 }
 
 /* Takes the values of a row that passed, and leaves in `scratch` what is wrong with it. */
-static void take_values(struct answer *answer, struct side *side)
+static void take_values(struct answer *answer, const struct benchmark *benchmark, struct side *side)
 {
 	const struct tsv_reader *in = answer->in;
+	const struct paired_case *paired = paired_of(answer->results, benchmark, 1);
 	struct buf *problem = &answer->scratch;
 	size_t known = answer->seen.count;
 
@@ -141,22 +168,49 @@ static void take_values(struct answer *answer, struct side *side)
 				     "apart with a label such as sample");
 	else if (!side->is_owed)
 		buf_add_str(problem, "SCRIPT wrote an extra row, which the first round lacks");
-	for (size_t i = 0; i < answer->metrics.len && problem->len == 0; i++) {
-		struct view cell = tsv_cell(in, answer->metrics.at[i]);
+	if (!benchmark->is_left_out)
+		metrics_add(answer->results, benchmark, in);
+	for (size_t i = 0; i < paired->metrics.len && problem->len == 0; i++) {
+		const char *name = paired->metrics.at[i].metric.name.at;
+		struct view cell = tsv_cell(in, tsv_find(in, name));
 		struct number value;
 
 		if (parse_number(cell, &value) && fabs(value.real) <= LARGEST_SAMPLE)
-			numbers_add(&side->sample.values[i], value);
+			numbers_add(sample_values(&side->sample, i), value);
 		else if (view_trim(cell).len > 0)
-			buf_printf(problem, "%s: %s is not a usable number",
-				   answer->results->paired.metrics.at[i].name.at, quoted(cell));
+			buf_printf(problem, "%s: %s is not a usable number", name, quoted(cell));
 	}
 
 	size_t work = schema_find_work(&in->header, tsv_cell(in, answer->traits));
 
 	side->sample.idle |= view_is(tsv_cell(in, work), "0");
+	side->sample.work = work_of_row(&answer->shows, in->cells);
 	if (side->sample.traits.len == 0)
 		buf_add(&side->sample.traits, tsv_cell(in, answer->traits));
+}
+
+/* Notes what bears on how the case is run, and mends the cells that our way of running it spoils.
+ */
+static void note_row(struct answer *answer, const struct benchmark *benchmark, struct side *side,
+		     enum status status)
+{
+	const struct tsv_reader *in = answer->in;
+	struct case_results *one = &answer->results->cases[benchmark->case_number];
+	size_t output = answer->shows.output;
+
+	one->has_bad_row |= status_is_bad(status);
+	one->has_figures |= tsv_cell(in, tsv_find(in, MAIN_METRICS_COLUMN)).len > 0;
+	one->is_wordy |= answer->batch.round == 1 && tsv_cell(in, output).len > EXCERPT_SIZE;
+	for (size_t i = answer->status; answer->batch.has_our_folder && i < in->header.width; i++)
+		if (view_is_one_of(header_name(&in->header, i), "dir trace_file"))
+			in->cells[i] = VIEW("");
+	if (!answer->batch.discards_output) {
+		side->first_work = work_of_row(&answer->shows, in->cells);
+	} else if (side->first_work > WORK_SHOWN && output != NOT_FOUND) {
+		snprintf(answer->output, sizeof answer->output,
+			 "[discarded; its digest was %" PRIu32 "]", side->first_work);
+		in->cells[output] = view_of(answer->output);
+	}
 }
 
 static void take_row(struct answer *answer)
@@ -170,11 +224,12 @@ static void take_row(struct answer *answer)
 	struct buf *cause = &answer->causes[intern_find(&answer->asked, KEY_OF(number))];
 	struct buf *text = &answer->scratch;
 
+	note_row(answer, benchmark, side, status);
 	side->is_owed |= answer->batch.round == 1;
 	answer->all_passed &= status == STATUS_PASS;
 	text->len = 0;
 	if (status == STATUS_PASS)
-		take_values(answer, side);
+		take_values(answer, benchmark, side);
 	if (status == STATUS_PASS && text->len > 0) {
 		add_fault(answer, job, benchmark, buf_view(text));
 		return;
@@ -194,9 +249,13 @@ static void read_rows(void *context)
 	struct answer *answer = context;
 
 	answer->in = tsv_open_input(answer->input);
-	find_columns(answer);
-	while (tsv_next(answer->in))
+	answer->status = result_require(answer->in);
+	answer->iteration = tsv_require(answer->in, "iteration");
+	while (tsv_next(answer->in)) {
+		if (answer->identity.len == 0)
+			find_columns(answer);
 		take_row(answer);
+	}
 }
 
 /* Gives a job a fault for each row that it lacks, or for all if there is `trouble`. */
@@ -261,17 +320,27 @@ void answer_take(struct results *results, struct batch batch, struct input *inpu
 			  buf_view(&trouble));
 		buf_free(&answer.causes[i]);
 	}
-	samples_flush(&results->samples);
 
 	tsv_close(answer.in);
 	input_close(input);
 	free(answer.identity.at);
 	free(answer.labels.at);
-	free(answer.metrics.at);
 	free(answer.marks.at);
 	free(answer.causes);
 	intern_free(&answer.asked);
 	intern_free(&answer.seen);
 	buf_free(&answer.scratch);
 	buf_free(&trouble);
+}
+
+void answer_hang(struct results *results, struct batch batch, double seconds, double usual)
+{
+	struct answer answer = { .results = results, .batch = batch };
+	char *why = text_printf("it had not ended after %.1f s, when --budget had run out; no run "
+				"before took over %.2f s",
+				seconds, usual);
+
+	for (size_t i = 0; i < batch.count; i++)
+		check_job(&answer, &results->plan->jobs.at[batch.jobs[i]], VIEW(""), view_of(why));
+	free(why);
 }

@@ -10,7 +10,12 @@ struct batch {
 	size_t count;
 	uint64_t round;
 	bool is_warmup;
+	bool has_our_folder; /* for its logs and traces, which will be gone */
+	bool discards_output;
 };
 
 /* Closes the input. */
 void answer_take(struct results *results, struct batch batch, struct input *input, int wait_status);
+
+/* In place of an answer, for a batch that was stopped after far more than the `usual` seconds. */
+void answer_hang(struct results *results, struct batch batch, double seconds, double usual);

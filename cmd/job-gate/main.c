@@ -1,46 +1,51 @@
 /* job-gate: run a base and its candidates in rounds, until each comparison is decided. */
-#include <inttypes.h>
-#include <sched.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cmd/job-gate/answer.h"
-#include "common/base/text.h"
-#include "common/proc/child.h"
+#include "cmd/job-gate/report.h"
+#include "cmd/job-gate/schedule.h"
 #include "common/proc/clock.h"
+#include "common/proc/process.h"
 #include "common/proc/stop.h"
 
-#define LAUNCHER "exec launch-with-timeout --quiet --count cpu "
 #define NO_SEED UINT64_MAX
 
-static struct cli_words metric_names, fail_on;
-static struct metric_options metric_options;
-static const char *base_name, *samples_path;
-static uint64_t max_rounds = 200, warmup, shards = 1, seed = NO_SEED;
-static double budget;
-static bool share_core;
+enum { USUAL_MAX_ROUNDS = 200, RUNS_ALONE = 10 };
+
+static struct request request = { .shards = 1 };
+static struct schedule schedule;
+static struct cli_words fail_on;
+static const char *base_name, *prepare, *expect;
+static uint64_t seed = NO_SEED;
 static struct tally tally;
 
 static const struct cli_option options[] = {
-	{ "metrics", 0, "COLUMNS", "what to judge (default: wall_s)", CLI_NAMES(&metric_names) },
+	METRIC_OPTIONS(request.choice),
+	{ "only", 0, "LABEL=VALUE", "judge only the benchmarks with that label",
+	  CLI_LIST(&request.only) },
 	{ "base", 0, "VARIANT", "the base (default: base or baseline)", CLI_TEXT(&base_name) },
-	THRESHOLD_OPTION(metric_options),
-	FLOOR_OPTION(metric_options),
-	HIGHER_OPTION(metric_options),
-	ZERO_OK_OPTION(metric_options),
+	THRESHOLD_OPTION(request.terms),
+	FLOOR_OPTION(request.terms),
+	HIGHER_OPTION(request.terms),
+	ZERO_OK_OPTION(request.terms),
+	{ "prepare", 0, "SCRIPT", "run this before each run, untimed", CLI_TEXT(&prepare) },
+	{ "expect", 0, "RE", "fail a run whose output does not match", CLI_TEXT(&expect) },
 	{ "share-core", 0, NULL, "run a case's sides together on one core; judge cpu_s",
-	  CLI_FLAG(&share_core) },
+	  CLI_FLAG(&schedule.shares_core) },
+	{ "runs", 0, "N", "run each side exactly N times",
+	  CLI_COUNT(&request.least_rounds, 1, 1000000) },
 	{ "max-rounds", 0, "N", "give up after N rounds (default 200)",
-	  CLI_COUNT(&max_rounds, 1, 1000000) },
-	{ "budget", 0, "DURATION", "give up after this long", CLI_SECONDS(&budget) },
+	  CLI_COUNT(&schedule.max_rounds, 1, 1000000) },
+	{ "budget", 0, "DURATION", "give up after this long", CLI_SECONDS(&schedule.budget) },
+	{ "fail-fast", 0, NULL, "stop as soon as a row fails for certain",
+	  CLI_FLAG(&schedule.fails_fast) },
 	{ "warmup", 0, "N", "first run N rounds that do not count",
-	  CLI_COUNT(&warmup, 0, 1000000) },
-	{ "samples", 0, "FILE", "keep the rows of the runs", CLI_TEXT(&samples_path) },
+	  CLI_COUNT(&schedule.warmup, 0, 1000000) },
+	{ "samples", 0, "FILE", "keep the rows of the runs", CLI_TEXT(&request.samples_path) },
 	{ "seed", 0, "N", "order the runs by seed N (default: a new seed)",
 	  CLI_COUNT(&seed, 0, UINT32_MAX) },
 	{ "shards", 0, "N", "share the chance of a false alarm among N gates",
-	  CLI_COUNT(&shards, 1, 1000000) },
+	  CLI_COUNT(&request.shards, 1, 1000000) },
 	FAIL_ON_OPTION(fail_on),
 	NO_FAIL_OPTION(tally),
 	{ 0 },
@@ -52,183 +57,110 @@ static const struct cli_program program = {
 	.operands = "[SCRIPT] | BASE CAND...",
 	.max_operands = CLI_ANY,
 	.details = "Compares the commands BASE and CAND, or else the jobs on standard input.\n"
-		   "SCRIPT turns each round's jobs into result rows; by default, the launcher.",
-	.example = "job-matrix suite.yaml | job-gate --budget 10m | tsv-table",
+		   "SCRIPT turns each round's jobs into result rows; by default, the launcher.\n"
+		   "Without a pipe or file on standard input, a lone operand is a command to time.",
+	.example = "job-matrix suite.yaml | job-gate --budget 10m",
 	.options = options,
 };
 
-struct gate {
-	struct results results;
-	const char *script;
-	ARRAY(size_t) open; /* the cases of this round */
-	double started;
-};
-
-static struct paired_cases choose_metrics(const struct plan *plan)
+/* Not if it is a terminal or /dev/null. */
+static bool may_hold_jobs(int fd)
 {
-	static struct header header;
-	struct paired_cases paired = { .shards = shards };
+	struct stat file;
 
-	for (size_t i = 0; i < metric_names.len; i++)
-		if (header_find(&header, view_of(metric_names.at[i])) == NOT_FOUND)
-			header_add(&header, view_of(metric_names.at[i]));
-	if (header.width == 0)
-		header_add_words(&header, share_core ? "cpu_s" : "wall_s");
-	for (size_t column = 0; column < header.width; column++)
-		if (header_find(&plan->header, header_name(&header, column)) < plan->labels)
-			die("--metrics: %s is a label, and so cannot be compared",
-			    quoted(header_name(&header, column)));
-	require_limits_used(&metric_options, &header);
-	for (size_t column = 0; column < header.width; column++)
-		ARRAY_PUSH(paired.metrics, metric_for(&metric_options, &header, column));
-	return paired;
+	return fstat(fd, &file) == 0 && !S_ISCHR(file.st_mode);
 }
 
 static struct plan read_plan(struct cli_words operands)
 {
-	if (operands.len > 1 && base_name)
+	request.is_alone = operands.len == 1 && !may_hold_jobs(STDIN_FILENO);
+	if (operands.len <= 1 && !request.is_alone) {
+		if (isatty(STDIN_FILENO))
+			cli_usage_error("give commands, or jobs on standard input");
+		schedule.script = operands.len == 1 ? operands.at[0] : NULL;
+		return plan_of_jobs(tsv_open_path("-"), base_name);
+	}
+	if (base_name)
 		cli_usage_error("--base is for jobs; of commands, the first is the base");
-	if (operands.len > 1)
-		return plan_of_commands(operands);
-	if (isatty(STDIN_FILENO))
-		cli_usage_error("give two commands, or jobs on standard input");
-	return plan_of_jobs(tsv_open_path("-"), base_name);
+	if (request.is_alone)
+		return plan_of_commands(
+			(struct cli_words){ (char *[]){ operands.at[0], operands.at[0] }, 2 },
+			true);
+	return plan_of_commands(operands, isatty(STDOUT_FILENO));
 }
 
-/* All that we start inherits it. */
-static void keep_to_one_core(void)
+static void settle_options(struct plan *plan)
 {
-	int core = sched_getcpu();
-	cpu_set_t cores;
-
-	CPU_ZERO(&cores);
-	CPU_SET((size_t)MAX(core, 0), &cores);
-	if (sched_setaffinity(0, sizeof cores, &cores) != 0)
-		die_errno("--share-core: cannot keep to one core");
+	for (size_t i = 0; i < request.only.len; i++)
+		if (!strchr(request.only.at[i], '='))
+			cli_usage_error("--only takes LABEL=VALUE, such as name=Parse");
+	if (request.least_rounds && schedule.max_rounds)
+		cli_usage_error("give --runs or --max-rounds, not both");
+	if (request.is_alone && !request.least_rounds)
+		request.least_rounds = schedule.max_rounds ? schedule.max_rounds : RUNS_ALONE;
+	if (!schedule.max_rounds)
+		schedule.max_rounds =
+			request.least_rounds ? request.least_rounds : USUAL_MAX_ROUNDS;
+	request.usual_metric = schedule.shares_core ? "cpu_s" : "wall_s";
+	schedule.failing = verdicts_that_fail(fail_on);
+	if (prepare)
+		plan_set(plan, JOB_SETUP, prepare);
+	if (expect)
+		plan_set(plan, JOB_EXPECT, expect);
 }
 
-/* The cursor is left at the line's start, so that whatever comes next writes over it. */
-static void show_progress(const struct gate *gate, struct batch batch)
+/* Puts a program for people between our standard output and the terminal. */
+static pid_t start_summary(const struct plan *plan)
 {
-	if (isatty(STDERR_FILENO))
-		dprintf(STDERR_FILENO, "%s %" PRIu64 ": %zu of %zu cases open, %.0f s\33[K\r",
-			batch.is_warmup ? "warm-up" : "round", batch.round, gate->open.len,
-			gate->results.plan->cases.len, now() - gate->started);
-}
+	char *base = view_dup(plan_job(plan, 0, 0)->cells[plan->variant]);
+	char *argv[] = { request.is_alone ? "tsv-table" : "summary-emit", "--no-fail", "--base",
+			 base, NULL };
+	int ends[2];
 
-static const char *reason_to_stop(const struct gate *gate)
-{
-	if (stop_signal())
-		return "the gate was interrupted";
-	return now() - gate->started >= budget ? "--budget ran out" : NULL;
-}
+	if (request.is_alone || is_usual_base(view_of(base)))
+		argv[2] = NULL;
+	process_pipe(ends);
 
-static bool is_flooded(int fd)
-{
-	struct stat file;
+	pid_t pid =
+		process_start(argv, NULL, (struct process_streams){ ends[0], INHERIT, INHERIT });
 
-	if (fstat(fd, &file) != 0 || (size_t)file.st_size <= memory_limit())
-		return false;
-	warning("SCRIPT is stopped, as its answer is larger than the limit of memory");
-	return true;
-}
-
-/* Both tables are files, so that we do nothing while jobs are timed. */
-static const char *run_batch(struct gate *gate, struct batch batch)
-{
-	struct output jobs = { .fd = open_temporary(), .name = "the round's jobs" };
-	int rows = open_temporary();
-	const char *stop = NULL;
-	struct child child;
-
-	plan_write(gate->results.plan, batch.jobs, batch.count, batch.round, &jobs);
-	output_flush(&jobs);
-	buf_free(&jobs.buf);
-	lseek(jobs.fd, 0, SEEK_SET);
-	child_start_script(&child, gate->script,
-			   (struct process_streams){ jobs.fd, rows, INHERIT });
-	close(jobs.fd);
-	do
-		show_progress(gate, batch);
-	while (child_await(&child, MIN(now() + 1, gate->started + budget)) != ENDED_BY_ITSELF &&
-	       !(stop = reason_to_stop(gate)) && !is_flooded(rows));
-
-	int status = child_finish(&child, SIGTERM);
-
-	if (stop || stop_signal()) { /* Ctrl-C may have ended SCRIPT first */
-		close(rows);
-		return reason_to_stop(gate);
-	}
-	lseek(rows, 0, SEEK_SET);
-	answer_take(&gate->results, batch, input_from_fd(rows, "SCRIPT's answer"), status);
-	return NULL;
-}
-
-/* Runs a round of those open cases. Returns why it was cut short, or NULL. */
-static const char *run_cases(struct gate *gate, const size_t *cases, size_t count, uint64_t round)
-{
-	column_list jobs = { 0 };
-	const char *stop = reason_to_stop(gate);
-
-	for (size_t i = 0; i < count; i++)
-		plan_shuffle(gate->results.plan, cases[i], &jobs);
-	if (!stop)
-		stop = run_batch(gate, (struct batch){ jobs.at, jobs.len, round, round <= warmup });
-	for (size_t i = 0; i < count && !stop; i++)
-		results_end_round(&gate->results, cases[i], round, round <= warmup);
-	free(jobs.at);
-	return stop;
-}
-
-/* Returns why any cases were left open. */
-static const char *run_rounds(struct gate *gate)
-{
-	const char *stop = NULL;
-
-	for (uint64_t round = 1; round <= warmup + max_rounds && !stop; round++) {
-		gate->open.len = 0;
-		for (size_t number = 0; number < gate->results.plan->cases.len; number++)
-			if (results_is_open(&gate->results, number))
-				ARRAY_PUSH(gate->open, number);
-		if (gate->open.len == 0)
-			break;
-
-		size_t count = share_core ? 1 : gate->open.len;
-
-		for (size_t i = 0; i < gate->open.len && !stop; i += count)
-			stop = run_cases(gate, gate->open.at + i, count, round);
-		paired_weigh(&gate->results.paired);
-	}
-	if (isatty(STDERR_FILENO))
-		write_all(STDERR_FILENO, VIEW("\33[K"));
-	return stop ? stop : "--max-rounds was reached";
+	if (pid < 0 || dup2(ends[1], STDOUT_FILENO) < 0)
+		die_errno("cannot run %s", argv[0]);
+	close(ends[0]);
+	close(ends[1]);
+	free(base);
+	return pid;
 }
 
 int main(int argc, char **argv)
 {
-	struct cli_words operands = cli_parse(&program, argc, argv);
-	struct failing failing = verdicts_that_fail(fail_on);
-	struct plan plan = read_plan(operands);
-	struct paired_cases paired = choose_metrics(&plan);
-	struct gate gate = {
-		.results = results_start(&plan, paired, samples_path),
-		.script = share_core ? LAUNCHER "--parallel 1000 10m" : LAUNCHER "10m",
-	};
+	struct plan plan = read_plan(cli_parse(&program, argc, argv));
 
-	if (operands.len == 1)
-		gate.script = operands.at[0];
-	if (budget == 0)
-		budget = INFINITY;
-	if (share_core)
-		keep_to_one_core();
+	settle_options(&plan);
+
+	struct results results = results_start(&plan, request);
+
 	srandom((unsigned)(seed == NO_SEED ? (uint64_t)(now() * 1e9) : seed));
 	put_siblings_on_path();
 	stop_watch(0);
-	gate.started = now();
 
-	const char *stop = run_rounds(&gate);
+	const char *stop = schedule_run(&schedule, &results);
+	pid_t summary = isatty(STDOUT_FILENO) ? start_summary(&plan) : 0;
 
-	samples_close(&gate.results.samples);
-	results_write(&gate.results, &metric_options, failing, &tally, stop);
-	return tally_finish(&tally);
+	results_save(&results, true);
+	if (stop_signal()) {
+		schedule.failing.verdict[VERDICT_INCONCLUSIVE] = true;
+		tally.no_fail = false;
+	}
+	if (request.is_alone)
+		report_figures(&results, &tally, stop);
+	else
+		report_comparison(&results, schedule.failing, &tally,
+				  stop                   ? stop
+				  : request.least_rounds ? "--runs was reached"
+							 : "--max-rounds was reached");
+
+	int status = tally_finish(&tally);
+
+	return summary && process_wait(summary) != 0 ? EXIT_TROUBLE : status;
 }

@@ -1,42 +1,64 @@
 #include "cmd/job-gate/results.h"
 
-struct results results_start(const struct plan *plan, struct paired_cases paired,
-			     const char *samples_path)
+#include <unistd.h>
+
+#include "cmd/job-gate/metrics.h"
+
+/* Whether --only wants another value for that label. */
+static bool is_unwanted(const struct results *results, struct view label, struct view cell)
 {
-	return (struct results){
+	for (size_t i = 0; i < results->request.only.len; i++) {
+		struct view value = view_of(results->request.only.at[i]), name;
+
+		if (view_split(&value, '=', &name) && view_equal(name, label) &&
+		    !view_equal(value, cell))
+			return true;
+	}
+	return false;
+}
+
+struct results results_start(const struct plan *plan, struct request request)
+{
+	struct results results = {
 		.plan = plan,
-		.paired = paired,
-		.samples = samples_open(samples_path, &plan->header, plan->labels),
+		.request = request,
+		.paired.shards = request.shards,
+		.samples = row_table_start(&plan->header, plan->labels),
 		.cases = allocate(plan->cases.len, sizeof(struct case_results)),
 	};
-}
 
-static size_t side_count(const struct results *results, size_t case_number)
-{
-	return results->plan->cases.at[case_number].sides.len;
-}
-
-static struct paired_case *paired_of(const struct results *results,
-				     const struct benchmark *benchmark, size_t side)
-{
-	return &results->paired.cases.at[benchmark->paired + side - 1];
+	for (size_t number = 0; number < plan->cases.len; number++) {
+		metrics_start_case(&results, number);
+		for (size_t i = 0; i < plan->keys.len; i++)
+			results.cases[number].is_left_out |=
+				is_unwanted(&results, header_name(&plan->header, plan->keys.at[i]),
+					    plan_job(plan, number, 0)->cells[plan->keys.at[i]]);
+	}
+	if (request.samples_path)
+		results.samples_file = output_create(request.samples_path);
+	return results;
 }
 
 static void add_benchmark(struct results *results, size_t case_number, const struct view *labels)
 {
 	size_t count = labels ? results->labels.width : 0, sides = side_count(results, case_number);
+	size_t least_rounds = MAX(results->request.least_rounds,
+				  results->plan->cases.at[case_number].least_rounds);
 	struct benchmark *benchmark = arena_allocate(&results->arena, sizeof *benchmark);
 
-	*benchmark = (struct benchmark){ allocate(count, sizeof *labels), count,
-					 allocate(sides, sizeof(struct side)),
-					 results->paired.cases.len };
-	for (size_t i = 0; i < count; i++)
+	*benchmark = (struct benchmark){ case_number, allocate(count, sizeof *labels), count,
+					 .sides = allocate(sides, sizeof(struct side)),
+					 .paired = results->paired.cases.len };
+	for (size_t i = 0; i < count; i++) {
 		benchmark->labels[i] = arena_copy(&results->arena, labels[i]);
-	for (size_t side = 0; side < sides; side++) {
-		sample_clear(&benchmark->sides[side].sample, &results->paired);
-		if (side > 0)
-			paired_add_case(&results->paired);
+		benchmark->has_labels |= labels[i].len > 0;
+		benchmark->is_left_out |=
+			is_unwanted(results, header_name(&results->labels, i), labels[i]);
 	}
+	benchmark->is_left_out &= benchmark->has_labels; /* a job that fails has none */
+	for (size_t side = 1; side < sides; side++)
+		ARRAY_PUSH(results->paired.cases,
+			   (struct paired_case){ .least_rounds = least_rounds });
 	ARRAY_PUSH(results->cases[case_number].benchmarks, benchmark);
 	ARRAY_PUSH(results->benchmarks, benchmark);
 }
@@ -62,26 +84,50 @@ struct benchmark *results_benchmark(struct results *results, size_t case_number,
 	return results->benchmarks.at[number];
 }
 
-void results_end_round(struct results *results, size_t case_number, uint64_t round, bool is_warmup)
+void results_end_round(struct results *results, size_t case_number, uint64_t round, bool counts)
 {
-	struct case_results *one = &results->cases[case_number];
+	const struct case_results *one = &results->cases[case_number];
 
 	for (size_t i = 0; i < one->benchmarks.len; i++) {
 		struct benchmark *benchmark = one->benchmarks.at[i];
 		struct sample *base = &benchmark->sides[0].sample;
 
-		for (size_t side = side_count(results, case_number); side-- > 0;) {
-			struct sample *sample = &benchmark->sides[side].sample;
+		for (size_t side = 1; side < side_count(results, case_number); side++) {
+			struct sample *cand =
+				results->request.is_alone ? base : &benchmark->sides[side].sample;
+			struct paired_case *paired = paired_of(results, benchmark, side);
 
-			if (side > 0 &&
-			    (!is_warmup || MAX(base->status, sample->status) != STATUS_PASS))
-				paired_add_round(&results->paired,
-						 paired_of(results, benchmark, side), round, base,
-						 sample);
-			one->has_failed |= status_is_bad(sample->status);
-			sample_clear(sample, &results->paired);
+			if (!benchmark->is_left_out &&
+			    (counts || paired_may_be_new(paired) ||
+			     MAX(base->status, cand->status) != STATUS_PASS))
+				paired_add_round(paired, round, base, cand);
 		}
+		for (size_t side = 0; side < side_count(results, case_number); side++)
+			sample_clear(&benchmark->sides[side].sample);
 	}
+}
+
+/* Where the sides have commands of their own, a base that fails is a mistake and not an old one. */
+static bool may_be_new(const struct results *results, const struct benchmark *benchmark,
+		       size_t side)
+{
+	const struct plan *plan = results->plan;
+
+	return paired_may_be_new(paired_of(results, benchmark, side)) &&
+	       view_equal(plan_job(plan, benchmark->case_number, 0)->cells[plan->labels],
+			  plan_job(plan, benchmark->case_number, side)->cells[plan->labels]);
+}
+
+bool results_has_failed(const struct results *results, size_t case_number)
+{
+	const struct case_results *one = &results->cases[case_number];
+
+	for (size_t i = 0; i < one->benchmarks.len; i++)
+		for (size_t side = 1; side < side_count(results, case_number); side++)
+			if (paired_has_failed(paired_of(results, one->benchmarks.at[i], side)) &&
+			    !may_be_new(results, one->benchmarks.at[i], side))
+				return true;
+	return false;
 }
 
 bool results_is_open(const struct results *results, size_t case_number)
@@ -91,63 +137,23 @@ bool results_is_open(const struct results *results, size_t case_number)
 
 	for (size_t i = 0; i < one->benchmarks.len; i++)
 		for (size_t side = 1; side < side_count(results, case_number); side++)
-			is_open |= paired_is_open(&results->paired,
-						  paired_of(results, one->benchmarks.at[i], side));
-	return is_open && !one->has_failed;
+			is_open |=
+				paired_is_open(paired_of(results, one->benchmarks.at[i], side)) ||
+				may_be_new(results, one->benchmarks.at[i], side);
+	return is_open && !one->is_left_out && !results_has_failed(results, case_number);
 }
 
-/* A row is named by its job's keys, SCRIPT's further labels and the variant. */
-static void write_benchmark(const struct results *results, size_t case_number,
-			    const struct benchmark *benchmark, const column_list *keys,
-			    struct comparison_writer *writer, const char *stop)
+void results_save(struct results *results, bool is_last)
 {
-	const struct plan *plan = results->plan;
-	struct view *cells = allocate(keys->len, sizeof *cells);
-	struct buf key = { 0 };
+	struct output *file = results->samples_file;
 
-	for (size_t i = 0; i < plan->keys.len; i++)
-		cells[i] = plan_job(plan, case_number, 0)->cells[plan->keys.at[i]];
-	for (size_t i = 0; i < benchmark->label_count; i++)
-		cells[plan->keys.len + i] = benchmark->labels[i];
-	for (size_t side = 1; side < side_count(results, case_number); side++) {
-		cells[keys->len - 1] = plan_job(plan, case_number, side)->cells[plan->variant];
-		key.len = 0;
-		key_add(&key, cells, keys);
-		paired_write(&results->paired, paired_of(results, benchmark, side), writer,
-			     (struct row_name){ .key = buf_view(&key), .count = keys->len }, stop);
+	if (!file || (!is_last && lseek(file->fd, 0, SEEK_CUR) < 0))
+		return;
+	if (results->samples.out.output && row_table_has_grown(&results->samples)) {
+		results->samples_file = output_create(results->request.samples_path);
+		output_close(file);
 	}
-	buf_free(&key);
-	free(cells);
-}
-
-void results_write(struct results *results, const struct metric_options *options,
-		   struct failing failing, struct tally *tally, const char *stop)
-{
-	const struct plan *plan = results->plan;
-	struct header header = { 0 };
-	column_list keys = { 0 };
-
-	for (size_t i = 0; i < plan->keys.len; i++)
-		ARRAY_PUSH(keys, header_add(&header, header_name(&plan->header, plan->keys.at[i])));
-	for (size_t i = 0; i < results->labels.width; i++)
-		ARRAY_PUSH(keys, header_add(&header, header_name(&results->labels, i)));
-	ARRAY_PUSH(keys, header_add(&header, header_name(&plan->header, plan->variant)));
-
-	struct comparison_writer writer =
-		comparison_start(&header, &keys, ROUNDS_COLUMNS, failing, tally);
-
-	if (results->paired.tests > 0)
-		comparison_check_higher(&writer, options, &results->samples.names);
-	else
-		tally->comparisons = false; /* so that rows that only skip are no pass */
-	for (size_t number = 0; number < plan->cases.len; number++) {
-		const struct case_results *one = &results->cases[number];
-
-		if (one->benchmarks.len == 0)
-			results_benchmark(results, number, NULL);
-		for (size_t i = 0; i < one->benchmarks.len; i++)
-			write_benchmark(results, number, one->benchmarks.at[i], &keys, &writer,
-					one->has_failed ? "another run of the case went wrong"
-							: stop);
-	}
+	row_table_write(&results->samples, results->samples_file);
+	if (is_last)
+		output_close(results->samples_file);
 }

@@ -1,53 +1,87 @@
 /* What the rounds have shown so far. */
 #pragma once
 
-#include "cmd/job-gate/samples.h"
 #include "common/gate/plan.h"
 #include "common/gate/rounds.h"
+#include "common/gate/row_table.h"
+
+/* What the options ask for. */
+struct request {
+	struct metric_choice choice;
+	struct metric_options terms;
+	const char *usual_metric; /* where nothing else says what to judge */
+	struct cli_words only;    /* each is LABEL=VALUE */
+	const char *samples_path;
+	uint64_t shards, least_rounds;
+	bool is_alone; /* only the base runs, and stands for the candidate too */
+};
 
 struct side {
 	struct sample sample; /* of the current round */
 	bool is_owed;         /* it had a row in the first round, and so must in each */
+	uint32_t first_work;  /* see work_of_row */
 };
 
 /* A case, or one of the benchmarks in it that SCRIPT's further labels name. */
 struct benchmark {
+	size_t case_number;
 	struct view *labels; /* those of the results' that were known when it came */
 	size_t label_count;
+	bool has_labels, is_left_out;
 	struct side *sides;
 	size_t paired; /* the first candidate's place among the paired cases; the others follow */
 };
 
 struct case_results {
+	struct metric_choice choice; /* the options', or else the jobs' own */
+	struct metric_options terms;
 	ARRAY(struct benchmark *) benchmarks;
-	bool has_failed;
+	bool is_left_out;
+	bool has_figures; /* a row has listed its main metrics */
+	bool has_bad_row;
+	bool is_wordy; /* in the first round, a side wrote more than its row holds */
 };
 
 /* It is never freed. */
 struct results {
 	const struct plan *plan;
+	struct request request;
 	struct paired_cases paired;
-	struct samples samples;
-	struct header labels; /* SCRIPT's further labels */
+	struct row_table samples;
+	struct output *samples_file; /* or NULL */
+	struct header labels;        /* SCRIPT's further labels */
+	struct header metrics;       /* that any case judges */
 	struct case_results *cases;
 	struct intern names; /* of the benchmarks */
 	ARRAY(struct benchmark *) benchmarks;
 	struct arena arena;
 };
 
-/* `paired` has its first two members. The plan must outlive the results. */
-struct results results_start(const struct plan *plan, struct paired_cases paired,
-			     const char *samples_path);
+/* The plan must outlive the results. */
+struct results results_start(const struct plan *plan, struct request request);
+
+static inline size_t side_count(const struct results *results, size_t case_number)
+{
+	return results->plan->cases.at[case_number].sides.len;
+}
+
+/* `side` is a candidate's. */
+static inline struct paired_case *paired_of(const struct results *results,
+					    const struct benchmark *benchmark, size_t side)
+{
+	return &results->paired.cases.at[benchmark->paired + side - 1];
+}
 
 /* A case's benchmark with those cells, or none, for the labels. */
 struct benchmark *results_benchmark(struct results *results, size_t case_number,
 				    const struct view *labels);
 
-/* Uses up a case's samples. A warm-up counts only if something went wrong in it. */
-void results_end_round(struct results *results, size_t case_number, uint64_t round, bool is_warmup);
+/* Uses up a case's samples. Of a warm-up or half a round, only what went wrong counts. */
+void results_end_round(struct results *results, size_t case_number, uint64_t round, bool counts);
 
+bool results_has_failed(const struct results *results, size_t case_number);
 bool results_is_open(const struct results *results, size_t case_number);
 
-/* Writes the comparison. `stop` says why the open cases were left. */
-void results_write(struct results *results, const struct metric_options *options,
-		   struct failing failing, struct tally *tally, const char *stop);
+/* Brings the file of --samples up to date. A pipe cannot be written again, and gets all at the end.
+ */
+void results_save(struct results *results, bool is_last);

@@ -206,9 +206,7 @@ static struct evidence evidence_of(const struct comparer *comparer, const struct
 				   const struct overview *overview, const struct metric *metric)
 {
 	bool is_one_run = pair->base->is_one_run || pair->cand->is_one_run;
-	bool is_timed = metric->unit == UNIT_NS || metric->unit == UNIT_MS ||
-			metric->unit == UNIT_S || metric->unit == UNIT_PER_S;
-	bool is_noisy = overview->varies || is_timed || metric->is_coarse;
+	bool is_noisy = overview->varies || is_time_or_rate(metric->unit) || metric->is_coarse;
 
 	return (struct evidence){
 		.proof = overview->varies ? comparer->proof : comparer->proof_for_all,
@@ -241,6 +239,9 @@ static void write_metric(struct comparer *comparer, const struct pair *pair,
 	if (judgement.verdict == VERDICT_FAILED || judgement.n_base == 0 || judgement.n_cand == 0) {
 		describe_lack(note, comparer->table, pair, judgement.verdict);
 	} else {
+		if (!work_is_shown(work_of(comparer->table, pair->base->rows[pair->base->len - 1]),
+				   work_of(comparer->table, pair->cand->rows[pair->cand->len - 1])))
+			work_doubt(&judgement, &metric);
 		describe_change(&comparer->remarks, &judgement, &metric);
 		describe_doubt(note, &judgement, evidence);
 		describe_noise(note, &judgement, &metric);

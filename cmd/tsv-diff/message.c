@@ -12,9 +12,10 @@ void describe_doubt(struct buf *to, const struct judgement *judgement, struct ev
 	bool is_unproven =
 		judgement->verdict == VERDICT_SUSPECT || judgement->verdict == VERDICT_INCONCLUSIVE;
 
-	if (judgement->vanished || judgement->verdict == VERDICT_SAME ||
+	if (judgement->vanished || judgement->shows_no_work || judgement->verdict == VERDICT_SAME ||
 	    !(is_single || is_unproven))
 		return;
+	buf_separate(to, "; ");
 	if (is_single) {
 		buf_add_str(to, "one sample a side cannot rule out noise, and a proof needs ");
 		buf_add_uint(to, evidence.proof.samples);

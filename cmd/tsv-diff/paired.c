@@ -5,6 +5,7 @@
 
 struct replay {
 	const struct sample_table *table;
+	ARRAY(struct metric) metrics;
 	struct paired_cases paired;
 	ARRAY(struct placed_row) rows; /* of the current case */
 	struct sample base, cand;
@@ -52,18 +53,22 @@ static void take_row(struct sample *sample, const struct sample_table *table, ui
 	}
 	sample_add_row(sample, STATUS_PASS, VIEW(""), VIEW(""));
 	sample->idle |= row->idle;
+	sample->work = work_of(table, place);
 	if (table->traits.len > 0 && sample->traits.len == 0)
 		buf_add(&sample->traits, intern_key(&table->statements, table->traits.at[place]));
 	for (size_t metric = 0; metric < table->columns->metrics.len; metric++)
 		if (!isnan(table->values[metric].reals[place]))
-			numbers_add_from(&sample->values[metric], &table->values[metric], place);
+			numbers_add_from(sample_values(sample, metric), &table->values[metric],
+					 place);
 }
 
 static void replay_pair(const struct pair *pair, void *context)
 {
 	struct replay *replay = context;
-	size_t number = paired_add_case(&replay->paired);
+	struct paired_case one = { 0 };
 
+	for (size_t i = 0; i < replay->metrics.len; i++)
+		paired_add_metric(&one, replay->metrics.at[i], true);
 	replay->rows.len = 0;
 	place_rows(replay, pair->base, &replay->base);
 	place_rows(replay, pair->cand, &replay->cand);
@@ -71,13 +76,13 @@ static void replay_pair(const struct pair *pair, void *context)
 	for (size_t i = 0; i < replay->rows.len;) {
 		uint64_t round = replay->rows.at[i].round;
 
-		sample_clear(&replay->base, &replay->paired);
-		sample_clear(&replay->cand, &replay->paired);
+		sample_clear(&replay->base);
+		sample_clear(&replay->cand);
 		for (; i < replay->rows.len && replay->rows.at[i].round == round; i++)
 			take_row(replay->rows.at[i].side, replay->table, replay->rows.at[i].row);
-		paired_add_round(&replay->paired, &replay->paired.cases.at[number], (uint32_t)round,
-				 &replay->base, &replay->cand);
+		paired_add_round(&one, (uint32_t)round, &replay->base, &replay->cand);
 	}
+	ARRAY_PUSH(replay->paired.cases, one);
 	replay->outcome.shared += pair->base->len > 0 && pair->cand->len > 0;
 	replay->outcome.failures += pair->base->bad + pair->cand->bad > 0;
 }
@@ -100,7 +105,7 @@ struct outcome compare_paired(const struct pairs *pairs, struct request request,
 	struct replay replay = { .table = pairs->table, .paired.shards = 1 };
 
 	for (size_t i = 0; i < columns->metrics.len; i++)
-		ARRAY_PUSH(replay.paired.metrics,
+		ARRAY_PUSH(replay.metrics,
 			   metric_for(request.terms, &columns->header, columns->metrics.at[i]));
 	pairs_visit(pairs, pairs_span(pairs, 0, SIZE_MAX), replay_pair, &replay);
 	paired_weigh(&replay.paired);

@@ -9,6 +9,7 @@
 struct reading {
 	struct sample_table *table;
 	const struct header *header;
+	struct work_columns shows;
 	struct feed_row row;
 	column_list keys, metrics, doubtful, runs;
 	size_t by, iteration, work, traits;
@@ -177,6 +178,10 @@ static void add_row(struct reading *reading, uint16_t variant)
 	for (size_t metric = 0; metric < reading->metrics.len; metric++)
 		numbers_add(&table->values[metric], read_value(reading, metric));
 	keep_doubtful(reading);
+	while (reading->shows.output != NOT_FOUND && table->work.len < table->rows.len)
+		ARRAY_PUSH(table->work, table->work.len + 1 < table->rows.len
+						? WORK_SHOWN
+						: work_of_row(&reading->shows, reading->row.cells));
 	if (table->is_paired)
 		ARRAY_PUSH(table->rounds, round_of_row(reading));
 	if (table->columns->traits != NOT_FOUND)
@@ -191,6 +196,7 @@ void sample_table_read(struct sample_table *table, struct feed *feed, const char
 	struct reading reading = {
 		.table = table,
 		.header = &feed->in->header,
+		.shows = work_find(&feed->in->header),
 		.keys = places_in(feed, columns, &columns->keys),
 		.metrics = places_in(feed, columns, &columns->metrics),
 		.doubtful = places_in(feed, columns, &columns->doubtful),

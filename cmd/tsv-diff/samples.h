@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/compare/columns.h"
+#include "common/compare/work.h"
 #include "common/stats/numbers.h"
 
 enum { MAX_VARIANTS = 1000 };
@@ -37,6 +38,7 @@ struct sample_table {
 	struct numbers *values;   /* for each metric, a value for each row: NAN if not measured */
 	struct numbers *doubtful; /* the same for each doubtful column */
 	ARRAY(uint32_t) traits;   /* of each row, if there is such a column */
+	ARRAY(uint32_t) work;     /* of each row, if it may be the launcher's */
 	struct intern keys;       /* as key_add makes them */
 	struct intern variants, runs, texts, statements; /* the last are `traits` cells */
 	struct tally tally;                              /* of the rows */
@@ -45,6 +47,12 @@ struct sample_table {
 static inline struct complaint complaint_of(const struct sample_table *table, const struct row *row)
 {
 	return table->complaints.at[row->complaint];
+}
+
+/* See work_of_row. */
+static inline uint32_t work_of(const struct sample_table *table, size_t place)
+{
+	return place < table->work.len ? table->work.at[place] : WORK_SHOWN;
 }
 
 /* Adds all of a feed. Without a --by column, its rows are of the variant `side`. */

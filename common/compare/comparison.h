@@ -113,8 +113,7 @@ struct comparison_columns {
 
 /* Good until the next row is read. */
 struct comparison {
-	struct view metric;
-	struct view note; /* without that column, the message of a row that was not decided */
+	struct view metric, note;
 	struct traits traits;
 	struct judgement figures;
 };

@@ -1,6 +1,7 @@
 #include "common/base/text.h"
 #include "common/compare/comparison.h"
 #include "common/stats/numbers.h"
+#include "common/stream/migration.h"
 
 /* Left of the status, a column of that name is one of the keys. */
 static size_t find_figure(const struct header *header, size_t status, const char *name)
@@ -87,8 +88,11 @@ struct comparison comparison_read(const struct tsv_reader *in, const struct comp
 				  .note = tsv_cell(in, at->note),
 				  .figures = read_figures(in, at) };
 
-	row.traits = schema_traits(row.metric, tsv_cell(in, at->traits));
-	if (at->note == NOT_FOUND && !verdict_is_decided(row.figures.verdict))
-		row.note = tsv_cell(in, at->status + 1);
+	row.traits = schema_traits_in(&in->header, row.metric, tsv_cell(in, at->traits));
+	if (at->note == NOT_FOUND)
+		row.note = migration_note(
+			tsv_cell(in, at->status + 1),
+			row.figures.verdict != VERDICT_FAILED &&
+				!isnan(row.figures.base.real + row.figures.cand.real));
 	return row;
 }

@@ -118,6 +118,18 @@ void describe_change(struct remarks *remarks, const struct judgement *judgement,
 	if (judgement->vanished) {
 		buf_separate(&remarks->note, "; ");
 		buf_add_str(&remarks->note, "it probably did not run (if it did, use --zero-ok)");
+	} else if (judgement->shows_no_work) {
+		buf_separate(&remarks->note, "; ");
+		buf_printf(&remarks->note,
+			   "ten times as fast, and no output shows the base's work; if the gain is "
+			   "real, set expect or give --zero-ok %.*s",
+			   VIEW_ARGS(metric->name));
+	} else if (judgement->cand_stalls > 0) {
+		buf_separate(&remarks->note, "; ");
+		buf_printf(&remarks->note,
+			   "the candidate stalled in %zu of %zu runs and the base in %zu, so these "
+			   "are means",
+			   judgement->cand_stalls, judgement->n_cand, judgement->base_stalls);
 	} else if (judgement->verdict != VERDICT_SAME) {
 		if (metric->terms.higher_is_better)
 			buf_add_str(&remarks->summary, " (higher is better)");

@@ -3,12 +3,12 @@
 #include "common/base/text.h"
 #include "common/compare/comparison.h"
 #include "common/io/lines.h"
-#include "common/stream/jobs.h"
 
 struct reading {
 	struct tsv_reader *in;
 	column_list places; /* of the plan's columns in the input */
-	struct intern cases;
+	column_list labels;
+	struct intern cases, rows; /* the second has all the labels of each */
 	struct buf key;
 };
 
@@ -31,6 +31,7 @@ static void choose_columns(struct plan *plan, struct reading *reading)
 	plan->variant = header_find(&plan->header, VIEW("variant"));
 	plan->iteration = header_find(&plan->header, VIEW("iteration"));
 	for (size_t column = 0; column < labels; column++) {
+		ARRAY_PUSH(reading->labels, column);
 		if (column != plan->iteration)
 			ARRAY_PUSH(plan->identity, column);
 		if (column != plan->iteration && column != plan->variant)
@@ -48,24 +49,34 @@ static size_t number_of(struct reading *reading, struct intern *set, const colum
 static void add_job(struct plan *plan, struct reading *reading)
 {
 	const struct tsv_reader *in = reading->in;
-	struct view *cells = arena_allocate(&plan->arena, plan->header.width * sizeof *cells);
+	struct view *cells = arena_allocate(&plan->arena, (plan->header.width + JOB_COLUMN_COUNT) *
+								  sizeof *cells);
 	size_t case_number = number_of(reading, &reading->cases, &plan->keys);
 	size_t number = number_of(reading, &plan->identities, &plan->identity);
+	size_t known = reading->rows.count;
 
 	for (size_t column = 0; column < plan->header.width; column++)
 		cells[column] = arena_copy(&plan->arena, tsv_cell(in, reading->places.at[column]));
 	if (cells[plan->variant].len == 0)
 		die_at_line(in->input, "the job has no variant, so there is nothing to compare");
-	if (number < plan->jobs.len) {
-		if (view_equal(cells[plan->iteration],
-			       plan->jobs.at[number].cells[plan->iteration]))
-			die_at_line(in->input, "an earlier job has the same labels");
-		return;
-	}
+	if (number_of(reading, &reading->rows, &reading->labels) < known)
+		die_at_line(in->input, "an earlier job has the same labels");
 	if (case_number == plan->cases.len)
 		ARRAY_PUSH(plan->cases, (struct plan_case){ 0 });
-	ARRAY_PUSH(plan->cases.at[case_number].sides, number);
-	ARRAY_PUSH(plan->jobs, (struct job){ .cells = cells, .case_number = case_number });
+
+	struct plan_case *one = &plan->cases.at[case_number];
+
+	if (number == plan->jobs.len) {
+		ARRAY_PUSH(one->sides, number);
+		ARRAY_PUSH(plan->jobs, (struct job){ .cells = cells, .case_number = case_number });
+	}
+
+	struct job *job = &plan->jobs.at[number];
+
+	ARRAY_PUSH(job->iterations, cells);
+	for (size_t column = plan->labels; column < plan->header.width; column++)
+		if (!view_equal(cells[column], job->cells[column]))
+			one->least_rounds = MAX(one->least_rounds, job->iterations.len);
 }
 
 static _Noreturn void refuse_case(const struct plan *plan, size_t number, const char *problem)
@@ -125,20 +136,46 @@ struct plan plan_of_jobs(struct tsv_reader *in, const char *base)
 	return plan;
 }
 
-struct plan plan_of_commands(struct cli_words commands)
+struct plan plan_of_commands(struct cli_words commands, bool are_names)
 {
-	struct buf text = { 0 };
+	struct buf text = { 0 }, name = { 0 };
+	struct intern names = { 0 };
 
-	buf_add_str(&text, "variant\tcommand");
+	buf_add_str(&text, "variant\tcommand\n");
 	for (size_t i = 0; i < commands.len; i++) {
-		buf_add_str(&text, i == 0 ? "\nbase" : "\ncand");
-		if (i > 1)
-			buf_add_uint(&text, i);
+		name.len = 0;
+		buf_add_str(&name, are_names && *commands.at[i] ? commands.at[i]
+				   : i == 0                     ? "base"
+								: "cand");
+		while (intern_add(&names, buf_view(&name)) < i)
+			buf_printf(&name, are_names ? " #%zu" : "%zu", i + are_names);
+		tsv_escape(&text, buf_view(&name));
 		buf_add_char(&text, '\t');
 		tsv_escape(&text, view_of(commands.at[i]));
+		buf_add_char(&text, '\n');
 	}
-	buf_add_char(&text, '\n');
-	return plan_of_jobs(tsv_open_input(input_from_memory(buf_view(&text), "commands")), NULL);
+	return plan_of_jobs(tsv_open_input(input_from_memory(buf_view(&text), "commands")),
+			    intern_key(&names, 0).at);
+}
+
+void plan_set(struct plan *plan, enum job_column setting, const char *value)
+{
+	struct view name = view_of(job_column_name(setting));
+	size_t column = header_find(&plan->header, name);
+
+	if (column == NOT_FOUND)
+		column = header_add(&plan->header, name); /* the cells have room for each setting */
+	for (size_t number = 0; number < plan->jobs.len; number++)
+		for (size_t i = 0; i < plan->jobs.at[number].iterations.len; i++)
+			if (plan->jobs.at[number].iterations.at[i][column].len == 0)
+				plan->jobs.at[number].iterations.at[i][column] = view_of(value);
+}
+
+struct view plan_setting(const struct plan *plan, const struct job *job, enum job_column setting)
+{
+	size_t column = header_find(&plan->header, view_of(job_column_name(setting)));
+
+	return column == NOT_FOUND ? VIEW("") : job->cells[column];
 }
 
 void plan_shuffle(const struct plan *plan, size_t case_number, column_list *order)
@@ -161,11 +198,14 @@ void plan_write(const struct plan *plan, const size_t *jobs, size_t count, uint6
 	struct tsv_writer out = tsv_start(to, &plan->header);
 
 	for (size_t i = 0; i < count; i++) {
+		const struct job *job = &plan->jobs.at[jobs[i]];
+		const struct view *cells = job->iterations.at[(round - 1) % job->iterations.len];
+
 		for (size_t column = 0; column < plan->header.width; column++) {
 			if (column == plan->iteration)
 				tsv_put_uint(&out, round);
 			else
-				tsv_put(&out, plan->jobs.at[jobs[i]].cells[column]);
+				tsv_put(&out, cells[column]);
 		}
 		tsv_end_row(&out);
 	}

@@ -2,12 +2,10 @@
 
 #include <inttypes.h>
 
-void sample_clear(struct sample *sample, const struct paired_cases *all)
+void sample_clear(struct sample *sample)
 {
-	if (!sample->values)
-		sample->values = allocate(all->metrics.len, sizeof *sample->values);
-	for (size_t i = 0; i < all->metrics.len; i++)
-		numbers_clear(&sample->values[i]);
+	for (size_t i = 0; i < sample->values.len; i++)
+		numbers_clear(&sample->values.at[i]);
 	sample->rows = sample->why.len = sample->errors.len = sample->traits.len = 0;
 	sample->status = STATUS_PASS;
 	sample->idle = false;
@@ -24,16 +22,17 @@ void sample_add_row(struct sample *sample, enum status status, struct view why, 
 	buf_add(&sample->errors, errors);
 }
 
-size_t paired_add_case(struct paired_cases *all)
+struct numbers *sample_values(struct sample *sample, size_t metric)
 {
-	struct paired_case one = { .metrics = allocate(all->metrics.len, sizeof *one.metrics) };
+	while (sample->values.len <= metric)
+		ARRAY_PUSH(sample->values, (struct numbers){ 0 });
+	return &sample->values.at[metric];
+}
 
-	for (size_t i = 0; i < all->metrics.len; i++) {
-		one.metrics[i].metric = all->metrics.at[i];
-		one.metrics[i].test = sequential_start(all->metrics.at[i].terms);
-	}
-	ARRAY_PUSH(all->cases, one);
-	return all->cases.len - 1;
+void paired_add_metric(struct paired_case *one, struct metric metric, bool is_asked)
+{
+	ARRAY_PUSH(one->metrics, (struct paired_metric){ metric, is_asked,
+							 .test = sequential_start(metric.terms) });
 }
 
 static bool has_run(const struct sample *sample)
@@ -56,6 +55,7 @@ static void describe_sample(struct paired_case *one, const char *who, const stru
 static void describe_ending(struct paired_case *one, uint64_t round, const struct sample *base,
 			    const struct sample *cand)
 {
+	one->why.len = one->errors.len = 0;
 	if (base->status == cand->status && base->rows > 0 && cand->rows > 0 &&
 	    view_equal(buf_view(&base->why), buf_view(&cand->why))) {
 		describe_sample(one, "each side", cand, round);
@@ -84,7 +84,9 @@ static enum verdict ending_of(const struct paired_case *one, const struct sample
 static void add_values(struct paired_metric *judged, uint64_t round, size_t metric,
 		       struct sample *base, struct sample *cand)
 {
-	struct numbers *base_values = &base->values[metric], *cand_values = &cand->values[metric];
+	struct numbers *base_values = sample_values(base, metric);
+	struct numbers *cand_values = sample_values(cand, metric);
+	bool is_first = judged->test.base.len == 0;
 
 	judged->lack = VERDICT_UNCHECKED;
 	if (base_values->len == 0 || cand_values->len == 0) {
@@ -94,91 +96,134 @@ static void add_values(struct paired_metric *judged, uint64_t round, size_t metr
 		if (base_values->len > 0) {
 			judged->lack = VERDICT_MISSING;
 			lack = "the candidate did not measure";
+		} else if (cand_values->len > 0 && is_first && !judged->is_asked) {
+			judged->lack = VERDICT_NEW;
 		}
 		buf_printf(&judged->why, "%s this in round %" PRIu64, lack, round);
 	} else if (metric_agree(&judged->metric, buf_view(&base->traits), buf_view(&cand->traits),
 				&judged->why)) {
-		if (judged->test.base.len == 0)
+		if (is_first) {
 			judged->test.terms = judged->metric.terms;
+			judged->test.terms.is_timed = is_time_or_rate(judged->metric.unit);
+		}
 		sequential_add(&judged->test, numbers_percentile(base_values, 50),
 			       numbers_percentile(cand_values, 50));
 	}
 }
 
-void paired_add_round(const struct paired_cases *all, struct paired_case *one, uint64_t round,
-		      struct sample *base, struct sample *cand)
+void paired_add_round(struct paired_case *one, uint64_t round, struct sample *base,
+		      struct sample *cand)
 {
-	if (one->why.len > 0 && one->ending == VERDICT_FAILED)
+	/* A base that fails once is broken. One that fails from the start lacks the benchmark. */
+	if (one->seen++ == one->base_failures && base->status == STATUS_FAIL &&
+	    cand->status == STATUS_PASS) {
+		if (one->base_failures++ == 0)
+			describe_ending(one, round, base, cand);
+		one->ending = one->base_failures == 1 ? VERDICT_FAILED
+			      : has_run(cand)         ? VERDICT_NEW
+						      : VERDICT_MISSING;
+		return;
+	}
+	if (paired_has_failed(one))
 		return;
 	/* A case stays ended, but no bad row is lost in it. */
 	if (one->why.len > 0 && !status_is_bad(MAX(base->status, cand->status))) {
 		/* A side that turns up late was not absent: it lost a round. */
-		if ((has_run(base) && one->ending != VERDICT_MISSING) ||
+		if ((has_run(base) && (one->ending != VERDICT_MISSING || one->base_failures > 0)) ||
 		    (has_run(cand) && one->ending != VERDICT_NEW))
 			one->ending = VERDICT_FAILED;
 		return;
 	}
 	if (!has_run(base) || !has_run(cand)) {
 		one->ending = ending_of(one, base, cand);
-		one->why.len = 0;
 		describe_ending(one, round, base, cand);
 		return;
 	}
 	one->rounds++;
+	one->shown += work_is_shown(base->work, cand->work);
 	one->idle |= cand->idle;
-	for (size_t i = 0; i < all->metrics.len; i++)
-		if (one->metrics[i].why.len == 0)
-			add_values(&one->metrics[i], round, i, base, cand);
+	for (size_t i = 0; i < one->metrics.len; i++)
+		if (one->metrics.at[i].why.len == 0)
+			add_values(&one->metrics.at[i], round, i, base, cand);
 }
 
-static struct test_context context_of(const struct paired_cases *all)
+static struct test_context context_of(const struct paired_cases *all, const struct paired_case *one)
 {
-	return (struct test_context){ .tests = MAX(all->tests, 1) * all->shards };
+	return (struct test_context){ .tests = MAX(all->tests, 1) * all->shards,
+				      .least_rounds = one->least_rounds };
 }
 
 void paired_weigh(struct paired_cases *all)
 {
-	struct paired_case *cases = all->cases.at;
+	struct intern coarse = { 0 }; /* the names of the metrics that flicker */
 
 	all->tests = 0;
-	for (size_t i = 0; i < all->cases.len; i++)
-		for (size_t metric = 0; metric < all->metrics.len; metric++)
-			all->tests += cases[i].metrics[metric].test.base.len > 0;
-	for (size_t metric = 0; metric < all->metrics.len; metric++) {
-		struct test_context context = context_of(all);
+	for (size_t number = 0; number < all->cases.len; number++) {
+		for (size_t i = 0; i < all->cases.at[number].metrics.len; i++) {
+			const struct paired_metric *judged = &all->cases.at[number].metrics.at[i];
 
-		for (size_t i = 0; i < all->cases.len; i++)
-			context.is_coarse |= sequential_flickers(&cases[i].metrics[metric].test);
-		for (size_t i = 0; i < all->cases.len; i++)
-			sequential_weigh(&cases[i].metrics[metric].test, context);
+			all->tests += judged->test.base.len > 0;
+			if (sequential_flickers(&judged->test))
+				intern_add(&coarse, judged->metric.name);
+		}
 	}
+	for (size_t number = 0; number < all->cases.len; number++) {
+		struct paired_case *one = &all->cases.at[number];
+		struct test_context context = context_of(all, one);
+
+		for (size_t i = 0; i < one->metrics.len; i++) {
+			context.is_coarse =
+				intern_find(&coarse, one->metrics.at[i].metric.name) != NOT_FOUND;
+			sequential_weigh(&one->metrics.at[i].test, context);
+		}
+	}
+	intern_free(&coarse);
 }
 
-bool paired_is_open(const struct paired_cases *all, const struct paired_case *one)
+bool paired_is_open(const struct paired_case *one)
 {
-	for (size_t i = 0; one->why.len == 0 && i < all->metrics.len; i++)
-		if (one->metrics[i].why.len == 0 &&
-		    one->metrics[i].test.verdict == VERDICT_INCONCLUSIVE)
+	for (size_t i = 0; one->why.len == 0 && i < one->metrics.len; i++)
+		if (one->metrics.at[i].why.len == 0 &&
+		    one->metrics.at[i].test.verdict == VERDICT_INCONCLUSIVE)
 			return true;
 	return false;
 }
 
-static void describe_stop(struct buf *note, const struct paired_cases *all,
-			  const struct sequential *test, const char *stop)
+struct judgement paired_judgement(const struct paired_case *one, size_t metric)
 {
-	buf_separate(note, "; ");
-	if (test->is_exact) {
-		buf_printf(note, "both sides repeated themselves in %zu rounds", test->rounds);
-	} else if (test->verdict == VERDICT_INCONCLUSIVE) {
+	const struct paired_metric *judged = &one->metrics.at[metric];
+	struct judgement judgement =
+		sequential_judgement(&judged->test, is_zero_ok(&judged->metric, one->idle));
+
+	judgement.owes_proof = true;
+	if (one->why.len > 0 || judged->why.len > 0)
+		judgement.verdict = one->why.len > 0 ? one->ending : judged->lack;
+	else if (judged->test.rounds == 0)
+		judgement.was_cut_off = true;
+	else if (2 * one->shown <= one->rounds)
+		work_doubt(&judgement, &judged->metric);
+	return judgement;
+}
+
+static void describe_stop(struct remarks *remarks, const struct sequential *test,
+			  struct test_context context, const char *stop)
+{
+	struct buf *note = &remarks->note;
+
+	if (test->verdict == VERDICT_INCONCLUSIVE) {
+		buf_separate(note, "; ");
 		buf_printf(note, "undecided after %zu round%s, as %s", test->rounds,
 			   test->rounds == 1 ? "" : "s", stop);
 		if (test->rounds > 0)
 			buf_printf(note, "; it would take about %zu more",
-				   sequential_rounds_wanted(test, context_of(all)));
-	} else {
-		buf_add_str(note, test->verdict == VERDICT_SAME
-					  ? "proven not worse by twice the margin"
-					  : "the change is proven");
+				   sequential_rounds_wanted(test, context));
+	} else if (test->is_exact && note->len == 0) {
+		buf_printf(&remarks->summary, "; both sides repeated themselves in %zu rounds",
+			   test->rounds);
+	} else if (note->len == 0) {
+		buf_add_str(&remarks->summary, test->verdict == VERDICT_SAME
+						       ? "; proven not worse by twice the margin"
+						       : "; the change is proven");
 	}
 }
 
@@ -205,21 +250,21 @@ void paired_write(const struct paired_cases *all, const struct paired_case *one,
 {
 	struct remarks remarks = { 0 };
 
-	for (size_t i = 0; i < all->metrics.len; i++) {
-		const struct paired_metric *judged = &one->metrics[i];
-		struct judgement judgement =
-			sequential_judgement(&judged->test, is_zero_ok(&judged->metric, one->idle));
+	for (size_t i = 0; i < one->metrics.len; i++) {
+		const struct paired_metric *judged = &one->metrics.at[i];
+		struct judgement judgement = paired_judgement(one, i);
 
 		if (one->why.len > 0 || judged->why.len > 0) {
-			judgement.verdict = one->why.len > 0 ? one->ending : judged->lack;
 			buf_add(&remarks.note,
 				buf_view(one->why.len > 0 ? &one->why : &judged->why));
 		} else {
 			if (judged->test.rounds > 0)
 				describe_change(&remarks, &judgement, &judged->metric);
-			describe_stop(&remarks.note, all, &judged->test, stop);
+			describe_stop(&remarks, &judged->test, context_of(all, one), stop);
+			if (one->note.len > 0)
+				buf_separate(&remarks.note, "; ");
+			buf_add(&remarks.note, buf_view(&one->note));
 		}
-		judgement.owes_proof = true;
 		comparison_put_name(writer, name);
 		comparison_put(writer, &judged->metric, &judgement, &remarks);
 		put_rounds(writer, &judged->test);

@@ -16,6 +16,7 @@ struct terms {
 	double threshold_pct;
 	double floor; /* the least margin, in the metric's unit */
 	bool higher_is_better;
+	bool is_timed; /* a time or a rate, which may stall in any run */
 };
 
 /* A real that does not apply is NAN. */
@@ -26,8 +27,11 @@ struct judgement {
 	double pct, low_pct, high_pct;   /* the change and its interval */
 	double margin, margin_pct;
 	double p;
-	bool is_paired;  /* then `delta` and `pct` are medians of the rounds' own changes */
-	bool vanished;   /* fell to zero, and that is not believed */
+	size_t base_stalls,
+		cand_stalls; /* if they set the verdict; `base` and `cand` are then means */
+	bool shows_no_work;  /* see work_doubt */
+	bool is_paired;      /* then `delta` and `pct` are medians of the rounds' own changes */
+	bool vanished;       /* fell to zero, and that is not believed */
 	bool owes_proof; /* rounds were run in order to decide it, so `inconclusive` is no answer */
 	bool was_cut_off; /* and they were interrupted, or none was finished */
 	bool is_past;     /* a change in a history that is old, undone or accepted */

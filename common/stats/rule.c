@@ -3,10 +3,13 @@
 #include <float.h>
 
 #include "common/base/alloc.h"
-#include "common/stats/rank.h"
+#include "common/stats/stalls.h"
 
 /* How far past the margin an unproven change must be to be suspect, as a share of the base. */
 static const double suspect_share = 0.2;
+
+/* Or the sides must be apart by this many margins, and by this many times the range of each. */
+static const double clear_margins = 2, clear_ranges = 2;
 
 struct proof proof_among(size_t tests)
 {
@@ -79,6 +82,13 @@ static enum verdict test(struct judgement *judgement, struct terms terms, struct
 
 	if (worse && fabs(judgement->delta.real) > far && best_worse_by > far)
 		return VERDICT_SUSPECT;
+
+	double gap = terms.higher_is_better ? x.at[0] - y.at[y.len - 1] : y.at[0] - x.at[x.len - 1];
+	double range = MAX(x.at[x.len - 1] - x.at[0], y.at[y.len - 1] - y.at[0]);
+
+	if (MIN(x.len, y.len) > 1 && gap > clear_ranges * range &&
+	    gap > widened(clear_margins * judgement->margin + unseen, judgement->base))
+		return VERDICT_SUSPECT;
 	return VERDICT_INCONCLUSIVE;
 }
 
@@ -119,6 +129,9 @@ static void judge_both_sides(struct judgement *judgement, struct terms terms,
 	}
 	if (fabsl(exactly(judgement->delta)) <= widened(margin, judgement->base))
 		judgement->verdict = VERDICT_SAME;
+	if (evidence.varies && !base->exact && !cand->exact)
+		stalls_judge(judgement, terms, evidence.proof.level, as_doubles(base, NULL),
+			     as_doubles(cand, NULL));
 }
 
 struct judgement judge(struct terms terms, struct evidence evidence, struct numbers *base,

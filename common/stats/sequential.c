@@ -13,11 +13,15 @@ enum {
 	EXACT_ROUNDS = 3,
 	STEADY_PARTS = 20, /* a side is steady within one such part of the margin */
 	PATIENCE = 200,    /* from this round on, `same` needs only its proof */
+	GAIN_ROUNDS = 14,  /* so that a stall in one run of five shows with a chance of 95% */
 	HALVINGS = 44,
 };
 
 /* Where the claims draw their lines, in thresholds. */
 static const double least_change = 0.4, far_worse = 2;
+
+/* The part of the chance of a false regression that goes to the bets on stalls. */
+static const double stall_share = 0.2;
 
 /* The log of a ratio to zero. */
 static const double boundless = 100;
@@ -83,7 +87,9 @@ static double evidence_of(const double wealth[BET_COUNT])
 /* A false `same` matters only in a test that did change, so those do not share their chance. */
 static double bar_for(enum claim claim, struct test_context context)
 {
-	return (claim == CLAIM_NOT_FAR_WORSE ? 1 : (double)context.tests) / FALSE_PROOF_RATE;
+	double bar = (claim == CLAIM_NOT_FAR_WORSE ? 1 : (double)context.tests) / FALSE_PROOF_RATE;
+
+	return claim == CLAIM_WORSE ? bar / (1 - stall_share) : bar;
 }
 
 static bool is_proven(const struct sequential *test, enum claim claim, struct test_context context)
@@ -109,8 +115,11 @@ static void weigh_round(struct sequential *test)
 {
 	double unit = line_at(test, 1);
 	double beyond = unit * (1 + 1e-9); /* a change exactly on the margin is within it */
-	double loss = change_in(test, test->rounds++, test->terms.floor / threshold_of(test));
+	size_t round = test->rounds++;
+	double loss = change_in(test, round, test->terms.floor / threshold_of(test));
 
+	stalls_add_round(&test->stalls, test->terms, test->base.reals[round],
+			 test->cand.reals[round]);
 	if (test->terms.higher_is_better)
 		loss = -loss;
 	test->worse += loss > beyond;
@@ -120,13 +129,25 @@ static void weigh_round(struct sequential *test)
 	settle(test->wealth[CLAIM_NOT_FAR_WORSE], (line_at(test, far_worse) - loss) / unit);
 }
 
+static bool may_be_gain(const struct sequential *test)
+{
+	return (!test->terms.is_timed || test->rounds >= GAIN_ROUNDS) &&
+	       !stalls_outweigh(&test->stalls, test->terms, 0);
+}
+
 static enum verdict verdict_of_bets(const struct sequential *test, struct test_context context)
 {
 	bool is_mostly_within = 2 * MAX(test->worse, test->better) < test->rounds;
 
 	if (is_proven(test, CLAIM_WORSE, context) && 2 * test->worse > test->rounds)
 		return VERDICT_REGRESSION;
-	if (is_proven(test, CLAIM_BETTER, context) && 2 * test->better > test->rounds)
+	if (stalls_outweigh(&test->stalls, test->terms, 1) &&
+	    stalls_evidence(&test->stalls) * stall_share >= bar_for(CLAIM_BETTER, context))
+		return VERDICT_REGRESSION;
+	if (stalls_outweigh(&test->stalls, test->terms, far_worse))
+		return VERDICT_INCONCLUSIVE;
+	if (is_proven(test, CLAIM_BETTER, context) && 2 * test->better > test->rounds &&
+	    may_be_gain(test))
 		return VERDICT_IMPROVEMENT;
 	if (is_proven(test, CLAIM_NOT_FAR_WORSE, context) &&
 	    (is_mostly_within || test->rounds >= PATIENCE))
@@ -152,41 +173,50 @@ static struct judgement judge_medians(const struct sequential *test, bool zero_o
 	return judgement;
 }
 
-/* How a side's first rounds lie, against the margin. */
-struct opening {
-	bool is_steady, flickers;
-};
-
-static struct opening opening_of(const struct sequential *test, const struct numbers *side)
+static double first_margin(const struct sequential *test)
 {
-	double margin =
-		MAX(fabs(test->base.reals[0]) * test->terms.threshold_pct / 100, test->terms.floor);
-	double least = INFINITY, most = 0;
+	return MAX(fabs(test->base.reals[0]) * test->terms.threshold_pct / 100, test->terms.floor);
+}
 
-	for (size_t i = 0; i < EXACT_ROUNDS; i++) {
-		struct number next = numbers_get(side, (i + 1) % EXACT_ROUNDS);
-		double gap = fabs(number_subtract(numbers_get(side, i), next).real);
+/* The distance between the extremes of a side's first rounds. */
+static double range_of(const struct numbers *side, size_t rounds)
+{
+	double least = 0, most = 0;
+
+	for (size_t i = 1; i < rounds; i++) {
+		double gap = number_subtract(numbers_get(side, i), numbers_get(side, 0)).real;
 
 		least = MIN(least, gap);
 		most = MAX(most, gap);
 	}
-	return (struct opening){ most <= margin / STEADY_PARTS, least == 0 && most > margin };
+	return most - least;
+}
+
+static bool side_flickers(const struct sequential *test, const struct numbers *side)
+{
+	const double *at = side->reals;
+
+	return (at[0] == at[1] || at[1] == at[2] || at[0] == at[2]) &&
+	       range_of(side, EXACT_ROUNDS) > first_margin(test);
 }
 
 bool sequential_flickers(const struct sequential *test)
 {
 	return test->base.len >= EXACT_ROUNDS &&
-	       (opening_of(test, &test->base).flickers || opening_of(test, &test->cand).flickers);
+	       (side_flickers(test, &test->base) || side_flickers(test, &test->cand));
 }
 
 static void decide_if_exact(struct sequential *test, struct test_context context)
 {
-	if (!opening_of(test, &test->base).is_steady || !opening_of(test, &test->cand).is_steady)
+	if (MAX(range_of(&test->base, test->rounds), range_of(&test->cand, test->rounds)) >
+	    first_margin(test) / STEADY_PARTS)
 		return;
 
 	enum verdict verdict = judge_medians(test, true).verdict;
 
-	test->is_exact = verdict == VERDICT_SAME || !context.is_coarse;
+	test->is_exact =
+		verdict == VERDICT_SAME ||
+		(!context.is_coarse && (verdict == VERDICT_REGRESSION || may_be_gain(test)));
 	if (test->is_exact)
 		test->verdict = verdict;
 }
@@ -195,8 +225,11 @@ void sequential_weigh(struct sequential *test, struct test_context context)
 {
 	while (test->verdict == VERDICT_INCONCLUSIVE && test->rounds < test->base.len) {
 		weigh_round(test);
+		if (test->rounds < context.least_rounds)
+			continue;
 		test->verdict = verdict_of_bets(test, context);
-		if (test->rounds == EXACT_ROUNDS)
+		if (test->rounds == MAX(EXACT_ROUNDS, context.least_rounds) ||
+		    test->rounds == GAIN_ROUNDS)
 			decide_if_exact(test, context);
 	}
 }
@@ -273,6 +306,9 @@ struct judgement sequential_judgement(const struct sequential *test, bool zero_o
 	if (!test->is_exact)
 		judgement.p = MIN(1, 1 / MAX(evidence_of(test->wealth[CLAIM_WORSE]),
 					     evidence_of(test->wealth[CLAIM_BETTER])));
+	if (test->verdict != VERDICT_SAME && 2 * test->worse <= test->rounds &&
+	    stalls_outweigh(&test->stalls, test->terms, 1))
+		stalls_set_figures(&test->stalls, test->terms, &judgement);
 	return judgement;
 }
 
@@ -290,6 +326,8 @@ size_t sequential_rounds_wanted(const struct sequential *test, struct test_conte
 				fewest = MIN(fewest, ceil(done * needed / gained));
 		}
 	}
+	if (test->terms.is_timed && 2 * test->better > test->rounds)
+		fewest = MAX(fewest, GAIN_ROUNDS - done);
 	return (size_t)fewest;
 }
 

@@ -1,8 +1,8 @@
 /* The rule that judges pairs of runs as they come, and may stop after any. See job-gate(1). */
 #pragma once
 
-#include "common/stats/judgement.h"
 #include "common/stats/numbers.h"
+#include "common/stats/stalls.h"
 
 enum claim { CLAIM_WORSE, CLAIM_BETTER, CLAIM_NOT_FAR_WORSE, CLAIM_COUNT };
 
@@ -17,12 +17,14 @@ struct sequential {
 	size_t rounds;             /* weighed so far; any later ones played no part */
 	size_t worse, better;      /* those of them that were beyond the margin */
 	double wealth[CLAIM_COUNT][BET_COUNT];
+	struct stalls stalls;
 };
 
 /* What bears on a test from outside it. */
 struct test_context {
-	size_t tests;   /* among which the chance of a false proof is shared */
-	bool is_coarse; /* the metric flickers in some test, so that a repeat may be luck */
+	size_t tests;        /* among which the chance of a false proof is shared */
+	bool is_coarse;      /* the metric flickers in some test, so that a repeat may be luck */
+	size_t least_rounds; /* nothing is decided sooner */
 };
 
 struct sequential sequential_start(struct terms terms);

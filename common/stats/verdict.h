@@ -21,13 +21,6 @@ enum verdict {
 #define VERDICT_WORDS \
 	"regression suspect missing failed inconclusive unchecked new improvement same"
 
-/* Whether the figures bear it out by themselves. */
-static inline bool verdict_is_decided(enum verdict verdict)
-{
-	return verdict == VERDICT_SAME || verdict == VERDICT_IMPROVEMENT ||
-	       verdict == VERDICT_REGRESSION;
-}
-
 const char *verdict_name(enum verdict verdict);
 
 /* Takes any letter case. False for another word. */

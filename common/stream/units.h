@@ -6,6 +6,11 @@
 
 enum unit { UNIT_NONE, UNIT_NS, UNIT_MS, UNIT_S, UNIT_BYTES, UNIT_PCT, UNIT_PER_S, UNIT_SAMPLES };
 
+static inline bool is_time_or_rate(enum unit unit)
+{
+	return unit == UNIT_NS || unit == UNIT_MS || unit == UNIT_S || unit == UNIT_PER_S;
+}
+
 /* As it ends a column's name: "ms", "bytes". Without a unit, "count". Only `traits` tell "samples".
  */
 const char *unit_name(enum unit unit);

@@ -1,4 +1,4 @@
-# job-gate's rule on recorded noise, as suites of 20 cases, beside the same rule with one bettor.
+# job-gate's rule on recorded noise, as suites of 20 cases.
 # It times nothing, so the machine need not be quiet. TRIES=100 suites make a row, and four times as
 # many an unchanged one. About a minute.
 #
@@ -8,8 +8,7 @@
 cat >judge <<'END'
 cat >suite.tsv
 tsv-diff --paired --no-fail suite.tsv | tsv-where --columns verdict,rounds,ci_lo_pct,ci_hi_pct,status |
-	tail -n +2 >>three.tsv
-awk -f "$ROOT/tests/gate/one-bettor.awk" suite.tsv >>one.tsv
+	tail -n +2 >>verdicts.tsv
 END
 
 # summarise TITLE CHANGE reads the verdict, rounds and any interval of each case.
@@ -27,19 +26,22 @@ summarise() {
 		}'
 }
 
-# replay RECORDING METRIC NOISE
+# replay TITLE RECORDING METRIC NOISE CHANGE SUITES [AWK-OPTION...]
 replay() {
-	local change
-	for change in +0 +3 +10 +15; do
-		rm -f one.tsv three.tsv
-		zstd -dc "$ROOT/tests/data/noise/$1.tsv.zst" |
-			awk -v change=$change -v metric="$2" -v noise="$3" -v suites=$((${TRIES:-100} * (change ? 1 : 4))) \
-				-v judge='sh judge' -f "$ROOT/tests/gate/resample.awk"
-		summarise "$1, noise x$3, $change%: job-gate" $change <three.tsv
-		summarise "$1, noise x$3, $change%: one bettor" $change <one.tsv
-	done
+	rm -f verdicts.tsv
+	zstd -dc "$ROOT/tests/data/noise/$2.tsv.zst" |
+		awk -v metric="$3" -v noise="$4" -v change="$5" -v suites="$6" "${@:7}" -v judge='sh judge' \
+			-f "$ROOT/tests/gate/resample.awk"
+	summarise "$1" "$5" <verdicts.tsv
 }
 
-replay alt wall_s 1
-replay alt wall_s 2
-replay samecore cpu_s 1
+tries=${TRIES:-100}
+for recording in 'alt wall_s 1' 'alt wall_s 2' 'samecore cpu_s 1'; do
+	read -r name metric noise <<<"$recording"
+	for change in +0 +3 +10 +15; do
+		replay "$name, noise x$noise, $change%" "$name" "$metric" "$noise" $change $((tries * (change ? 1 : 4)))
+	done
+done
+replay '15% faster, 1 run in 5 stalls' alt wall_s 1 +0 "$tries" -v gain=0.85 -v cand_stalls=0.2
+replay '1 run in 10 stalls' alt wall_s 1 +0 "$tries" -v gain=1 -v cand_stalls=0.1
+replay 'both stall, 1 run in 50' alt wall_s 1 +0 "$tries" -v gain=1 -v cand_stalls=0.02 -v base_stalls=0.02

@@ -50,9 +50,9 @@ rounds_of() {
 	gate 'slower steady faster'
 	assert_failure 1
 	assert_cells 'benchmark variant metric status verdict rounds note' \
-		'slower|cand|wall_s|fail|regression|10|the change is proven' \
-		'steady|cand|wall_s|pass|same|6|proven not worse by twice the margin' \
-		'faster|cand|wall_s|pass|improvement|10|the change is proven'
+		'slower|cand|wall_s|fail|regression|10|' 'steady|cand|wall_s|pass|same|6|' \
+		'faster|cand|wall_s|pass|improvement|14|'
+	assert_line --index 2 --partial 'proven not worse by twice the margin'
 	assert_equal "$(rounds_of slower) $(rounds_of steady)" '10 6'
 	assert_line --index 1 --regexp $'\tup (29|30|31)[.0-9]*% from (1|9[0-9.]+ m)[.0-9]* ?s; the change'
 }
@@ -62,7 +62,7 @@ rounds_of() {
 	gate x
 	assert_table \
 		'benchmark|variant|metric|status|message|verdict|n_base|n_cand|base|cand|delta|pct|zero|ci_lo_pct|ci_hi_pct|p|margin_pct|note|traits|rounds|pairs|stderr' \
-		'x|cand|wall_s|fail|up 25% from 2 s to 2.5 s; both sides repeated themselves in 3 rounds|regression|3|3|2|2.5|0.5|25||25|25||5|both sides repeated themselves in 3 rounds||3|2:2.5 2:2.5 2:2.5|'
+		'x|cand|wall_s|fail|up 25% from 2 s to 2.5 s; both sides repeated themselves in 3 rounds|regression|3|3|2|2.5|0.5|25||25|25||5|||3|2:2.5 2:2.5 2:2.5|'
 }
 
 @test "job-gate does not take the repeats of a coarse clock as exact" {
@@ -77,8 +77,8 @@ rounds_of() {
 	answer 'status|message|wall_s|size_bytes' 'row("pass||" noise * (side == "cand2" ? 1.3 : 1) "|" 100 - 10 * cand)'
 	gate '' --metrics wall_s,size_bytes
 	assert_cells 'variant metric verdict rounds' 'cand|wall_s|same|6' 'cand|size_bytes|improvement|3' \
-		'cand2|wall_s|regression|10' 'cand2|size_bytes|improvement|3'
-	assert_equal "$(rounds_of x)" 10
+		'cand2|wall_s|regression|11' 'cand2|size_bytes|improvement|3'
+	assert_equal "$(rounds_of x)" 11
 }
 
 @test "job-gate keeps a case's variants together, in an order that --seed fixes" {
@@ -172,7 +172,7 @@ rounds_of() {
 	gate x
 	assert_cells 'n_base pairs' '3|5:6 5:6 5:6'
 	answer 'status|message|gc|pause_ms' 'for (i = 1; i <= 3 + 2 * cand; i++) row("pass||" i "|" i)'
-	gate x --metrics pause_ms
+	alone=1 gate x --metrics pause_ms
 	assert_cells 'n_base pairs' '3|2:3 2:3 2:3'
 }
 
@@ -347,6 +347,150 @@ start_hanging() {
 	timed 1
 	alone=1 gate 'a b' --share-core --metrics wall_s
 	assert_equal "$(grep -c ^benchmark asked)" 6
+}
+
+@test "job-gate calls a candidate that stalls a regression, though most of its runs are faster" {
+	timed 'noise * (!cand ? 1 : round % 5 ? 0.85 : 10)'
+	gate x
+	assert_cells 'verdict note' \
+		'regression|the candidate stalled in 8 of 40 runs and the base in 0, so these are means'
+}
+
+# shown BASE CAND [OPTION...] compares sides that print those texts, of which the second takes no time.
+shown() {
+	answer 'status|message|wall_s|command|stdout|expect' \
+		"row(\"pass||\" noise / (cand ? 20 : 1) \"|x|\" (cand ? \"$2\" : \"$1\") \"|${expect:-}\")"
+	gate x "${@:3}"
+}
+
+@test "job-gate suspects a candidate that is ten times as fast and shows none of the base's work" {
+	shown '42 rows' '0 rows'
+	assert_failure 1
+	assert_cells verdict suspect
+	assert_output --partial 'set expect or give --zero-ok wall_s'
+	shown '' ''
+	assert_cells verdict suspect
+	run -1 tsv-diff --by variant runs.tsv
+	assert_cells verdict suspect
+	shown '42 rows in 1.02 s' '42 rows in 51ms'
+	assert_cells verdict improvement
+	run -0 tsv-diff --by variant runs.tsv
+	shown one other --zero-ok wall_s
+	assert_cells verdict improvement
+	expect=rows shown '42 rows' 'rows: 42'
+	assert_cells verdict improvement
+}
+
+@test "job-gate runs each job whose file or seed differs, and each iteration that does" {
+	table 'file|variant|command' 'a|base|true' 'a|cand|true' 'b|base|true' 'b|cand|exit 1' >jobs.tsv
+	run -1 job-gate --runs 1 <jobs.tsv
+	assert_cells 'file verdict' 'a|inconclusive' 'b|failed'
+	timed 1
+	{ cases x && for i in 2 3 4 5; do table "x|base|$i|true" "x|cand|$i|echo $i"; done; } >jobs.tsv
+	run -0 job-gate ./answer <jobs.tsv
+	assert_equal "$(grep cand asked | cut -f 4 | xargs)" 'true echo 2 echo 3 echo 4 echo 5'
+}
+
+@test "job-gate calls a benchmark new if the base cannot run it, but not if it fails only at times" {
+	answer 'status|message|wall_s' \
+		'row(!cand && (name == "added" || name == "flaky" && round == 1) ? "fail|no such one|" : "pass||1")'
+	gate 'added old'
+	assert_success
+	assert_cells 'verdict note' 'new|the base failed in round 1: no such one' 'same|'
+	gate 'flaky old'
+	assert_cells verdict failed same
+	run -1 job-gate false true
+	assert_cells verdict failed
+}
+
+@test "job-gate fails a hang that --budget ends, whatever may fail, and reports no death" {
+	run -1 --separate-stderr job-gate --budget 0.5 --fail-on regression --warmup 1000 true \
+		'[ ! -e ran ] || sleep 600; touch ran'
+	assert_cells status fail
+	assert_equal "${stderr-unset}" ''
+	timed noise
+	run -1 job-gate --budget 2 --fail-on regression '[ ! -s asked ] || sleep 600; ./answer' < <(cases x)
+	assert_cells status fail
+	assert_output --regexp 'timed out in round 2: it had not ended|undecided after 0 rounds'
+}
+
+@test "job-gate obeys each case's metrics and threshold, unless an option is given" {
+	answer 'status|message|wall_s|size_bytes' 'row("pass||" 1 + cand / 5 "|" 100 + 10 * cand)'
+	table 'benchmark|variant|iteration|command|gate.metrics|gate.threshold' \
+		a\|{base,cand}'|1|true||30%' b\|{base,cand}'|1|true|size_bytes,wall_s|size_bytes=20%' >jobs.tsv
+	run -1 job-gate ./answer <jobs.tsv
+	assert_cells 'benchmark metric verdict' 'a|wall_s|same' 'b|size_bytes|same' 'b|wall_s|regression'
+	run -1 job-gate --metric ^size --threshold 5% ./answer <jobs.tsv
+	assert_cells 'metric verdict' 'size_bytes|regression' 'size_bytes|regression'
+	run -1 job-gate --metric ^sise ./answer <jobs.tsv
+	assert_cells verdict unchecked unchecked
+	run --separate-stderr job-gate ./answer < <(sed s/size_bytes=/sise=/ jobs.tsv)
+	assert_trouble 'no column matches "sise"'
+}
+
+# harness SIDE NAME=NS... makes SIDE/bench, which prints what go test -bench does, and suite.yaml.
+harness() {
+	mkdir -p "$1"
+	echo 'pkg: x' >"$1/lines"
+	for each in "${@:2}"; do printf 'Benchmark%s-2 \t 1000\t %s ns/op\n' "${each%=*}" "${each#*=}"; done >>"$1/lines"
+	printf 'benchmarks: {all: cat lines}\nvariants: {base: {cwd: base}, cand: {cwd: cand}}\n' >suite.yaml
+}
+
+@test "job-gate judges a harness by its own figures, and leaves no folder behind" {
+	harness base A=100 B=100
+	harness cand A=100 B=200 C=1
+	mkdir tmp
+	TMPDIR=$PWD/tmp run -1 job-gate --samples runs.tsv < <(job-matrix suite.yaml)
+	assert_equal "$(cells 'name metric verdict' | xargs)" \
+		'x.BenchmarkA-2|time_ns|same x.BenchmarkB-2|time_ns|regression x.BenchmarkC-2|time_ns|new'
+	assert_equal "$(ls tmp)" ''
+	run -1 tsv-diff --paired --metrics time_ns runs.tsv
+	assert_cells verdict same regression new
+	run -0 job-gate --only name=x.BenchmarkA-2 < <(job-matrix suite.yaml)
+	assert_cells 'name verdict' 'x.BenchmarkA-2|same'
+	run -1 job-gate --metrics wall_s --runs 1 < <(job-matrix suite.yaml)
+	assert_cells 'benchmark metric' 'all|wall_s'
+	rm base/lines
+	run -1 --separate-stderr job-gate < <(job-matrix suite.yaml)
+	assert_cells verdict new new new
+}
+
+@test "job-gate discards the output of both sides once it has seen that one writes much" {
+	run job-gate --runs 2 --samples runs.tsv 'seq 20000; [ ! -c /dev/stdout ] || echo >>base' '[ ! -c /dev/stdout ] || echo >>cand'
+	assert_cells rounds 2
+	assert_equal "$(cat base cand | wc -l) $(wc -l <runs.tsv)" '4 5'
+}
+
+@test "job-gate --runs takes that many rounds, and --fail-fast no more than it needs" {
+	timed 'noise * (cand && name == "slower" ? 1.3 : 1)'
+	alone=1 gate 'slower steady' --runs 20
+	assert_cells 'verdict rounds' 'regression|20' 'same|20'
+	timed 'name == "slower" ? 1 + cand : noise'
+	alone=1 gate 'slower steady' --fail-fast
+	assert_cells 'verdict rounds' 'regression|3' 'inconclusive|3'
+}
+
+@test "job-gate times a command alone, with --prepare before each run and --expect" {
+	run -0 job-gate --runs 3 --prepare 'echo >>prepared' --expect hi 'echo hi' </dev/null
+	assert_cells 'variant metric status runs' 'echo hi|wall_s|pass|3'
+	assert_equal "$(wc -l <prepared)" 3
+	run -1 job-gate --expect hi 'echo ho' </dev/null
+	assert_cells 'status message' 'fail|failed in round 1: expected output /hi/ is missing'
+}
+
+@test "job-gate writes each sample once into a pipe" {
+	timed 1
+	job-gate --samples >(cat >piped && touch ended) './answer >rows; if grep -q "	2	" rows; then sed "s/$/	late/" rows; else cat rows; fi' < <(cases x)
+	await test -e ended
+	assert_equal "$(grep -c pass piped)" 6
+}
+
+@test "job-gate names the commands for people on a terminal" {
+	run -1 script -qec "job-gate 'true 1' 'exit 3'" /dev/null
+	assert_output --regexp 'true 1.*exit 3.*failed'
+	refute_output --partial n_base
+	run -0 script -qec "job-gate --runs 2 true" /dev/null
+	assert_output --partial "in 2 runs"
 }
 
 @test "job-gate shows its progress on a terminal only" {

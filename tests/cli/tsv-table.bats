@@ -28,7 +28,7 @@ comparison() {
 		name  metric      verdict         base   cand   delta        pct        p  note
 		a     time_ns     regression    1.5 µs   3 ms   +3 ms  +199,900%  0.00794
 		a     heap_bytes  inconclusive   2 KiB  1 KiB  -1 KiB       -50%     0.33  [1]
-		[1] down by half; too few samples
+		[1] too few samples
 	END
 }
 

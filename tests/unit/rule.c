@@ -199,10 +199,43 @@ static void verdicts_are_read_as_written(void **state)
 	assert_false(verdict_parse(VIEW("slower"), &read));
 }
 
+static void sides_that_are_clearly_apart_need_no_proof(void **state)
+{
+	(void)state;
+	assert_verdict(SUSPECT, lower, noisy, SAMPLES(99, 100, 101), SAMPLES(112, 113, 114));
+	assert_verdict(SUSPECT, higher, noisy, SAMPLES(99, 100, 101), SAMPLES(86, 87, 88));
+	assert_verdict(INCONCLUSIVE, lower, noisy, SAMPLES(99, 100, 101), SAMPLES(110, 111, 112));
+	assert_verdict(INCONCLUSIVE, lower, noisy, SAMPLES(95, 100, 101), SAMPLES(112, 113, 114));
+}
+
+/* Of 20 samples near `usual`, that many are ten times as large. */
+static struct numbers stalling(double usual, size_t stalls)
+{
+	struct numbers list = { 0 };
+
+	for (size_t i = 0; i < 20; i++)
+		numbers_add(&list, number_of_real((i < stalls ? 1000 : usual) + (double)i / 10));
+	return list;
+}
+
+static void stalls_overrule_the_medians(void **state)
+{
+	(void)state;
+	assert_verdict(REGRESSION, lower, noisy, stalling(100, 0), stalling(85, 6));
+	assert_verdict(SUSPECT, lower, noisy, stalling(100, 0), stalling(85, 3));
+	assert_verdict(INCONCLUSIVE, lower, noisy, stalling(100, 0), stalling(100, 2));
+	assert_verdict(INCONCLUSIVE, lower, noisy, stalling(100, 0), stalling(85, 1));
+	assert_verdict(SAME, lower, noisy, stalling(100, 0), stalling(100, 1));
+	assert_verdict(SAME, lower, noisy, stalling(100, 2), stalling(100, 4));
+	assert_near(judged(lower, noisy, stalling(100, 0), stalling(100, 6)).delta.real, 270);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_side_without_samples_is_new_or_missing),
+		cmocka_unit_test(sides_that_are_clearly_apart_need_no_proof),
+		cmocka_unit_test(stalls_overrule_the_medians),
 		cmocka_unit_test(an_exact_change_counts_beyond_the_margin),
 		cmocka_unit_test(the_margin_is_the_threshold_or_the_floor),
 		cmocka_unit_test(a_drop_to_zero_is_suspect_unless_excused),

@@ -9,6 +9,7 @@
 enum { CAP = 200, TRIES = 1000 };
 
 static const struct terms lower = { .threshold_pct = 5 };
+static const struct terms timed = { .threshold_pct = 5, .is_timed = true };
 static const struct test_context alone = { .tests = 1 };
 
 struct end {
@@ -69,10 +70,10 @@ static void the_margin_divides_same_from_changed(void **state)
 
 	(void)state;
 	assert_end(drift(lower, 1, CAP, 1.05), SAME, 7);
-	assert_end(drift(lower, 1, CAP, 1.0501), REGRESSION, 11);
+	assert_end(drift(lower, 1, CAP, 1.0501), REGRESSION, 12);
 	assert_end(drift(lower, 1, CAP, 1 / 1.05), SAME, 6);
 	assert_end(drift(lower, 1, CAP, 1 / 1.0501), IMPROVEMENT, 11);
-	assert_end(drift(higher, 1, CAP, 1 / 1.0501), REGRESSION, 11);
+	assert_end(drift(higher, 1, CAP, 1 / 1.0501), REGRESSION, 12);
 	assert_end(drift(higher, 1, CAP, 1.0501), IMPROVEMENT, 11);
 	assert_end(drift((struct terms){ 0 }, 1, CAP, 1.000001), REGRESSION, 8);
 }
@@ -85,7 +86,7 @@ static void a_floor_is_a_margin_for_small_values(void **state)
 
 		assert_end(cycle(terms, alone, CAP, ROUNDS({ 0, 2 }, { 5, 7 })), SAME, pct ? 7 : 6);
 		assert_end(cycle(terms, alone, CAP, ROUNDS({ 0, 2.01 }, { 5, 7.01 })), REGRESSION,
-			   11);
+			   12);
 	}
 }
 
@@ -195,7 +196,7 @@ static void a_ratio_needs_a_base_and_no_negative_value(void **state)
 static void the_rounds_wanted_follow_the_trend(void **state)
 {
 	(void)state;
-	assert_int_equal(drift(lower, 20, 4, 2).wanted, 9);
+	assert_int_equal(drift(lower, 20, 4, 2).wanted, 10);
 	assert_int_equal(drift(lower, 20, 2, 1).wanted, 5);
 	/* It is proven not to be worse, but that is not what it waits for. */
 	assert_int_equal(drift(lower, 200, 10, 0.5).wanted, 7);
@@ -248,6 +249,62 @@ static void the_guarantees_hold_on_noise(void **state)
 	assert_true(simulate(10, 20).verdicts[VERDICT_REGRESSION] >= TRIES - TRIES / 20);
 }
 
+/* Each side takes ten times as long in its share of the runs, with noise on top. */
+static size_t count_stalling(enum verdict verdict, size_t tests, double ratio, double base_share,
+			     double cand_share)
+{
+	size_t count = 0;
+
+	srand48(2);
+	for (size_t i = 0; i < TRIES; i++) {
+		struct sequential test = sequential_start(timed);
+
+		while (test.verdict == VERDICT_INCONCLUSIVE && test.rounds < CAP) {
+			struct number base = noisy(drand48() < base_share ? 10 : 1);
+
+			sequential_add(&test, base, noisy(drand48() < cand_share ? 10 : ratio));
+			sequential_weigh(&test, (struct test_context){ .tests = tests });
+		}
+		count += test.verdict == verdict;
+		sequential_free(&test);
+	}
+	return count;
+}
+
+static void rare_stalls_count(void **state)
+{
+	(void)state;
+	assert_in_range(count_stalling(VERDICT_REGRESSION, 1, 0.85, 0, 0.2), 900, TRIES);
+	assert_in_range(count_stalling(VERDICT_REGRESSION, 20, 0.85, 0, 0.2), 900, TRIES);
+	assert_in_range(count_stalling(VERDICT_SAME, 20, 1, 0.02, 0.02), 985, TRIES);
+	assert_in_range(count_stalling(VERDICT_REGRESSION, 1, 1, 0.2, 0.2), 0, TRIES / 20);
+}
+
+static void stalls_are_shown_by_the_means(void **state)
+{
+	struct terms rate = { .threshold_pct = 5, .higher_is_better = true, .is_timed = true };
+	struct end time =
+		cycle(timed, alone, CAP, ROUNDS({ 10, 8 }, { 10, 8 }, { 10, 8 }, { 10, 96 }));
+	struct end slow =
+		cycle(rate, alone, CAP, ROUNDS({ 10, 12 }, { 10, 12 }, { 10, 12 }, { 10, 1 }));
+
+	(void)state;
+	assert_end(time, REGRESSION, 32);
+	assert_near(time.figures.pct, 200);
+	assert_int_equal(time.figures.cand_stalls, 8);
+	assert_end(slow, REGRESSION, 32);
+	assert_near(slow.figures.cand.real, 3.2);
+}
+
+static void a_gain_in_time_waits_for_stalls(void **state)
+{
+	(void)state;
+	assert_end(drift(timed, 1, CAP, 0.5), IMPROVEMENT, 14);
+	assert_end(cycle(timed, alone, CAP, ROUNDS({ 2, 1 })), IMPROVEMENT, 14);
+	assert_end(cycle(timed, alone, CAP, ROUNDS({ 1, 2 })), REGRESSION, 3);
+	assert_end(drift(timed, 1, CAP, 1), SAME, 6);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -261,6 +318,9 @@ int main(void)
 		cmocka_unit_test(a_ratio_needs_a_base_and_no_negative_value),
 		cmocka_unit_test(the_rounds_wanted_follow_the_trend),
 		cmocka_unit_test(the_guarantees_hold_on_noise),
+		cmocka_unit_test(rare_stalls_count),
+		cmocka_unit_test(stalls_are_shown_by_the_means),
+		cmocka_unit_test(a_gain_in_time_waits_for_stalls),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
