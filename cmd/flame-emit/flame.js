@@ -22,7 +22,8 @@ const OFF_SCREEN = 2000; // pixels above and below the window that are drawn too
 /** @param {string} id */
 const byId = (id) => /** @type {Element} */ (document.getElementById(id));
 
-const svg = document.documentElement;
+// In a report, the graph is inside a page.
+const svg = /** @type {SVGSVGElement} */ (document.querySelector("svg"));
 /** @type {Data} */
 const data = JSON.parse(byId("data").textContent ?? "");
 const graph = readFrames();

@@ -1,23 +1,9 @@
 #include "cmd/html-emit/answers.h"
 
 #include "cmd/html-emit/page.h"
-#include "common/io/folder.h"
 #include "common/report/markup.h"
 
 enum { MOST_GRAPHS = 10 };
-
-/* In a frame of its own, the graph's script and styles do not meet the page's. */
-static void add_flame_graph(struct buf *to, const char *path)
-{
-	char *graph = file_read(path);
-
-	if (!graph)
-		die_errno("the flame graph %s", path);
-	buf_add_str(to, "<iframe class=\"flame\" title=\"Flame graph of the change\" srcdoc=\"");
-	markup_add(to, view_of(graph));
-	buf_add_str(to, "\"></iframe>\n");
-	free(graph);
-}
 
 void answers_add(struct buf *to, const struct report *report, const struct answers *answers)
 {
@@ -45,7 +31,7 @@ void answers_add(struct buf *to, const struct report *report, const struct answe
 		}
 		buf_add_str(to, "</dl>\n");
 		if (why && *why->flame_file && graphs++ < MOST_GRAPHS)
-			add_flame_graph(to, why->flame_file);
+			page_add_flame_graph(to, why->flame_file);
 		buf_add_str(to, "</section>\n");
 	}
 	buf_free(&name);

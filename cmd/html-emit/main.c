@@ -1,6 +1,7 @@
 /* html-emit: write a comparison, a history, GCs or any table as one self-contained page. */
 #include "cmd/html-emit/answers.h"
 #include "cmd/html-emit/changes.h"
+#include "cmd/html-emit/diagnosis.h"
 #include "cmd/html-emit/gc_charts.h"
 #include "cmd/html-emit/gc_table.h"
 #include "cmd/html-emit/page.h"
@@ -13,6 +14,7 @@ static const char *title;
 static uint64_t rows;
 static struct history_options history_options;
 static struct answers answers;
+static struct evidence evidence;
 static struct tally tally;
 
 static const struct cli_option options[] = {
@@ -20,6 +22,7 @@ static const struct cli_option options[] = {
 	{ "rows", 'n', "N", "show N rows at first (default 2000; 20 GCs; 50 trends)",
 	  CLI_COUNT(&rows, 1, UINT32_MAX) },
 	ANSWER_OPTIONS(answers),
+	EVIDENCE_OPTIONS(evidence),
 	HISTORY_OPTIONS(history_options),
 	NO_FAIL_OPTION(tally),
 	{ 0 },
@@ -150,7 +153,10 @@ int main(int argc, char **argv)
 	struct tsv_reader *in = tsv_open(files);
 	struct report report = report_start(in, &tally);
 
-	if (is_gcs(in))
+	if (is_findings(in, &evidence))
+		diagnosis_add(&standard_output.buf, title ? title : "Diagnosis", &report, in,
+			      &evidence);
+	else if (is_gcs(in))
 		add_gc_page(&standard_output.buf, &report, in, files.len > 1);
 	else
 		add_table_page(&standard_output.buf, &report, in);

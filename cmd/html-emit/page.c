@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "common/io/folder.h"
 #include "common/report/field.h"
 #include "common/report/markup.h"
 
@@ -93,6 +94,19 @@ void page_add_text(struct buf *to, const char *tag, struct view text)
 	}
 	buf_printf(to, "</%s> ", tag);
 	buf_free(&escaped);
+}
+
+/* In a frame of its own, the graph's script and styles do not meet the page's. */
+void page_add_flame_graph(struct buf *to, const char *path)
+{
+	char *graph = file_read(path);
+
+	if (!graph)
+		die_errno("the flame graph %s", path);
+	buf_add_str(to, "<iframe class=\"flame\" title=\"Flame graph\" srcdoc=\"");
+	markup_add(to, view_of(graph));
+	buf_add_str(to, "\"></iframe>\n");
+	free(graph);
 }
 
 void page_add_omission(struct buf *to, size_t shown, size_t total)

@@ -23,6 +23,9 @@ void page_add_verdict(struct buf *to, const struct report *report);
 /* Adds a user's text as an element, unless it is empty. A long name may wrap after its dots. */
 void page_add_text(struct buf *to, const char *tag, struct view text);
 
+/* Adds the SVG in that file. */
+void page_add_flame_graph(struct buf *to, const char *path);
+
 /* Says how many of the rows are shown, unless all are. */
 void page_add_omission(struct buf *to, size_t shown, size_t total);
 

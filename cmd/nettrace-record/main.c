@@ -16,11 +16,15 @@
 enum { BUFFER_MB = 256, SNAPSHOT_BUFFER_MB = 1024, LARGEST_BUFFER_MB = 4095 };
 enum { TIMEOUT_S = 20, SNAPSHOT_TIMEOUT_S = 120 };
 
+/* However much comes, a shorter trace would not show a slow request from start to end. */
+enum { SHORTEST_S = 2 };
+
 static uint64_t pid, buffer_mb;
+static double size_mb = INFINITY;
 static struct cli_words words, meters;
 static const char *path;
 static double duration_s = NAN, timeout_s = NAN;
-static bool lists;
+static bool lists, is_full;
 
 static const struct cli_option options[] = {
 	{ "pid", 'p', "PID", "the process to trace", CLI_COUNT(&pid, 1, INT32_MAX) },
@@ -29,6 +33,8 @@ static const struct cli_option options[] = {
 	{ "meter", 0, "NAME", "also record this Meter's instruments", CLI_NAMES(&meters) },
 	{ "output", 'o', "FILE", "write the trace here, not to standard output", CLI_TEXT(&path) },
 	{ "duration", 0, "DURATION", "stop after this time", CLI_SECONDS(&duration_s) },
+	{ "size", 0, "MB", "end the trace, but not COMMAND, once it is this large",
+	  CLI_REAL(&size_mb) },
 	{ "buffer", 0, "MB", "let events wait in this much of the process's memory",
 	  CLI_COUNT(&buffer_mb, 1, LARGEST_BUFFER_MB) },
 	{ "timeout", 0, "DURATION", "wait this long for the trace to start, and to end",
@@ -76,10 +82,20 @@ static void set_defaults(bool has_snapshot, bool has_command)
 		duration_s = has_snapshot && !has_command ? 0 : INFINITY;
 }
 
+static bool check_size(const struct session *session)
+{
+	double seconds = now() - session->started_at;
+
+	is_full = (double)session->total > size_mb * 1e6 && seconds > SHORTEST_S;
+	if (is_full)
+		warning("ending the trace after %.1f s, as it has reached %g MB", seconds, size_mb);
+	return !is_full;
+}
+
 /* True if the recording is over; false if only the child has ended. */
 static bool record_until(struct session *session, double deadline, struct child *child)
 {
-	while (now() < deadline && !stop_signal() && session_step(session))
+	while (now() < deadline && !stop_signal() && check_size(session) && session_step(session))
 		if (child && child_await(child, 0) == ENDED_BY_ITSELF)
 			return false;
 	return true;
@@ -116,11 +132,11 @@ static void record_command(struct session *session, double deadline, char **comm
 		record_until(session, MIN(deadline, now() + linger_s), NULL);
 
 	/* It may be the command that ended the process, and then it has its own time to end. */
-	bool target_ended = session->has_ended;
+	bool goes_on = session->has_ended || is_full;
 
 	session_finish(session);
 
-	bool ran_out = child_await(&child, target_ended ? deadline : 0) == ENDED_BY_ITSELF;
+	bool ran_out = child_await(&child, goes_on ? deadline : 0) == ENDED_BY_ITSELF;
 	int status = child_finish(&child, SIGTERM);
 
 	process_describe(&ending, status);
@@ -160,6 +176,7 @@ int main(int argc, char **argv)
 	session.timeout_s = timeout_s;
 	stop_watch(0);
 	session_start(&session, &config, (uint32_t)buffer_mb);
+	session.started_at = now();
 	if (command.len > 0)
 		record_command(&session, now() + duration_s, command.at, config.has_counters);
 	else

@@ -22,6 +22,7 @@ struct session {
 	uint64_t total;   /* read so far */
 	uint16_t last_two;
 	bool has_ended;
+	double started_at;
 	double running_at; /* when the target was last seen not to be stopped */
 	int write_error;   /* from then on, the trace is read and thrown away */
 };

@@ -7,6 +7,8 @@
 #define EACH_PROGRAM(PROGRAM)                                                                     \
 	PROGRAM(perfpipe_compare, "perfpipe-compare", "Ask",                                      \
 		"is my branch slower, why, and since which commit?")                              \
+	PROGRAM(perfpipe_diagnose, "perfpipe-diagnose", "Ask",                                    \
+		"why is this .NET process slow or stuck?")                                        \
 	PROGRAM(perfpipe_track, "perfpipe-track", "Ask", "what has changed over time?")           \
 	PROGRAM(job_matrix, "job-matrix", "Run", "turn a suite, or a few commands, into jobs")    \
 	PROGRAM(job_checkout, "job-checkout", "Run", "put jobs into built checkouts of commits")  \
@@ -36,6 +38,7 @@
 	PROGRAM(jit_filter, "jit-filter", "Analyse traces", "list the compiled methods")          \
 	PROGRAM(span_filter, "span-filter", "Analyse traces",                                     \
 		"list requests and other activities")                                             \
+	PROGRAM(span_explain, "span-explain", "Analyse", "what each request waited for")          \
 	PROGRAM(counter_filter, "counter-filter", "Analyse traces",                               \
 		"list the values of counters and meters")                                         \
 	PROGRAM(heap_filter, "heap-filter", "Analyse traces",                                     \

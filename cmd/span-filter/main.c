@@ -2,7 +2,7 @@
 #include "cmd/span-filter/rows.h"
 
 static struct event_choice choice = { EVERY_EVENT };
-static struct event_request request = { .subset = "spans" };
+static struct event_request request = { .subset = "spans waits" };
 
 static const struct cli_option options[] = {
 	{ "from", 0, "MS", "keep spans that start from this time on", CLI_REAL(&choice.from_ms) },

@@ -15,7 +15,7 @@
 
 static struct pattern *event_pattern;
 static struct event_choice choice = { EVERY_EVENT };
-static struct event_request request = { .subset = "cpu" };
+static struct event_request request = { .subset = "cpu waits" };
 static struct symbols symbols;
 
 static const struct cli_option options[] = {

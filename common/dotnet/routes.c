@@ -14,6 +14,9 @@ static bool is_prefix(struct view segment)
 /* Words in lower case, or with capitals as in "OrderItems"; a key or a token looks otherwise. */
 static bool is_name(struct view segment)
 {
+	if (segment.len > 1 && isalpha((unsigned char)segment.at[segment.len - 2]) &&
+	    isdigit((unsigned char)segment.at[segment.len - 1]))
+		segment.len--; /* as in "oauth2" */
 	for (size_t i = 0; i < segment.len; i++) {
 		unsigned char byte = (unsigned char)segment.at[i];
 		bool starts_word = isupper(byte) && i + 1 < segment.len &&
@@ -40,8 +43,9 @@ static struct view take_parameter(struct view *path, struct view segment, struct
 			*path = (struct view){ 0 };
 			return name;
 		}
-		for (struct view rest = segment, piece; view_split(&rest, '.', &piece);)
-			if (view_equal(pair, piece) || view_equal(pair, segment))
+		for (struct view piece; view_split(&pair, '/', &piece);)
+			if (view_equal(piece, segment) ||
+			    (piece.len > 2 && memmem(segment.at, segment.len, piece.at, piece.len)))
 				return name;
 	}
 	return VIEW("");

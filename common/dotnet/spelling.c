@@ -92,3 +92,11 @@ void add_source_name(struct buf *to, struct view function)
 		buf_printf(to, "%.*s.%.*s", (int)open - 1, type.at, (int)(type.len - open - 3),
 			   type.at + open + 1);
 }
+
+struct view top_folder_of(struct view path)
+{
+	for (size_t i = 1; i < path.len; i++)
+		if (path.at[i] == '/' || path.at[i] == '\\')
+			return view_first(path, i);
+	return view_first(path, 0);
+}

@@ -18,3 +18,6 @@ struct view program_of(struct view command_line);
 
 /* Adds the name, but "Shop.Pay" for the async method behind "Shop+<Pay>d__3.MoveNext". */
 void add_source_name(struct buf *to, struct view function);
+
+/* "/src" from "/src/app/obj/app.pdb", and "D:" from a path of Windows; empty from a bare name. */
+struct view top_folder_of(struct view path);

@@ -45,8 +45,8 @@ static struct view name_of(const struct symbols *symbols, size_t name)
 
 static size_t add_module(struct symbols *symbols, size_t name)
 {
-	ARRAY_PUSH(symbols->module_names, name);
-	return symbols->module_names.len - 1;
+	ARRAY_PUSH(symbols->modules, (struct module){ name, 0 });
+	return symbols->modules.len - 1;
 }
 
 static size_t add_code(struct symbols *symbols, struct view function, size_t module)
@@ -70,12 +70,16 @@ static void learn_module(struct symbols *symbols, struct events *in)
 {
 	size_t *module = module_of(symbols, in);
 	size_t name = keep_name(symbols, text_of(symbols, in, VIEW("ModuleILPath")));
-	size_t *old_name = &symbols->module_names.at[*module];
+	size_t *old_name = &symbols->modules.at[*module].name;
+	struct view built;
 
 	if (*old_name == NOT_FOUND)
 		*old_name = name;
 	else if (*old_name != name) /* the ID of an unloaded module, used again */
 		*module = add_module(symbols, name);
+	if (payload_find_string(&in->payload, VIEW("ManagedPdbBuildPath"), &built) &&
+	    (built = top_folder_of(built)).len > 0)
+		symbols->modules.at[*module].origin = 1 + keep_name(symbols, built);
 }
 
 static void learn_method(struct symbols *symbols, struct events *in, bool is_new)
@@ -134,7 +138,7 @@ static void learn_mapping(struct symbols *symbols, struct events *in)
 	struct range range = universal_range(in, event_pid(in));
 	size_t file = keep_name(symbols, text_of(symbols, in, VIEW("FileName")));
 
-	symbols->module_names.at[symbols->mapping_module.at[mapping]] = file;
+	symbols->modules.at[symbols->mapping_module.at[mapping]].name = file;
 	range.value = mapping;
 	range.is_new = true;
 	address_map_add(&symbols->mappings, range);
@@ -206,9 +210,12 @@ void symbols_learn(struct symbols *symbols, struct events *in)
 		}
 		break;
 	case PROVIDER_EVENTPIPE:
-		if (id == PROCESS_INFO)
-			learn_process(symbols, in,
-				      program_of(text_of(symbols, in, VIEW("CommandLine"))));
+		if (id == PROCESS_INFO) {
+			struct view command_line = text_of(symbols, in, VIEW("CommandLine"));
+
+			symbols->command_line = 1 + keep_name(symbols, command_line);
+			learn_process(symbols, in, program_of(command_line));
+		}
 		break;
 	case PROVIDER_UNIVERSAL_SYSTEM:
 		learn_universal(symbols, in);
@@ -218,8 +225,20 @@ void symbols_learn(struct symbols *symbols, struct events *in)
 	}
 }
 
+/* The runtime puts the full path of the program's own assembly in the command line. */
+static void find_program(struct symbols *symbols)
+{
+	for (size_t i = 0; symbols->command_line && i < symbols->modules.len; i++) {
+		struct view path = name_of(symbols, symbols->modules.at[i].name);
+
+		if (path.len > 0 && view_find(name_of(symbols, symbols->command_line - 1), path.at))
+			symbols->program_origin = symbols->modules.at[i].origin;
+	}
+}
+
 void symbols_seal(struct symbols *symbols)
 {
+	find_program(symbols);
 	address_map_seal(&symbols->methods);
 	address_map_seal(&symbols->mappings);
 	address_map_seal(&symbols->functions);
@@ -228,13 +247,17 @@ void symbols_seal(struct symbols *symbols)
 
 static struct view module_name(const struct symbols *symbols, size_t module)
 {
-	return name_of(symbols, symbols->module_names.at[module]);
+	return name_of(symbols, symbols->modules.at[module].name);
 }
 
 static struct frame frame_of(const struct symbols *symbols, size_t code)
 {
+	size_t module = symbols->code.at[code].module, origin = symbols->modules.at[module].origin;
+
 	return (struct frame){ name_of(symbols, symbols->code.at[code].function),
-			       module_name(symbols, symbols->code.at[code].module) };
+			       module_name(symbols, module),
+			       origin && symbols->program_origin &&
+				       origin != symbols->program_origin };
 }
 
 struct frame symbols_frame(struct symbols *symbols, struct address address, uint64_t moment)
@@ -280,7 +303,7 @@ void symbols_free(struct symbols *symbols)
 	buf_free(&symbols->function);
 	buf_free(&symbols->listed);
 	free(symbols->code.at);
-	free(symbols->module_names.at);
+	free(symbols->modules.at);
 	free(symbols->module_of_id.at);
 	free(symbols->mapping_module.at);
 	address_map_free(&symbols->methods);

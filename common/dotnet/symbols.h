@@ -7,12 +7,19 @@
 /* Each is empty if it is unknown, holds no ';', and is good until symbols_free. */
 struct frame {
 	struct view function, module;
+	bool is_foreign; /* its module was built elsewhere than the program, as a package is */
 };
 
 /* Numbers in `names`. The function's module is looked up late, since a rundown names it last. */
 struct code {
 	size_t function;
-	size_t module; /* a place in module_names */
+	size_t module; /* a place in `modules` */
+};
+
+/* Numbers in `names`. */
+struct module {
+	size_t name;   /* or NOT_FOUND */
+	size_t origin; /* 1 + the top folder in which it was built; or 0 */
 };
 
 /* Starts zeroed but for `signatures`. A moment is the line number of an event. */
@@ -23,7 +30,8 @@ struct symbols {
 	struct intern names;
 	struct buf text, function, listed; /* scratch */
 	ARRAY(struct code) code;
-	ARRAY(size_t) module_names;
+	ARRAY(struct module) modules;
+	size_t command_line, program_origin; /* 1 + a name; or 0 */
 
 	struct intern module_ids;     /* by process and ModuleID... */
 	ARRAY(size_t) module_of_id;   /* ...the module that has that ID now */

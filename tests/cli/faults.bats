@@ -24,6 +24,7 @@ cases() {
 		results markdown-emit
 		trace nettrace-to-tsv
 		perf perf-script-normalize
+		waits span-explain
 		service span-filter
 		folded stack-diff --no-fail folded -
 		samples stack-fold
@@ -60,6 +61,7 @@ setup_file() {
 	nettrace-to-tsv --stacks trace >events
 	gc-filter events >gcs
 	nettrace-to-tsv "$SAMPLES/service.nettrace.zst" >service
+	zstd -dc "$SAMPLES/waits.tsv.zst" | grep -v ThreadSample >waits
 	nettrace-to-tsv --only heap "$SAMPLES/heap-after.nettrace.zst" >./heap
 	cp "$SAMPLES/history.tsv" history
 	table 'benchmark|budget_s' 'parse|2' >budgets

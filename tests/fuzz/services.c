@@ -1,6 +1,8 @@
-/* What span-filter, counter-filter and heap-filter make of events, and a runtime's reply. */
+/* What the span programs, counter-filter and heap-filter make of events, and a runtime's reply. */
 #include "cmd/counter-filter/counters.h"
 #include "cmd/heap-filter/roots.h"
+#include "cmd/span-explain/explain.h"
+#include "cmd/span-explain/findings.h"
 #include "cmd/span-filter/rows.h"
 #include "common/dotnet/ipc.h"
 #include "tests/fuzz/harness.h"
@@ -15,6 +17,15 @@ static void read_heap(struct events *in, bool has_graph)
 		write_roots(&snapshot, VIEW("Item"));
 }
 
+static void diagnose(struct events *in)
+{
+	struct explanation all = { 0 };
+
+	explain(&all, in);
+	write_findings(&standard_output, &all, (struct additions){ 0 });
+	explanation_free(&all);
+}
+
 /* The subset that TraceStart names chooses the filter. */
 void fuzz_one(struct input *input)
 {
@@ -24,11 +35,13 @@ void fuzz_one(struct input *input)
 	if (ipc_parse_reply(start).size > start.len)
 		abort();
 
-	struct events in = events_open_input(input, "spans counters heap roots");
+	struct events in = events_open_input(input, "spans waits counters heap roots");
 
 	payload_find_string(&in.payload, VIEW("only"), &only);
 	if (view_is(only, "spans"))
 		write_spans(&in, &choice);
+	else if (view_is(only, "waits"))
+		diagnose(&in);
 	else if (view_is(only, "counters"))
 		write_counters(&in, &choice);
 	else

@@ -211,10 +211,12 @@ leak_is_found() {
 	assert_equal "$(grep assembly-count ours | tail -n 1 | cut -f 5)" "$(theirs 'Number of Assemblies' last)"
 }
 
-@test "the recipe shows a starved thread pool" {
+@test "the counters show a starved thread pool" {
 	need dotnet
 	DOTNET_PROCESSOR_COUNT=2 dotnet "$(dotnet_program scenes)" starve >/dev/null 3>&- &
-	pid=$! pipeline "$(recipe 'IS THE THREAD POOL STARVED')"
+	pipeline "nettrace-record --pid $! --trace threadpool --duration 10s | counter-filter |
+		tsv-where 'name~^threadpool-(adjustment|queue-length|thread-count)\$' |
+		tsv-stats --by name,tags count max:value | tsv-table"
 	assert_success
 	assert_line --regexp 'threadpool-adjustment +reason=starvation'
 	assert_line --regexp 'threadpool-queue-length +[1-9]'
@@ -237,9 +239,9 @@ leak_is_found() {
 	assert_equal "$(echo perf-*.map jit-* | tr -d 0-9)" 'perf-.map jit-*'
 }
 
-@test "the recipe for p99 blames the GC for the requests that it paused" {
+@test "gc_pause_ms is most of the requests that a GC paused" {
 	serve
-	pid=$service sh -c "exec $(recipe 'FIND WHY P99 IS BAD')" 3>&- &
+	nettrace-record --pid "$service" --trace requests,counters --duration 1m -o service.nettrace 3>&- &
 	await test -s service.nettrace
 	get chain/1000000 'fast?[1-5]' 'gc?[1-3]'
 	kill -INT $!

@@ -1,0 +1,49 @@
+#include "cmd/span-explain/causes.h"
+
+#include <math.h>
+
+const char *part_name(size_t part)
+{
+	static const char *const names[] = {
+		"running",  "queue", "call",     "sql",         "lock",
+		"blocked",  "await", "gc_pause", "other",       "runtime",
+		"assembly", "type",  "jit",      "constructor", "exception",
+	};
+
+	return names[part];
+}
+
+void causes_add(struct causes *causes, size_t route, struct label label, struct amount amount)
+{
+	size_t key[] = { route, label.part, label.where, label.what };
+	size_t number = intern_add(&causes->keys, KEY_OF(key));
+
+	if (number == causes->all.len)
+		ARRAY_PUSH(causes->all, (struct cause){ .route = route, .label = label });
+
+	struct cause *cause = &causes->all.at[number];
+
+	cause->sum.ms += amount.ms;
+	cause->sum.count += amount.count;
+	cause->sum.longest_ms = fmax(cause->sum.longest_ms, amount.longest_ms);
+	cause->sum.stuck_ms = fmax(cause->sum.stuck_ms, amount.stuck_ms);
+	cause->most_ms = fmax(cause->most_ms, amount.ms);
+	cause->most_count = MAX(cause->most_count, amount.count);
+	cause->requests++;
+	cause->slow += amount.ms >= SLOW_MS;
+	cause->stuck += amount.stuck_ms >= STUCK_MS;
+}
+
+void causes_free(struct causes *causes)
+{
+	intern_free(&causes->keys);
+	free(causes->all.at);
+}
+
+const struct cause *causes_find_route(const struct causes *causes, size_t route)
+{
+	size_t key[] = { route, PART_WHOLE, 0, 0 },
+	       number = intern_find(&causes->keys, KEY_OF(key));
+
+	return number == NOT_FOUND ? NULL : &causes->all.at[number];
+}

@@ -1,0 +1,19 @@
+/* All that a trace tells, but for the rows of its requests. */
+#pragma once
+
+#include "cmd/span-explain/places.h"
+#include "cmd/span-explain/requests.h"
+#include "common/pipe/tsv_writer.h"
+
+/* It starts zeroed. */
+struct explanation {
+	struct places places;
+	struct causes causes;
+	double duration_ms, starved_ms, paused_ms;
+	uint64_t requests, lost;
+	size_t most_blocked;    /* threads of the pool at once */
+	ARRAY(size_t) deadlock; /* methods that each wait for the next one's lock */
+	bool has_waits, has_samples, is_cut;
+	bool has_start; /* of the program */
+	bool has_host;  /* so that the program is meant to wait */
+};
