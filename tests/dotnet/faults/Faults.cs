@@ -64,6 +64,9 @@ public class DeskController(Rates rates) : ControllerBase
 
     public string Block() => rates.Fetch(150).GetAwaiter().GetResult();
 
+    // A fixed amount of work, for measuring what a recording costs.
+    public double Work(int steps) => Enumerable.Range(0, steps).Sum(i => Math.Sqrt(i));
+
     public void Sleep() => Thread.Sleep(80);
 
     public async Task Compute()
