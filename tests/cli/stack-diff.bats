@@ -270,6 +270,9 @@ assert_first() {
 	sed 's/\t100$/\t600/' base.tsv >cand.tsv
 	run -1 stack-diff base.tsv cand.tsv
 	assert_first 'function source beneath' 'read|/a/r.c:20|Inflate'
+	table 'main;read|/a/app;/a/app|/a/m.c:3;/usr/include/vector:9|5000' >>cand.tsv
+	run -1 stack-diff base.tsv cand.tsv
+	assert_first 'function source beneath' 'read|/a/r.c:20|'
 }
 
 @test "stack-diff --checkout tells the user's code from that of packages" {
@@ -287,6 +290,10 @@ assert_first() {
 	done <<-END
 		Cart.add;Gson.write||com/shop/CartKt.java:4;com/google/Gson.java:9=Gson.write=Cart.add|com/shop/CartKt.java:4
 		Microsoft.Shop.Add;Json.Write|/x/Microsoft.Shop.dll;/x/Json.dll|=Json.Write=Microsoft.Shop.Add|
+		add;pad||$here/src/a.c:5;$here/node_modules/p/src/a.c:7=add=add|src/a.c:5
+		add;pad||$here/src/a.c:5;/opt/p/src/a.c:7=pad=add|src/a.c:5
+		io.shop.Cart.add;sort.Ints||=io.shop.Cart.add=io.shop.Cart.add|
+		add;clone||$here/src/a.c:5;$here/src/a.c:7=clone=clone|src/a.c:7
 		add;fmt_int||$here/src/a.c:5;/opt/fmt/int.h:7=fmt_int=add|src/a.c:5
 	END
 	run --separate-stderr stack-diff --checkout absent base.tsv cand.tsv
