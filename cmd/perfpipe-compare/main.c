@@ -20,6 +20,16 @@ static bool no_explain, wants_bisect, wants_join;
 static struct cli_words for_matrix, for_checkout, for_builds, for_gate, for_all_gates, for_stages;
 static struct reports reports = { .title = "Performance" };
 
+/* As settings of the jobs, these hold in every step. */
+static void set_for_jobs(const struct cli_option *option, const char *value)
+{
+	cli_set_list(option, "--set");
+	cli_set_list(option,
+		     text_printf("%s=%s",
+				 strcmp(option->name, "prepare") == 0 ? "setup" : option->name,
+				 value));
+}
+
 static const struct cli_option options[] = {
 	{ "suite", 0, "FILE", "the suite (default: perfpipe.yaml)", CLI_TEXT(&suite) },
 	{ "set", 0, "[BENCHMARK:]COLUMN=VALUE", "override a setting of the suite",
@@ -40,6 +50,15 @@ static const struct cli_option options[] = {
 	{ "budget", 0, "DURATION", "give up on each step after this long",
 	  CLI_PASSED(&for_stages) },
 	{ "metrics", 0, "COLUMNS", "what to judge", CLI_PASSED(&for_gate) },
+	{ "metric", 0, "RE", "judge the metrics that match", CLI_PASSED(&for_gate) },
+	{ "only", 0, "LABEL=VALUE", "judge only the benchmarks with that label",
+	  CLI_PASSED(&for_gate) },
+	{ "prepare", 0, "SCRIPT", "run this before each run, untimed", CLI_CALL(set_for_jobs),
+	  .to.list = &for_matrix },
+	{ "expect", 0, "RE", "fail a run whose output does not match", CLI_CALL(set_for_jobs),
+	  .to.list = &for_matrix },
+	{ "runs", 0, "N", "run each side exactly N times", CLI_PASSED(&for_gate) },
+	{ "fail-fast", 0, NULL, "stop as soon as a row fails for certain", CLI_PASSED(&for_gate) },
 	{ "threshold", 0, "[METRIC=]PCT", "the margin of no change (default 5%)",
 	  CLI_PASSED(&for_gate) },
 	{ "floor", 0, "[METRIC=]N", "the least margin, in the metric's own unit",
@@ -127,6 +146,19 @@ static struct pipeline step_on_jobs(const char *name, const char *file)
 	return pipeline;
 }
 
+/* A bad option is not to be found only after the builds. */
+static void check_gate_options(void)
+{
+	struct pipeline pipeline = { .to = "/dev/null" };
+
+	STAGE(&pipeline, "job-gate", "--version");
+	pipeline_pass(&pipeline, for_stages);
+	pipeline_pass(&pipeline, for_gate);
+	pipeline_pass(&pipeline, for_all_gates);
+	if (pipeline_run(&pipeline) != EXIT_FINE)
+		die("nothing was judged");
+}
+
 static int measure(void)
 {
 	struct pipeline pipeline = step_on_jobs("job-gate", "comparison.tsv");
@@ -184,6 +216,8 @@ static void compare(const char *range, const char *command)
 		cli_usage_error("%s has variants, so there are no commits to compare or bisect",
 				suite);
 	}
+	if (!is_dry_run)
+		check_gate_options();
 	if (make_jobs(command, sides) != EXIT_FINE)
 		reports_give_up(&reports, in_out("jobs.tsv"));
 	if (measure() != EXIT_FINE)

@@ -29,7 +29,7 @@ bisect() {
 	before=$(state_of_user)
 	bisect 0
 	assert_cells 'name metric status commit subject last_before pct' \
-		"Load|time_ns|pass|$(hash_of c5)|c5|$(hash_of c4)|30"
+		"BenchmarkLoad|time_ns|pass|$(hash_of c5)|c5|$(hash_of c4)|30"
 	assert_equal "$(state_of_user)" "$before"
 }
 
@@ -88,7 +88,7 @@ bisect() {
 	script='awk -F "\t" -v OFS="\t" -v c3='$(hash_of c3)' "NR == 1 { for (i = 1; i <= NF; i++) at[\$i] = i
 		print \"benchmark\", \"config\", \"variant\", \"iteration\", \"name\", \"status\", \"message\", \"time_ns\"; next }
 		{ getline cost <(\$at[\"cwd\"] \"/app\"); if (\$at[\"checkout.commit\"] == c3 && \$4 % 2) cost = 100
-		print \$1, \$2, \$3, \$4, \"Load\", \"pass\", \"\", cost }"'
+		print \$1, \$2, \$3, \$4, \"BenchmarkLoad\", \"pass\", \"\", cost }"'
 	run -1 --separate-stderr job-bisect ../comparison.tsv -- --max-rounds 6 "$script" <../jobs.tsv
 	assert_cells 'commit last_before first_after' "|$(hash_of c2)|$(hash_of c4)"
 	assert_output --partial undecided
@@ -97,8 +97,8 @@ bisect() {
 @test "job-bisect takes its range from the rows of tsv-changes" {
 	commits - - 130 -
 	table 'benchmark|config|name|metric|commit|status|message|verdict|pct|last_before|first_after' \
-		"load||Load|time_ns|$(hash_of c5)|fail||regression|30|$(hash_of c2)|$(hash_of c5)" \
-		'load||Load|time_ns|gone|fail||regression|30|gone|gone' >../changes.tsv
+		"load||BenchmarkLoad|time_ns|$(hash_of c5)|fail||regression|30|$(hash_of c2)|$(hash_of c5)" \
+		'load||BenchmarkLoad|time_ns|gone|fail||regression|30|gone|gone' >../changes.tsv
 	run -1 --separate-stderr job-bisect ../changes.tsv < <(job-matrix perfpipe.yaml)
 	assert_cells 'key_commit status subject' "$(hash_of c5)|pass|c4" 'gone|error|'
 }

@@ -23,9 +23,9 @@ base_is() {
 	mkdir sub && cd sub
 	before=$(cd .. && state_of_user)
 	compare 1 --bisect
-	assert_line --index 0 --regexp '^load Load +100 ns +-> +130 ns +\+30% .*regression'
+	assert_line --index 0 --regexp '^load BenchmarkLoad +100 ns +-> +130 ns +\+30% .*regression'
 	assert_line --regexp '^  since   [0-9a-f]{7} Copy <each> number$'
-	assert_line --regexp '^load Idle .*unchanged'
+	assert_line --regexp '^load BenchmarkIdle .*unchanged'
 	assert_line "report: ${PWD%/*}/$OUT/report.html"
 	cd ..
 	assert_equal "$(state_of_user)" "$before"
@@ -50,7 +50,7 @@ base_is() {
 @test "a command and a build need no suite, and their words stay words" {
 	git rm -q perfpipe.yaml && commit c2 && echo 200 >cost
 	compare 1 HEAD --build 'sed "s/.*/BenchmarkA 1 & ns\/op\nPASS/" cost >"my \$app"' -- cat 'my $app'
-	assert_line --index 0 --regexp "^cat 'my \\\$app' A .*\+100%"
+	assert_line --index 0 --regexp "^cat 'my \\\$app' BenchmarkA .*\+100%"
 }
 
 @test "a suite with variants needs no git" {
@@ -150,7 +150,7 @@ base_is() {
 	compare 0 --shard 2/2 --bisect
 	compare 1 --join $OUT-1 $OUT-2
 	assert_line --regexp '^  since +[0-9a-f]{7} c2'
-	assert_line --regexp '^other Other .*unchanged'
+	assert_line --regexp '^other BenchmarkOther .*unchanged'
 	compare 2 --join $OUT-2
 	assert_stderr_has 'only 1 of the 2 shares'
 	compare 2 --join $OUT-2 $OUT-2
