@@ -47,11 +47,6 @@ struct ticks {
 	uint64_t small, large; /* large includes pinned */
 };
 
-/* For payload_uint_after, as ticks are most of a verbose trace. */
-struct tick_gaps {
-	size_t kind, amount;
-};
-
 /* A time that is NAN was not in the trace. */
 struct gc {
 	uint64_t number, gen, type, reason;
@@ -72,7 +67,7 @@ static inline double whole_pause_ms(const struct gc *gc)
 
 void read_heap_stats(struct heap_stats *stats, struct payload *payload);
 void add_heap_history(struct gc *gc, struct payload *payload);
-void add_tick(struct ticks *ticks, struct tick_gaps *gaps, struct payload *payload);
+void add_tick(struct ticks *ticks, struct payload *payload);
 
 /* False for other dynamic events. */
 bool read_committed(struct committed *committed, struct payload *payload);

@@ -61,10 +61,10 @@ void add_heap_history(struct gc *gc, struct payload *payload)
 	gc->history.heaps_seen++;
 }
 
-void add_tick(struct ticks *ticks, struct tick_gaps *gaps, struct payload *payload)
+void add_tick(struct ticks *ticks, struct payload *payload)
 {
-	uint64_t kind = payload_uint_after(payload, VIEW("AllocationKind"), &gaps->kind);
-	uint64_t amount = payload_uint_after(payload, VIEW("AllocationAmount64"), &gaps->amount);
+	uint64_t kind = payload_uint(payload, VIEW("AllocationKind"));
+	uint64_t amount = payload_uint(payload, VIEW("AllocationAmount64"));
 
 	if (kind == ALLOCATION_SMALL)
 		ticks->small += amount;

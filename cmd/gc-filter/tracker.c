@@ -275,7 +275,7 @@ void tracker_add(struct tracker *tracker, struct events *in)
 {
 	switch (in->id) {
 	case GC_ALLOCATION_TICK:
-		add_tick(&tracker->ticks, &tracker->tick_gaps, &in->payload);
+		add_tick(&tracker->ticks, &in->payload);
 		return;
 	case GC_SUSPEND_BEGIN:
 		on_suspend_begin(tracker, in);

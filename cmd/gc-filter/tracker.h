@@ -27,7 +27,6 @@ struct tracker {
 	struct gc previous;
 	struct suspension for_gc, for_background;
 	struct ticks ticks;
-	struct tick_gaps tick_gaps;
 	bool has_gcs, has_whole_gcs;
 	uint64_t incomplete; /* GCs left out for lack of a start or an end */
 };

@@ -7,7 +7,6 @@
 enum {
 	FIRST_COLUMNS = 9, /* up to the payload */
 	NS_PER_MS = 1000000,
-	THREAD_CELLS_SIZE = 64, /* three numbers of 20 digits, and their tabs */
 	FRAME_ROOM = sizeof ";0x0123456789abcdef",
 };
 
@@ -81,33 +80,13 @@ static char *format_cell(char *to, uint64_t value)
 	return to;
 }
 
-static const struct thread_cells *thread_cells_of(struct rows *rows, const struct event *event)
+static void add_time_and_thread(const struct event *event)
 {
-	size_t slot = (event->tid * 5 + event->cpu) % LENGTH_OF(rows->threads);
-	struct thread_cells *cells = &rows->threads[slot];
+	char *to = format_milliseconds(buf_room(out, 4 * (size_t)NUMBER_ROOM), event->time_ns);
 
-	if (cells->len > 0 && cells->tid == event->tid && cells->cpu == event->cpu &&
-	    cells->pid == event->pid)
-		return cells;
-
-	char *end = cells->text;
-
-	*end++ = '\t';
-	end = format_cell(end, cells->pid = event->pid);
-	end = format_cell(end, cells->tid = event->tid);
-	end = format_cell(end, cells->cpu = event->cpu);
-	cells->len = (size_t)(end - cells->text);
-	return cells;
-}
-
-static void add_time_and_thread(struct rows *rows, const struct event *event)
-{
-	const struct thread_cells *cells = thread_cells_of(rows, event);
-	char *to = format_milliseconds(buf_room(out, 2 * NUMBER_ROOM + THREAD_CELLS_SIZE),
-				       event->time_ns);
-
-	memcpy(to, cells->text, THREAD_CELLS_SIZE);
-	buf_written(out, to + cells->len);
+	*to++ = '\t';
+	buf_written(out,
+		    format_cell(format_cell(format_cell(to, event->pid), event->tid), event->cpu));
 }
 
 static void add_stack(const struct rows *rows, struct view stack)
@@ -147,7 +126,7 @@ static inline void add_activity_and_end(const struct event *event)
 /* Returns where the payload is to start. */
 static inline size_t start_row(struct rows *rows, const struct event *event)
 {
-	add_time_and_thread(rows, event);
+	add_time_and_thread(event);
 	buf_add(out, rows->kind_cells.at[event->kind->number]);
 	return out->len;
 }
@@ -187,7 +166,7 @@ void rows_write_own(struct rows *rows, const struct event *where, const char *na
 {
 	if (!rows->has_marks)
 		return;
-	add_time_and_thread(rows, where);
+	add_time_and_thread(where);
 	buf_printf(out, OWN_PROVIDER "\t%s\t\t\t%.*s", name, VIEW_ARGS(json));
 	for (size_t i = FIRST_COLUMNS; i < rows->header.width; i++)
 		buf_add_char(out, '\t');

@@ -6,13 +6,6 @@
 #include "cmd/nettrace-to-tsv/settings.h"
 #include "common/base/number.h"
 
-/* The cells that a thread's events share. */
-struct thread_cells {
-	uint64_t pid, tid, cpu;
-	size_t len;
-	char text[64 + NUMBER_ROOM];
-};
-
 /* Rows start zeroed. */
 struct rows {
 	struct header header;
@@ -21,7 +14,6 @@ struct rows {
 	unsigned pointer_size;
 	ARRAY(struct view) kind_cells; /* by kind: provider, event, id and version */
 	struct arena arena;
-	struct thread_cells threads[64]; /* the latest of each hash */
 };
 
 /* Settles the columns, and dies if the options for them are wrong. */

@@ -104,16 +104,3 @@ ALWAYS_INLINE uint64_t payload_uint(struct payload *payload, struct view name)
 		return value;
 	return payload_search_uint(payload, name);
 }
-
-/* The same for a field that most events have at one distance after the last; *gap remembers it. */
-ALWAYS_INLINE uint64_t payload_uint_after(struct payload *payload, struct view name, size_t *gap)
-{
-	size_t last = payload->next;
-	uint64_t value;
-
-	if (payload_has_key_at(payload, last + *gap, name) &&
-	    payload_take_plain_uint(payload, last + *gap + name.len + KEY_PUNCTUATION, &value))
-		return value;
-	*gap = payload_key_ahead(payload, name) - last;
-	return payload_uint(payload, name);
-}

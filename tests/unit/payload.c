@@ -24,13 +24,11 @@ static void finds_fields_in_any_order(void **state)
 
 	struct payload payload = payload_of(buf_str(&text));
 
-	for (size_t turn = 0, i = 0, gap = 0; turn < 2000; turn++) {
+	for (size_t turn = 0, i = 0; turn < 2000; turn++) {
 		i = (next_random(&seed) % 2 ? i + 1 : next_random(&seed)) % FIELDS;
 		name.len = 0;
 		buf_printf(&name, "F%zu", i);
-		assert_int_equal(turn % 3 ? payload_uint_after(&payload, buf_view(&name), &gap)
-					  : payload_uint(&payload, buf_view(&name)),
-				 values[i]);
+		assert_int_equal(payload_uint(&payload, buf_view(&name)), values[i]);
 	}
 	buf_free(&text);
 	buf_free(&name);
