@@ -1,12 +1,8 @@
 /* What Criterion saves below target/criterion, and the messages of cargo criterion. */
-#include <dirent.h>
 #include <math.h>
 #include <unistd.h>
 
 #include "cmd/bench-to-tsv/formats.h"
-
-/* As from target to criterion/GROUP/FUNCTION/VALUE. */
-enum { DEEPEST = 4 };
 
 /* What one iteration gets through. */
 struct throughput {
@@ -109,6 +105,8 @@ void read_criterion_sample(struct reader *reader)
 
 	add_batches(reader, benchmark, json_member(reader->document, "iters"),
 		    json_member(reader->document, "times"), VIEW("ns"), throughput);
+	FOR_ITEMS (time, json_member(reader->document, "times"))
+		benchmark->measured_ns += json_real(time);
 }
 
 void read_criterion_estimates(struct reader *reader)
@@ -197,34 +195,4 @@ void read_criterion_messages(struct reader *reader)
 			    throughput_of(member_text(rate, "unit"),
 					  member_real(rate, "per_iteration")));
 	} while (next_line(reader));
-}
-
-static void find_samples(struct buf *path, int depth, path_list *paths)
-{
-	size_t len = path->len;
-	struct dirent **entries;
-	int count = depth > DEEPEST ? -1 : scandir(buf_str(path), &entries, NULL, alphasort);
-
-	if (count < 0)
-		return;
-	buf_add_str(path, "/new/sample.json");
-	if (access(buf_str(path), F_OK) == 0)
-		ARRAY_PUSH(*paths, view_dup(buf_view(path)));
-	for (int i = 0; i < count; i++) {
-		path->len = len;
-		buf_printf(path, "/%s", entries[i]->d_name);
-		if (!view_is_one_of(view_of(entries[i]->d_name), ". .."))
-			find_samples(path, depth + 1, paths);
-		free(entries[i]);
-	}
-	free(entries);
-}
-
-void find_criterion_samples(const char *folder, path_list *paths)
-{
-	struct buf path = { 0 };
-
-	buf_add_str(&path, folder);
-	find_samples(&path, 0, paths);
-	buf_free(&path);
 }

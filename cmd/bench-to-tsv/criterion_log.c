@@ -26,7 +26,7 @@ struct log {
 /* A program has each name once, so a name that comes again is from another launch. */
 static struct benchmark *benchmark_named(struct log *log, struct view name)
 {
-	struct benchmark *benchmark = identify_benchmark(log->results, name, VIEW(""), log->target);
+	struct benchmark *benchmark = get_benchmark(log->results, name, log->target);
 
 	benchmark->fork++;
 	return benchmark;
@@ -176,14 +176,19 @@ static const struct rule RULES[] = {
 
 void read_criterion_log(struct reader *reader)
 {
-	struct log log = { .reader = reader, .results = reader->results };
+	struct log log = { .reader = reader, .results = reader->results, .target = VIEW("") };
+	struct view started = { 0 };
 
 	for (struct view rest = buf_view(&reader->preface), line; view_split(&rest, '\n', &line);) {
+		if (text_matches(reader, line, "^test (?<name>.+?) +\\.\\.\\.(?! ok| ignored)"))
+			started = captured(reader, "name");
 		if (text_matches(reader, line, TARGET))
 			on_target(&log);
 		log.previous.len = 0;
 		buf_add(&log.previous, line);
 	}
+	if (started.len > 0 && line_matches(reader, "^bench: "))
+		log.running = benchmark_named(&log, started);
 	follow_rules(reader, RULES, &log, &log.running);
 	end_running(&log);
 	buf_free(&log.previous);

@@ -22,6 +22,9 @@ void end_dotnet_run(struct results *results);
 /* Whether an iteration is a final one, without overhead and outliers. */
 bool is_workload_result(struct view mode, struct view stage);
 
+/* Reads a summary table, and closes it. */
+void read_dotnet_summary(struct reader *reader, struct csv_reader *csv);
+
 /* What a column or metric of a diagnoser means. */
 struct diagnostic {
 	size_t measure; /* NOT_FOUND if it is no diagnoser's */

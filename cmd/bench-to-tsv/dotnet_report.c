@@ -11,6 +11,12 @@
 static const char TITLE[] = "(?s)^(?<title>.*?)(?: \\[(?<unit>\\S+)\\])?$";
 static const char QUANTITY[] = "^(?<number>.*\\d)\\h*+(?<unit>\\D*)$";
 
+/* Markdown shows only those in which the jobs differ. */
+static const char JOB_SETTINGS[] =
+	"Runtime Toolchain Platform Jit Server Concurrent Force Affinity EnvironmentVariables "
+	"Arguments NuGetReferences BuildConfiguration InvocationCount IterationCount IterationTime "
+	"LaunchCount RunStrategy UnrollFactor";
+
 struct column {
 	struct view title, unit; /* of "Mean [ms]" */
 	struct diagnostic meaning;
@@ -55,6 +61,9 @@ static void find_parameters(struct summary_columns *table)
 
 	if (before == NOT_FOUND)
 		before = table->job == NOT_FOUND ? table->method : table->job;
+	while (table->job != NOT_FOUND && before + 1 < end &&
+	       view_is_one_of(table->csv->names[before + 1], JOB_SETTINGS))
+		before++;
 	if (end < before)
 		die_at_line(table->csv->input, "the columns are not in BenchmarkDotNet's order, "
 					       "so its parameters cannot be told from its results");
@@ -98,13 +107,18 @@ static void find_columns(struct summary_columns *table)
 		(struct diagnostic){ .measure = TIME_MEASURE, .scale = 1 };
 }
 
-/* Reports do not name their class, so two of them may mean different methods by one name. */
-static void note_if_in_other_report(const struct summary_columns *table,
-				    const struct benchmark *benchmark)
+/* Only the file's name tells a report's class, and two classes may have a method of one name. */
+static struct view class_of(const struct summary_columns *table, const struct benchmark *benchmark)
 {
+	const char *path = table->csv->input->name;
+
+	if (text_matches(table->reader, view_of(path),
+			 "(?<class>[^/]+?)(?:-[-\\d]{19})?-report[-.][^/]*$"))
+		return captured(table->reader, "class");
 	if (intern_add(&table->reader->reported_names, benchmark->name) < table->earlier_names)
-		warning("%s: %s is in an earlier report too; taking both as one benchmark",
-			table->csv->input->name, quoted(benchmark->name));
+		warning("%s: %s is in an earlier report too; taking both as one benchmark", path,
+			quoted(benchmark->name));
+	return VIEW("");
 }
 
 static struct benchmark *benchmark_of_row(const struct summary_columns *table)
@@ -126,8 +140,7 @@ static struct benchmark *benchmark_of_row(const struct summary_columns *table)
 	buf_add_str(&name, parameters > 0 ? ")" : "");
 	benchmark =
 		add_benchmark(table->reader->results, buf_view(&name), csv_text(csv, table->job));
-	with_settings(table->reader, benchmark, VIEW(""));
-	note_if_in_other_report(table, benchmark);
+	with_settings(table->reader, benchmark, class_of(table, benchmark));
 	buf_free(&name);
 	return benchmark;
 }
@@ -248,10 +261,10 @@ static void settle_doubts(struct summary_columns *table)
 	}
 }
 
-void read_dotnet_report(struct reader *reader)
+void read_dotnet_summary(struct reader *reader, struct csv_reader *csv)
 {
 	struct results *results = reader->results;
-	struct summary_columns table = { .reader = reader, .csv = open_csv_here(reader) };
+	struct summary_columns table = { .reader = reader, .csv = csv };
 
 	table.earlier_names = reader->reported_names.count;
 	find_columns(&table);
@@ -263,4 +276,9 @@ void read_dotnet_report(struct reader *reader)
 			complete_collections(results, results->benchmarks.at[i]->first);
 	end_dotnet_run(results);
 	csv_close(table.csv);
+}
+
+void read_dotnet_report(struct reader *reader)
+{
+	read_dotnet_summary(reader, open_csv_here(reader));
 }

@@ -5,8 +5,12 @@
 
 #define DOTNET_OPENING "^// \\*+ BenchmarkRunner: Start"
 #define GOOGLE_OPENING "^Benchmark +Time +CPU +Iterations"
-#define CRITERION_OPENING \
-	"^Benchmarking .*: Warming up for |\\btime: +\\[[\\d.]+ \\S+ [\\d.]+ |^test .* bench: "
+#define CRITERION_OPENING                                                                   \
+	"^Benchmarking .*: Warming up for |\\btime: +\\[[\\d.]+ \\S+ [\\d.]+ |^(?:test .* " \
+	")?bench: +\\d|^test .* bench: "
+#define JMH_OPENING                                                                              \
+	JMH_MARGIN "(?:# JMH (?:version: )?\\d|# VM invoker: |# Benchmark mode: |Benchmark (?: " \
+		   "*\\(\\S+\\))* +Mode +(?:Cnt|Samples) +Score)"
 #define PYTEST_OPENING "Name \\(time in \\w+\\) "
 #define VITEST_OPENING "^\\h+name +hz +min +max +mean "
 #define CALLGRIND_OPENING "^==\\d+== Callgrind, a call-graph"
@@ -39,11 +43,14 @@ static void read_json(struct reader *reader);
 // clang-format off
 static const struct format FORMATS[] = {
 	{ NULL, read_json,
-	  "^\\s*\\{\\s*(?:$|\"(?:context|machine_info)\")"
+	  "^\\s*\\{\\s*(?:$|\"(?:context|machine_info|numTotalTestSuites)\")"
 	  "|^\\s*\\{(?!.*\"reason\": ?\"\\w+-complete).*\"(?:[Bb]enchmarks|results|HostEnvironmentInfo|files|testResults"
-	  "|iters|point_estimate|directory_name)\"\\s*:"
+	  "|jobResults|iters|point_estimate|directory_name)\"\\s*:"
 	  "|^\\[\\s*(?:\\]\\s*|\\{\\s*)?$|^\\s*\\[\\s*\\{.*\"(?:jmhVersion|benchmark)\"",
 	  .opening = "^ {2,8}\"(?:(?:[Bb]enchmarks|results|files)\": \\[$|primaryMetric\" : )" },
+
+	{ "crank", read_crank_json, .member = "jobResults",
+	  .proof = "\"jobResults\"\\s*:\\s*\\{\\s*\"jobs\"" },
 
 	{ "BenchmarkDotNet", read_dotnet_json, .member = "Benchmarks",
 	  .proof = "(?s)\"HostEnvironmentInfo\"|\"Benchmarks\".*\"Statistics\"" },
@@ -52,9 +59,10 @@ static const struct format FORMATS[] = {
 	  .opening = DOTNET_OPENING },
 	{ "BenchmarkDotNet", read_dotnet_measurements,
 	  .signature = "^" HAS_COLUMN("Measurement_(?:Nanoseconds|Operations)") },
+	{ "BenchmarkDotNet", read_dotnet_markdown, "^(?=.* \\|)" DOTNET_TABLE ".*\\|$",
+	  .proof = "\\| *Mean[^|]*\\|+ *Error[^|]*\\|" },
 	{ "BenchmarkDotNet", read_dotnet_report,
-	  .signature = "^(?! *\\|)" /* not its Markdown */
-	  HAS_COLUMN("Method") HAS_COLUMN("Job|(?:Mean|Median)(?: \\[\\S+\\])?"),
+	  .signature = "^" HAS_COLUMN("Method") HAS_COLUMN("Job|(?:Mean|Median)(?: \\[\\S+\\])?"),
 	  .proof = "\\bMethod[,;].*[,;]WarmupCount[,;]" },
 
 	{ "hyperfine", read_hyperfine_json, .member = "results",
@@ -95,11 +103,14 @@ static const struct format FORMATS[] = {
 
 	{ "JMH", read_jmh_json, .member = "",
 	  .proof = "\"(?:jmhVersion|primaryMetric)\"" },
+	{ "JMH", read_jmh_csv, "^" HAS_COLUMN("Benchmark") HAS_COLUMN("Mode") HAS_COLUMN("Score"),
+	  .proof = "Score Error \\(99" },
+	{ "JMH", read_jmh_log, JMH_OPENING, .opening = JMH_OPENING },
 
 	{ "Vitest", read_vitest_json, .member = "files",
 	  .proof = "(?s)\"groups\".*\"benchmarks\"" },
 	{ "Vitest", read_vitest_json, .member = "testResults",
-	  .proof = "(?s)\"testResults\".*\"(?:hz|rme)\"" },
+	  .proof = "(?s)\"testResults\".*\"(?:hz|rme|tasks)\"" },
 	{ "Vitest", read_vitest_console, VITEST_OPENING, .opening = VITEST_OPENING },
 
 	{ "callgrind", read_callgrind_profile,
@@ -280,4 +291,12 @@ void read_benchmarks(struct reader *reader, struct input *in)
 					   ? VIEW("the file has no benchmark in it")
 					   : VIEW("the file has no benchmark in it: it is empty"));
 	end_run(results);
+}
+
+void read_benchmark_file(struct reader *reader, const char *path)
+{
+	struct input *in = input_open(path);
+
+	read_benchmarks(reader, in);
+	input_close(in);
 }

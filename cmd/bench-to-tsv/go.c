@@ -47,6 +47,7 @@ struct session {
 	struct buf name;            /* the benchmark that started last */
 	bool running;               /* and has given no result yet */
 	bool result_is_due;         /* its name ended in a tab, unlike the heading under -v */
+	bool is_in_message;         /* of b.Log */
 	bool package_has_failure;   /* among the results already */
 	struct buf logged, crash;   /* the latest of each since that start */
 	struct benchmark *unexplained; /* a failure whose message may follow */
@@ -270,7 +271,11 @@ static void read_go_line(struct session *go, struct view line)
 {
 	struct reader *reader = go->reader;
 
-	if (text_matches(reader, line, LOGGED)) {
+	/* Further lines of a message are indented by more than a count of iterations is. */
+	if (go->is_in_message && text_matches(reader, line, "^(?: {8}|\\t\\t|$)"))
+		return;
+	go->is_in_message = text_matches(reader, line, LOGGED);
+	if (go->is_in_message) {
 		on_logged(go, captured(reader, "text"));
 		return;
 	}

@@ -1,38 +1,26 @@
-/* JMH's -rf json: an array of results, whose rawData has a list of iterations for each fork. */
+#include "cmd/bench-to-tsv/jmh.h"
+
 #include <math.h>
 
-#include "cmd/bench-to-tsv/formats.h"
+/* With fewer steps of the last digit, a change of 5% would not show. */
+enum { FEWEST_STEPS = 20 };
 
-struct result {
-	struct reader *reader;
-	struct benchmark *benchmark;
-	double threads;
-};
-
-/* One benchmark may run in several modes, and on several JVMs. */
-static struct benchmark *benchmark_of(struct reader *reader, struct json object, double threads)
+void jmh_start(struct jmh *jmh, struct view name, struct view mode, struct view settings)
 {
-	struct view mode = member_text(object, "mode");
-	struct view jdk = member_text(object, "jdkVersion");
-	struct benchmark *benchmark;
-	struct buf text = { 0 };
+	struct results *results = jmh->reader->results;
 
-	buf_add(&text, member_text(object, "benchmark"));
-	if (text.len == 0)
-		die_at_line(reader->input,
-			    "this JSON array is not JMH's: an item has no \"benchmark\"");
-	add_parameters(&text, json_member(object, "params"), ": ");
-	if (threads > 1)
-		mode = results_format(reader->results, "%.*s, %.0f threads", VIEW_ARGS(mode),
-				      threads);
-	benchmark = add_benchmark(reader->results, buf_view(&text), mode);
-	text.len = 0;
-	buf_printf(&text, "%s%.*s\n", jdk.len > 0 ? "JDK " : "", VIEW_ARGS(jdk));
-	FOR_ITEMS (argument, json_member(object, "jvmArgs"))
-		buf_printf(&text, "%s%s", argument.number > 1 ? " " : "", json_shown(argument));
-	benchmark->settings = results_keep(reader->results, buf_view(&text));
-	buf_free(&text);
-	return benchmark;
+	if (jmh->threads > 1)
+		mode = results_format(results, "%.*s, %.0f threads", VIEW_ARGS(mode), jmh->threads);
+	jmh->benchmark = add_benchmark(results, name, mode);
+	jmh->benchmark->settings = results_keep(results, settings);
+}
+
+double jmh_duration_ns(struct view text)
+{
+	double amount = NAN;
+
+	parse_real(view_word(&text), &amount);
+	return amount * nanoseconds_in(view_word(&text));
 }
 
 /* What makes "us/op" nanoseconds, or "ops/ms" operations a second. NAN for any other unit. */
@@ -44,126 +32,54 @@ static double scale_of(struct view unit, bool *is_rate)
 	return *is_rate ? 1e9 / nanoseconds_in(unit) : nanoseconds_in(unit);
 }
 
-/* In the mode `sample`, an iteration is pairs of a time and its count. Its score is their mean. */
-static double mean_of_histogram(struct json pairs)
-{
-	double sum = 0, count = 0;
-
-	FOR_ITEMS (pair, pairs) {
-		sum += json_real(json_item(pair, 0)) * json_real(json_item(pair, 1));
-		count += json_real(json_item(pair, 1));
-	}
-	return sum / count;
-}
-
 /* A throughput is that of all threads together. */
-static void add_score(const struct result *result, double score, bool is_rate)
+void jmh_add_score(const struct jmh *jmh, double score, struct view unit)
 {
-	struct results *results = result->reader->results;
-
-	if (!isfinite(score) || (is_rate && score == 0))
-		fail_benchmark(results, result->benchmark, VIEW("an iteration has no score"));
-	else if (is_rate)
-		set_own(results,
-			add_timing(results, result->benchmark, result->threads * 1e9 / score),
-			"ops_per_s", score);
-	else
-		add_timing(results, result->benchmark, score);
-}
-
-static void add_primary(const struct result *result, struct json metric)
-{
-	struct reader *reader = result->reader;
-	struct json histograms = json_member(metric, "rawDataHistogram");
-	struct json forks = histograms.value ? histograms : json_member(metric, "rawData");
-	struct view unit = member_text(metric, "scoreUnit");
+	struct results *results = jmh->reader->results;
 	bool is_rate;
-	double scale = scale_of(unit, &is_rate);
+	double scaled = score * scale_of(unit, &is_rate);
 
-	if (isnan(scale))
-		die("%s: scoreUnit: %s is not a time or a throughput", reader->input->name,
-		    quoted(unit));
-	FOR_ITEMS (fork, forks) {
-		result->benchmark->fork = (uint32_t)fork.number;
-		FOR_ITEMS (score, fork)
-			add_score(result,
-				  scale * (histograms.value ? mean_of_histogram : json_real)(score),
-				  is_rate);
-	}
-	if (!result->benchmark->first) /* with -Djmh.json.rawData=false */
-		add_score(result, member_real(metric, "score") * scale, is_rate);
-}
-
-/* Returns whether every sample had a score. Those of a profiler may skip iterations. */
-static bool pair_with_samples(const struct result *result, struct json forks)
-{
-	const struct sample *sample = result->benchmark->first;
-
-	FOR_ITEMS (fork, forks)
-		for (size_t count = json_count(fork); count > 0; count--, sample = sample->next)
-			if (!sample || sample->fork != fork.number)
-				return false;
-	return !sample;
-}
-
-static void set_secondary(const struct result *result, struct json metric, size_t measure,
-			  double scale, bool is_whole)
-{
-	struct reader *reader = result->reader;
-	struct json forks = json_member(metric, "rawData");
-	struct sample *sample = result->benchmark->first;
-	double score = member_real(metric, "score") * scale;
-
-	if (!pair_with_samples(result, forks)) {
-		set_value(reader->results, &result->benchmark->once, measure,
-			  is_whole ? round(score) : score);
-		return;
-	}
-	FOR_ITEMS (fork, forks) {
-		FOR_ITEMS (one, fork) {
-			score = json_real(one) * scale;
-			set_value(reader->results, sample, measure,
-				  is_whole ? round(score) : score);
-			sample = sample->next;
-		}
-	}
+	if (isnan(scale_of(unit, &is_rate)))
+		die("%s: %s is not a time or a throughput", results->input->name, quoted(unit));
+	if (score < FEWEST_STEPS * jmh->step)
+		set_outcome(
+			results, jmh->benchmark, STATUS_ERROR,
+			VIEW("its score has too few digits here; use another -tu, or -rf json"));
+	else if (!isfinite(score) || (is_rate && score == 0))
+		fail_benchmark(results, jmh->benchmark, VIEW("an iteration has no score"));
+	else if (is_rate)
+		set_own(results, add_timing(results, jmh->benchmark, jmh->threads * 1e9 / scaled),
+			"ops_per_s", scaled);
+	else
+		add_timing(results, jmh->benchmark, scaled);
 }
 
 /*
- * Before version 1.37, a middle dot marks the names of profilers and percentiles. The GC
- * profiler's other figures are for a stretch of time, so that faster code would look worse.
+ * Totals over an iteration of fixed length grow when code gets faster. So events are divided by the
+ * operations, and of the GC profiler's figures only that for one operation is kept.
  */
-static void add_secondary(const struct result *result, struct view name, struct json metric)
+void jmh_set_secondary(const struct jmh *jmh, struct sample *sample, struct view name, double score,
+		       struct view unit)
 {
-	struct reader *reader = result->reader;
-	struct results *results = reader->results;
-	struct view unit = member_text(metric, "scoreUnit");
+	struct results *results = jmh->reader->results;
+	const struct value *time = find_value(sample, TIME_MEASURE);
 	bool is_rate;
 	double scale = scale_of(unit, &is_rate);
 
-	view_take(&name, "\u00B7");
-	if (view_is(name, "gc.alloc.rate.norm")) { /* whose fraction is the harness's own */
-		set_secondary(result, metric,
-			      own_measure(&results->measures, VIEW("allocated_bytes")), 1, true);
-		return;
+	/* Before version 1.37 a middle dot comes first, which a console may not have. */
+	if (text_matches(jmh->reader, name, "[\u00B7?\uFFFD](?<name>.+)"))
+		name = captured(jmh->reader, "name");
+	if (view_is(name, "gc.alloc.rate.norm")) /* the harness's own bytes add a fraction */
+		set_own(results, sample, "allocated_bytes", round(score))->resolution = 1;
+	if (view_is(unit, "#") && !view_starts_with(jmh->benchmark->job, "ss")) {
+		score *= time ? time->real / jmh->iteration_ns / jmh->threads : NAN;
+		unit = VIEW("per op");
 	}
-	if (view_starts_with(name, "gc.") || isnan(member_real(metric, "score")))
+	if (view_starts_with(name, "gc.") || isnan(score))
 		return;
 	if (!isnan(scale))
 		unit = is_rate ? VIEW("/s") : VIEW("ns");
-	name = results_format(results, "%.*s %.*s", VIEW_ARGS(name), VIEW_ARGS(unit));
-	set_secondary(result, metric, counter_measure(&results->measures, name, name),
-		      isnan(scale) ? 1 : scale, false);
-}
-
-void read_jmh_json(struct reader *reader)
-{
-	FOR_ITEMS (object, reader->document) {
-		double threads = fmax(member_real(object, "threads"), 1);
-		struct result result = { reader, benchmark_of(reader, object, threads), threads };
-
-		add_primary(&result, json_member(object, "primaryMetric"));
-		FOR_MEMBERS (metric, json_member(object, "secondaryMetrics"))
-			add_secondary(&result, view_of(metric.key), metric);
-	}
+	set_counter(results, sample,
+		    results_format(results, "%.*s %.*s", VIEW_ARGS(name), VIEW_ARGS(unit)),
+		    isnan(scale) ? score : score * scale);
 }

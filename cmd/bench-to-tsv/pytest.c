@@ -27,6 +27,7 @@ struct log {
 	size_t time_column; /* among the cells after the name */
 	size_t width;
 	bool has_rows;
+	double listed_failures;
 	bool is_unfinished; /* a session has begun, whose failures are listed at its end */
 };
 
@@ -46,6 +47,7 @@ static void on_header(struct log *log)
 
 	*log = (struct log){ .reader = log->reader,
 			     .is_unfinished = log->is_unfinished,
+			     .listed_failures = log->listed_failures,
 			     .scale = nanoseconds_in(captured(log->reader, "unit")),
 			     .time_column = NOT_FOUND };
 	for (struct view title; (title = next_cell(&rest)).len > 0; log->width++)
@@ -89,6 +91,12 @@ static void on_failure(struct log *log)
 
 	fail_benchmark(results, get_benchmark(results, captured(log->reader, "name"), VIEW("")),
 		       captured(log->reader, "cause"));
+	log->listed_failures++;
+}
+
+static void on_stop(struct log *log)
+{
+	fail_file(log->reader->results, captured(log->reader, "totals"));
 }
 
 static void on_start(struct log *log)
@@ -96,10 +104,22 @@ static void on_start(struct log *log)
 	log->is_unfinished = true;
 }
 
+/* Options such as -rs keep failures from being listed, but the last line always counts them. */
 static void on_end(struct log *log)
 {
+	struct reader *reader = log->reader;
+	struct view totals = captured(reader, "totals");
+	double failures = 0;
+
+	if (text_matches(reader, totals, "(?<count>\\d+) failed"))
+		failures += captured_real(reader, "count");
+	if (text_matches(reader, totals, "(?<count>\\d+) error"))
+		failures += captured_real(reader, "count");
+	if (failures > log->listed_failures)
+		fail_file(reader->results, totals);
+	log->listed_failures = 0;
 	log->is_unfinished = false;
-	end_run(log->reader->results);
+	end_run(reader->results);
 }
 
 static const char START[] = "= (?:test session starts|FAILURES) =";
@@ -110,7 +130,8 @@ static const struct rule RULES[] = {
 	{ false, "^-+$", on_rule },
 	{ false, "^(?:FAILED|ERROR) (?:[^[ ]*::)?(?<name>\\S.*?)(?: - (?<cause>.*))?$",
 	  on_failure },
-	{ false, "^=* ?\\d+ (?:passed|failed)\\b.* in [\\d.]+ ?s", on_end },
+	{ false, "^=* ?(?<totals>\\d+ (?:passed|failed)\\b.*) in [\\d.]+ ?s", on_end },
+	{ false, "^!+ (?<totals>.*(?:Interrupt|Exit|stopping after).*?) !+$", on_stop },
 	{ false, "^(?<name>\\S.*?)(?: {3,}(?<cells>\\d.*))?$", on_row },
 	{ 0 },
 };

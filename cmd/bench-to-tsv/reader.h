@@ -20,7 +20,8 @@ struct compiled {
 /* Set `results` and leave the rest zeroed. One reader serves many files. */
 struct reader {
 	struct results *results;
-	bool needs_proof; /* the file may be any program's output */
+	bool needs_proof;  /* the file may be any program's output */
+	bool accepts_idle; /* connections of wrk */
 	struct input *input;
 	const struct format *format; /* once it is known */
 	size_t formats_found;

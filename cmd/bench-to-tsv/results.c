@@ -30,7 +30,7 @@ struct view results_format(struct results *results, const char *format, ...)
 	results->text.len = 0;
 	buf_add_str(&results->text, text);
 	free(text);
-	return buf_view(&results->text);
+	return view_of(buf_str(&results->text));
 }
 
 /* The caller frees the result. */
@@ -67,6 +67,7 @@ struct benchmark *add_benchmark(struct results *results, struct view name, struc
 		buf_printf(&text, " #%zu", ++first->namesakes + 1);
 	}
 	benchmark->name = results_keep(results, buf_view(&text));
+	benchmark->original = first ? first : benchmark;
 	benchmark->job = results_keep(results, job);
 	ARRAY_PUSH(results->benchmarks, benchmark);
 	results->mentions++;

@@ -28,11 +28,14 @@ struct benchmark {
 	enum status status;
 	struct view message;
 	struct sample *first, *last;
-	struct sample once; /* measured once, and so written only with the first sample */
-	uint32_t fork;      /* of the next samples, for a tool that numbers its processes */
-	bool is_due;        /* it was announced, and has not started */
-	bool dropped;       /* it turned out to be no benchmark */
+	struct sample once;         /* measured once, and so written only with the first sample */
+	uint32_t fork;              /* of the next samples, for a tool that numbers its processes */
+	double measured_ns;         /* in all, where Criterion tells it */
+	bool is_due;                /* it was announced, and has not started */
+	bool dropped;               /* it turned out to be no benchmark */
+	struct benchmark *original; /* the first of its name and job in the run, which counts: */
 	size_t namesakes;
+	uint32_t digest; /* of the figures of them all */
 };
 
 /* Starts with results_start. Owns every benchmark, sample and text. */
@@ -55,7 +58,7 @@ void results_start(struct results *results);
 /* A terminated copy that lasts as the results do. */
 struct view results_keep(struct results *results, struct view text);
 
-/* Formats a name. Good until the next call, to which it may be passed. */
+/* Formats a name, terminated. Good until the next call, to which it may be passed. */
 struct view results_format(struct results *results, const char *format, ...) PRINTF_LIKE(2);
 
 /* Always a new benchmark: a name that is taken in the current run gets " #2", " #3" and so on. */

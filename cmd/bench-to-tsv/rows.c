@@ -1,6 +1,7 @@
 #include "cmd/bench-to-tsv/rows.h"
 
 #include <math.h>
+#include <zlib.h>
 
 /* How often each text has been counted. */
 struct census {
@@ -68,6 +69,29 @@ static void count_settings(struct rows *rows, const struct benchmark *benchmark)
 			++*count_with(rows, benchmark, setting);
 }
 
+/*
+ * Only their order tells apart the benchmarks of one name and job in a run, and another run may
+ * have others in those places. So their job gets a digest of their figures, which no other run has.
+ */
+static void mark_namesake(const struct benchmark *benchmark)
+{
+	struct benchmark *original = benchmark->original;
+
+	if (original->namesakes == 0)
+		return;
+	for (const struct sample *sample = benchmark->first; sample; sample = sample->next)
+		for (const struct value *value = sample->values; value; value = value->next)
+			original->digest = (uint32_t)crc32(
+				original->digest, (const Bytef *)&value->real, sizeof value->real);
+}
+
+static struct buf *extend_job(struct buf *cells)
+{
+	if (!view_ends_with(buf_view(cells), "\t"))
+		buf_add_str(cells, ", ");
+	return cells;
+}
+
 /* A setting that all namesakes share stays unsaid, so that runs on two machines can be compared. */
 static size_t label_of(struct rows *rows, const struct benchmark *benchmark)
 {
@@ -77,12 +101,12 @@ static size_t label_of(struct rows *rows, const struct benchmark *benchmark)
 
 	set_cells(&cells, benchmark);
 	for (struct view rest = benchmark->settings, setting; view_split(&rest, '\n', &setting);) {
-		if (*count_with(rows, benchmark, setting) >= namesakes)
-			continue;
-		if (!view_ends_with(buf_view(&cells), "\t"))
-			buf_add_str(&cells, ", ");
-		tsv_escape(&cells, setting);
+		if (*count_with(rows, benchmark, setting) < namesakes)
+			tsv_escape(extend_job(&cells), setting);
 	}
+	if (benchmark->original->namesakes > 0)
+		buf_printf(extend_job(&cells), "name not unique (%08x)",
+			   benchmark->original->digest);
 	label = intern_add(&rows->label_cells, buf_view(&cells));
 	if (label == rows->labels.len)
 		ARRAY_PUSH(rows->labels, (struct label){ 0 });
@@ -224,6 +248,7 @@ void write_rows(struct results *results, struct output *output, struct tally *ta
 	rows.is_used = allocate(rows.measures->all.len, sizeof *rows.is_used);
 	for (size_t i = 0; i < results->benchmarks.len; i++) {
 		count_settings(&rows, all[i]);
+		mark_namesake(all[i]);
 		if (all[i]->status == STATUS_PASS)
 			place_measures(&rows, all[i]);
 	}

@@ -26,49 +26,124 @@ static void read_group(struct results *results, struct view group, struct json b
 	}
 }
 
-/* --outputJson has `files`. Before version 1.6, --reporter=json had `testResults`, by group. */
+/* Version 5 runs benchmarks inside tests. Their file's folder would differ between checkouts. */
+static void read_tests(struct results *results, struct json file)
+{
+	struct view name = view_of(basename(member_text(file, "name").at));
+
+	if (member_text(file, "message").len > 0)
+		fail_benchmark(results, get_benchmark(results, name, VIEW("")),
+			       member_text(file, "message"));
+	FOR_ITEMS (test, json_member(file, "assertionResults")) {
+		struct view rest = json_text(json_item(json_member(test, "failureMessages"), 0)),
+			    cause;
+
+		if (view_is(member_text(test, "status"), "failed") &&
+		    view_split(&rest, '\n', &cause))
+			fail_benchmark(
+				results,
+				get_benchmark(results,
+					      name_in(results, name, member_text(test, "fullName")),
+					      VIEW("")),
+				cause);
+		FOR_ITEMS (group, json_member(test, "benchmarks")) {
+			FOR_ITEMS (task, json_member(group, "tasks")) {
+				struct view path =
+					name_in(results, name, member_text(group, "name"));
+				struct json latency = json_member(task, "latency");
+
+				add_timings(results,
+					    add_benchmark(results,
+							  name_in(results, path,
+								  member_text(task, "name")),
+							  VIEW("")),
+					    json_member(latency, "samples"),
+					    json_member(latency, "p50"),
+					    json_member(latency, "mean"), 1e6);
+			}
+		}
+	}
+}
+
+/* --outputJson has `files`. --reporter=json has `testResults`: by group before 1.6, by file in 5.
+ */
 void read_vitest_json(struct reader *reader)
 {
 	struct results *results = reader->results;
+	struct json tests = json_member(reader->document, "testResults");
 
 	FOR_ITEMS (file, json_member(reader->document, "files")) {
 		FOR_ITEMS (group, json_member(file, "groups"))
 			read_group(results, member_text(group, "fullName"),
 				   json_member(group, "benchmarks"));
 		if (json_count(json_member(file, "groups")) == 0)
-			set_outcome(results,
-				    add_benchmark(results, member_text(file, "filepath"), VIEW("")),
-				    STATUS_SKIP, VIEW("none of its benchmarks ran"));
+			fail_benchmark(
+				results,
+				add_benchmark(results, member_text(file, "filepath"), VIEW("")),
+				VIEW("none of its benchmarks ran, as when the file does not load"));
 	}
-	FOR_MEMBERS (group, json_member(reader->document, "testResults"))
-		read_group(results, view_of(group.key), group);
+	if (json_object_is_type(tests.value, json_type_array))
+		FOR_ITEMS (file, tests)
+			read_tests(results, file);
+	else
+		FOR_MEMBERS (group, tests)
+			read_group(results, view_of(group.key), group);
 }
 
 #define FIGURE "[\\d,]++\\.\\d++"
 
 static const char START[] = "(?m)^\\h*(?:RUN|DEV)  v\\d";
-static const char HEADING[] = "(?:^|\\n)\\h*\\S (?<group>.*?)(?: \\(\\d+\\))?(?: \\d+m?s)?\\h*$";
+static const char HEADING[] =
+	"(?:^|\\n)(?<indent>\\h*)\\S (?<project>\\|bench\\| )?(?<group>.*?)(?: \\(\\d+(?: "
+	"tests?\\b[^)]*)?\\))?(?: \\d+m?s)?\\h*$";
 
 struct log {
 	struct reader *reader;
 	struct buf previous; /* the last line that no rule knew */
 	struct view group;
-	bool has_start, in_table, in_summary;
+	ARRAY(struct view) parents; /* in the tree of version 5, by depth */
+	bool has_start, has_end, in_table, in_summary;
 };
 
 static void on_start(struct log *log)
 {
 	end_run(log->reader->results);
 	log->has_start = true;
-	log->in_summary = false;
+	log->in_summary = log->has_end = false;
+	log->parents.len = 0;
+}
+
+/* Version 5 indents each suite and test under its file, where earlier ones give the whole path. */
+static bool take_heading(struct log *log, struct view text)
+{
+	struct reader *reader = log->reader;
+
+	if (!text_matches(reader, text, HEADING))
+		return false;
+
+	size_t depth = MIN(captured(reader, "indent").len / 2, log->parents.len);
+
+	log->group = results_keep(reader->results,
+				  name_in(reader->results,
+					  depth > 0 ? log->parents.at[depth - 1] : VIEW(""),
+					  captured(reader, "group")));
+	if (captured(reader, "project").len > 0 || log->parents.len > 0) {
+		log->parents.len = depth;
+		ARRAY_PUSH(log->parents, log->group);
+	}
+	return true;
 }
 
 static void on_header(struct log *log)
 {
-	if (!text_matches(log->reader, buf_view(&log->previous), HEADING))
+	if (log->parents.len == 0 && !take_heading(log, buf_view(&log->previous)))
 		die_at_line(log->reader->input, "the table has no heading that names its file");
-	log->group = results_keep(log->reader->results, captured(log->reader, "group"));
 	log->in_table = true;
+}
+
+static void on_baseline(struct log *log)
+{
+	(void)log;
 }
 
 /* A table may be printed again, and its times have too few digits: `hz` gives the mean. */
@@ -110,7 +185,14 @@ static void on_damaged_row(struct log *log)
 
 static void on_summary(struct log *log)
 {
-	log->in_summary = true;
+	log->in_summary = log->has_end = true;
+}
+
+static void on_totals(struct log *log)
+{
+	log->has_end = true;
+	if (view_find(log->reader->line, "error"))
+		fail_file(log->reader->results, view_trim(log->reader->line));
 }
 
 /* Only the summary names a benchmark that threw. */
@@ -132,8 +214,16 @@ static void on_failure(struct log *log)
 	fail_benchmark(log->reader->results, named_in_group(log), view_trim(log->reader->line));
 }
 
+static void take_tree_line(struct log *log, struct view line)
+{
+	if (text_matches(log->reader, line, "^\\h+[\u2713\u276F] ") &&
+	    (log->parents.len > 0 || view_find(line, "|bench|")))
+		take_heading(log, line);
+}
+
 static void on_other(struct log *log)
 {
+	take_tree_line(log, log->reader->line);
 	log->in_table = false;
 	log->previous.len = 0;
 	buf_add(&log->previous, log->reader->line);
@@ -143,14 +233,16 @@ static void on_other(struct log *log)
 static const struct rule RULES[] = {
 	{ false, START, on_start },
 	{ false, "^\\h+name +hz +min +max +mean ", on_header },
-	{ false, "^\\h+\\S (?<name>.*?)\\h++(?<figures>(?<hz>" FIGURE ")(?:\\h++" FIGURE "){7}"
+	{ false, " \\(baseline\\)$", on_baseline }, /* of --compare */
+	{ false, "^\\h++(?:[^\\w\\s] )?(?<name>\\S.*?)\\h++(?<figures>(?<hz>" FIGURE ")(?:\\h++" FIGURE "){7}"
 		 "\\h++\u00B1[\\d.]++%\\h++\\d++)", on_row },
 	{ false, "^\\h+\u2193 (?<name>.*) \\[skipped\\]", on_skipped },
 	{ false, "^\\h+\u00B7 |(?:\\h" FIGURE "\\h*?){4}", on_damaged_row },
 	{ false, "^\\h*BENCH  Summary", on_summary },
 	{ false, "^    \\S+x faster than (?<name>.+)", on_ranked },
 	{ false, "^  (?<name>\\S.*?) - (?<group>\\S+\\.[cm]?[jt]sx?(?: > .*)?)$", on_ranked },
-	{ false, "^\\h*FAIL  (?<name>\\S+)", on_failure },
+	{ false, "^\\h*FAIL  (?:\\|bench\\| )?(?<name>.+?)(?: \\[ .* \\])?$", on_failure },
+	{ false, "^\\h*(?:Test Files|Errors)  \\d", on_totals },
 	{ false, "\\S", on_other },
 	{ 0 },
 };
@@ -160,10 +252,13 @@ void read_vitest_console(struct reader *reader)
 {
 	struct log log = { .reader = reader };
 
+	for (struct view rest = buf_view(&reader->preface), line; view_split(&rest, '\n', &line);)
+		take_tree_line(&log, line);
 	buf_add(&log.previous, buf_view(&reader->preface));
 	log.has_start = text_matches(reader, buf_view(&reader->preface), START);
 	follow_rules(reader, RULES, &log, &(struct benchmark *){ NULL });
 	buf_free(&log.previous);
-	if (log.has_start && !log.in_summary)
+	free(log.parents.at);
+	if (log.has_start && !log.has_end)
 		die_at_line(reader->input, "the report has no summary; was the run cut short?");
 }

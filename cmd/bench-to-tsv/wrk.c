@@ -5,9 +5,10 @@
 
 #define AMOUNT "(?<amount>\\d+\\.\\d\\d)"
 #define TIME AMOUNT "(?<unit>us|ms|s|m|h)"
+#define LOOPBACK "(?:localhost|127[\\d.]+|\\[::1\\])"
 
 /* The kernel picks ports from 32768 up, and another one for each launch of a service. */
-static const char PICKED_PORT[] = "^(?<host>\\w+://(?:localhost|127[\\d.]+|\\[::1\\]):)"
+static const char PICKED_PORT[] = "^(?<host>\\w+://" LOOPBACK ":)"
 				  "(?:3[3-9]\\d{3}|32[89]\\d\\d|327[7-9]\\d|3276[89]|[4-6]\\d{4})"
 				  "(?<path>(?:[/?].*)?)$";
 
@@ -17,7 +18,9 @@ struct log {
 	struct view url;          /* of the report that has not ended yet, or empty */
 	struct benchmark *target; /* known from the report's second line */
 	struct buf errors;
+	double planned_ns, duration_ns, threads, connections, latency_ns, rate;
 	bool has_latency, has_requests, has_rate;
+	bool is_paced; /* wrk2 leaves connections idle to keep to its rate */
 };
 
 static struct benchmark *benchmark_of(struct log *wrk, struct view job)
@@ -50,13 +53,16 @@ static void on_start(struct log *wrk)
 {
 	end_report(wrk);
 	wrk->url = results_keep(wrk->results, captured(wrk->reader, "url"));
+	wrk->planned_ns = captured_time(wrk->reader, "amount", "unit");
 }
 
 static void on_load(struct log *wrk)
 {
+	wrk->threads = captured_real(wrk->reader, "threads");
+	wrk->connections = captured_real(wrk->reader, "connections");
+
 	struct view load =
-		results_format(wrk->results, "-t%.0f -c%.0f", captured_real(wrk->reader, "threads"),
-			       captured_real(wrk->reader, "connections"));
+		results_format(wrk->results, "-t%.0f -c%.0f", wrk->threads, wrk->connections);
 
 	if (wrk->url.len == 0 || wrk->target)
 		refuse_line(wrk->reader, "in its place in a report of wrk");
@@ -74,8 +80,8 @@ static double latency_ns(struct log *wrk, const char *amount, const char *unit)
 
 static void on_latency(struct log *wrk)
 {
-	set_own(wrk->results, wrk->target->last, "latency_mean_ns",
-		latency_ns(wrk, "amount", "unit"));
+	wrk->latency_ns = latency_ns(wrk, "amount", "unit");
+	set_own(wrk->results, wrk->target->last, "latency_mean_ns", wrk->latency_ns);
 	set_own(wrk->results, wrk->target->last, "latency_max_ns",
 		latency_ns(wrk, "max", "max_unit"));
 	wrk->has_latency = true;
@@ -97,6 +103,7 @@ static void on_requests(struct log *wrk)
 {
 	if (captured_real(wrk->reader, "count") == 0)
 		buf_add_str(&wrk->errors, "no request was answered");
+	wrk->duration_ns = captured_time(wrk->reader, "amount", "unit");
 	wrk->has_requests = true;
 }
 
@@ -108,9 +115,37 @@ static void on_errors(struct log *wrk)
 
 static void on_rate(struct log *wrk)
 {
-	set_own(wrk->results, wrk->target->last, "requests_per_s",
-		captured_real(wrk->reader, "amount"));
+	wrk->rate = captured_real(wrk->reader, "amount");
+	set_own(wrk->results, wrk->target->last, "requests_per_s", wrk->rate);
 	wrk->has_rate = true;
+}
+
+static void on_pace(struct log *wrk)
+{
+	wrk->is_paced = true;
+}
+
+/*
+ * wrk counts a timeout only when the answer comes, so a connection that hangs leaves no error. But
+ * latency times rate is the number of connections that awaited a counted answer (Little's law), and
+ * wrk keeps all busy. Where wrk itself is the limit, about half are; then each is idle only
+ * briefly. So is one that connects anew for each request, if that is to this machine.
+ */
+static void check_connections(struct log *wrk)
+{
+	double per_thread = floor(wrk->connections / wrk->threads),
+	       open = per_thread * wrk->threads;
+	double busy = wrk->latency_ns * (wrk->rate / 1e9 + open / wrk->duration_ns);
+	double idle_ns = open * 1e9 / wrk->rate - wrk->latency_ns;
+	bool is_surely_idle = idle_ns > 1e6 + 5e4 * per_thread &&
+			      text_matches(wrk->reader, wrk->url, "^http://" LOOPBACK);
+
+	if (!wrk->is_paced && !wrk->reader->accepts_idle &&
+	    busy < open * (is_surely_idle ? 0.8 : 0.45))
+		buf_printf(&wrk->errors,
+			   "latency times rate shows only %.1f of %.0f connections at work, so the "
+			   "others hung; if a script delays its requests, pass --idle-ok",
+			   busy, open);
 }
 
 static void on_transfer(struct log *wrk)
@@ -120,6 +155,12 @@ static void on_transfer(struct log *wrk)
 
 	set_own(wrk->results, wrk->target->last, "bytes_per_s",
 		captured_real(wrk->reader, "amount") * pow(1024, (double)(prefix - prefixes)));
+	/* The first line rounds to whole minutes or hours. */
+	if (wrk->errors.len == 0 && wrk->has_requests && wrk->duration_ns < wrk->planned_ns / 2)
+		buf_printf(&wrk->errors, "a test of %g s ended after %g s", wrk->planned_ns / 1e9,
+			   wrk->duration_ns / 1e9);
+	if (wrk->errors.len == 0 && wrk->has_latency && wrk->has_requests && wrk->has_rate)
+		check_connections(wrk);
 	if (wrk->errors.len > 0)
 		fail_benchmark(wrk->results, wrk->target, buf_view(&wrk->errors));
 	if (wrk->has_latency && wrk->has_requests && wrk->has_rate)
@@ -140,13 +181,14 @@ static void on_damage(struct log *wrk)
 }
 
 static const struct rule RULES[] = {
-	{ false, "^Running \\d+[smh] test @ (?<url>\\S+)", on_start },
+	{ false, "^Running (?<amount>\\d+)(?<unit>[smh]) test @ (?<url>\\S+)", on_start },
 	{ false, "^unable to (?:connect to|resolve) (?<address>\\S+:\\S+) ", on_no_connection },
 	{ false, "^ *(?<threads>\\d+) threads and (?<connections>\\d+) connections *$", on_load },
 	{ true, "^ *Latency +" TIME " +\\S+ +(?<max>\\d+\\.\\d\\d)(?<max_unit>us|ms|s|m|h) ",
 	  on_latency },
 	{ true, "^ *(?<share>[\\d.]+)% +" TIME " *$", on_percentile },
-	{ true, "^ *(?<count>\\d+) requests in ", on_requests },
+	{ true, "^ *(?<count>\\d+) requests in " TIME, on_requests },
+	{ true, "^ *(?:Thread calibration: |Req/Sec +-?nan|Latency Distribution \\(Hdr)", on_pace },
 	{ true, "^ *(?:Socket errors|Non-2xx or 3xx responses):", on_errors },
 	{ true, "^Requests/sec: *" AMOUNT " *$", on_rate },
 	{ true, "^Transfer/sec: *" AMOUNT "(?<unit>[KMGTP]?B) *$", on_transfer },

@@ -37,6 +37,31 @@ static void put_totals(struct tsv_writer *out, const struct row *row, size_t mea
 	}
 }
 
+/* The sums leave out the contexts on which a JIT failed, so no comparison of them would show those.
+ */
+static void write_errors(struct tsv_writer *out, const struct totals *totals, size_t place)
+{
+	const struct row *rows = totals->collections.at[place].rows[OVERALL];
+
+	if (rows[BASE].totals.len <= FAILING_COUNT || rows[DIFF].totals.len <= FAILING_COUNT)
+		return;
+
+	double base = rows[BASE].totals.at[FAILING_COUNT].value.real;
+	double diff = rows[DIFF].totals.at[FAILING_COUNT].value.real;
+
+	if (diff <= base)
+		return;
+	tsv_put(out, intern_key(&totals->names, place));
+	tsv_put_str(out, "Errors");
+	tsv_put_str(out, SIDE_NAMES[DIFF]);
+	result_put(out, &tally, STATUS_FAIL,
+		   view_of(text_printf(
+			   "the diff JIT failed on %.0f contexts, and the base JIT on %.0f", diff,
+			   base)));
+	tsv_put_empty(out, out->width - out->cells);
+	tsv_end_row(out);
+}
+
 static void write_collection(struct tsv_writer *out, const struct totals *totals, size_t place)
 {
 	for (enum group group = 0; group < GROUP_COUNT; group++) {
@@ -54,6 +79,7 @@ static void write_collection(struct tsv_writer *out, const struct totals *totals
 			tsv_end_row(out);
 		}
 	}
+	write_errors(out, totals, place);
 }
 
 int main(int argc, char **argv)

@@ -62,6 +62,7 @@ static void read_sample(struct trial *trial, struct view sample, char separator)
 	struct csv_records records;
 
 	csv_records_start(&records, in, separator, false);
+	records.is_above_rows = true;
 	while (trial->count < SAMPLE_LINES && csv_records_next(&records))
 		trial->rows[trial->count++] = shape_of(&records);
 	csv_records_free(&records);

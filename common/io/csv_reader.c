@@ -101,9 +101,11 @@ struct csv_reader *csv_open(struct input *in, struct csv_options options)
 	csv->separator = layout.separator;
 	csv->trims = layout.spaced;
 	csv_records_start(&csv->records, in, csv->separator, csv->trims);
+	csv->records.is_above_rows = true;
 	for (size_t row = 0; row <= layout.title_rows; row++)
 		if (!next_record(&csv->records))
 			die("%s: no header line: the file is empty", in->name);
+	csv->records.is_above_rows = false;
 	if (layout.title_rows > 0)
 		warning("%s:%ju: taking this line as the header, and what is above it as a title",
 			in->name, (uintmax_t)in->line);

@@ -171,7 +171,8 @@ static bool read_record(struct csv_records *records)
 
 static bool is_empty_row(const struct csv_records *records)
 {
-	return !records->has_quote && records->width == records->cells.len &&
+	return (!records->has_quote || records->is_above_rows) &&
+	       records->width == records->cells.len &&
 	       (records->text.len == 0 ||
 		(records->text.at[0] <= ' ' && view_trim(buf_view(&records->text)).len == 0));
 }

@@ -21,6 +21,7 @@ enum csv_fault {
 struct csv_records {
 	struct input *input; /* its `line` is where the current record starts */
 	bool goes_on;        /* read only the window, whose end ends no record: more will follow */
+	bool is_above_rows;  /* so a row of empty cells is no record even if they are quoted */
 	uint64_t lines_ended;
 	enum csv_fault fault;
 

@@ -32,7 +32,7 @@ google() {
 	reads 0 '  Running a.rs (deps/a-0123456789abcdef)' 'test x ... bench: 1 ns/iter (+/- 0)' \
 		'  Running b.rs (deps/b-0123456789abcdef)' 'test x ... bench: 2 ns/iter (+/- 0)' \
 		'  Running a.rs (deps/a-fedcba9876543210)' 'test x ... bench: 3 ns/iter (+/- 0)'
-	assert_cells 'name time_ns iteration' 'x|1|1' 'x|3|2' 'x #2|2|1'
+	assert_cells 'name job time_ns iteration' 'x|a|1|1' 'x|a|3|2' 'x|b|2|1'
 }
 
 @test "identity: a name does not depend on the neighbours' parameters" {
@@ -230,4 +230,17 @@ google() {
 	assert_cells requests_per_s 510.02
 	run --separate-stderr bench-to-tsv --if-any <(head -n 10 "$DATA/bench/jmh.json")
 	assert_trouble 'the JSON ends early'
+}
+
+@test "identity: benchmarks of one name are never matched by position" {
+	commands() { printf '{"results":[{"command":"x","times":[%s]},{"command":"x","times":[%s]}]}' "$@" | bench-to-tsv; }
+	run ! tsv-diff <(commands 9 20) <(commands 1 18)
+	assert_line --regexp '^x #2.name not unique .*missing'
+	run -1 tsv-diff --by name <(commands 9 20)
+	assert_cells verdict regression
+}
+
+@test "samples: what Go logs is no result" {
+	reads 0 $'BenchmarkA \t20\t85 ns/op' '--- BENCH: BenchmarkA' '    a_test.go:14: it printed:' $'        BenchmarkB \t9\t5 ns/op' $'BenchmarkC \t9\t7 ns/op'
+	assert_cells name BenchmarkA BenchmarkC
 }

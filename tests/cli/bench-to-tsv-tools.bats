@@ -180,3 +180,42 @@ rounded() {
 	refused wrk.txt 's/11.88ms/11.8/' 'damaged:10: "99%   11.8" is not a line of a report'
 	refused wrk.txt '$a goos: linux' 'starts a second format'
 }
+
+@test "wrk fails if connections hung, unless they may be idle" {
+	run -1 bench-to-tsv "$BENCH/wrk-hanging.txt"
+	assert_output --partial 'only 2.0 of 10 connections at work'
+	run -0 bench-to-tsv --idle-ok "$BENCH/wrk-hanging.txt"
+	run -0 bench-to-tsv <(sed '2a\  Thread calibration: mean lat.: 2.8ms' "$BENCH/wrk-hanging.txt")
+	# Half of them are at work: idle for milliseconds, or only while wrk sends the next request.
+	run -1 bench-to-tsv <(sed 's/^Requests.sec:.*/Requests\/sec: 1750.00/' "$BENCH/wrk-hanging.txt")
+	run -0 bench-to-tsv <(sed 's/^Requests.sec:.*/Requests\/sec: 100000.00/; s/2.83ms/50.00us/' "$BENCH/wrk-hanging.txt")
+}
+
+@test "wrk fails if its test ended early" {
+	run -1 bench-to-tsv <(sed 's/in 1.00s/in 2.00ms/' "$BENCH/wrk.txt")
+	assert_cells message 'a test of 1 s ended after 0.002 s'
+}
+
+@test "pytest's last line shows failures that it did not list" {
+	run -1 bench-to-tsv <(grep -v ^FAILED "$BENCH/pytest.txt")
+	assert_line --regexp $'\tfail\t2 failed'
+}
+
+@test "a line of Criterion's that a complaint has split is read" {
+	run -0 bench-to-tsv <<<$'test a ... Criterion.rs ERROR: no baseline\nbench: 120 ns/iter (+/- 4)'
+	assert_cells 'name time_ns' 'a|120'
+}
+
+@test "what an earlier run left in Criterion's folder does not pass" {
+	mkdir -p criterion/{a,b}/new
+	tee criterion/{a,b}/new/sample.json <<<'{"iters":[1],"times":[5]}'
+	touch -d '2020-01-01 12:00' criterion/a/new/sample.json
+	touch -d '2020-01-01 12:05' criterion/b/new/sample.json
+	run -0 bench-to-tsv criterion
+	touch -d '2020-01-01 13:00' criterion/b/new/sample.json
+	run -1 bench-to-tsv criterion
+	assert_cells 'name status' 'a|error' 'b|pass'
+	echo '{"iters":[1],"times":[3e12]}' >criterion/b/new/sample.json
+	touch -d '2020-01-01 13:00' criterion/b/new/sample.json
+	run -0 bench-to-tsv criterion
+}

@@ -128,3 +128,8 @@ convert() {
 	assert_failure 2
 	refute_output --partial decimal
 }
+
+@test "csv-to-tsv finds the header below a title when every cell is quoted" {
+	run -0 --separate-stderr csv-to-tsv <<<$'"March";""\n"";""\n"name";"time_ms"\n"parse";"12"'
+	assert_table 'name|time_ms' 'parse|12'
+}

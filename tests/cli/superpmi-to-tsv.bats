@@ -80,3 +80,12 @@ tpdiff() {
 	run --separate-stderr superpmi-to-tsv <(printf '%s\n' "${HEADER%,*}" 1,Success,Success,False,True,1,1,4)
 	assert_trouble 'no column "Diff PerfScore"'
 }
+
+@test "superpmi-to-tsv fails a JIT that has more errors than the base, though the sums agree" {
+	printf '%s\n' 'Base result,Diff result,MinOpts,Has diff,Base size,Diff size' Success,Success,False,False,5,5 \
+		Success,Error,False,False,5,0 >a.csv
+	run -1 superpmi-to-tsv a.csv
+	assert_line --partial $'a\tErrors\tdiff\tfail\tthe diff JIT failed on 1 contexts, and the base JIT on 0'
+	run -1 tsv-diff --by variant --metrics code_bytes <<<"$output"
+	run -0 superpmi-to-tsv <(sed s/Success,Error/Error,Error/ a.csv)
+}

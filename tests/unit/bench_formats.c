@@ -238,7 +238,7 @@ static void wrk(struct buf *to, const struct written *one)
 			   "Running 1s test @ %s\n  1 threads and 1 connections\n"
 			   "    Latency %u.00us 1.00us 9.00s 50.00%%\n  9 requests in 1.00s, "
 			   "1.00KB read\n"
-			   "%sRequests/sec: 9.00\nTransfer/sec: 1.00KB\n",
+			   "%sRequests/sec: 1000000.00\nTransfer/sec: 1.00KB\n",
 			   one->name, one->times[i],
 			   one->failed ? "  Non-2xx or 3xx responses: 9\n" : "");
 }
