@@ -213,6 +213,7 @@ static struct trimmed trim_stack(struct profile *profile, struct stack *stack, c
 		profile->calls.at[start] = add_name(profile, is_jit ? "[JIT]" : "[GC]");
 		profile->origins.at[start] = no_origin(profile);
 		stack->depth = 1;
+		trimmed.is_gc = !is_jit;
 		return trimmed;
 	}
 	for (size_t call = start; call < end; call++)

@@ -12,6 +12,7 @@ struct trimmed {
 	uint32_t benchmark; /* the name of the user's function that a harness called, or NO_NAME */
 	bool has_name;      /* of more than a trampoline */
 	bool is_users;
+	bool is_gc;   /* and nothing else */
 	bool is_work; /* the user's, and not in a harness that it called */
 };
 

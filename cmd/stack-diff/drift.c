@@ -13,6 +13,7 @@ static const double least_part = 0.01;        /* of the whole */
 static const double largest_vote = 0.2;       /* so that one hot function does not decide alone */
 static const double least_tolerance = 0.025;  /* between ratios that agree */
 static const double largest_tolerance = 0.25; /* of a part whose agreement says something */
+static const double least_operations = 0.1;   /* change in their number that is corrected */
 
 /* In standard errors: a usual difference, and one that is still no surprise on a busy machine. */
 enum { USUAL = 3, POSSIBLE = 6 };
@@ -169,15 +170,53 @@ static struct agreement agreement_of(const struct sides *sides, const part_list 
 	return found;
 }
 
-static void level_sides(struct sides *sides, part_list *parts, enum scaling scaling)
+static void compare_sides(const struct sides *sides, part_list *parts)
 {
-	double speed_error = level_runs(sides, parts);
-
 	for (struct part *part = parts->at; part < parts->at + parts->len; part++) {
 		struct change change = change_of(sides, part->row);
 
 		part->ratio = change.cand / change.base;
 	}
+}
+
+static void take_drift(struct sides *sides, double ratio)
+{
+	sides->drift = ratio;
+	for (size_t run = sides->base_runs; run < sides->runs; run++)
+		sides->scale[run] /= ratio;
+}
+
+/*
+ * Slower code gets fewer operations, and the parts that shrank show how many. Even a small one is
+ * believed against the large one that grew, if its change is beyond doubt.
+ */
+static void level_operations(struct sides *sides, part_list *parts)
+{
+	level_runs(sides, parts);
+	compare_sides(sides, parts);
+	for (size_t i = 0; i < parts->len; i++)
+		parts->at[i].vote = 1;
+
+	double ratio = median_ratio(parts);
+	bool is_sure = false;
+
+	for (const struct part *part = parts->at; part < parts->at + parts->len; part++) {
+		struct change change = change_of(sides, part->row);
+
+		is_sure |= part->ratio == ratio &&
+			   fabs(delta_of(change)) >
+				   MAX(USUAL * change.error, least_operations * change.base);
+	}
+	if (parts->len > 1 && is_sure &&
+	    (ratio < 1 || !agreement_of(sides, parts, ratio).has_steady_part))
+		take_drift(sides, ratio);
+}
+
+static void level_sides(struct sides *sides, part_list *parts)
+{
+	double speed_error = level_runs(sides, parts);
+
+	compare_sides(sides, parts);
 
 	double ratio = median_ratio(parts), distance = fabs(log(ratio));
 	struct agreement found = agreement_of(sides, parts, ratio);
@@ -186,18 +225,11 @@ static void level_sides(struct sides *sides, part_list *parts, enum scaling scal
 				? ratio < 1 && distance <= USUAL * speed_error
 				: found.has_two_leaves || distance <= POSSIBLE * speed_error;
 
-	/* Slower code gets fewer operations, and the parts that shrank show how many. */
-	bool is_fixed_time =
-		scaling == BY_OPERATIONS && parts->len > 1 && (ratio < 1 || !found.has_steady_part);
-
-	if (!is_fixed_time && (!is_drift || !found.has_two_parts)) {
+	if (is_drift && found.has_two_parts)
+		take_drift(sides, ratio);
+	else
 		sides->drift_error =
 			found.has_steady_part ? MIN(speed_error, distance) : speed_error;
-		return;
-	}
-	sides->drift = ratio;
-	for (size_t run = sides->base_runs; run < sides->runs; run++)
-		sides->scale[run] /= ratio;
 }
 
 static void measure_among(struct sides *sides, const stack_list *stacks, enum scaling scaling)
@@ -211,8 +243,10 @@ static void measure_among(struct sides *sides, const stack_list *stacks, enum sc
 	part_list parts = divide(sides, &sums, stacks);
 
 	sides->tests = MAX(parts.len, 1);
-	if (scaling != BY_NOTHING)
-		level_sides(sides, &parts, scaling);
+	if (scaling == BY_SPEED)
+		level_sides(sides, &parts);
+	else if (scaling == BY_OPERATIONS)
+		level_operations(sides, &parts);
 	free(parts.at);
 	sums_free(&sums);
 }
@@ -247,7 +281,7 @@ static void weigh_benchmark(struct sides *sides, struct profile *profile, const 
 	}
 }
 
-/* The runtime's own threads, such as the GC's, follow all the benchmarks. */
+/* The GC's own threads follow all the benchmarks. Anything else is taken for start-up. */
 bool weigh_by_operation(struct sides *sides, struct profile *profile, const struct trimmed *trimmed)
 {
 	double *before = allocate(sides->runs, sizeof *before),
@@ -267,8 +301,7 @@ bool weigh_by_operation(struct sides *sides, struct profile *profile, const stru
 	for (size_t place = 0; has_changed && place < profile->stacks.len; place++) {
 		struct stack *stack = &profile->stacks.at[place];
 
-		if (trimmed[place].benchmark == NO_NAME && !trimmed[place].is_users &&
-		    before[stack->run] > 0)
+		if (trimmed[place].is_gc && before[stack->run] > 0)
 			stack->weight = number_of_real(stack->weight.real * after[stack->run] /
 						       before[stack->run]);
 	}

@@ -238,7 +238,7 @@ static void add_rest(struct report *report, const struct sums *rest)
 		add_likeliest(report->sides, &row, rest);
 	}
 	if (report->options->is_by_operation)
-		add_note(&row, "all rows are weighed for the base's number of operations",
+		add_note(&row, "the number of operations was estimated, and --totals can state it",
 			 VIEW(""));
 	if (size_of(change) > 0)
 		ARRAY_PUSH(report->rows, row);

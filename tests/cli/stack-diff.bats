@@ -320,7 +320,13 @@ assert_first() {
 		'runtime.gcBgMarkWorker 700 500'
 	assert_causes 'Sum|regression|called from Bench'
 	assert_regex "$(cells pct | head -n 1)" '^(19|20)[0-9]'
-	assert_output --partial "weighed for the base's number of operations"
+	assert_output --partial "the number of operations was estimated"
+	plant 'testing.(*B).runN;Bench;'{'Sum 8500 9700','Sort 1500 300'}
+	assert_causes 'Sum|regression|called from Bench'
+	for SEED in 1 2 3 4 5; do
+		SPREAD=0.3 plant 'testing.(*B).runN;Bench;'{'Sum 8500 8500','Sort 300 300'}
+		assert_causes
+	done
 	plant 'Bench;Sum 1000 1500' 'Bench;Sort 1000 500' 'Another;Sort 900 3000'
 	run -1 stack-diff --focus '^Bench$' --totals 20:40 base cand
 	assert_regex "$(cells 'function verdict base cand' | head -n 1)" '^Sum\|regression\|(9|10)\.[0-9]+\|(29|30)\.'
