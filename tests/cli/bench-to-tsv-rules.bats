@@ -236,7 +236,7 @@ google() {
 	commands() { printf '{"results":[{"command":"x","times":[%s]},{"command":"x","times":[%s]}]}' "$@" | bench-to-tsv; }
 	run ! tsv-diff <(commands 9 20) <(commands 1 18)
 	assert_line --regexp '^x #2.name not unique .*missing'
-	run -1 tsv-diff --by name <(commands 9 20)
+	run -1 tsv-diff --by name --base x <(commands 9 20)
 	assert_cells verdict regression
 }
 
