@@ -1,19 +1,21 @@
 /* launch-with-service: start a service, wait until it is ready, run a load on it, and stop it. */
 #include <signal.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "cmd/launch-with-service/service.h"
 #include "common/io/cli.h"
 #include "common/io/output.h"
-#include "common/proc/stop.h"
+#include "common/io/seal.h"
+#include "common/proc/pool.h"
+#include "common/proc/script.h"
+#include "common/proc/service.h"
 
-static struct pattern *ready;
+static struct service service;
+static struct cli_words scripts;
 static double ready_timeout = 60;
 
 static const struct cli_option options[] = {
 	{ "ready", 0, "RE", "the line of SERVICE's output that says it is ready; required",
-	  CLI_PATTERN(&ready) },
+	  CLI_PATTERN(&service.ready) },
 	{ "ready-timeout", 0, "DURATION", "wait this long for that line (default 60s; 0: no limit)",
 	  CLI_SECONDS(&ready_timeout) },
 	{ 0 },
@@ -25,108 +27,111 @@ static const struct cli_program program = {
 	.operands = "SERVICE LOAD",
 	.min_operands = 2,
 	.max_operands = 2,
-	.details =
-		"Both are run by sh -c. LOAD gets RE's named groups and service_pid as variables.",
+	.details = "Both are scripts for sh. LOAD gets RE's named groups and service_pid as "
+		   "variables.",
 	.example = "launch-with-service --ready 'on (?<url>http\\S+)' ./serve 'wrk \"$url\"'",
 	.options = options,
 };
 
-enum event { NOTHING, SERVICE_ENDED, LOAD_ENDED, TOLD_TO_STOP };
-
-/* Passes on the service's output while it waits. `load` may be NULL. */
-static enum event await_event(struct service *service, const struct child *load, double deadline)
+static void see_service(void *context, struct view bytes)
 {
-	enum { OUTPUT, SERVICE, LOAD, STOP, COUNT };
-	struct pollfd events[COUNT] = {
-		[OUTPUT] = { service->output, POLLIN, 0 },
-		[SERVICE] = { service->child.fd, POLLIN, 0 },
-		[LOAD] = { load ? load->fd : -1, POLLIN, 0 },
-		[STOP] = { stop_lifeline(), POLLIN, 0 },
-	};
-
-	poll_until(events, COUNT, deadline);
-	service_read(service);
-	if (stop_signal())
-		return TOLD_TO_STOP;
-	return events[SERVICE].revents ? SERVICE_ENDED
-	       : events[LOAD].revents  ? LOAD_ENDED
-				       : NOTHING;
+	write_all(STDERR_FILENO, bytes);
+	service_see(context, bytes);
 }
 
-static int signal_to_end_with(void)
+static void start(struct tree *tree, const char *script, struct process_streams streams)
 {
-	return stop_signal() ? stop_signal() : SIGTERM;
+	char **argv = script_argv(script, (struct script_rules){ 0 });
+	pid_t pid = process_start(argv, NULL, streams);
+
+	if (pid < 0)
+		die_errno("cannot run %s", argv[0]);
+	tree->leader = pid;
+	tree->started = now();
+	free(argv);
 }
 
-static _Noreturn void die_of_end(const char *who, int wait_status, const char *when)
+/* Its output goes through us, as only we know whether it is whole. */
+static enum ending run_load(struct tree *tree)
 {
-	static struct buf how;
+	int out = isatty(STDOUT_FILENO) ? INHERIT : capture_open(&tree->out);
 
-	process_describe(&how, wait_status);
-	die("the %s %s%s", who, buf_str(&how), when);
+	tree->out.relay = STDOUT_FILENO;
+	for (size_t i = 0; i < service.variables.len; i++)
+		putenv(service.variables.at[i]);
+	start(tree, scripts.at[1], (struct process_streams){ INHERIT, out, INHERIT });
+	setpgid(0, 0); /* KILL for the whole group then spares the one who cleans up */
+	return tree_await_leader(tree, 0);
 }
 
-static void await_ready(struct service *service)
+static void run_both(void *context)
 {
-	double deadline = ready_timeout > 0 ? now() + ready_timeout : INFINITY;
-	enum event event = NOTHING;
+	struct tree *tree = context;
+	int output = capture_open(&tree->err);
+	struct buf why = { 0 };
+	enum ending ending;
 
-	while (event == NOTHING && !service->is_ready && now() < deadline)
-		event = await_event(service, NULL, deadline);
-	if (event == NOTHING && service->is_ready)
-		return;
-
-	int wait_status = service_finish(service, signal_to_end_with());
-
-	stop_die_if_signalled();
-	if (event == SERVICE_ENDED)
-		die_of_end("service", wait_status,
-			   service->is_ready ? " before the load began" : " before it was ready");
-	die("the service was not ready after %.9g s: no line of its output matched /%s/",
-	    ready_timeout, ready->source);
-}
-
-/* A crash at the last request may be seen only once we have begun to stop the service. */
-static bool is_crash(int wait_status, double stopping_s)
-{
-	int number = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : SIGTERM;
-
-	return number != SIGTERM && (number != SIGKILL || stopping_s < GRACE_S);
-}
-
-static void run_load(struct service *service, const char *script)
-{
-	enum event event = NOTHING;
-	struct child load;
-
-	child_start_script(&load, script, (struct process_streams){ INHERIT, INHERIT, INHERIT });
-	while (event == NOTHING)
-		event = await_event(service, &load, INFINITY);
-
-	int load_status = child_finish(&load, signal_to_end_with());
-	double stopping = now();
-	int service_status = service_finish(service, signal_to_end_with());
-
-	stop_die_if_signalled();
-	if (event == SERVICE_ENDED || is_crash(service_status, now() - stopping))
-		die_of_end("service", service_status, " under the load");
-	if (load_status != 0) {
-		trouble_status = shell_status(load_status);
-		die_of_end("load", load_status, "");
+	tree->err.watcher = (struct watcher){ see_service, &service };
+	start(tree, scripts.at[0], (struct process_streams){ open_nothing(), output, output });
+	ending = service_await(&service, tree, ready_timeout);
+	if (tree->service)
+		ending = run_load(tree);
+	tree_stop(tree, tree->stop_signal ? tree->stop_signal : SIGTERM, GRACE_S);
+	tree_drain(tree, true);
+	if (ending == TIMED_OUT) {
+		service_describe_timeout(&why, &service, ready_timeout);
+	} else if (!service_describe_failure(&why, &service, tree) && tree->wait_status != 0) {
+		trouble_status = shell_status(tree->wait_status);
+		buf_add_str(&why, "the load ");
+		process_describe(&why, tree->wait_status);
 	}
+	if (why.len > 0)
+		die("%s", buf_str(&why));
+	if (is_unfinished(tree->out.pipe))
+		die("the load left its output unfinished");
+}
+
+/* The reply to a failure is its message, with the exit status for a number. */
+static bool serve(void *context, struct tree *tree, const struct message *job,
+		  struct message *reply)
+{
+	(void)context;
+	(void)job;
+	buf_add_str(&reply->bytes, attempt(run_both, tree));
+	reply->number = (uint64_t)trouble_status;
+	tree_kill(tree);
+	return false;
+}
+
+static void feed(void *context, struct pool *pool)
+{
+	(void)context;
+	pool_add(pool, VIEW(""), 1);
+}
+
+static void deliver(void *failure, const struct message *job, const struct message *reply)
+{
+	(void)job;
+	buf_add(failure, buf_view(&reply->bytes));
+	trouble_status = (int)reply->number;
 }
 
 int main(int argc, char **argv)
 {
-	struct cli_words operands = cli_parse(&program, argc, argv);
+	static struct buf failure;
 
-	if (!ready)
+	scripts = cli_parse(&program, argc, argv);
+	if (!service.ready)
 		cli_usage_error("--ready is required");
-	stop_watch(4 * GRACE_S);
-
-	struct service service = service_start(operands.at[0], ready);
-
-	await_ready(&service);
-	run_load(&service, operands.at[1]);
+	pool_run(&(struct pool_plan){ .size = 1,
+				      .grace_s = GRACE_S,
+				      .shares_terminal = true,
+				      .lends_streams = true,
+				      .context = &failure,
+				      .feed = feed,
+				      .serve = serve,
+				      .deliver = deliver });
+	if (failure.len > 0)
+		die("%s", buf_str(&failure));
 	return cli_finish(EXIT_FINE);
 }

@@ -109,6 +109,18 @@ static void choose_rules(struct job *job)
 	};
 }
 
+static void read_service(struct job *job)
+{
+	if (!job->settings[JOB_SERVICE] != !job->settings[JOB_READY])
+		die("service and ready go together: one starts it, and the other is a pattern for "
+		    "the line that says that it is ready");
+	if (job->settings[JOB_SERVICE] &&
+	    (options.counts.has_counters || options.counts.has_valgrind))
+		die("a job with a service can only count cpu, as other counts would include its "
+		    "start");
+	job->ready = pattern_of(job, JOB_READY);
+}
+
 void job_interpret(struct job *job)
 {
 	for (size_t column = 0; column < JOB_COLUMN_COUNT; column++)
@@ -126,6 +138,7 @@ void job_interpret(struct job *job)
 	job->patterns[CHECK_EXPECT] = pattern_of(job, JOB_EXPECT);
 	job->patterns[CHECK_FORBID] = pattern_of(job, JOB_FORBID);
 	job->patterns[CHECK_TOLERATE] = pattern_of(job, JOB_TOLERATE);
+	read_service(job);
 	if (job->settings[JOB_TRACE])
 		trace_parse(&job->trace, view_of(job->settings[JOB_TRACE]));
 }
@@ -138,6 +151,7 @@ void job_free(struct job *job)
 		free(job->env.at[i]);
 	for (size_t check = 0; check < CHECK_COUNT; check++)
 		pattern_free(job->patterns[check]);
+	pattern_free(job->ready);
 	free(job->env.at);
 	buf_free(&job->title);
 	buf_free(&job->trace.providers);

@@ -23,6 +23,7 @@ struct job {
 	cpu_set_t cpus;   /* if that setting is there */
 	const char *skip; /* the reason, or NULL */
 	struct pattern *patterns[CHECK_COUNT];
+	struct pattern *ready; /* if there is a service */
 	struct trace_plan trace;
 };
 

@@ -47,6 +47,10 @@ static const struct cli_option option_table[] = {
 	{ "discard", 0, NULL, "send stdout to /dev/null, unless a pattern needs it",
 	  CLI_FLAG(&discard) },
 	{ "setup", 0, "SCRIPT", "run this before each job, untimed", SETTING(JOB_SETUP) },
+	{ "service", 0, "SCRIPT", "run this during each job, which is its load",
+	  SETTING(JOB_SERVICE) },
+	{ "ready", 0, "RE", "the line by which the service says that it is ready",
+	  SETTING(JOB_READY) },
 	{ "cpus", 0, "LIST", "keep jobs on these CPUs, such as 2 or 0-3,8", SETTING(JOB_CPUS) },
 	{ "cwd", 0, "DIR", "run jobs in DIR", SETTING(JOB_CWD) },
 	{ "env", 0, "NAME=VALUE", "set a variable for the jobs; may be repeated",
@@ -137,6 +141,18 @@ static void check_options(void)
 		cli_usage_error("give a COMMAND, or pipe jobs to stdin");
 }
 
+/* A reader that has stalled must not hold us up. For it, the output stays marked as unfinished. */
+static void finish_lent_output(bool is_cut)
+{
+	enum { PATIENCE_MS = 1000 };
+
+	if (!is_cut)
+		seal_finish(STDOUT_FILENO);
+	else if (poll(&(struct pollfd){ STDOUT_FILENO, POLLOUT, 0 }, 1, PATIENCE_MS) > 0)
+		failure_line_write(STDOUT_FILENO,
+				   "launch-with-timeout: the command did not run to its end");
+}
+
 static int run_lone_command(void)
 {
 	struct buf command = { 0 }, row = { 0 };
@@ -157,11 +173,8 @@ static int run_lone_command(void)
 	header_add_words(&header, "name command");
 	batch.lone_row = buf_view(&row);
 	batch_run(&batch);
-	if (standard_output.fd != STDOUT_FILENO && batch.is_cut && !tally.no_fail)
-		failure_line_write(STDOUT_FILENO,
-				   "launch-with-timeout: the command did not run to its end");
-	else if (standard_output.fd != STDOUT_FILENO)
-		seal_finish(STDOUT_FILENO);
+	if (standard_output.fd != STDOUT_FILENO)
+		finish_lent_output(batch.is_cut && !tally.no_fail);
 	buf_free(&command);
 	buf_free(&row);
 	header_free(&header);

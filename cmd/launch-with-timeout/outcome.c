@@ -44,10 +44,13 @@ static void judge_timeout(struct outcome *outcome, const struct run *run)
 {
 	int status = run->tree->wait_status;
 	bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+	struct buf *message =
+		conclude(outcome, STATUS_TIMEOUT, killed ? shell_status(status) : EXIT_TIMED_OUT);
 
-	buf_printf(
-		conclude(outcome, STATUS_TIMEOUT, killed ? shell_status(status) : EXIT_TIMED_OUT),
-		"timed out after %.9g s", run->job->timeout);
+	if (!run->has_started)
+		service_describe_timeout(message, &run->service, run->job->timeout);
+	else
+		buf_printf(message, "timed out after %.9g s", run->job->timeout);
 }
 
 static void judge_setup(struct outcome *outcome, const struct run *run)
@@ -75,17 +78,24 @@ static void judge_work(struct outcome *outcome, const struct run *run)
 	int exit_status = wait_status ? shell_status(wait_status) : EXIT_BAD_RESULT;
 	double wall = run_seconds(run);
 
-	if (wait_status != 0)
+	if (job->ready && service_describe_failure(&outcome->message, &run->service, run->tree)) {
+		outcome->status = STATUS_FAIL;
+		outcome->exit_status = exit_status = EXIT_BAD_RESULT;
+	} else if (wait_status != 0) {
 		process_describe(conclude(outcome, STATUS_FAIL, exit_status), wait_status);
+	}
+
+	bool has_finished = outcome->status == STATUS_PASS;
+
 	if (found[CHECK_FORBID]) {
 		buf_printf(conclude(outcome, STATUS_FAIL, exit_status),
 			   "forbidden output /%s/: ", job->settings[JOB_FORBID]);
 		add_match(&outcome->message, run, CHECK_FORBID);
 	}
-	if (wait_status == 0 && job->patterns[CHECK_EXPECT] && !found[CHECK_EXPECT])
+	if (has_finished && job->patterns[CHECK_EXPECT] && !found[CHECK_EXPECT])
 		buf_printf(conclude(outcome, STATUS_FAIL, exit_status),
 			   "expected output /%s/ is missing", job->settings[JOB_EXPECT]);
-	if (wait_status == 0 && wall < job->min_time)
+	if (has_finished && wall < job->min_time)
 		buf_printf(conclude(outcome, STATUS_FAIL, exit_status),
 			   "ended after %.3f s, before the minimum time of %.9g s", wall,
 			   job->min_time);

@@ -123,6 +123,8 @@ static void add_replay(struct buf *to, const struct run *run)
 		[JOB_SETUP] = "setup",
 		[JOB_CPUS] = "cpus",
 		[JOB_ALLOW_EXIT] = "allow-exit",
+		[JOB_SERVICE] = "service",
+		[JOB_READY] = "ready",
 	};
 	const struct job *job = run->job;
 	struct buf line = { 0 };

@@ -54,6 +54,8 @@ static char **prepare_environment(struct run *run, enum tracer tracer)
 		environment_put(&run->env, view_of(options.env.at[i]));
 	for (size_t i = 0; i < job->env.len; i++)
 		environment_put(&run->env, view_of(job->env.at[i]));
+	for (size_t i = 0; i < run->service.variables.len; i++)
+		environment_put(&run->env, view_of(run->service.variables.at[i]));
 	if (options.counts.has_valgrind && !run->in_setup)
 		valgrind_start(&run->counts.valgrind, run->tree, &run->words, &run->env);
 	if (tracer != TRACER_NONE)
@@ -66,6 +68,14 @@ static void search_output(void *search, struct view bytes)
 	search_add(search, bytes);
 }
 
+static void see_service(void *context, struct view bytes)
+{
+	struct run *run = context;
+
+	service_see(&run->service, bytes);
+	search_add(&run->searches[1], bytes);
+}
+
 /* The descriptor that the job gets in place of `ours`. */
 static int prepare_stream(struct run *run, struct capture *capture, int ours)
 {
@@ -74,7 +84,9 @@ static int prepare_stream(struct run *run, struct capture *capture, int ours)
 	if (run->in_setup)
 		return capture_open(capture);
 	search->findings = &run->findings;
-	if (findings_are_wanted(&run->findings))
+	if (run->job->ready && ours == STDERR_FILENO)
+		capture->watcher = (struct watcher){ see_service, run };
+	else if (findings_are_wanted(&run->findings))
 		capture->watcher = (struct watcher){ search_output, search };
 	if (run->job->discards && ours == STDOUT_FILENO && !capture->watcher.see)
 		return capture->job_end = open_nothing();
@@ -87,26 +99,27 @@ static int prepare_stream(struct run *run, struct capture *capture, int ours)
 	return capture_open(capture);
 }
 
-static void prepare_command(struct run *run)
+static void prepare_words(struct run *run, enum job_column script)
 {
 	struct script_rules rules = run->job->rules;
 	char **word;
 
-	if (run->in_setup)
+	if (script != JOB_COMMAND)
 		rules.allowed = NULL;
-	if (run->in_setup || !options.lone_command || options.is_script)
-		run->shell = script_argv(
-			run->job->settings[run->in_setup ? JOB_SETUP : JOB_COMMAND], rules);
+	if (script != JOB_COMMAND || !options.lone_command || options.is_script)
+		run->shell = script_argv(run->job->settings[script], rules);
 	for (word = run->shell ? run->shell : options.lone_command; *word; word++)
 		ARRAY_PUSH(run->words, *word);
 	ARRAY_PUSH(run->words, NULL);
 }
 
-static void start(struct run *run)
+/* Starts the setup, the service or the command. Of a service and its load, the service is traced.
+ */
+static void start(struct run *run, enum job_column script)
 {
 	const struct job *job = run->job;
 	struct tree *tree = run->tree;
-	enum tracer tracer = run->in_setup ? TRACER_NONE : job->trace.tracer;
+	enum tracer tracer = run->in_setup || tree->service ? TRACER_NONE : job->trace.tracer;
 	bool is_attached = tracer != TRACER_NONE && trace_attaches(&run->trace);
 	bool is_counted = options.counts.has_counters && !run->in_setup;
 	struct spawn_request request = {
@@ -115,17 +128,21 @@ static void start(struct run *run)
 		.stopped = is_attached || is_counted,
 	};
 
-	prepare_folder(run, tracer);
-	prepare_command(run);
+	if (!tree->service)
+		prepare_folder(run, tracer);
+	prepare_words(run, script);
 	request.env = prepare_environment(run, tracer);
 	request.words = run->words.at;
-	request.streams.in = INHERIT;
-	request.streams.out = prepare_stream(run, &tree->out, STDOUT_FILENO);
+	request.streams.in = script == JOB_SERVICE ? open_nothing() : INHERIT;
 	request.streams.err = prepare_stream(run, &tree->err, STDERR_FILENO);
-	tree->first_thread.is_wanted = options.counts.has_queue;
+	request.streams.out = script == JOB_SERVICE
+				      ? request.streams.err
+				      : prepare_stream(run, &tree->out, STDOUT_FILENO);
+	tree->first_thread.is_wanted = options.counts.has_queue && !job->ready;
 	clock_gettime(CLOCK_REALTIME_COARSE, &run->started);
 	tree->started = now();
 	tree->leader = spawn(&request);
+	close_once(&request.streams.in);
 	if (is_counted)
 		counts_attach(&run->counts, tree->leader);
 	if (is_attached)
@@ -134,7 +151,17 @@ static void start(struct run *run)
 		tree->started = now();
 		kill(tree->leader, SIGCONT);
 	}
-	run->has_started = true;
+	run->has_started = script == JOB_COMMAND;
+}
+
+static void forget_start(struct run *run)
+{
+	free(run->shell);
+	free(run->words.at);
+	environment_free(&run->env);
+	run->shell = NULL;
+	run->words = (word_list){ 0 };
+	run->env = (struct environment){ 0 };
 }
 
 static void take_dump(struct run *run)
@@ -157,7 +184,8 @@ static void stop(struct run *run)
 {
 	struct tree *tree = run->tree;
 
-	if (run->ending == ENDED_BY_ITSELF && tree_await_end(tree, now() + LEFTOVER_PATIENCE_S))
+	if (run->ending == ENDED_BY_ITSELF && !tree->service &&
+	    tree_await_end(tree, now() + LEFTOVER_PATIENCE_S))
 		return;
 	if (run->ending == TIMED_OUT && options.dump_timeout > 0)
 		take_dump(run);
@@ -170,15 +198,38 @@ static void stop(struct run *run)
 			  options.kill_after);
 }
 
-/* Runs the setup or the command, until none of its processes is left. */
-static void run_processes(struct run *run)
+static void end_processes(struct run *run)
 {
-	start(run);
-	run->ending = run->in_setup ? tree_await_leader(run->tree, run->job->timeout)
-				    : trace_await(&run->trace, run->tree, run->job->timeout);
 	stop(run);
 	run->start_failure = spawn_failure();
 	tree_drain(run->tree, run->ending == ENDED_BY_ITSELF);
+}
+
+static void run_command(struct run *run)
+{
+	start(run, JOB_COMMAND);
+	run->ending = trace_await(&run->trace, run->tree, run->job->timeout);
+}
+
+/* The job's CPU time is what the service and the load use while the load runs. */
+static void run_with_service(struct run *run)
+{
+	struct tree *tree = run->tree;
+	struct cpu_time before, after;
+
+	run->service.ready = run->job->ready;
+	start(run, JOB_SERVICE);
+	run->ending = service_await(&run->service, tree, run->job->timeout);
+	before = tree_cpu_time(tree);
+	if (tree->service) {
+		forget_start(run);
+		run_command(run);
+	}
+	after = tree_cpu_time(tree);
+	end_processes(run);
+	run->leftovers = 0;
+	tree->user_s = MAX(after.user_s - before.user_s, 0);
+	tree->sys_s = MAX(after.sys_s - before.sys_s, 0);
 }
 
 /* Leaves nothing in the run but its folder and its trace. */
@@ -200,13 +251,16 @@ static void start_over(struct run *run)
 
 static bool ended_well(const struct run *run)
 {
-	return run->ending == ENDED_BY_ITSELF && run_exited_well(run);
+	return run->ending == ENDED_BY_ITSELF && run_exited_well(run) &&
+	       !run->tree->service_failed && (run->in_setup || run->has_started);
 }
 
 static bool run_setup(struct run *run)
 {
 	run->in_setup = true;
-	run_processes(run);
+	start(run, JOB_SETUP);
+	run->ending = tree_await_leader(run->tree, run->job->timeout);
+	end_processes(run);
 	if (!ended_well(run) || run->tree->has_survivors)
 		return false;
 	start_over(run);
@@ -220,7 +274,12 @@ void run_job(struct run *run)
 
 	if (job->settings[JOB_SETUP] && !run_setup(run))
 		return;
-	run_processes(run);
+	if (job->ready) {
+		run_with_service(run);
+	} else {
+		run_command(run);
+		end_processes(run);
+	}
 	search_finish(&run->searches[0]);
 	search_finish(&run->searches[1]);
 	if (job->trace.tracer != TRACER_NONE &&
@@ -244,23 +303,22 @@ bool run_exited_well(const struct run *run)
 bool run_is_cut(const struct run *run)
 {
 	return run->ending != ENDED_BY_ITSELF || isnan(run_seconds(run)) ||
-	       WIFSIGNALED(run->tree->wait_status) || is_unfinished(run->tree->out.pipe);
+	       run->tree->service_failed || WIFSIGNALED(run->tree->wait_status) ||
+	       is_unfinished(run->tree->out.pipe);
 }
 
 double run_seconds(const struct run *run)
 {
-	if (!run->has_started || run->in_setup || run->start_failure.error ||
-	    !run->tree->leader_ended)
+	if (!run->has_started || run->start_failure.error || !run->tree->leader_ended)
 		return NAN;
 	return run->tree->ended - run->tree->started;
 }
 
 void run_free(struct run *run)
 {
-	free(run->shell);
-	free(run->words.at);
+	forget_start(run);
+	service_free(&run->service);
 	counts_free(&run->counts);
-	environment_free(&run->env);
 	buf_free(&run->searches[0].window);
 	buf_free(&run->searches[1].window);
 	findings_free(&run->findings);

@@ -4,7 +4,7 @@
 #include "cmd/launch-with-timeout/count.h"
 #include "cmd/launch-with-timeout/search.h"
 #include "cmd/launch-with-timeout/spawn.h"
-#include "common/proc/tree.h"
+#include "common/proc/service.h"
 
 /* Once started, a run must not move. It owns everything but the job and the tree. */
 struct run {
@@ -13,9 +13,10 @@ struct run {
 	word_list words; /* what is started */
 	struct environment env;
 	struct tree *tree;
+	struct service service;
 
-	bool in_setup; /* the facts below are those of the job's setup */
-	bool has_started;
+	bool in_setup;           /* the facts below are those of the job's setup */
+	bool has_started;        /* the command has */
 	struct timespec started; /* by the clock that stamps files */
 	enum ending ending;
 	struct spawn_failure start_failure;

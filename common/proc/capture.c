@@ -41,6 +41,8 @@ int capture_open(struct capture *capture)
 {
 	int ends[2];
 
+	if (capture->job_end != CLOSED)
+		return capture->job_end;
 	process_pipe(ends);
 	capture->pipe = ends[0];
 	capture->job_end = ends[1];

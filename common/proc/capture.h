@@ -29,7 +29,7 @@ struct capture {
 /* A capture with nothing open yet. It ends with capture_free. */
 struct capture capture_new(const char *name);
 
-/* Returns the end that the job writes to. */
+/* Returns the end that the job writes to, which is the same each time. */
 int capture_open(struct capture *capture);
 
 /* What to wait for. The descriptor is CLOSED when there is nothing more to do. */

@@ -97,8 +97,7 @@ int child_finish(struct child *child, int signal_number)
 
 	send(child->fd, &byte, 1, MSG_NOSIGNAL);
 	receive_number(child->fd, &wait_status);
-	if (process_wait(child->supervisor) != 0)
-		kill(child->pid, SIGKILL);
+	supervisor_wait(child->supervisor);
 	close(child->fd);
 	return wait_status;
 }

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sys/ioctl.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "common/io/output.h"
@@ -88,7 +87,6 @@ static _Noreturn void supervise(const struct pool_plan *plan, struct supervisor 
 
 static void start_supervisors(struct pool *pool)
 {
-	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	for (size_t i = 0; i < pool->plan->size; i++) {
 		pool->supervisors[i] = supervisor_fork();
 		if (pool->supervisors[i].pid != 0)
@@ -102,15 +100,11 @@ static void start_supervisors(struct pool *pool)
 /* It waits for them, so that no job outlives a program that gives up, even for a moment. */
 static void stop_supervisors(struct pool *pool)
 {
-	bool all_well = true;
-
 	stop_hang_up();
 	for (size_t i = 0; i < pool->plan->size; i++)
 		close(pool->supervisors[i].channel);
 	for (size_t i = 0; i < pool->plan->size; i++)
-		all_well &= process_wait(pool->supervisors[i].pid) == 0;
-	if (!all_well)
-		kill_orphans();
+		supervisor_wait(pool->supervisors[i].pid);
 }
 
 static bool must_stop(const struct pool *pool)
@@ -266,7 +260,8 @@ void pool_run(const struct pool_plan *plan)
 	stop_supervisors(&pool);
 	if (cannot_go_on)
 		die_again();
-	plan->finish(plan->context);
+	if (plan->finish)
+		plan->finish(plan->context);
 	output_flush(&standard_output);
 	stop_die_if_signalled();
 	if (pool.lost_line && plan->source)

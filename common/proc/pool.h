@@ -29,7 +29,7 @@ struct pool_plan {
 	void (*hear)(void *context, const struct message *reply);
 	/* In input order. */
 	void (*deliver)(void *context, const struct message *job, const struct message *reply);
-	/* After the last of those, also in a run that ends early. */
+	/* After the last of those, also in a run that ends early; or NULL. */
 	void (*finish)(void *context);
 };
 

@@ -11,6 +11,7 @@ enum { PATH_ROOM = 64, READ_SIZE = 4096 };
 
 /* Fields of /proc/ID/stat, numbered as in proc(5). */
 enum { STATE = 3, PARENT = 4, GROUP = 5, START_TIME = 22, SIGCATCH = 34 };
+enum { UTIME = 14, STIME, CUTIME, CSTIME };
 
 struct view read_proc(struct buf *to, pid_t id, const char *name)
 {
@@ -47,6 +48,8 @@ static bool parse_stat(struct view text, struct task *task)
 	task->parent = (pid_t)fields[PARENT];
 	task->group = (pid_t)fields[GROUP];
 	task->start_ticks = fields[START_TIME];
+	task->user_ticks = fields[UTIME] + fields[CUTIME];
+	task->sys_ticks = fields[STIME] + fields[CSTIME];
 	task->caught_signals = fields[SIGCATCH];
 	return true;
 }

@@ -10,8 +10,11 @@
 
 #include "common/io/failure_line.h"
 #include "common/proc/capture.h"
+#include "common/proc/process.h"
 #include "common/proc/procfs.h"
 #include "common/proc/stop.h"
+
+#define SUPERVISOR_NAME "job-supervisor"
 
 /* On a channel, the bytes that it counts follow. */
 struct message_head {
@@ -22,6 +25,22 @@ union file_room {
 	struct cmsghdr aligned;
 	char bytes[CMSG_SPACE(sizeof(int))];
 };
+
+/* Children that we had before the first supervisor. A shell leaves us some, as for <(command). */
+static task_list elders;
+
+static void adopt_orphans(void)
+{
+	static bool has_begun;
+	siginfo_t child;
+
+	if (has_begun)
+		return;
+	has_begun = true;
+	if (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0)
+		elders = list_descendants(0);
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
 
 /* Jobs would inherit an ignored signal, so we block them instead. SIGALRM is for capture.c. */
 static int become_supervisor(sigset_t signals)
@@ -35,7 +54,7 @@ static int become_supervisor(sigset_t signals)
 	sigdelset(&signals, SIGALRM);
 	sigprocmask(SIG_SETMASK, &signals, NULL);
 	/* KILL for every process of the program's name then spares those who must clean up. */
-	prctl(PR_SET_NAME, "job-supervisor");
+	prctl(PR_SET_NAME, SUPERVISOR_NAME);
 	sigemptyset(&signals);
 	sigaddset(&signals, SIGCHLD);
 	child_events = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
@@ -53,6 +72,7 @@ struct supervisor supervisor_fork(void)
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
 		die_errno("cannot start a supervisor");
 	signal(SIGCHLD, SIG_DFL);
+	adopt_orphans();
 	sigfillset(&every_signal);
 	sigprocmask(SIG_SETMASK, &every_signal, &ours);
 	pid = fork();
@@ -131,23 +151,27 @@ void message_free(struct message *message)
 	close_once(&message->file);
 }
 
-/* Those in our group or our parent's are spared: a shell leaves us some, as for <(command). */
-void kill_orphans(void)
+static bool is_orphan(const struct task *process)
 {
-	enum { MOST_ROUNDS = 100, ROUND_US = 20000 };
-	size_t killed = 1;
+	for (size_t i = 0; i < elders.len; i++)
+		if (elders.at[i].id == process->id)
+			return false;
+	return process->parent == getpid() && strcmp(process->name, SUPERVISOR_NAME) != 0;
+}
 
-	for (int round = 0; killed > 0 && round < MOST_ROUNDS; round++) {
+/* The children of each that is killed are orphans in the next round. */
+void supervisor_wait(pid_t pid)
+{
+	for (bool has_orphans = process_wait(pid) != 0; has_orphans;) {
 		task_list processes = list_descendants(0);
 
-		killed = 0;
-		for (size_t i = 0; i < processes.len; i++)
-			if (processes.at[i].group != getpgrp() &&
-			    processes.at[i].group != getpgid(getppid()))
-				killed += kill(processes.at[i].id, SIGKILL) == 0;
+		has_orphans = false;
+		for (size_t i = 0; i < processes.len; i++) {
+			if (!is_orphan(&processes.at[i]) || kill(processes.at[i].id, SIGKILL) != 0)
+				continue;
+			process_wait(processes.at[i].id);
+			has_orphans = true;
+		}
 		free(processes.at);
-		usleep(ROUND_US);
-		while (waitpid(-1, NULL, WNOHANG) > 0)
-			continue;
 	}
 }

@@ -32,5 +32,5 @@ bool message_receive(int channel, struct message *message);
 
 void message_free(struct message *message);
 
-/* Kills the processes of a supervisor that was killed. They have become ours, as a subreaper. */
-void kill_orphans(void);
+/* Waits for it to end. If it was killed, its processes have become ours, and are killed too. */
+void supervisor_wait(pid_t pid);

@@ -39,6 +39,21 @@ static double seconds_of(struct timeval time)
 	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
+/*
+ * The service may end only as we tell it to. A shell that waits for it ends at our signal, so it is
+ * also we who see the crash of what that shell had started.
+ */
+static bool is_failure_of_service(const struct tree *tree, pid_t pid, int status)
+{
+	int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+
+	if (pid == tree->service)
+		return !tree->sent_signals || (number && !(tree->sent_signals >> (number - 1) & 1));
+	return pid != tree->leader && tree->sent_signals &&
+	       (number == SIGSEGV || number == SIGABRT || number == SIGBUS || number == SIGILL ||
+		number == SIGFPE || number == SIGTRAP);
+}
+
 static void account(struct tree *tree, pid_t pid, int status, const struct rusage *usage)
 {
 	if (pid == tree->recorder) {
@@ -49,6 +64,10 @@ static void account(struct tree *tree, pid_t pid, int status, const struct rusag
 	if (pid == tree->leader && !tree->leader_ended) {
 		tree->leader_ended = true;
 		tree->wait_status = status;
+	}
+	if (tree->service && !tree->service_failed && is_failure_of_service(tree, pid, status)) {
+		tree->service_failed = true;
+		tree->service_status = status;
 	}
 	tree->user_s += seconds_of(usage->ru_utime);
 	tree->sys_s += seconds_of(usage->ru_stime);
@@ -172,13 +191,27 @@ enum ending tree_await_leader(struct tree *tree, double timeout)
 {
 	double deadline = timeout > 0 ? tree->started + timeout : INFINITY;
 
-	while (!tree->leader_ended) {
+	while (!tree->leader_ended && !tree->service_failed) {
 		if (tree->stop_signal)
 			return INTERRUPTED;
 		if (!tree_step(tree, deadline) && !tree->leader_ended)
 			return TIMED_OUT;
 	}
 	return ENDED_BY_ITSELF;
+}
+
+struct cpu_time tree_cpu_time(const struct tree *tree)
+{
+	struct cpu_time sum = { tree->user_s, tree->sys_s };
+	task_list processes = list_descendants(tree->recorder);
+	double ticks_per_s = (double)sysconf(_SC_CLK_TCK);
+
+	for (size_t i = 0; i < processes.len; i++) {
+		sum.user_s += (double)processes.at[i].user_ticks / ticks_per_s;
+		sum.sys_s += (double)processes.at[i].sys_ticks / ticks_per_s;
+	}
+	free(processes.at);
+	return sum;
 }
 
 bool tree_await_end(struct tree *tree, double deadline)
@@ -200,6 +233,8 @@ static size_t signal_all(struct tree *tree, int signal_number)
 	pid_t group = tree->leader_ended && processes.len > 0 ? 0 : tree->leader;
 	size_t alive = 0;
 
+	if (signal_number > 0)
+		tree->sent_signals |= UINT64_C(1) << (signal_number - 1);
 	if (group && kill(-group, signal_number) != 0 && !tree->leader_ended)
 		kill(tree->leader, signal_number); /* it leads no group */
 	for (size_t i = 0; i < processes.len; i++) {

@@ -25,6 +25,11 @@ struct tree {
 	pid_t recorder; /* a child of ours that is no part of the job; 0 once it has ended */
 	int recorder_control, recorder_status;
 
+	pid_t service; /* an earlier leader, which must outlast this one; or 0 */
+	bool service_failed;
+	int service_status;    /* how it did */
+	uint64_t sent_signals; /* bit N - 1 for signal N */
+
 	bool leader_ended;
 	int wait_status;
 	double started, ended;
@@ -53,8 +58,13 @@ bool tree_step(struct tree *tree, double deadline);
 /* Steps until fd can be read. False at the deadline, or when the program is told to stop. */
 bool tree_await(struct tree *tree, int fd, double deadline);
 
-/* Steps until the leader ends. A `timeout` of 0 is none. */
+/* Steps until the leader ends, or the service fails. A `timeout` of 0 is none. */
 enum ending tree_await_leader(struct tree *tree, double timeout);
+
+/* What all its processes have used so far. The living are counted in ticks of 10 ms. */
+struct cpu_time {
+	double user_s, sys_s;
+} tree_cpu_time(const struct tree *tree);
 
 /* Steps until no process of the job is left. False at the deadline, or if the program has gone. */
 bool tree_await_end(struct tree *tree, double deadline);

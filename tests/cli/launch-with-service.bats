@@ -85,6 +85,46 @@ serve() {
 	done
 }
 
+@test "a service that crashes as it is stopped is a failure, also behind a shell" {
+	printf '#!/bin/sh\nulimit -c 0; trap "kill -SEGV \\$\\$" TERM; echo up; while :; do sleep 60 & wait; done\n' >server
+	chmod +x server
+	for service in 'cd . && ./server' './server; exit' './server | cat'; do
+		serve 2 up "$service" true
+		assert_trouble 'the service died of SIGSEGV'
+	done
+}
+
+@test "a killed supervisor leaves no service behind" {
+	serve 2 up "setsid sleep 60 & echo \$! >>pids; echo \$\$ >>pids; echo up; wait" 'kill -KILL $PPID'
+	assert_trouble 'supervisor has gone'
+	assert_all_gone
+}
+
+@test "a job's command is the load on its service, whose start is not measured" {
+	local work="awk 'BEGIN { for (i = 0; i < 6e6; i++); }'"
+	mkfifo asked answered
+	table 'command|launch.service|launch.ready|env.A' \
+		"echo \$port; kill -0 \$service_pid|$work; date +%s.%N >ready; echo on \$A; $STAY|on (?<port>.+)|80" \
+		"echo >asked; cat answered|echo up; cat asked; $work; : >answered; $STAY|up|" >jobs.tsv
+	run -0 launch-with-timeout -q --count cpu 60 <jobs.tsv
+	assert_cells 'message stdout' '|80\n' '|'
+	assert_all_gone
+	cells 'started cpu_s' | awk -F '|' -v ready="$(<ready)" '
+		NR == 1 { ok = $1 > ready - 0.02; idle = $2 }
+		END { exit !(ok && $2 > 2 * idle) }'
+}
+
+@test "a job fails with its service" {
+	table 'command|launch.service|launch.ready|timeout' 'touch ran|exit 0|up|' 'touch ran|sleep 60|up|0.1' \
+		"kill -SEGV \$service_pid; sleep 60|ulimit -c 0; echo up; $STAY|up|" "exit 3|echo up; $STAY|up|" \
+		'touch ran|sleep 60||' >jobs.tsv
+	run -1 launch-with-timeout -q 60 <jobs.tsv
+	assert_equal "$(cells 'status message' | cut -d : -f 1)" "$(printf '%s\n' \
+		'fail|the service exited with status 0 before it was ready' 'timeout|the service was not ready after 0.1 s' \
+		'fail|the service died of SIGSEGV under the load' 'fail|exited with status 3' 'error|stdin')"
+	[[ ! -e ran ]]
+}
+
 @test "launch-with-service needs --ready and two scripts" {
 	run --separate-stderr launch-with-service a b
 	assert_trouble '--ready is required'
