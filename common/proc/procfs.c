@@ -10,7 +10,7 @@
 enum { PATH_ROOM = 64, READ_SIZE = 4096 };
 
 /* Fields of /proc/ID/stat, numbered as in proc(5). */
-enum { STATE = 3, PARENT = 4, GROUP = 5, START_TIME = 22, SIGCATCH = 34 };
+enum { STATE = 3, PARENT = 4, GROUP = 5, START_TIME = 22, SIGIGNORE = 33, SIGCATCH };
 enum { UTIME = 14, STIME, CUTIME, CSTIME };
 
 struct view read_proc(struct buf *to, pid_t id, const char *name)
@@ -50,6 +50,7 @@ static bool parse_stat(struct view text, struct task *task)
 	task->start_ticks = fields[START_TIME];
 	task->user_ticks = fields[UTIME] + fields[CUTIME];
 	task->sys_ticks = fields[STIME] + fields[CSTIME];
+	task->ignored_signals = fields[SIGIGNORE];
 	task->caught_signals = fields[SIGCATCH];
 	return true;
 }

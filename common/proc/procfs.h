@@ -13,7 +13,7 @@ struct task {
 	char name[16];
 	uint64_t start_ticks;
 	uint64_t user_ticks, sys_ticks; /* with those of the children that it has waited for */
-	uint64_t caught_signals;        /* bit N - 1 for signal N */
+	uint64_t caught_signals, ignored_signals; /* bit N - 1 for signal N */
 };
 
 /* It starts zeroed and ends with free(tasks.at). */

@@ -222,6 +222,26 @@ bool tree_await_end(struct tree *tree, double deadline)
 	return true;
 }
 
+/* A shell that has yet to die could still reap a service that crashes, and take the news along. */
+static void let_die(const struct task *process, int signal_number)
+{
+	double deadline = now() + GRACE_S;
+	struct task task = *process;
+
+	if ((task.caught_signals | task.ignored_signals) >> (signal_number - 1) & 1)
+		return;
+	while (read_task(process->id, &task) && task.state != 'Z' && now() < deadline)
+		poll_until(NULL, 0, now() + GATHERING_S);
+}
+
+static bool is_parent(const task_list *processes, pid_t pid)
+{
+	for (size_t i = 0; i < processes->len; i++)
+		if (processes->at[i].parent == pid)
+			return true;
+	return false;
+}
+
 /* It also wakes the stopped ones. Returns how many were alive. */
 static size_t signal_all(struct tree *tree, int signal_number)
 {
@@ -244,6 +264,8 @@ static size_t signal_all(struct tree *tree, int signal_number)
 			kill(process->id, signal_number);
 		if (process->state == 'T')
 			kill(process->id, SIGCONT);
+		if (tree->service && signal_number == SIGTERM && is_parent(&processes, process->id))
+			let_die(process, signal_number);
 		alive += process->state != 'Z';
 	}
 	free(processes.at);
