@@ -22,3 +22,16 @@ assert_ends_with() {
 	wait $! || ended=$?
 	assert_equal "$ended" "$1"
 }
+
+# patiently CHECK... is for a job that must get somewhere before its time limit, which is $limit.
+# That grows until the check holds, so a quick machine is done soon and a slow one does not fail.
+patiently() {
+	# shellcheck disable=SC2034  # the check reads it
+	local limit
+	for limit in 0.15 0.6 2.5; do
+		"$@" >/dev/null 2>&1 &
+		wait $! && return
+	done
+	limit=15
+	"$@"
+}

@@ -68,7 +68,8 @@ static void add_checked(struct buf *to, const char *script, const struct syntax 
 	char descriptors[2] = { spare_descriptor(script, '9' + 1) };
 
 	descriptors[1] = spare_descriptor(script, descriptors[0]);
-	add_ours(to, for_pipelines, descriptors);
+	if (strchr(script, '|'))
+		add_ours(to, for_pipelines, descriptors);
 	/* A shell that waits for its last program costs time, and hides how that program ends. */
 	if (syntax->last_program && !allows)
 		ARRAY_PUSH(insertions, (struct insertion){ syntax->last_program, "exec ", count });

@@ -93,8 +93,9 @@ ONE_OF_TWO='mkfifo a b; tsv-cat a & first=$!; exec 4>a; tsv-cat b 4>&- & exec 5>
 	sh -c "$ONE_OF_TWO" >out
 	run --separate-stderr tsv-stats count out
 	assert_trouble "out: $CUT"
+	# On an old kernel, a file's time may be too coarse for so quick a change.
+	await sh -c 'touch probe; test probe -nt out'
 	table n 2 >out
-	touch -d tomorrow out # on an old kernel, a file's time may be too coarse for so quick a change
 	run -0 tsv-stats count out
 }
 

@@ -19,7 +19,7 @@ holds() {
 @test "setup runs first, in the job's folder, and leaves no trace in the row" {
 	mkdir here
 	launch 0 --dir out --forbid noise --count cpu 60 < <(table 'command|cwd|env.A|setup' \
-		'cat made|here|1|echo noise; echo $A >made; head -c 30000000 /dev/zero >big; sort big >big2')
+		'cat made|here|1|echo noise; echo $A >made; dd if=/dev/zero of=/dev/null bs=30000000 count=1')
 	assert_cells 'status stdout dir' 'pass|1\n|out/1'
 	holds max_rss_bytes '$1 < 30000000'
 	assert_equal "$(<out/1/stdout.log)" 1

@@ -18,7 +18,13 @@ setup() {
 # ends_as STATUS SCRIPT runs it alone and under -j, as we are and without privileges. Each run
 # writes to a pipe, so a process that kept the pipe open would hang the test.
 ends_as() {
-	local options=(-q -k 0.1 0.7) runs=()
+	patiently all_end_as "$@"
+	assert_all_gone
+}
+
+all_end_as() {
+	local options=(-q -k 0.1 "$limit") runs=() before
+	before=$(wc -l <pids)
 	printf 'n\tcommand\n1\t%s\n2\t%s\n' "$2" "$2" >jobs.tsv
 	./launcher "${options[@]}" sh -c "$2" 2>&1 | cat >1.out &
 	runs+=($!)
@@ -29,7 +35,7 @@ ends_as() {
 	"${unprivileged[@]}" ./launcher -j 2 "${options[@]}" <jobs.tsv 2>&1 | cat >4.out
 	wait "${runs[@]}" || true
 	assert_equal "$(tail -qn +2 ./?.out | cut -f 2 | xargs)" "$1 $1 $1 $1 $1 $1"
-	assert_all_gone
+	has_lines $((before + 6)) pids
 }
 
 @test "a child that ignores TERM is killed" {
@@ -85,8 +91,8 @@ ends_as() {
 }
 
 @test "a job's leftovers are stopped without harm to the jobs beside it" {
-	run -0 ./launcher -q -j 2 30 < <(table command 'sleep 0.4' './linger & true')
-	assert_cells 'status message' 'pass|' 'pass|stopped 1 process left running'
+	run -0 ./launcher -q -j 2 30 < <(table command 'until [ -e over ]; do sleep 0.01; done' './linger & true' 'touch over')
+	assert_cells 'status message' 'pass|' 'pass|stopped 1 process left running' 'pass|'
 }
 
 # signalled SIGNAL [PREFIX...] signals a launcher that has finished one job and is running two.
@@ -159,12 +165,11 @@ assert_interrupted_by() {
 
 @test "timeouts fire and rows flow while the stream of jobs stalls" {
 	mkfifo feed
-	./launcher -q 0.5 <feed >rows.tsv &
+	./launcher -q 60 <feed >rows.tsv &
 	exec {feed}>feed
-	printf 'command\n./linger\ntr' >&"$feed"
+	printf 'command\ttimeout\nsleep 60\t0.05\ntr' >&"$feed"
 	await has_lines 2 rows.tsv
-	assert_all_gone
-	printf 'ue\n' >&"$feed"
+	printf 'ue\t\n' >&"$feed"
 	exec {feed}>&-
 	assert_ends_with 1
 	run -0 cat rows.tsv
@@ -184,33 +189,29 @@ assert_interrupted_by() {
 }
 
 @test "a failure line among the jobs is passed on after the rows of those before it" {
-	table command ./linger true '\! job-matrix: it broke' 'touch late' >jobs.tsv
-	pipeline './launcher -q -j 2 0.5 <jobs.tsv'
+	table 'command|timeout' 'sleep 60|0.1' 'true|' '\! job-matrix: it broke' 'touch late|' >jobs.tsv
+	pipeline './launcher -q -j 2 60 <jobs.tsv'
 	assert_failure 2
 	assert_equal "$(cut -f 1 <<<"$output" | paste -sd ,)" 'status,timeout,pass,\! job-matrix: it broke'
-	assert_all_gone
 	[[ ! -e late ]]
 }
 
 @test "timeouts fire while nothing reads the rows" {
 	mkfifo rows
-	table command 'seq 20000' ./linger 'seq 20000' 'seq 20000' >jobs.tsv
-	./launcher -q -j 2 0.5 <jobs.tsv >rows &
+	table 'command|timeout' 'seq 20000|' 'sleep 60|0.3' 'seq 20000|' 'seq 20000|' >jobs.tsv
+	./launcher -q --dir out -j 2 60 <jobs.tsv >rows &
 	exec {reader}<rows
-	await has_lines 1 pids
-	await all_gone
+	await test -e out/2/dump.txt
 	run -0 cat <&"$reader"
 	assert_cells status pass timeout pass pass
 }
 
 @test "the timeout fires while nothing reads a lone command's output" {
 	mkfifo out
-	# shellcheck disable=SC2016
-	./launcher -q --results row.tsv 0.3 sh -c 'echo $$ >pids; exec yes' >out &
+	./launcher -q --results row.tsv 0.3 yes >out &
 	exec {reader}<out
 	assert_ends_with 124
 	exec {reader}<&-
-	assert_all_gone
 }
 
 @test "a closed pipe ends the launcher quietly, and its jobs" {

@@ -1,5 +1,6 @@
-# shellcheck disable=SC2016,SC2154  # the commands are for the jobs' shells; bats sets stderr
+# shellcheck disable=SC2016,SC2154,SC2317  # the commands are for the jobs' shells; bats sets stderr
 load ../helpers
+load ../processes
 
 # launch STATUS ARG... runs the launcher without progress.
 launch() {
@@ -20,7 +21,7 @@ user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump started tra
 	touch plain
 	for case in '3:10 sh -c "exit 3"' '139:10 sh -c "kill -SEGV \$\$"' '124:0.05 sleep 9' \
 		'137:-s KILL 0.05 sleep 9' '124:-s sigint 0.05 sleep 9' '124:-s 1 0.05 sleep 9' \
-		'137:-k 0.05 0.3 sh -c "trap \"\" TERM; sleep 9"' '126:10 ./plain' '127:10 no-such-program' \
+		'137:-s CONT -k 0.05 0.05 sleep 9' '126:10 ./plain' '127:10 no-such-program' \
 		'125:soon true' '125:-s NOPE 1 true' '125:-k soon 1 true' '0:0 sleep 0.05'; do
 		run "-${case%%:*}" sh -c "exec launch-with-timeout ${case#*:}"
 	done
@@ -141,8 +142,11 @@ user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump started tra
 }
 
 @test "launch-with-timeout says why a single-file .NET app has no stacks" {
-	launch 124 0.5 sh -c 'printf ".NET Finalizer" >/proc/self/comm; sleep 60; true'
-	assert_regex "$(cells dump)" 'no managed stacks: .* single-file'
+	check() {
+		launch 124 "$limit" sh -c 'printf ".NET Finalizer" >/proc/self/comm; sleep 60; true'
+		assert_regex "$(cells dump)" 'no managed stacks: .* single-file'
+	}
+	patiently check
 }
 
 @test "launch-with-timeout reads a crash report, in which createdump escapes nothing" {
@@ -157,8 +161,12 @@ user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump started tra
 		REPORT
 	END
 	chmod +x createdump
-	launch 124 --dir out --name app 0.5 ./libcoreclr.so -c 'sleep 60; true'
-	grep -Fx '    at A<B\,C>.say "hi"(\n) in a\pp.dll' out/1-app/dump.txt
+	check() {
+		rm -rf out
+		launch 124 --dir out --name app "$limit" ./libcoreclr.so -c 'sleep 60; true'
+		grep -Fx '    at A<B\,C>.say "hi"(\n) in a\pp.dll' out/1-app/dump.txt
+	}
+	patiently check
 }
 
 @test "launch-with-timeout makes a pattern that backtracks too much an error" {
@@ -180,25 +188,34 @@ user_s sys_s max_rss_bytes command dir trace_file stdout stderr dump started tra
 }
 
 @test "launch-with-timeout dumps the state of each thread of any program" {
-	launch 124 --dir out 0.3 sh -c 'sleep 9; true'
-	assert_regex "$(cells dump)" 'process [0-9]+: sleep 9\\n  thread [0-9]+ "sleep": sleeping'
-	grep -q '"sleep": sleeping' "$(cells dir)/dump.txt"
-	launch 124 --dump-timeout 0 0.05 sleep 9
-	assert_cells dump ''
+	check() {
+		launch 124 --dir out "$limit" sh -c 'sleep 9; true'
+		assert_regex "$(cells dump)" 'process [0-9]+: sleep 9\\n  thread [0-9]+ "sleep": sleeping'
+		grep -q '"sleep": sleeping' "$(cells dir)/dump.txt"
+		launch 124 --dump-timeout 0 0.05 sleep 9
+		assert_cells dump ''
+	}
+	patiently check
 }
 
 @test "launch-with-timeout sends QUIT to a runtime under a wrapper, and not to the wrapper" {
 	printf '#!/bin/sh\ntrap "echo stacks" QUIT\necho started\nwhile :; do sleep 9 & wait; done\n' >mono
 	chmod +x mono
-	launch 124 0.5 sh -c './mono; true'
-	assert_cells 'signal stdout' '15|started\n'
-	assert_regex "$(cells dump)" 'mono\\nstacks\\n'
+	check() {
+		launch 124 "$limit" sh -c './mono; true'
+		assert_cells 'signal stdout' '15|started\n'
+		assert_regex "$(cells dump)" 'mono\\nstacks\\n'
+	}
+	patiently check
 }
 
 @test "launch-with-timeout gives up on a runtime that does not answer" {
 	printf '#!/bin/sh\ntrap : QUIT\nwhile :; do sleep 9 & wait; done\n' >java && chmod +x java
-	launch 124 --dump-timeout 0.1 0.3 ./java
-	assert_regex "$(cells dump)" 'no stacks came.*"java": sleeping'
+	check() {
+		launch 124 --dump-timeout 0.1 "$limit" ./java
+		assert_regex "$(cells dump)" 'no stacks came.*"java": sleeping'
+	}
+	patiently check
 }
 
 @test "launch-with-timeout gives each job a new folder, inside --dir whatever its labels" {
