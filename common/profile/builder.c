@@ -26,6 +26,8 @@ void builder_finish(struct builder *builder)
 	forget_places(builder);
 	free(builder->is_hidden.at);
 	free(builder->calls.at);
+	intern_free(&builder->frames);
+	named_frames_free(&builder->named);
 	buf_free(&builder->text);
 	buf_free(&builder->origin);
 }
@@ -111,7 +113,7 @@ static uint32_t origin_of(struct builder *builder, struct frame_cells frame)
 	return (uint32_t)intern_add(&builder->profile->origin_texts, buf_view(&builder->origin));
 }
 
-void builder_name_frame(struct builder *builder, struct frame_cells frame, call_list *calls)
+static void name_frame(struct builder *builder, struct frame_cells frame, call_list *calls)
 {
 	if (builder->options->by == BY_MODULE) {
 		add_call(builder, frame.module.len > 0 ? frame.module : VIEW("[unknown]"), 0,
@@ -131,6 +133,36 @@ void builder_name_frame(struct builder *builder, struct frame_cells frame, call_
 		add_call(builder, name, origin, calls);
 }
 
+void named_frames_add(struct named_frames *named, struct builder *builder, struct frame_cells frame)
+{
+	name_frame(builder, frame, &named->calls);
+	ARRAY_PUSH(named->ends, named->calls.len);
+}
+
+/* A comparable name takes long to make, so each frame's calls are remembered. */
+static void add_frame(struct builder *builder, struct frame_cells frame)
+{
+	struct buf *key = &builder->text;
+
+	if (!builder->style.comparable) {
+		name_frame(builder, frame, &builder->calls);
+		return;
+	}
+	key->len = 0;
+	buf_add_char(key, (char)(builder->style.is_java + 2 * builder->style.tidy));
+	buf_add(key, frame.name);
+	buf_add_char(key, ';');
+	buf_add(key, frame.module);
+	buf_add_char(key, ';');
+	buf_add(key, frame.source);
+
+	size_t number = intern_add(&builder->frames, buf_view(key));
+
+	if (number >= builder->named.ends.len)
+		named_frames_add(&builder->named, builder, frame);
+	named_frames_copy(&builder->named, number, &builder->calls);
+}
+
 static void add_frames(struct builder *builder, const struct view *fields)
 {
 	static const char *const lists[] = { "modules", "sources" };
@@ -146,8 +178,7 @@ static void add_frames(struct builder *builder, const struct view *fields)
 					    (!symbols.at && rest[i].at)))
 				die_at_line(builder->in, "%s: %s entries than stack has frames",
 					    lists[i], rest[i].at ? "more" : "fewer");
-		builder_name_frame(builder, (struct frame_cells){ symbol, entries[0], entries[1] },
-				   &builder->calls);
+		add_frame(builder, (struct frame_cells){ symbol, entries[0], entries[1] });
 	}
 }
 
@@ -241,7 +272,7 @@ static size_t find_collection(struct builder *builder, const struct view *fields
 	if (builder->calls.len == 0 ||
 	    !view_equal(profile_name(profile, builder->calls.at[builder->calls.len - 1].name),
 			frame.name))
-		builder_name_frame(builder, frame, &builder->calls);
+		name_frame(builder, frame, &builder->calls);
 	return builder_find_calls(builder, fields, &builder->calls);
 }
 

@@ -24,6 +24,12 @@ struct call {
 
 typedef ARRAY(struct call) call_list;
 
+/* The calls that frames stand for: tidying and hiding can make that none, or several. */
+struct named_frames {
+	call_list calls;
+	ARRAY(size_t) ends; /* of each frame's */
+};
+
 struct builder {
 	struct profile *profile;
 	const struct profile_options *options;
@@ -37,7 +43,9 @@ struct builder {
 	struct digests by_fields, by_frames, by_calls; /* to a place in `stacks` */
 	ARRAY(bool) is_hidden;                         /* by name */
 	call_list calls;                               /* of the stack that is being added */
-	size_t latest; /* the place of the stack last added to, from 1 */
+	size_t latest;        /* the place of the stack last added to, from 1 */
+	struct intern frames; /* to a place in `named` */
+	struct named_frames named;
 	struct buf text, origin;
 };
 
@@ -72,8 +80,21 @@ bool builder_weighs(struct builder *builder, struct number *weight, enum unit un
 /* The place of the stack with these fields, which is added if it is new. */
 size_t builder_find(struct builder *builder, const struct view fields[FIELDS]);
 
-/* Adds the calls that a frame stands for. Tidying and hiding can make that none, or several. */
-void builder_name_frame(struct builder *builder, struct frame_cells frame, call_list *calls);
+/* Names the next frame. They count from 0. */
+void named_frames_add(struct named_frames *named, struct builder *builder,
+		      struct frame_cells frame);
+
+static inline void named_frames_copy(const struct named_frames *named, size_t frame, call_list *to)
+{
+	for (size_t i = frame > 0 ? named->ends.at[frame - 1] : 0; i < named->ends.at[frame]; i++)
+		ARRAY_PUSH(*to, named->calls.at[i]);
+}
+
+static inline void named_frames_free(struct named_frames *named)
+{
+	free(named->calls.at);
+	free(named->ends.at);
+}
 
 /* As builder_find, for frames that have been named. */
 size_t builder_find_calls(struct builder *builder, const struct view fields[FIELDS],

@@ -3,8 +3,7 @@
 
 struct sink {
 	struct builder *builder;
-	call_list named;      /* the calls of each frame in turn */
-	ARRAY(size_t) starts; /* of each frame there, and the end */
+	struct named_frames named;
 	call_list calls;
 };
 
@@ -18,17 +17,12 @@ static size_t find_stack(struct sink *sink, const struct import *import, struct 
 		fields[FIELD_STACK] = VIEW(V8_COLLECTION);
 	if (builder->options->by == BY_DETAIL || fields[FIELD_STACK].len > 0)
 		return builder_find(builder, fields);
-	while (sink->starts.len <= import->frames.count) {
-		builder_name_frame(builder,
-				   import_frame_cells(import, (uint32_t)sink->starts.len - 1),
-				   &sink->named);
-		ARRAY_PUSH(sink->starts, sink->named.len);
-	}
+	for (size_t frame = sink->named.ends.len; frame < import->frames.count; frame++)
+		named_frames_add(&sink->named, builder,
+				 import_frame_cells(import, (uint32_t)frame));
 	sink->calls.len = 0;
 	for (size_t i = 0; i < stack->len; i++)
-		for (size_t at = sink->starts.at[stack->at[i]];
-		     at < sink->starts.at[stack->at[i] + 1]; at++)
-			ARRAY_PUSH(sink->calls, sink->named.at[at]);
+		named_frames_copy(&sink->named, stack->at[i], &sink->calls);
 	return builder_find_calls(builder, fields, &sink->calls);
 }
 
@@ -55,9 +49,7 @@ void add_imported(struct builder *builder, struct input *in)
 	struct sink sink = { .builder = builder };
 
 	builder->style.is_java = false;
-	ARRAY_PUSH(sink.starts, 0);
 	import_read(&(struct import){ in, add_sample, .context = &sink });
-	free(sink.named.at);
-	free(sink.starts.at);
+	named_frames_free(&sink.named);
 	free(sink.calls.at);
 }
