@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/perf_event.h>
 #include <signal.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -122,4 +123,44 @@ void perf_finish(struct tree *tree, const char *folder)
 	status = tree->recorder_status;
 	if (status != 0 && !(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT))
 		die_of_perf(folder, "failed");
+}
+
+/*
+ * perf keeps a process's old mappings across exec, and then often unwinds libc by the address that
+ * it had in the shell. So the first mapping after each exec, that of the stack, is widened to push
+ * out all the old ones. The layout is in perf's perf.data-file-format.txt.
+ */
+void perf_clear_maps_at_exec(const char *folder)
+{
+	enum { DATA_SECTION_AT = 40, LOWEST_ADDRESS = 4096 };
+	char *path = text_printf("%s/" PERF_DATA_NAME, folder);
+	int fd = open(path, O_RDWR | O_CLOEXEC);
+	struct {
+		uint64_t offset, size;
+	} data = { 0 };
+	struct {
+		struct perf_event_header header;
+		uint32_t pid, tid;
+		uint64_t address, length;
+	} record;
+	uint32_t after_exec = 0; /* a pid */
+	bool is_sound = pread(fd, &data, sizeof data, DATA_SECTION_AT) == sizeof data;
+
+	for (off_t at = (off_t)data.offset; is_sound && (uint64_t)at - data.offset < data.size;
+	     at += record.header.size) {
+		is_sound = pread(fd, &record, sizeof record, at) == sizeof record &&
+			   record.header.size > 0;
+		if (is_sound && record.header.type == PERF_RECORD_COMM &&
+		    record.header.misc & PERF_RECORD_MISC_COMM_EXEC) {
+			after_exec = record.pid;
+		} else if (is_sound && record.header.type == PERF_RECORD_MMAP2) {
+			record.length += record.address - LOWEST_ADDRESS;
+			record.address = LOWEST_ADDRESS;
+			if (record.pid == after_exec)
+				is_sound = pwrite(fd, &record, sizeof record, at) == sizeof record;
+			after_exec = 0;
+		}
+	}
+	close(fd);
+	free(path);
 }

@@ -18,5 +18,8 @@ struct perf_request {
  */
 void perf_attach(struct tree *tree, const char *folder, struct perf_request request);
 
+/* Mends a finished recording so that perf can unwind it by DWARF. Leaves any other file alone. */
+void perf_clear_maps_at_exec(const char *folder);
+
 /* Waits for perf to finish its file. Dies if perf failed. */
 void perf_finish(struct tree *tree, const char *folder);

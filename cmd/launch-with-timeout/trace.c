@@ -260,6 +260,8 @@ bool trace_finish(struct trace *trace, struct tree *tree, const char *folder)
 
 	if (trace->has_perf)
 		perf_finish(tree, trace->recording.folder);
+	if (trace->has_perf && is_in_use(trace, &profilers[DWARF]))
+		perf_clear_maps_at_exec(trace->recording.folder);
 	files = list_files(trace);
 	for (size_t i = 0; i < files.len; i++)
 		has_work |= files.at[i].worker && !is_of_tool(&files.at[i]);
