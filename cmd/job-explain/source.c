@@ -18,7 +18,8 @@ static const char added_word[] = "^(\\d+|(func|gowrap)\\d+|[a-z]?__\\w*|MoveNext
 	"\\b%s *[:=] *(async +)?(function\\b|\\([^)]*\\) *=>|\\w+ *=>)"
 #define LIKELY_DEFINITION                                                                          \
 	"^(?!\\s*(return|else|new|await|throw|yield|for|if|while|in|\\*|//|#)(\\s|\\*))"           \
-	"(\\s*[\\w@[][\\w<>\\[\\],.?*&: \\t()]*[ \\t*&:~]|\\s+(?=.*\\{\\s*$))?%s *(<[^>]*>)? *\\(" \
+	"(\\s*[\\w@[][\\w<>\\[\\],.?*&: \\t()]*[ \\t*&:~]|\\s+(?=.*\\{\\s*$))?(%s%s) *(<[^>]*>)? " \
+	"*\\("                                                                                     \
 	"(.*(=>|\\{).*|[^;]*)$"
 
 /* The last two identifiers of a frame's name, such as the method and its class. */
@@ -88,6 +89,7 @@ static struct view body_at(struct view text)
 struct place {
 	struct view file;
 	uint64_t line;
+	bool is_there; /* the file is known to be in the checkout */
 };
 
 static char *read_source(const char *checkout, struct view file)
@@ -128,7 +130,7 @@ static struct view last_part(struct view path)
 static struct place place_of(struct view source)
 {
 	const char *colon = memrchr(source.at, ':', source.len);
-	struct place place = { source, 0 };
+	struct place place = { .file = source };
 
 	if (colon && parse_uint(view_between(colon + 1, source.at + source.len), &place.line))
 		place.file = view_between(source.at, colon);
@@ -138,13 +140,11 @@ static struct place place_of(struct view source)
 /* Higher for a better fit to what the profile says; negative if it rules the place out. */
 static int fit_of(struct place place, struct place hint, struct name name)
 {
-	struct view file = last_part(place.file);
+	bool is_that_file = hint.is_there ? view_equal(place.file, hint.file)
+					  : view_equal(last_part(place.file), last_part(hint.file));
 
-	if (hint.file.len > 0 &&
-	    (!view_equal(file, last_part(hint.file)) || (hint.line > 0 && place.line > hint.line)))
-		return -1;
 	if (hint.file.len > 0)
-		return view_equal(place.file, hint.file) ? 8 : 4;
+		return is_that_file && (hint.line == 0 || place.line <= hint.line) ? 0 : -1;
 	return name.outer.len > 0 &&
 			       memmem(place.file.at, place.file.len, name.outer.at, name.outer.len)
 		       ? 4
@@ -168,10 +168,11 @@ static struct place best_definition(struct view matches, char *const checkouts[S
 {
 	char *own = view_dup(name.own);
 	char *forms[] = { text_printf(SURE_DEFINITION, own, own),
-			  text_printf(LIKELY_DEFINITION, own) };
+			  text_printf(LIKELY_DEFINITION, own,
+				      hint.line > 0 ? "|constructor" : "") };
 	struct pattern *sure = pattern_compile(view_of(forms[0]), 0);
 	struct pattern *likely = pattern_compile(view_of(forms[1]), 0);
-	struct place best = { 0 }, place;
+	struct place best = { 0 }, place = { 0 };
 	struct view line, number;
 	int best_fit = -1;
 
@@ -207,11 +208,14 @@ enum change source_find(struct buf *source, char *const checkouts[SIDES], struct
 	struct name name = name_of(function);
 	enum change change = CHANGE_UNKNOWN;
 	char *word = view_dup(name.own);
+	char *text = given.file.len > 0 ? read_source(checkouts[CAND], given.file) : NULL;
 
+	given.is_there = text != NULL;
+	free(text);
 	/* A name in brackets, such as [GC], is no function. */
 	if (*word && !view_starts_with(function, "[") &&
 	    GIT_TRY(&git, "grep", "--no-index", "--exclude-standard", "--no-color", "--no-column",
-		    "-InzwF", "-e", word))
+		    "-InzwF", "-e", "constructor", "-e", word))
 		found = best_definition(buf_view(&git.out), checkouts, name, given);
 	if (found.line == 0)
 		buf_add(source, hint);

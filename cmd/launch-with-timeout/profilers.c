@@ -13,7 +13,7 @@
 #define V8_AID "v8.cjs"
 #define PPROF_AID "pprof.sh"
 
-/* py-spy stops the process for each sample. */
+/* py-spy falls behind above this. */
 enum { MOST_PY_SPY_HERTZ = 499 };
 
 char *recording_format(struct recording *recording, const char *format, ...)
@@ -182,7 +182,7 @@ static void prepare_py_spy(struct recording *recording)
 	char *script = recording_format(
 		recording,
 		"exec 3>&1 4>&2\n"
-		"status=$(py-spy record --subprocesses --full-filenames --rate %u %s "
+		"status=$(py-spy record --subprocesses --nonblocking --full-filenames --rate %u %s "
 		"--format speedscope --output \"$0/trace.speedscope.json\" -- "
 		"sh -c '(\"$@\" >&3 2>&4 3>&- 4>&- 5>&-; echo $? >&5); :' sh \"$@\" "
 		"5>&1 >\"$0/py-spy.log\" 2>&1)\n"

@@ -120,6 +120,7 @@ static uint32_t public_name(struct profile *profile, size_t call)
 
 	if (is_kernel(frame.module) && !view_is(frame.module, "[vdso]"))
 		return add_name(profile, "the kernel");
+	view_split(&frame.name, '@', &name);
 	view_take(&name, "__GI_");
 	view_take(&name, "__libc_");
 	for (size_t i = 0; i < name.len; i++) {
