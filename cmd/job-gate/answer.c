@@ -94,6 +94,7 @@ static void add_fault(struct answer *answer, const struct job *job, struct bench
 	row_table_put(&results->samples, VIEW("status"), false, view_of(status_name(status)));
 	row_table_put(&results->samples, VIEW("message"), false, why);
 	end_kept_row(results, VIEW(""));
+	results->cases[job->case_number].bad_rows++;
 	sample_add_row(&benchmark->sides[job->side].sample, status, why, VIEW(""));
 }
 
@@ -189,8 +190,14 @@ static void take_values(struct answer *answer, const struct benchmark *benchmark
 		buf_add(&side->sample.traits, tsv_cell(in, answer->traits));
 }
 
-/* Notes what bears on how the case is run, and mends the cells that our way of running it spoils.
- */
+static double real_of(const struct tsv_reader *in, const char *name)
+{
+	double value;
+
+	return parse_real(tsv_cell(in, tsv_find(in, name)), &value) ? value : NAN;
+}
+
+/* Notes what bears on how the case is run, and mends the cells that this spoils. */
 static void note_row(struct answer *answer, const struct benchmark *benchmark, struct side *side,
 		     enum status status)
 {
@@ -198,7 +205,11 @@ static void note_row(struct answer *answer, const struct benchmark *benchmark, s
 	struct case_results *one = &answer->results->cases[benchmark->case_number];
 	size_t output = answer->shows.output;
 
-	one->has_bad_row |= status_is_bad(status);
+	side->timing = (struct timing){ real_of(in, "wall_s"), real_of(in, "cpu_s"),
+					real_of(in, "queue_s"), answer->results->samples.rows.len };
+	one->bad_rows += status_is_bad(status);
+	one->crashes +=
+		status_is_bad(status) && (benchmark->has_labels || real_of(in, "exit_code") != 0);
 	one->has_figures |= tsv_cell(in, tsv_find(in, MAIN_METRICS_COLUMN)).len > 0;
 	one->is_wordy |= answer->batch.round == 1 && tsv_cell(in, output).len > EXCERPT_SIZE;
 	for (size_t i = answer->status; answer->batch.has_our_folder && i < in->header.width; i++)
@@ -224,6 +235,12 @@ static void take_row(struct answer *answer)
 	struct buf *cause = &answer->causes[intern_find(&answer->asked, KEY_OF(number))];
 	struct buf *text = &answer->scratch;
 
+	/* A filter may let through more than was asked for. */
+	if (answer->batch.is_filtered && !status_is_bad(status) && benchmark->has_labels &&
+	    (benchmark->is_resting || !side->is_owed)) {
+		benchmark->is_left_out |= paired_of(answer->results, benchmark, 1)->seen == 0;
+		return;
+	}
 	note_row(answer, benchmark, side, status);
 	side->is_owed |= answer->batch.round == 1;
 	answer->all_passed &= status == STATUS_PASS;
@@ -272,7 +289,8 @@ static void check_job(struct answer *answer, const struct job *job, struct view 
 		const struct side *side = &one->benchmarks.at[i]->sides[job->side];
 
 		is_known |= side->is_owed;
-		if (side->is_owed && (trouble.len > 0 || side->sample.rows == 0))
+		if (side->is_owed && (trouble.len > 0 || side->sample.rows == 0) &&
+		    !one->benchmarks.at[i]->is_resting)
 			add_fault(answer, job, one->benchmarks.at[i], why);
 	}
 	if (!is_known)

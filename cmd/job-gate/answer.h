@@ -12,6 +12,7 @@ struct batch {
 	bool is_warmup;
 	bool has_our_folder; /* for its logs and traces, which will be gone */
 	bool discards_output;
+	bool is_filtered; /* see filter_case */
 };
 
 /* Closes the input. */

@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cmd/job-gate/metrics.h"
 #include "cmd/job-gate/report.h"
 #include "cmd/job-gate/schedule.h"
 #include "common/proc/clock.h"
@@ -32,6 +33,8 @@ static const struct cli_option options[] = {
 	{ "expect", 0, "RE", "fail a run whose output does not match", CLI_TEXT(&expect) },
 	{ "share-core", 0, NULL, "run a case's sides together on one core; judge cpu_s",
 	  CLI_FLAG(&schedule.shares_core) },
+	{ "quieter", 0, NULL, "take a quieter measure, or run less, where that tells the same",
+	  CLI_FLAG(&schedule.is_quieter) },
 	{ "runs", 0, "N", "run each side exactly N times",
 	  CLI_COUNT(&request.least_rounds, 1, 1000000) },
 	{ "max-rounds", 0, "N", "give up after N rounds (default 200)",
@@ -140,6 +143,8 @@ int main(int argc, char **argv)
 
 	struct results results = results_start(&plan, request);
 
+	for (size_t number = 0; number < plan.cases.len; number++)
+		metrics_start_case(&results, number);
 	srandom((unsigned)(seed == NO_SEED ? (uint64_t)(now() * 1e9) : seed));
 	put_siblings_on_path();
 	stop_watch(0);

@@ -59,7 +59,8 @@ static void write_benchmark(struct results *results, const struct benchmark *ben
 			paired->ending = VERDICT_UNCHECKED;
 			buf_add_str(&paired->why, "--metric matches none of its figures");
 		}
-		if (!is_told_by_others(results, benchmark, paired))
+		if (!is_absent(results, benchmark, side) &&
+		    !is_told_by_others(results, benchmark, paired))
 			paired_write(&results->paired, paired, writer,
 				     (struct row_name){ .key = buf_view(&key), .count = keys->len },
 				     stop);

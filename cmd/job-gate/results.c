@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include "cmd/job-gate/metrics.h"
-
 /* Whether --only wants another value for that label. */
 static bool is_unwanted(const struct results *results, struct view label, struct view cell)
 {
@@ -17,7 +15,7 @@ static bool is_unwanted(const struct results *results, struct view label, struct
 	return false;
 }
 
-struct results results_start(const struct plan *plan, struct request request)
+struct results results_start(struct plan *plan, struct request request)
 {
 	struct results results = {
 		.plan = plan,
@@ -28,7 +26,6 @@ struct results results_start(const struct plan *plan, struct request request)
 	};
 
 	for (size_t number = 0; number < plan->cases.len; number++) {
-		metrics_start_case(&results, number);
 		for (size_t i = 0; i < plan->keys.len; i++)
 			results.cases[number].is_left_out |=
 				is_unwanted(&results, header_name(&plan->header, plan->keys.at[i]),
@@ -96,15 +93,25 @@ void results_end_round(struct results *results, size_t case_number, uint64_t rou
 			struct sample *cand =
 				results->request.is_alone ? base : &benchmark->sides[side].sample;
 			struct paired_case *paired = paired_of(results, benchmark, side);
+			bool is_news = MAX(base->status, cand->status) != STATUS_PASS;
+			bool is_due =
+				!benchmark->is_resting && !is_absent(results, benchmark, side);
 
 			if (!benchmark->is_left_out &&
-			    (counts || paired_may_be_new(paired) ||
-			     MAX(base->status, cand->status) != STATUS_PASS))
+			    (is_news || (is_due && (counts || paired_may_be_new(paired)))))
 				paired_add_round(paired, round, base, cand);
 		}
-		for (size_t side = 0; side < side_count(results, case_number); side++)
-			sample_clear(&benchmark->sides[side].sample);
 	}
+	results_drop_round(results, case_number);
+}
+
+void results_drop_round(struct results *results, size_t case_number)
+{
+	const struct case_results *one = &results->cases[case_number];
+
+	for (size_t i = 0; i < one->benchmarks.len; i++)
+		for (size_t side = 0; side < side_count(results, case_number); side++)
+			sample_clear(&one->benchmarks.at[i]->sides[side].sample);
 }
 
 /* Where the sides have commands of their own, a base that fails is a mistake and not an old one. */
@@ -130,16 +137,23 @@ bool results_has_failed(const struct results *results, size_t case_number)
 	return false;
 }
 
+bool results_benchmark_is_open(const struct results *results, const struct benchmark *benchmark)
+{
+	for (size_t side = 1; side < side_count(results, benchmark->case_number); side++)
+		if ((paired_is_open(paired_of(results, benchmark, side)) &&
+		     !is_absent(results, benchmark, side)) ||
+		    may_be_new(results, benchmark, side))
+			return true;
+	return false;
+}
+
 bool results_is_open(const struct results *results, size_t case_number)
 {
 	const struct case_results *one = &results->cases[case_number];
 	bool is_open = one->benchmarks.len == 0;
 
 	for (size_t i = 0; i < one->benchmarks.len; i++)
-		for (size_t side = 1; side < side_count(results, case_number); side++)
-			is_open |=
-				paired_is_open(paired_of(results, one->benchmarks.at[i], side)) ||
-				may_be_new(results, one->benchmarks.at[i], side);
+		is_open |= results_benchmark_is_open(results, one->benchmarks.at[i]);
 	return is_open && !one->is_left_out && !results_has_failed(results, case_number);
 }
 

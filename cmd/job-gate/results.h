@@ -16,7 +16,14 @@ struct request {
 	bool is_alone; /* only the base runs, and stands for the candidate too */
 };
 
+/* The launcher's measures of a run; NAN if it has none. */
+struct timing {
+	double wall_s, cpu_s, queue_s;
+	size_t row; /* among the samples */
+};
+
 struct side {
+	struct timing timing;
 	struct sample sample; /* of the current round */
 	bool is_owed;         /* it had a row in the first round, and so must in each */
 	uint32_t first_work;  /* see work_of_row */
@@ -28,6 +35,7 @@ struct benchmark {
 	struct view *labels; /* those of the results' that were known when it came */
 	size_t label_count;
 	bool has_labels, is_left_out;
+	bool is_resting; /* the harness is asked not to run it */
 	struct side *sides;
 	size_t paired; /* the first candidate's place among the paired cases; the others follow */
 };
@@ -38,13 +46,14 @@ struct case_results {
 	ARRAY(struct benchmark *) benchmarks;
 	bool is_left_out;
 	bool has_figures; /* a row has listed its main metrics */
-	bool has_bad_row;
-	bool is_wordy; /* in the first round, a side wrote more than its row holds */
+	size_t bad_rows;
+	size_t crashes; /* those that are more than a harness that printed too little */
+	bool is_wordy;  /* in the first round, a side wrote more than its row holds */
 };
 
 /* It is never freed. */
 struct results {
-	const struct plan *plan;
+	struct plan *plan;
 	struct request request;
 	struct paired_cases paired;
 	struct row_table samples;
@@ -58,7 +67,7 @@ struct results {
 };
 
 /* The plan must outlive the results. */
-struct results results_start(const struct plan *plan, struct request request);
+struct results results_start(struct plan *plan, struct request request);
 
 static inline size_t side_count(const struct results *results, size_t case_number)
 {
@@ -72,6 +81,15 @@ static inline struct paired_case *paired_of(const struct results *results,
 	return &results->paired.cases.at[benchmark->paired + side - 1];
 }
 
+/* Whether neither that candidate nor the base has it, although the case has others. */
+static inline bool is_absent(const struct results *results, const struct benchmark *benchmark,
+			     size_t side)
+{
+	return !benchmark->sides[0].is_owed && !benchmark->sides[side].is_owed &&
+	       paired_of(results, benchmark, side)->seen == 0 &&
+	       results->cases[benchmark->case_number].benchmarks.len > 1;
+}
+
 /* A case's benchmark with those cells, or none, for the labels. */
 struct benchmark *results_benchmark(struct results *results, size_t case_number,
 				    const struct view *labels);
@@ -79,6 +97,10 @@ struct benchmark *results_benchmark(struct results *results, size_t case_number,
 /* Uses up a case's samples. Of a warm-up or half a round, only what went wrong counts. */
 void results_end_round(struct results *results, size_t case_number, uint64_t round, bool counts);
 
+/* Empties them unused. */
+void results_drop_round(struct results *results, size_t case_number);
+
+bool results_benchmark_is_open(const struct results *results, const struct benchmark *benchmark);
 bool results_has_failed(const struct results *results, size_t case_number);
 bool results_is_open(const struct results *results, size_t case_number);
 

@@ -7,7 +7,7 @@ struct schedule {
 	const char *script; /* NULL for the default */
 	uint64_t warmup, max_rounds;
 	double budget; /* 0 is no limit */
-	bool shares_core, fails_fast;
+	bool shares_core, is_quieter, fails_fast;
 	struct failing failing;
 };
 

@@ -15,6 +15,7 @@
 	PROGRAM(job_gate, "job-gate", "Run", "run jobs in pairs until a verdict is proven")       \
 	PROGRAM(job_explain, "job-explain", "Run", "find the function behind a regression")       \
 	PROGRAM(job_bisect, "job-bisect", "Run", "find the commit behind a regression")           \
+	PROGRAM(job_figures, "job-figures", "Run", "turn finished jobs into their own figures")   \
 	PROGRAM(job_randomize, "job-randomize", "Run",                                            \
 		"turn job templates into seeded random jobs")                                     \
 	PROGRAM(suite_import, "suite-import", "Run",                                              \

@@ -17,6 +17,7 @@ struct work_columns work_find(const struct header *header)
 {
 	return (struct work_columns){ find_measure(header, "command"),
 				      find_measure(header, "stdout"),
+				      find_measure(header, "stderr"),
 				      find_measure(header, "expect") };
 }
 
@@ -70,7 +71,9 @@ uint32_t work_of_row(const struct work_columns *at, const struct view *cells)
 {
 	if (at->output == NOT_FOUND || !has_cell(cells, at->command) || has_cell(cells, at->expect))
 		return WORK_SHOWN;
-	return has_cell(cells, at->output) ? digest_of(cells[at->output]) : WORK_NOT_SHOWN;
+	if (has_cell(cells, at->output))
+		return digest_of(cells[at->output]);
+	return has_cell(cells, at->errors) ? digest_of(cells[at->errors]) : WORK_NOT_SHOWN;
 }
 
 void work_doubt(struct judgement *judgement, const struct metric *metric)

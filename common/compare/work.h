@@ -8,7 +8,7 @@ enum { WORK_NOT_SHOWN, WORK_SHOWN };
 
 /* Places in a header, or NOT_FOUND. */
 struct work_columns {
-	size_t command, output, expect;
+	size_t command, output, errors, expect;
 };
 
 struct work_columns work_find(const struct header *header);

@@ -204,6 +204,8 @@ void plan_write(const struct plan *plan, const size_t *jobs, size_t count, uint6
 		for (size_t column = 0; column < plan->header.width; column++) {
 			if (column == plan->iteration)
 				tsv_put_uint(&out, round);
+			else if (column == plan->labels && job->command.len > 0)
+				tsv_put(&out, buf_view(&job->command));
 			else
 				tsv_put(&out, cells[column]);
 		}

@@ -10,12 +10,14 @@ struct job {
 	size_t case_number;
 	size_t side;                     /* its place in the case; 0 is the base */
 	ARRAY(struct view *) iterations; /* the cells of each, from the first */
+	struct buf command; /* unless empty, plan_write puts it in the place of the job's own */
 };
 
 /* The jobs that differ only in `variant`. */
 struct plan_case {
 	ARRAY(size_t) sides; /* their numbers */
 	size_t least_rounds; /* up to the last iteration that differs from the first */
+	struct buf command;  /* unless empty, plan_write puts it in the place of the job's own */
 };
 
 /* It is never freed. */

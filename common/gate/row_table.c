@@ -14,8 +14,9 @@ void row_table_put(struct row_table *table, struct view name, bool is_label, str
 
 		column = header_add(&table->names, name);
 		ARRAY_PUSH(*list, column);
-		ARRAY_PUSH(table->row, VIEW(""));
 	}
+	while (table->row.len <= column)
+		ARRAY_PUSH(table->row, VIEW(""));
 	table->row.at[column] = cell.len > 0 ? arena_copy(&table->arena, cell) : VIEW("");
 }
 
@@ -47,6 +48,12 @@ void row_table_end_row(struct row_table *table)
 	memcpy(row.cells, table->row.at, size);
 	memset(table->row.at, 0, size);
 	ARRAY_PUSH(table->rows, row);
+}
+
+void row_table_set(struct row_table *table, size_t row, struct view name, struct view cell)
+{
+	table->rows.at[row].cells[header_find(&table->names, name)] =
+		arena_copy(&table->arena, cell);
 }
 
 static size_t column_at(const struct row_table *table, size_t place)

@@ -29,6 +29,9 @@ void row_table_put_all(struct row_table *table, const struct header *header,
 		       const struct view *cells);
 void row_table_end_row(struct row_table *table);
 
+/* Changes a cell that a row has, before it is written. */
+void row_table_set(struct row_table *table, size_t row, struct view name, struct view cell);
+
 /* Whether it has columns that the header which it wrote lacks. */
 static inline bool row_table_has_grown(const struct row_table *table)
 {

@@ -139,16 +139,15 @@ void stalls_judge(struct judgement *judgement, struct terms terms, double level,
 	double share = (double)stalls.cand[1] / (double)cand.len;
 	bool is_uneven = share > 3 * (double)stalls.base[1] / (double)base.len;
 
+	if (p > level && (!is_uneven || judgement->verdict == VERDICT_SUSPECT ||
+			  (stalls.cand[1] == 1 && judgement->verdict == VERDICT_SAME)))
+		return;
 	if (p <= level)
 		judgement->verdict = VERDICT_REGRESSION;
-	else if (!is_uneven || judgement->verdict == VERDICT_SUSPECT)
-		return;
 	else if (stalls.cand[1] > 1 && share >= alarming_share)
 		judgement->verdict = VERDICT_SUSPECT;
-	else if (stalls.cand[1] > 1 || judgement->verdict != VERDICT_SAME)
-		judgement->verdict = VERDICT_INCONCLUSIVE;
 	else
-		return; /* one outlier */
+		judgement->verdict = VERDICT_INCONCLUSIVE;
 	set_means(judgement, &stalls, cost_of(terms, base_cost), cost_of(terms, cand_cost));
 	judgement->p = MIN(1, p);
 }

@@ -183,6 +183,14 @@ rounds_of() {
 	assert_equal "$(cells 'name verdict' | sort | xargs)" 'added|new a|same b|regression lost|missing'
 }
 
+@test "job-gate writes no row for a candidate that lacks what only another has added" {
+	{ cases x && table 'x|cand2|1|true'; } >jobs.tsv
+	answer 'name|status|message|wall_s' 'row("a|pass||1"); if (side == "cand2") row("added|pass||1")'
+	gate ''
+	assert_success
+	assert_cells 'name variant verdict' 'a|cand|same' 'a|cand2|same' 'added|cand2|new'
+}
+
 @test "job-gate fails a benchmark that comes or goes after the first round" {
 	answer 'name|status|message|wall_s' 'row("a|pass||" noise); row((round < 4 ? "b" : "c") "|pass||" noise)'
 	gate x

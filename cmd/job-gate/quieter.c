@@ -1,0 +1,140 @@
+#include "cmd/job-gate/quieter.h"
+
+enum {
+	AWAKE_ROUNDS = 10, /* how long a run without sleep speaks for its side */
+	MOST_LONG_SLEEPS = 3,
+};
+
+/* As shares of the CPU time. A delay of the launcher's can pass for a short sleep. */
+static const double little_sleep = 0.1, long_sleep = 0.5;
+
+/* In margins. */
+static const double no_sleep = 0.5;
+
+/* In standard errors. */
+static const double clearly = 2.5;
+
+struct sleeps {
+	size_t awake_until;        /* a round */
+	double more, more_squared; /* than the base, summed over the rounds */
+};
+
+static double sleep_of(const struct timing *timing)
+{
+	return MAX(timing->wall_s - timing->cpu_s - timing->queue_s, 0);
+}
+
+/* What would be started twice, or is told where to run, is left as it is. */
+static bool has_settings_in_the_way(const struct plan *plan, const struct job *job)
+{
+	static const enum job_column settings[] = { JOB_SETUP, JOB_SERVICE, JOB_CPUS, JOB_TRACE };
+
+	for (size_t i = 0; i < LENGTH_OF(settings); i++)
+		if (plan_setting(plan, job, settings[i]).len > 0)
+			return true;
+	return false;
+}
+
+/* Whether a side's sleep can be left out: it is none at times, and not more than the base's. */
+static bool is_awake(struct quieter *quieter, const struct side *sides, size_t side, double margin)
+{
+	struct sleeps *sleeps = &quieter->sides[side];
+	const struct timing *timing = &sides[side].timing;
+	double tolerance = no_sleep * margin * timing->cpu_s;
+	double more = sleep_of(timing) - sleep_of(&sides[0].timing);
+
+	if (sleep_of(timing) <= tolerance)
+		sleeps->awake_until = quieter->rounds + AWAKE_ROUNDS;
+	sleeps->more += more;
+	sleeps->more_squared += more * more;
+	return quieter->rounds < sleeps->awake_until &&
+	       sleep_of(timing) <= long_sleep * timing->cpu_s &&
+	       fabs(sleeps->more) <= MAX(clearly * sqrt(sleeps->more_squared),
+					 tolerance * (double)quieter->rounds);
+}
+
+static void choose_next(struct quieter *quieter, double most_sleep)
+{
+	if (quieter->shares_core && most_sleep > long_sleep) {
+		quieter->shares_core = false; /* they may be waiting for each other */
+		quieter->cannot_share |= ++quieter->long_sleeps == MOST_LONG_SLEEPS;
+	} else if (most_sleep <= little_sleep) {
+		quieter->shares_core = !quieter->cannot_share;
+	}
+}
+
+static void describe(const struct quieter *quieter, struct buf *note)
+{
+	note->len = 0;
+	if (quieter->by_cpu > 0)
+		buf_printf(note,
+			   "measured as CPU time in %zu of %zu rounds, as neither side sleeps",
+			   quieter->by_cpu, quieter->rounds);
+	else if (quieter->without_queue > 0)
+		buf_add_str(note, "measured without the time spent waiting for a core");
+}
+
+static size_t find_wall_time(const struct paired_case *paired)
+{
+	for (size_t i = 0; i < paired->metrics.len; i++)
+		if (view_is(paired->metrics.at[i].metric.name, "wall_s"))
+			return i;
+	return NOT_FOUND;
+}
+
+static void set_wall_time(struct results *results, struct side *side, size_t metric, double seconds)
+{
+	char text[NUMBER_ROOM];
+	struct view cell = view_between(text, format_fixed(text, seconds, 6));
+	struct number value;
+
+	parse_number(cell, &value);
+	numbers_clear(sample_values(&side->sample, metric));
+	numbers_add(sample_values(&side->sample, metric), value);
+	if (results->samples_file)
+		row_table_set(&results->samples, side->timing.row, VIEW("wall_s"), cell);
+}
+
+void quieter_measure(struct quieter *quieter, struct results *results, size_t case_number)
+{
+	const struct benchmark *benchmark = results->cases[case_number].benchmarks.at[0];
+	const struct paired_case *paired = paired_of(results, benchmark, 1);
+	size_t count = side_count(results, case_number), wall = find_wall_time(paired);
+	double margin =
+		wall == NOT_FOUND ? 0 : paired->metrics.at[wall].metric.terms.threshold_pct / 100;
+	bool is_one_thread = true, is_all_awake = true;
+	double most_sleep = 0;
+
+	if (!quieter->sides)
+		quieter->sides = allocate(count, sizeof *quieter->sides);
+	quieter->rounds++;
+	for (size_t side = 0; side < count; side++) {
+		is_one_thread &= !isnan(benchmark->sides[side].timing.queue_s);
+		quieter->cannot_share |= has_settings_in_the_way(
+			results->plan, plan_job(results->plan, case_number, side));
+	}
+	if (!is_one_thread) {
+		quieter->shares_core = false;
+		quieter->cannot_share = true;
+		return;
+	}
+	for (size_t side = 0; side < count; side++) {
+		const struct timing *timing = &benchmark->sides[side].timing;
+
+		is_all_awake &= is_awake(quieter, benchmark->sides, side, margin);
+		most_sleep = MAX(most_sleep, sleep_of(timing) / MAX(timing->cpu_s, 1e-6));
+	}
+	choose_next(quieter, most_sleep);
+	if (wall == NOT_FOUND)
+		return;
+	quieter->without_queue++;
+	quieter->by_cpu += is_all_awake;
+	for (size_t side = 0; side < count; side++) {
+		const struct timing *timing = &benchmark->sides[side].timing;
+
+		set_wall_time(results, &benchmark->sides[side], wall,
+			      timing->cpu_s + (is_all_awake ? 0 : sleep_of(timing)));
+		if (side > 0)
+			describe(quieter, &paired_of(results, benchmark, side)->note);
+	}
+}

@@ -1,0 +1,60 @@
+/*
+ * changes KIND: a few milliseconds of work, and what CPU time on a shared core might hide.
+ * KIND is plain, sleep, lock (waits for one), misses (as many loads, far apart) or parallel.
+ */
+#include <pthread.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { WORDS = 1 << 22, LOADS = 400000, PAUSE_US = 40000 };
+
+static uint32_t table[WORDS];
+static volatile uint32_t sink;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_barrier_t is_held;
+
+static void *load(void *mask)
+{
+	uint32_t at = 0;
+
+	for (uint32_t i = 0; i < LOADS; i++)
+		at = (table[at] + i) * 2654435761U >> 10 & *(uint32_t *)mask;
+	sink = at;
+	return NULL;
+}
+
+static void *hold(void *unused)
+{
+	pthread_mutex_lock(&lock);
+	pthread_barrier_wait(&is_held);
+	usleep(PAUSE_US);
+	pthread_mutex_unlock(&lock);
+	return unused;
+}
+
+int main(int argc, char **argv)
+{
+	const char *kind = argc == 2 ? argv[1] : "plain";
+	uint32_t mask = strcmp(kind, "misses") == 0 ? WORDS - 1 : 255;
+	pthread_t other;
+
+	if (strcmp(kind, "parallel") != 0)
+		memset(table, argc, sizeof table);
+	if (strcmp(kind, "parallel") == 0) {
+		mask = WORDS - 1;
+		pthread_create(&other, NULL, load, &mask);
+		return pthread_join(other, NULL);
+	}
+	if (strcmp(kind, "sleep") == 0)
+		usleep(PAUSE_US);
+	if (strcmp(kind, "lock") == 0) {
+		pthread_barrier_init(&is_held, NULL, 2);
+		pthread_create(&other, NULL, hold, NULL);
+		pthread_barrier_wait(&is_held);
+		pthread_mutex_lock(&lock);
+	}
+	load(&mask);
+	return 0;
+}
