@@ -43,3 +43,17 @@ state_of_user() {
 	find . -path ./.git -prune -o -type f -exec cksum {} + | sort
 	find .git \( -name objects -o -name perfpipe \) -prune -o -type f -exec cksum {} + | sort
 }
+
+# add_origin makes the bare repository $ORIGIN, and pushes main there.
+add_origin() {
+	ORIGIN=$BATS_TEST_TMPDIR/origin
+	git init -q --bare -b main "$ORIGIN"
+	git remote add origin "$ORIGIN"
+	git push -q origin main
+}
+
+# shallow_clone FOLDER enters a new clone of its last commit.
+shallow_clone() {
+	git clone -q --depth 1 "file://$ORIGIN" "$BATS_TEST_TMPDIR/$1"
+	cd "$BATS_TEST_TMPDIR/$1" || return
+}

@@ -60,6 +60,22 @@ input few-commits.tsv 'histories 1000 200 0.1'
 RUNS=3 scaling 'tsv-changes, 1,000 x 2,000: by cases' 'our_changes few-cases' 'our_changes long'
 RUNS=3 scaling 'tsv-changes, 1,000 x 2,000: by commits' 'our_changes few-commits' 'our_changes long'
 
+# A stored history: each commit is a file of the gate's rows, as perfpipe-track writes them.
+stored_history() {
+	git init -q -b main store
+	mawk -v commits="$1" 'BEGIN {
+		for (i = 1; i <= commits; i++)
+			printf "commit refs/heads/main\ncommitter bench <> %d +0000\ndata 0\n", 1700000000 + i
+	}' | git -C store fast-import --quiet
+	git -C store log --reverse --format='%ct %H' | mawk -v cases="$2" -f "$ROOT/tests/bench/stored.awk" |
+		git -C store fast-import --quiet
+}
+
+[[ -d store ]] || stored_history 10000 500
+/usr/bin/time --format '%e %M' --output track.txt env -C store perfpipe-track --no-measure --no-fail >/dev/null
+awk '{ printf "%-46s %8.1f s %6.1f MB | limits 30 s and 1000 MB%s\n", "10,000 commits of 500 cases, judged and drawn",
+	$1, $2 * 1024 / 1e6, ($1 > 30 || $2 * 1024 > 1e9 ? "  MISSED" : "") }' track.txt
+
 if command -v otava >/dev/null; then
 	for step in 0 0.1 0.2; do
 		input "both-$step.tsv" "histories 300 100 $step"

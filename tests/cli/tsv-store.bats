@@ -1,11 +1,11 @@
 # shellcheck disable=SC2154  # bats sets $stderr
 load ../helpers
-load ../history
+load ../repository
 
 setup() {
-	make_clone
-	commit c1
-	git push -q origin main
+	enter_new_repository
+	git checkout -q main
+	add_origin
 }
 
 # add VALUE [OPTION...]
@@ -33,23 +33,25 @@ stored() {
 }
 
 @test "tsv-store reads in git's order, and names what a rebase has left behind" {
+	export GIT_COMMITTER_DATE='1700000000 +0000'
 	for n in 2 3 4 5; do commit "c$n"; done
-	for n in 4 2 5 1 3; do add $n --commit "c$n"; done
+	for n in 4 2 5 1 3; do add $n --commit "$(hash_of "c$n")"; done
 	stored '1 2 3 4 5'
-	as_author commit -q --amend --allow-empty -m again
+	old=$(git rev-parse --short=12 HEAD)
+	git_as_user commit -q --amend --allow-empty -m again
 	add 6
 	stored '1 2 3 4 6'
 	assert_stderr_has "left out the results of 1 commit not in the history"
-	assert_stderr_has "$(git rev-parse --short=12 c5)"
+	assert_stderr_has "$old"
 }
 
 @test "tsv-store follows the first parent of a merge, unless only the other has results" {
 	add 1
-	git checkout -q -b topic && commit t1 && add 7 && commit t2 && add 8
+	git checkout -q topic && commit t1 && add 7 && commit t2 && add 8
 	git checkout -q main && commit c2
-	as_author merge -q --no-edit topic && add 3
+	git_as_user merge -q --no-edit topic && add 3
 	stored '1 7 8 3'
-	add 2 --commit c2
+	add 2 --commit "$(hash_of c2)"
 	stored '1 2 3'
 }
 
@@ -104,8 +106,8 @@ stored() {
 @test "tsv-store opens files that were kept by hand, and names each damaged one" {
 	for n in 2 3 4; do commit "c$n"; done
 	git init -q -b perf-data ../data
-	keep() { cat >"../data/$(git log -1 --format=%ct-%H "$1")-x1y2z3.tsv$2"; }
-	table 'commit|name|status|message|n' "$(git rev-parse --short=12 c1)|a|pass||1" | zstd | keep c1 .zst
+	keep() { cat >"../data/$(git log -1 --format=%ct-%H "$(hash_of "$1")")-x1y2z3.tsv$2"; }
+	table 'commit|name|status|message|n' "$(hash_of c1 | head -c 12)|a|pass||1" | zstd | keep c1 .zst
 	table 'commit|name|status|message|n' 'c2|a|pass||2' 'c2|a' | keep c2
 	table 'commit|name|status|message|wall_s' 'c3|a|pass||lost' | keep c3
 	echo notes >../data/README
@@ -129,13 +131,13 @@ stored() {
 
 @test "tsv-store imports a table once, with the commits that git does not know first" {
 	commit c2
-	table 'commit|name|unit|n' "v"{9,10}"|a|ops/s|"1 "$(git rev-parse --short c1)|a|ops/s|2" >old.tsv
+	table 'commit|name|unit|n' "v"{9,10}"|a|ops/s|"1 "$(hash_of c1 | head -c 12)|a|ops/s|2" >old.tsv
 	add 3
 	tsv-store import old.tsv
 	run --separate-stderr tsv-store import old.tsv
 	assert_stderr_has 'imported 0 of 3 commits'
 	stored '1 1 2 3'
-	assert_cells 'commit name' v9'|a' v10'|a' "$(git rev-parse c1)|a" "$(git rev-parse c2)|a"
+	assert_cells 'commit name' v9'|a' v10'|a' "$(hash_of c1)|a" "$(hash_of c2)|a"
 }
 
 @test "tsv-store imports github-action-benchmark's data.js" {
