@@ -62,7 +62,7 @@ static const char *why_unbuilt(const struct track *track, const char *variant)
 
 	while (in && !why && tsv_next(in))
 		if (view_is(cell_of(in, "variant"), variant) &&
-		    view_starts_with(cell_of(in, "skip"), "does not build"))
+		    view_find(cell_of(in, "skip"), "does not build"))
 			why = view_dup(cell_of(in, "skip"));
 	if (in)
 		tsv_close(in);
