@@ -12,6 +12,9 @@ struct branch {
 	struct buf changes; /* what the next commit adds, as commands of git fast-import */
 };
 
+/* In a SUFFIX, before a checksum of the header, so that not every header need be read. */
+#define HEADER_MARK "_header"
+
 struct stored_file {
 	const char *name, *blob;
 	const char *commit; /* NULL if the name does not tell it */

@@ -73,6 +73,10 @@ static void copy_rows(void *context)
 
 	for (size_t i = 0; i < table->header.width; i++)
 		from[i] = header_match(&in->header, &table->header, i);
+	for (size_t i = 0; i < in->header.width; i++)
+		if (header_match(&table->header, &in->header, i) == NOT_FOUND)
+			tsv_die_at(in, i,
+				   "the header is not the one that the file's name tells of");
 	while (tsv_next(in)) {
 		check_row(in, status, verdict, &figures);
 		tsv_put_str(&table->out, table->file->commit);
@@ -166,12 +170,29 @@ static void each_file(struct table *table, struct branch *branch, file_list file
 	}
 }
 
+/* Of a run of files with one checksum it reads the first and the last, as one may be damaged. */
+static void merge_headers(struct table *table, struct branch *branch, file_list files)
+{
+	file_list chosen = { 0 };
+
+	for (size_t i = 0; i < files.len; i++) {
+		const char *sum = strstr(files.at[i].name, HEADER_MARK);
+
+		if (!sum || i == 0 || i + 1 == files.len ||
+		    !view_ends_with(view_of(files.at[i - 1].name), sum) ||
+		    !view_ends_with(view_of(files.at[i + 1].name), sum))
+			ARRAY_PUSH(chosen, files.at[i]);
+	}
+	each_file(table, branch, chosen, merge_header);
+	free(chosen.at);
+}
+
 void write_rows(struct branch *branch, file_list files)
 {
 	struct table table = { .held = output_held() };
 
 	header_add_words(&table.header, "commit status message");
-	each_file(&table, branch, files, merge_header);
+	merge_headers(&table, branch, files);
 	table.out = tsv_start(&table.held, &table.header);
 	output_pass_on(&table.held, &standard_output);
 	each_file(&table, branch, files, copy_rows);

@@ -64,6 +64,14 @@ static void put_row(struct tsv_writer *out, const struct layout *layout, const s
 		tsv_put(out, row->cells[layout->measures.at[i]]);
 }
 
+static unsigned long header_sum(struct view text)
+{
+	struct view line;
+
+	view_split(&text, '\n', &line);
+	return crc32_z(0, (const Bytef *)line.at, line.len);
+}
+
 static uint64_t time_of(struct branch *branch, const char *commit)
 {
 	return strtoull(GIT(&branch->git, "log", "-1", "--format=%ct", commit, "--"), NULL, 10);
@@ -72,11 +80,14 @@ static uint64_t time_of(struct branch *branch, const char *commit)
 /* What a job printed may hold secrets, and a branch is for ever. */
 #define NOT_STORED "commit status message stdout stderr"
 
+/* Of a comparison: what its other columns tell as well, at a cost in every row. */
+#define DERIVED "variant n_base n_cand delta zero ci_lo_pct ci_hi_pct p note"
+
 /* The suffix puts a commit's runs in the order in which they were made. */
 void add_run(struct branch *branch, struct tsv_reader *in, struct run run)
 {
 	struct feed feed = feed_open(in);
-	struct layout layout = lay_out(&feed, NULL, run.base ? NOT_STORED " variant" : NOT_STORED);
+	struct layout layout = lay_out(&feed, NULL, run.base ? NOT_STORED " " DERIVED : NOT_STORED);
 	const char *cells[] = { run.machine, run.base, run.confirms };
 	const char *names[] = { "machine", "base_commit", "confirms" };
 	struct output file = output_held();
@@ -101,9 +112,9 @@ void add_run(struct branch *branch, struct tsv_reader *in, struct run run)
 	if (clock_gettime(CLOCK_REALTIME, &now) != 0 || getrandom(&salt, sizeof salt, 0) < 0)
 		die_errno("cannot name the file");
 	branch_add(branch,
-		   text_printf("%010" PRIu64 "-%s-%jd%03ld_%" PRIu32 ".tsv",
+		   text_printf("%010" PRIu64 "-%s-%jd%03ld_%" PRIu32 HEADER_MARK "%lu.tsv",
 			       time_of(branch, run.commit), run.commit, (intmax_t)now.tv_sec,
-			       now.tv_nsec / 1000000, salt),
+			       now.tv_nsec / 1000000, salt, header_sum(buf_view(&file.buf))),
 		   buf_view(&file.buf));
 	branch_commit(branch, text_printf("Add results of %.12s", run.commit));
 }
@@ -152,8 +163,9 @@ static void add_imported(struct branch *branch, const struct imported *commits, 
 	}
 	for (const struct imported *commit = commits; commit < commits + count; commit++) {
 		struct view text = buf_view(&commit->file.buf);
-		const char *ending = text_printf("-%s-0_%lu.tsv", commit->commit,
-						 crc32_z(0, (const Bytef *)text.at, text.len));
+		const char *ending =
+			text_printf("-%s-0_%lu" HEADER_MARK "%lu.tsv", commit->commit,
+				    crc32_z(0, (const Bytef *)text.at, text.len), header_sum(text));
 
 		time = commit->time ? commit->time : time + 1;
 		if (intern_find(&stored, view_of(ending)) != NOT_FOUND)
