@@ -6,7 +6,7 @@
 /* One commit on the first-parent line outweighs any number beside it. */
 static const uint64_t mainline_weight = 1ULL << 32;
 
-enum { MOST_NAMED = 3 };
+enum { MOST_NAMED = 3, FULL_HASH = 40 };
 
 struct ancestor {
 	struct view parents;
@@ -49,8 +49,8 @@ static size_t place_of(const struct ancestry *ancestry, const struct stored_file
 static bool may_lie_deeper(const struct ancestry *ancestry, const file_list *files)
 {
 	for (const struct stored_file *file = files->at; file < files->at + files->len; file++)
-		if (file->commit && place_of(ancestry, file) == NOT_FOUND &&
-		    file->time <= ancestry->oldest_time)
+		if (view_of(file->commit).len >= FULL_HASH &&
+		    place_of(ancestry, file) == NOT_FOUND && file->time <= ancestry->oldest_time)
 			return true;
 	return false;
 }

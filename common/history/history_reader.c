@@ -1,55 +1,36 @@
 #include <inttypes.h>
 
 #include "common/base/text.h"
-#include "common/history/history_store.h"
+#include "common/history/reading.h"
 #include "common/stats/settings.h"
 
-struct reading {
-	const struct history *history;
-	const struct columns *columns;
-	struct history_store *store;
-	bool has_comparisons;
-	struct comparison_columns comparison;
-	size_t message, unit, machine, base, confirms; /* columns, or NOT_FOUND */
-	column_list
-		metrics; /* for each of columns->metrics, its number in the store; or NOT_FOUND */
-	struct intern runs;
-	uint32_t lone_runs;
-	struct buf scratch;
-	struct view *renamed; /* room for a row */
-
-	struct feed_row row; /* the rest is about this row */
-	struct case_record *record;
-	uint32_t commit, run, statement;
-};
-
-static _Noreturn void refuse_cell(const struct reading *reading, size_t column, const char *why)
+_Noreturn void reading_refuse(const struct reading *reading, size_t column, const char *why)
 {
 	die("%s:%" PRIu64 ": %s: %s %s", reading->row.file, reading->row.line,
 	    header_name(&reading->columns->header, column).at,
 	    quoted(feed_cell(&reading->row, column)), why);
 }
 
-/* NAN if it was not measured. */
-static double read_value(const struct reading *reading, size_t column)
+double reading_value(const struct reading *reading, size_t column)
 {
 	struct view cell = feed_cell(&reading->row, column);
 	double value;
 
 	if (parse_real(cell, &value)) {
 		if (fabs(value) > LARGEST_SAMPLE)
-			refuse_cell(reading, column, "is too large");
+			reading_refuse(reading, column, "is too large");
 		return value;
 	}
 	if (view_trim(cell).len > 0)
-		refuse_cell(reading, column,
-			    view_find(cell, ",") ? "is not a number (use a decimal point, and do "
-						   "not group digits)"
-						 : "is not a number");
+		reading_refuse(reading, column,
+			       view_find(cell, ",")
+				       ? "is not a number (use a decimal point, and do "
+					 "not group digits)"
+				       : "is not a number");
 	return NAN;
 }
 
-static uint32_t number_text(const struct reading *reading, size_t column)
+uint32_t reading_text(const struct reading *reading, size_t column)
 {
 	struct view cell = feed_cell(&reading->row, column);
 
@@ -84,33 +65,33 @@ static void find_case(struct reading *reading)
 	reading->record = &store->cases.at[key];
 }
 
-static void find_commit(struct reading *reading)
+void reading_find_commit(struct reading *reading)
 {
 	struct history_store *store = reading->store;
 	struct view name = view_trim(feed_cell(&reading->row, reading->columns->by));
 	uint32_t last = reading->record->last_commit;
 
 	if (name.len == 0)
-		refuse_cell(reading, reading->columns->by, "gives the row no place in history");
+		reading_refuse(reading, reading->columns->by, "gives the row no place in history");
 	reading->commit = (uint32_t)intern_add(&store->order.names, name);
 	if (reading->commit == store->commits.len)
 		ARRAY_PUSH(store->commits,
 			   (struct commit_record){
-				   .machine = number_text(reading, reading->machine) });
+				   .machine = reading_text(reading, reading->machine) });
 	if (last != NO_COMMIT && last != reading->commit)
 		commit_order_add(&store->order, last, reading->commit);
 	reading->record->last_commit = reading->commit;
 }
 
-static void add_failure(const struct reading *reading, size_t metric, bool is_missing)
+void reading_add_failure(const struct reading *reading, size_t metric, bool is_missing)
 {
 	ARRAY_PUSH(reading->record->failures,
 		   (struct failed_run){ reading->commit, (uint32_t)metric,
-					number_text(reading, reading->message), is_missing,
+					reading_text(reading, reading->message), is_missing,
 					reading->row.status == STATUS_ERROR });
 }
 
-static void add_pass(struct reading *reading)
+void reading_add_pass(struct reading *reading)
 {
 	struct buf *statement = &reading->scratch;
 
@@ -140,8 +121,7 @@ static void find_run(struct reading *reading)
 	reading->run = (uint32_t)number_key(reading, &reading->runs, reading->row.cells, labels);
 }
 
-/* Its number in the store, or NOT_FOUND if the options leave it out. */
-static size_t find_metric(const struct reading *reading, struct view name, bool is_chosen)
+size_t reading_find_metric(const struct reading *reading, struct view name, bool is_chosen)
 {
 	struct header *names = &reading->store->metric_names;
 
@@ -155,7 +135,7 @@ static size_t find_metric(const struct reading *reading, struct view name, bool 
 	return is_chosen ? header_add(names, name) : NOT_FOUND;
 }
 
-static struct track *track_of(struct case_record *record, size_t metric)
+struct track *track_of(struct case_record *record, size_t metric)
 {
 	size_t low = 0, high = record->tracks.len;
 
@@ -178,7 +158,7 @@ static struct track *track_of(struct case_record *record, size_t metric)
 	return track;
 }
 
-static void add_sample(const struct reading *reading, size_t metric, uint32_t base, double value)
+void reading_add_sample(const struct reading *reading, size_t metric, uint32_t base, double value)
 {
 	if (!isfinite(value))
 		return;
@@ -220,102 +200,15 @@ static void add_result(struct reading *reading)
 	bool is_new_commit = reading->record->last_pass != reading->commit;
 
 	if (status_is_bad(reading->row.status))
-		add_failure(reading, ALL_METRICS, false);
+		reading_add_failure(reading, ALL_METRICS, false);
 	if (reading->row.status != STATUS_PASS)
 		return;
-	add_pass(reading);
+	reading_add_pass(reading);
 	keep_doubtful(reading, is_new_commit);
 	for (size_t i = 0; i < metrics->len; i++)
 		if (reading->metrics.at[i] != NOT_FOUND)
-			add_sample(reading, reading->metrics.at[i], NO_BASE,
-				   read_value(reading, metrics->at[i]));
-}
-
-static uint32_t find_base(const struct reading *reading, struct track *track, double value)
-{
-	uint32_t name = number_text(reading, reading->base);
-	size_t place = track->bases.len;
-
-	while (place > 0 && track->bases.at[place - 1].name != name)
-		place--;
-	if (place == 0)
-		ARRAY_PUSH(track->bases, (struct base){ name, value });
-	return (uint32_t)(place > 0 ? place : track->bases.len) - 1;
-}
-
-/* `pct` comes first, as a paired comparison knows more than its two medians show. */
-static void add_figures(const struct reading *reading, size_t metric)
-{
-	double pct = read_value(reading, reading->comparison.pct);
-	double base = read_value(reading, reading->comparison.base);
-	double cand = read_value(reading, reading->comparison.cand);
-	double change = isnan(pct) ? (cand - base) / fabs(base) : pct / 100;
-	struct track *track = track_of(reading->record, metric);
-
-	if (reading->history->is_ratios) {
-		/* From zero there is no ratio, but the move must show. */
-		bool is_from_zero = isnan(pct) && base == 0 && !isnan(cand);
-
-		add_sample(reading, metric, NO_BASE,
-			   1 + (is_from_zero ? (cand > 0) - (cand < 0) : change));
-		return;
-	}
-	track->has_base = reading->store->commits.at[reading->commit].has_base = true;
-	track->margin_pct = read_value(reading, reading->comparison.margin);
-	if (base == 0)
-		add_sample(reading, metric, NO_BASE, cand);
-	else if (!isnan(base))
-		add_sample(reading, metric, find_base(reading, track, base), change);
-}
-
-/* A rerun that passes takes the place of the run that failed. */
-static void forget_failure(struct case_record *record, uint32_t commit, size_t metric)
-{
-	for (size_t i = record->failures.len; i-- > 0 && record->failures.at[i].commit == commit;)
-		if (record->failures.at[i].metric == metric)
-			record->failures.at[i] = record->failures.at[--record->failures.len];
-}
-
-static void add_check(struct reading *reading, size_t metric, enum verdict verdict)
-{
-	bool is_worse = verdict == VERDICT_REGRESSION;
-
-	if (metric == NOT_FOUND ||
-	    !(is_worse || verdict == VERDICT_SAME || verdict == VERDICT_IMPROVEMENT))
-		return;
-
-	struct track *track = track_of(reading->record, metric);
-
-	ARRAY_PUSH(track->checks,
-		   (struct check){ number_text(reading, reading->base),
-				   number_text(reading, reading->columns->by), is_worse,
-				   read_value(reading, reading->comparison.pct) });
-}
-
-/* A regression has the status `fail`, but it is a measurement. */
-static void add_comparison(struct reading *reading)
-{
-	size_t metric =
-		find_metric(reading, feed_cell(&reading->row, reading->comparison.metric), false);
-	enum verdict verdict;
-
-	if (!verdict_parse(feed_cell(&reading->row, reading->comparison.verdict), &verdict))
-		refuse_cell(reading, reading->comparison.verdict, "is not a verdict");
-	if (feed_cell(&reading->row, reading->confirms).len > 0) {
-		add_check(reading, metric, verdict);
-		return;
-	}
-	find_commit(reading);
-	if (verdict == VERDICT_FAILED || (verdict == VERDICT_MISSING && metric != NOT_FOUND) ||
-	    (verdict == VERDICT_UNCHECKED && reading->base != NOT_FOUND)) {
-		add_failure(reading, metric == NOT_FOUND ? ALL_METRICS : metric,
-			    verdict == VERDICT_MISSING);
-		return;
-	}
-	add_pass(reading);
-	forget_failure(reading->record, reading->commit, metric);
-	if (metric != NOT_FOUND)
-		add_figures(reading, metric);
+			reading_add_sample(reading, reading->metrics.at[i], NO_BASE,
+					   reading_value(reading, metrics->at[i]));
 }
 
 /* Among comparisons, a row without a verdict is a plain result, as one that was imported. */
@@ -325,12 +218,12 @@ static void add_row(struct reading *reading)
 	find_run(reading);
 	if (reading->has_comparisons &&
 	    feed_cell(&reading->row, reading->comparison.verdict).len > 0) {
-		add_comparison(reading);
+		reading_add_comparison(reading);
 		return;
 	}
 	if (reading->history->is_ratios && reading->row.status == STATUS_PASS)
-		refuse_cell(reading, reading->comparison.verdict, "is not a verdict");
-	find_commit(reading);
+		reading_refuse(reading, reading->comparison.verdict, "is not a verdict");
+	reading_find_commit(reading);
 	add_result(reading);
 }
 
@@ -358,6 +251,8 @@ static void choose_columns(struct history *history, struct reading *reading,
 		remove_column(&columns->keys, reading->unit);
 	if (is_listed(&columns->keys, reading->machine))
 		reading->machine = NOT_FOUND;
+	remove_column(&columns->metrics, reading->machine);
+	remove_column(&columns->metrics, reading->unit);
 	history->is_ratios = reading->has_comparisons && reading->base == NOT_FOUND;
 	if (history->is_ratios && reading->store->options->metrics.floors.len > 0)
 		die("--floor cannot apply to comparisons, which are read as ratios");
@@ -369,9 +264,9 @@ static void choose_columns(struct history *history, struct reading *reading,
 		ARRAY_PUSH(reading->metrics,
 			   history->is_ratios
 				   ? NOT_FOUND
-				   : find_metric(reading,
-						 header_name(header, columns->metrics.at[i]),
-						 !reading->has_comparisons));
+				   : reading_find_metric(
+					     reading, header_name(header, columns->metrics.at[i]),
+					     !reading->has_comparisons));
 }
 
 static void require_measured(const struct history_store *store)

@@ -29,7 +29,7 @@ struct base {
 /* The gate's verdict on two commits, whose names are texts. */
 struct check {
 	uint32_t from, to;
-	bool is_worse;
+	enum verdict verdict;
 	double pct;
 };
 

@@ -22,6 +22,10 @@ track() {
 	output=$(cat $OUT/changes.tsv)
 }
 
+bases() {
+	output=$(cat $OUT/history.tsv) cells base_commit
+}
+
 @test "track finds a step from a fresh shallow clone, confirms it, and names its commit" {
 	track 0 --push
 	commit c3 && commit 'Copy each number' 130 && commit c5 && git push -q origin main
@@ -74,7 +78,7 @@ track() {
 	commit c4
 	SLOWNESS=2 track 1
 	assert_cells 'name verdict after' 'Load|regression|150' 'More|new|'
-	assert_equal "$(tsv-where --columns base_commit $OUT/history.tsv | tail -n 1)" "$(hash_of c3)"
+	assert_equal "$(bases | tail -n 1)" "$(hash_of c3)"
 }
 
 @test "track moves a base that no longer builds to the last commit that it measured" {
@@ -97,7 +101,7 @@ track() {
 	assert_output --partial 'status 3'
 	cp ../good.sh bench.sh && commit c5
 	track 0
-	assert_equal "$(tsv-where --columns base_commit $OUT/history.tsv | sed 1d | sort -u)" "$(hash_of c2)"
+	assert_equal "$(bases | sort -u)" "$(hash_of c2)"
 }
 
 @test "track is red for a refused push, writes its reports, and pushes the rows next time" {

@@ -376,6 +376,17 @@ tracked() {
 	assert_cells 'commit status confirmed' 'c10|fail|no'
 }
 
+@test "tsv-changes sees the stalls that the gate has proven, and a case that it did not reach" {
+	gated() {
+		table 'commit|metric|status|message|verdict|base|cand|pct|margin_pct|pairs|base_commit' \
+			c{1..6}'|wall_s|pass||same|1|1|0|5|1:1|c1' "$@"
+	}
+	changes <(gated c{7..9}'|wall_s|fail||regression|1|1|0|5|1:1 1:1 1:4|c1')
+	assert_cells 'commit status pct' 'c7|fail|100'
+	changes <(gated 'c7|wall_s|fail|the budget ran out|inconclusive||||||c1')
+	assert_cells 'status verdict note' 'fail|missing|a run failed in c7 (the budget ran out)'
+}
+
 @test "tsv-changes and the page of a history give one verdict" {
 	for values in '20x10 4x12' '20x10 14x12' '20x10 2xcrash' '20x10 0' '20x10 2x15' 3x10; do
 		# shellcheck disable=SC2086
