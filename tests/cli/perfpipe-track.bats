@@ -32,7 +32,7 @@ bases() {
 	guilty=$(hash_of 'Copy each number')
 	shallow_clone night
 	track 1 --push --bisect --budget 1m
-	assert_cells 'benchmark name verdict before after confirmed' 'load|Load|regression|100|130|yes'
+	assert_cells 'benchmark name verdict before after confirmed' 'load|BenchmarkLoad|regression|100|130|yes'
 	assert_regex "$summary" "since +${guilty:0:7} Copy each number"
 	grep -q 'Copy each number' $OUT/report.html
 	grep -q 'Copy each number' $OUT/comment.md
@@ -60,7 +60,7 @@ bases() {
 @test "track withdraws a step that the gate does not find again" {
 	track 0
 	commit c3
-	table 'benchmark|config|name|metric|status|message|verdict|base|pct' 'load||Load|time_ns|fail||regression|100|40' |
+	table 'benchmark|config|name|job|metric|status|message|verdict|base|pct' 'load||BenchmarkLoad||time_ns|fail||regression|100|40' |
 		tsv-store add --base HEAD~1
 	track 0 HEAD~1..HEAD
 	assert_stderr_has 'confirming a change'
@@ -74,10 +74,10 @@ bases() {
 	commit c3 150
 	track 1
 	assert_stderr_has 'lacks a benchmark, and moves on'
-	assert_cells 'name verdict after' 'Load|regression|150' 'More|new|'
+	assert_cells 'name verdict after' 'BenchmarkLoad|regression|150' 'BenchmarkMore|new|'
 	commit c4
 	SLOWNESS=2 track 1
-	assert_cells 'name verdict after' 'Load|regression|150' 'More|new|'
+	assert_cells 'name verdict after' 'BenchmarkLoad|regression|150' 'BenchmarkMore|new|'
 	assert_equal "$(bases | tail -n 1)" "$(hash_of c3)"
 }
 
@@ -130,13 +130,13 @@ bases() {
 }
 
 @test "track goes on from imported results, under a new name too" {
-	table 'commit|benchmark|name|time_ns' old{1..6}'|Suite|'{'Load|50','Gone|1'} >../old.tsv
+	table 'commit|benchmark|name|time_ns' old{1..6}'|Suite|'{'BenchmarkLoad|50','Gone|1'} >../old.tsv
 	echo 'renamed: {Suite: load}' >>perfpipe.yaml
 	track 0 --import ../old.tsv
-	assert_cells 'benchmark name verdict' 'load|Load|same' 'load|Gone|same'
+	assert_cells 'benchmark name verdict' 'load|BenchmarkLoad|same' 'load|Gone|same'
 	commit c3 && commit c4
 	track 0 HEAD~3..HEAD
-	assert_cells 'name verdict after' 'Load|same|50' 'Gone|same|1'
+	assert_cells 'name verdict after' 'BenchmarkLoad|same|50' 'Gone|same|1'
 }
 
 @test "track prints a pipeline that stores the same, and names a bad operand" {
