@@ -5,13 +5,14 @@
 #include "common/io/lines.h"
 #include "common/pipe/tsv_writer.h"
 
-enum { WEAK_ROOT = 0x2 };
+enum { WEAK_ROOT = 0x2, OLDEST_GENERATION = 2, INDUCED = 1, BLOCKING = 0 };
 
 struct reader {
 	struct snapshot *snapshot;
 	struct payload *payload;
 	uint64_t next_nodes, next_edges; /* the events of each kind are numbered from 0 */
 	struct buf name;
+	bool is_other_gc; /* than the one that the snapshot forced */
 };
 
 static size_t type_of(struct snapshot *snapshot, uint64_t id)
@@ -163,7 +164,7 @@ static void read_graph_event(struct reader *self, uint64_t id)
 		read_dependents(self);
 }
 
-/* The runtime names a type only once, even if two traces are running. */
+/* The runtime names a type only once, even if two snapshots are taken at a time. */
 static void name_the_nameless(struct reader *self, const char *source)
 {
 	struct snapshot *snapshot = self->snapshot;
@@ -185,6 +186,33 @@ static void name_the_nameless(struct reader *self, const char *source)
 			count);
 }
 
+static bool has_other(struct payload *payload, const char *field, uint64_t expected)
+{
+	uint64_t value;
+
+	return payload_find_uint(payload, view_of(field), &value) && value != expected;
+}
+
+/*
+ * The runtime also walks the heap for any GC that comes just before the forced one, and a young GC
+ * takes all old objects for live. Only the names of the types are kept from such a walk.
+ */
+static bool end_walk(struct reader *self)
+{
+	struct snapshot *snapshot = self->snapshot;
+
+	if (self->next_nodes > 0 && !self->is_other_gc &&
+	    !has_other(self->payload, "Depth", OLDEST_GENERATION))
+		return true;
+	for (size_t i = 0; i < snapshot->types.len; i++)
+		snapshot->types.at[i].objects = snapshot->types.at[i].bytes = 0;
+	intern_free(&snapshot->addresses);
+	snapshot->objects.len = snapshot->edges.len = 0;
+	snapshot->roots.len = snapshot->dependents.len = 0;
+	self->next_nodes = self->next_edges = 0;
+	return false;
+}
+
 void snapshot_read(struct snapshot *snapshot, struct events *in)
 {
 	struct reader self = { .snapshot = snapshot, .payload = &in->payload };
@@ -200,8 +228,11 @@ void snapshot_read(struct snapshot *snapshot, struct events *in)
 			read_types(&self);
 		else if (in->id == GC_BULK_NODE)
 			read_nodes(&self);
+		else if (in->id == GC_START)
+			self.is_other_gc = has_other(self.payload, "Reason", INDUCED) ||
+					   has_other(self.payload, "Type", BLOCKING);
 		else if (in->id == GC_END)
-			is_whole = self.next_nodes > 0;
+			is_whole = end_walk(&self);
 		else if (snapshot->has_graph)
 			read_graph_event(&self, in->id);
 	}

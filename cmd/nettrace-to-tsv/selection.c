@@ -67,14 +67,15 @@ static const struct need {
 	{ FOR_COUNTERS, KEEP, METRICS_PROVIDER, NULL, NULL },
 	{ FOR_COUNTERS, KEEP, NULL, "EventCounters", NULL },
 
-	{ FOR_HEAP, KEEP, RUNTIME_PROVIDER, "BulkType GCEnd", "Values TypeID Name" },
+	{ FOR_HEAP, KEEP, RUNTIME_PROVIDER, "BulkType GCStart GCEnd",
+	  "Values TypeID Name Depth Reason Type" },
 	{ FOR_HEAP, SUM_NODES, RUNTIME_PROVIDER, "GCBulkNode", NULL },
 
 	{ FOR_ROOTS, KEEP, RUNTIME_PROVIDER,
-	  "BulkType GCBulkNode GCEnd GCBulkEdge GCBulkRootEdge GCBulkRootStaticVar "
+	  "BulkType GCBulkNode GCStart GCEnd GCBulkEdge GCBulkRootEdge GCBulkRootStaticVar "
 	  "GCBulkRootConditionalWeakTableElementEdge",
 	  "Index Values Address Size TypeID EdgeCount Name Value RootedNodeAddress GCRootKind "
-	  "GCRootFlag ObjectID FieldName GCKeyNodeID GCValueNodeID" },
+	  "GCRootFlag ObjectID FieldName GCKeyNodeID GCValueNodeID Depth Reason Type" },
 };
 
 static int64_t nanoseconds_of(double ms)

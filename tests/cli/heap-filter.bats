@@ -60,6 +60,17 @@ filter() {
 	assert_stderr_has 'names went to another trace of the process: 1'
 }
 
+@test "only the walk of the forced GC counts, with the names from the walks before it" {
+	young=("$(statics '16 4 old')" "$(nodes 0 '8 24 1 1' '16 24 4 0')" "$(edges 0 16)")
+	snapshot "${young[@]}" '1 1 2 {"Depth":0}' \
+		'1 1 1 {"Depth":2,"Reason":4,"Type":1}' "${young[@]}" '1 1 2 {"Depth":2}' \
+		'1 1 1 {"Depth":2,"Reason":1,"Type":0}' "$(nodes 0 '16 24 1 0')" '1 1 2 {"Depth":2}'
+	filter
+	assert_table 'type|object_count|total_bytes' 'App.Item|1|24'
+	filter --roots Item
+	assert_cells stack '[no root];App.Item'
+}
+
 @test "a snapshot with lost events, a missing part or no end is an error, never a smaller heap" {
 	snapshot "$(nodes 0 '8 24 1 0')" "$END" '3 1 perfpipe:0:EventsLost {"count":1}'
 	filter
