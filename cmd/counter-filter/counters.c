@@ -11,6 +11,8 @@ struct reader {
 	struct tsv_writer out;
 	struct buf provider, name, tags, unit; /* of the current event */
 	struct intern asked_meters, found_meters;
+	struct intern instrument_ids;
+	ARRAY(struct buf) own_tags; /* by the id's number: those of the instrument and its meter */
 	bool has_values, has_meter_session;
 	const char *loss; /* why some values are missing, or NULL */
 };
@@ -101,12 +103,51 @@ static void read_pool_adjustment(struct reader *self)
 	write_value(self, number_of_integer(threads));
 }
 
+/* NULL before .NET 9, whose events have no id. */
+static struct buf *own_tags_of(struct reader *self)
+{
+	uint64_t key[] = { event_pid(self->in), 0 };
+	size_t number;
+
+	if (!payload_find_uint(&self->in->payload, VIEW("instrumentId"), &key[1]))
+		return NULL;
+	number = intern_add(&self->instrument_ids, KEY_OF(key));
+	if (number == self->own_tags.len)
+		ARRAY_PUSH(self->own_tags, (struct buf){ 0 });
+	return &self->own_tags.at[number];
+}
+
+static void add_tags(struct buf *to, struct reader *self, const char *field)
+{
+	struct view tags;
+
+	if (payload_find_string(&self->in->payload, view_of(field), &tags) && tags.len > 0) {
+		buf_separate(to, ",");
+		payload_unescape(to, tags);
+	}
+}
+
+static void begin_instrument(struct reader *self)
+{
+	struct buf *tags = own_tags_of(self);
+
+	intern_add(&self->found_meters, set_text(&self->name, self, "meterName"));
+	if (!tags)
+		return;
+	tags->len = 0;
+	add_tags(tags, self, "meterTags");
+	add_tags(tags, self, "instrumentTags");
+}
+
 static void read_instrument(struct reader *self)
 {
+	const struct buf *own_tags = own_tags_of(self);
+
 	set_text(&self->provider, self, "meterName");
 	set_text(&self->name, self, "instrumentName");
 	set_text(&self->unit, self, "unit");
-	set_text(&self->tags, self, "tags");
+	set_cell(&self->tags, own_tags ? buf_view(own_tags) : VIEW(""));
+	add_tags(&self->tags, self, "tags");
 }
 
 /* The text is empty if nothing was measured, as in the first report of an observed counter. */
@@ -178,7 +219,7 @@ static void read_meter_news(struct reader *self, struct view event)
 	if (view_is(event, "Message")) {
 		note_asked_meter(self);
 	} else if (view_is(event, "BeginInstrumentReporting")) {
-		intern_add(&self->found_meters, set_text(&self->name, self, "meterName"));
+		begin_instrument(self);
 	} else if (view_is(event, "InitialInstrumentEnumerationComplete")) {
 		self->has_meter_session = true;
 	} else if (view_ends_with(event, "LimitReached")) {

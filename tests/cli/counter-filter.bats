@@ -81,3 +81,11 @@ counter() {
 	run --separate-stderr counter-filter "$SAMPLES/base/1.nettrace.zst"
 	assert_trouble 'no counters; record for over a second'
 }
+
+@test "the tags of a meter and of its instrument come before those of a value" {
+	counters "$(meter 1 BeginInstrumentReporting '"instrumentTags":"","meterTags":"db=a","instrumentId":1')" \
+		"$(meter 1 BeginInstrumentReporting '"instrumentTags":"k=v","meterTags":"db=b","instrumentId":2')" \
+		"$(meter 2 GaugeValuePublished '"lastValue":"90","instrumentId":2' | sed 's/"tags":"/&x=y/')" \
+		"$(meter 2 GaugeValuePublished '"lastValue":"10","instrumentId":1')"
+	assert_cells 'tags value' 'db=b,k=v,x=y|90' 'db=a|10'
+}
