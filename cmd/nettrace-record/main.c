@@ -1,5 +1,6 @@
 /* nettrace-record: attach to a running .NET process and write its trace. */
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <unistd.h>
 
@@ -24,7 +25,7 @@ static double size_mb = INFINITY;
 static struct cli_words words, meters;
 static const char *path;
 static double duration_s = NAN, timeout_s = NAN;
-static bool lists, is_full;
+static bool lists, is_full, is_cut_short;
 
 static const struct cli_option options[] = {
 	{ "pid", 'p', "PID", "the process to trace", CLI_COUNT(&pid, 1, INT32_MAX) },
@@ -98,7 +99,19 @@ static bool record_until(struct session *session, double deadline, struct child 
 	while (now() < deadline && !stop_signal() && check_size(session) && session_step(session))
 		if (child && child_await(child, 0) == ENDED_BY_ITSELF)
 			return false;
+	is_cut_short = session->is_behind && !session->has_ended;
 	return true;
+}
+
+/* An observed counter's first report only sets the level from which it counts. */
+static void await_meters(struct session *session)
+{
+	/* None comes while another tool reads the meters. */
+	double deadline = now() + 5 * COUNTER_INTERVAL_S;
+
+	while (session->awaits_meters && now() < deadline && !stop_signal())
+		if (!session_step(session))
+			return;
 }
 
 static void record(struct session *session, double deadline)
@@ -174,13 +187,19 @@ int main(int argc, char **argv)
 	session.out = output->fd;
 	session.out_name = output->name;
 	session.timeout_s = timeout_s;
+	session.buffer_mb = (uint32_t)buffer_mb;
+	session.awaits_meters = meters.len > 0 && command.len > 0;
 	stop_watch(0);
-	session_start(&session, &config, (uint32_t)buffer_mb);
+	session_start(&session, &config);
 	session.started_at = now();
+	await_meters(&session);
 	if (command.len > 0)
 		record_command(&session, now() + duration_s, command.at, config.has_counters);
 	else
 		record(&session, now() + duration_s);
+	if (is_cut_short)
+		die("%s: the reader fell %" PRIu64 " MB behind, so the trace was ended early",
+		    output->name, buffer_mb);
 	output->started = true;
 	if (to_file)
 		output_close(output);

@@ -5,10 +5,12 @@
 #include <inttypes.h>
 #include <poll.h>
 #include <time.h>
+#include <uchar.h>
 #include <unistd.h>
 
 #include "cmd/nettrace-record/target.h"
 #include "common/dotnet/endpoint.h"
+#include "common/dotnet/names.h"
 #include "common/io/output.h"
 #include "common/io/seal.h"
 #include "common/proc/clock.h"
@@ -27,14 +29,15 @@ static void on_tick(int number)
 }
 
 /* Ticks interrupt a write to a full pipe, which is shared and so must stay a blocking one. */
-static void start_ticking(struct session *session)
+static void start_ticking(void)
 {
+	timer_t ticker;
 	struct sigevent event = { .sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGURG };
 	struct timespec tick = { .tv_nsec = TICK_MS * 1000000L };
 
 	sigaction(SIGURG, &(struct sigaction){ .sa_handler = on_tick }, NULL);
-	if (timer_create(CLOCK_MONOTONIC, &event, &session->ticker) != 0 ||
-	    timer_settime(session->ticker, 0, &(struct itimerspec){ tick, tick }, NULL) != 0)
+	if (timer_create(CLOCK_MONOTONIC, &event, &ticker) != 0 ||
+	    timer_settime(ticker, 0, &(struct itimerspec){ tick, tick }, NULL) != 0)
 		die_errno("cannot make a timer");
 }
 
@@ -99,37 +102,36 @@ static struct ipc_reply await_reply(struct session *session, int fd)
 }
 
 static struct ipc_reply ask_for_trace(struct session *session, const struct trace_config *config,
-				      uint32_t buffer_mb, bool is_modern)
+				      bool is_modern)
 {
-	if (!ipc_ask_for_trace(session->fd, config, buffer_mb, is_modern))
+	if (!ipc_ask_for_trace(session->fd, config, session->buffer_mb, is_modern))
 		die_errno("process %d: cannot ask for a trace", session->target.id);
 	return await_reply(session, session->fd);
 }
 
-static void count_new_bytes(struct session *session)
+static void count_bytes_from(struct session *session, size_t start)
 {
-	struct view fresh = view_after(buf_view(&session->bytes), session->passed);
+	struct view fresh = view_after(buf_view(&session->bytes), start);
+	static const char16_t report_end[] = u"CollectionStop";
 
 	session->total += fresh.len;
+	if (session->awaits_meters && memmem(fresh.at, fresh.len, report_end, sizeof report_end))
+		session->awaits_meters = false;
 	for (size_t i = fresh.len - MIN(fresh.len, 2); i < fresh.len; i++)
 		session->last_two = (uint16_t)(session->last_two << 8 | (uint8_t)fresh.at[i]);
 }
 
-void session_start(struct session *session, const struct trace_config *config, uint32_t buffer_mb)
+static void start(struct session *session, const struct trace_config *config)
 {
 	pid_t id = session->target.id;
 	struct ipc_reply reply;
 
-	signal(SIGPIPE, SIG_IGN);
-	signal(SIGXFSZ, SIG_IGN);
-	start_ticking(session);
-	fcntl(session->out, F_SETPIPE_SZ, WIDE_PIPE); /* it need not be a pipe, or be allowed */
 	session->running_at = now();
-	reply = ask_for_trace(session, config, buffer_mb, true);
+	reply = ask_for_trace(session, config, true);
 	if (reply.kind == IPC_REFUSED && reply.value == IPC_UNKNOWN_COMMAND) {
 		close(session->fd);
 		session->fd = target_connect(id, &session->target);
-		reply = ask_for_trace(session, config, buffer_mb, false);
+		reply = ask_for_trace(session, config, false);
 	}
 	if (reply.kind == IPC_INCOMPLETE)
 		die("process %d died or hung up before it answered", id);
@@ -140,7 +142,51 @@ void session_start(struct session *session, const struct trace_config *config, u
 		    ipc_refusal_text(reply.value));
 	session->id = reply.value;
 	session->passed = reply.size;
-	count_new_bytes(session);
+	count_bytes_from(session, reply.size);
+}
+
+/*
+ * While anything listens to the runtime, it names each type only once. It forgets those that it
+ * has named when a trace without the keyword for types starts.
+ */
+static void forget_named_types(struct session *session)
+{
+	struct session empty = *session;
+	struct trace_config config = { 0 };
+
+	trace_config_add(&config, VIEW(RUNTIME_PROVIDER ":0:1"));
+	config.wants_stacks = false;
+	empty.out = open("/dev/null", O_WRONLY | O_CLOEXEC);
+	start(&empty, &config);
+	session_finish(&empty);
+	close(empty.out);
+	trace_config_free(&config);
+	session->fd = target_connect(session->target.id, &session->target);
+}
+
+static void resume(const struct session *session)
+{
+	struct session asking = { .target = session->target, .timeout_s = session->timeout_s };
+	int fd = endpoint_connect(&session->target);
+
+	asking.running_at = now();
+	if (fd >= 0 && ipc_ask_to_resume(fd))
+		await_reply(&asking, fd);
+	close(fd);
+	buf_free(&asking.bytes);
+}
+
+void session_start(struct session *session, const struct trace_config *config)
+{
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+	fcntl(session->out, F_SETPIPE_SZ, WIDE_PIPE); /* it need not be a pipe, or be allowed */
+	if (config->has_snapshot)
+		forget_named_types(session);
+	start_ticking();
+	start(session, config);
+	if (target_awaits_tool(&session->target))
+		resume(session);
 }
 
 static bool has_backlog(const struct session *session)
@@ -151,7 +197,7 @@ static bool has_backlog(const struct session *session)
 static void pass_on(struct session *session)
 {
 	struct view rest = view_after(buf_view(&session->bytes), session->passed);
-	ssize_t count = seal_write(session->out, rest);
+	ssize_t count = seal_write(session->out, view_first(rest, READ_SIZE));
 
 	if (count >= 0)
 		session->passed += (size_t)count;
@@ -161,17 +207,32 @@ static void pass_on(struct session *session)
 
 static void take_more(struct session *session)
 {
-	session->bytes.len = session->passed = 0;
+	struct buf *bytes = &session->bytes;
+	size_t kept = has_backlog(session) ? bytes->len - session->passed : 0;
+
+	if (kept <= session->passed) {
+		memmove(bytes->at, bytes->at + bytes->len - kept, kept);
+		bytes->len = kept;
+		session->passed = 0;
+	}
+	session->is_behind |= kept >> 20 >= session->buffer_mb;
+	kept = bytes->len;
 	session->has_ended = !receive(session, session->fd);
-	count_new_bytes(session);
+	count_bytes_from(session, kept);
 }
 
+static bool has_more(const struct session *session)
+{
+	return !session->has_ended || has_backlog(session);
+}
+
+/* Reading comes first, since a process cannot exit before its trace has been read. */
 bool session_step(struct session *session)
 {
 	bool writes = has_backlog(session);
 	/* Even without POLLOUT, poll tells of a reader that has gone. */
 	struct pollfd ends[] = {
-		{ writes ? -1 : session->fd, POLLIN, 0 },
+		{ session->has_ended ? -1 : session->fd, POLLIN, 0 },
 		{ session->write_error ? -1 : session->out, writes ? POLLOUT : 0, 0 },
 	};
 
@@ -183,16 +244,21 @@ bool session_step(struct session *session)
 		pass_on(session);
 	else
 		session->write_error = EPIPE;
-	return !session->has_ended && !session->write_error;
+	return has_more(session) && !session->write_error && !session->is_behind;
+}
+
+static uint64_t bytes_moved(const struct session *session)
+{
+	return session->total - (has_backlog(session) ? session->bytes.len - session->passed : 0);
 }
 
 static void drain(struct session *session)
 {
 	double deadline = now() + session->timeout_s;
-	uint64_t earlier = session->total;
+	uint64_t earlier = bytes_moved(session);
 
-	while (!session->has_ended &&
-	       now() < deadline + (double)(session->total - earlier) / SLOWEST_BYTES_PER_S)
+	while (has_more(session) &&
+	       now() < deadline + (double)(bytes_moved(session) - earlier) / SLOWEST_BYTES_PER_S)
 		session_step(session);
 }
 
@@ -200,7 +266,7 @@ static void judge(const struct session *session)
 {
 	pid_t id = session->target.id;
 
-	if (session->has_ended && session->last_two == END_MARK && !session->write_error)
+	if (!has_more(session) && session->last_two == END_MARK && !session->write_error)
 		return;
 	spare_cut_trace(session);
 	if (session->write_error == EPIPE)
@@ -220,7 +286,6 @@ void session_finish(struct session *session)
 	int stopper = session->has_ended ? -1 : ask_to_stop(session);
 
 	drain(session);
-	timer_delete(session->ticker);
 	close(session->fd);
 	judge(session);
 	/* The runtime answers once its providers, too, are switched off. */

@@ -28,6 +28,16 @@ bool target_is_stopped(const struct task *target)
 	return read_task(target->id, &present) && (present.state == 'T' || present.state == 't');
 }
 
+bool target_awaits_tool(const struct task *target)
+{
+	struct buf store = { 0 };
+	bool awaits = view_is(
+		initial_variable(&store, target->id, "DOTNET_DefaultDiagnosticPortSuspend"), "1");
+
+	buf_free(&store);
+	return awaits;
+}
+
 static void refuse_other_user(pid_t id)
 {
 	struct buf path = { 0 };

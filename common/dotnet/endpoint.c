@@ -4,8 +4,10 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <inttypes.h>
+#include <linux/openat2.h>
 #include <stdio.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -59,24 +61,72 @@ static size_t add_stem(struct buf *to, pid_t id, const char *kind)
 	return lead;
 }
 
-void endpoint_add_socket(struct buf *to, const struct task *process)
+/* How far the boot time of a process's time namespace is ahead. */
+static int64_t clock_offset_ticks(pid_t id)
+{
+	struct buf store = { 0 };
+	const char *line = view_find(read_proc(&store, id, "timens_offsets"), "boottime");
+	size_t start = line ? (size_t)(line - store.at) + strlen("boottime") : store.len;
+	int64_t hertz = sysconf(_SC_CLK_TCK), ticks;
+	char *rest;
+
+	ticks = strtoll(buf_str(&store) + start, &rest, 10) * hertz;
+	ticks += strtoll(rest, NULL, 10) * hertz / 1000000000;
+	buf_free(&store);
+	return ticks;
+}
+
+/* The start time as the process itself reads it. */
+static int64_t key_of(const struct task *process)
+{
+	return (int64_t)process->start_ticks + clock_offset_ticks(process->id) -
+	       clock_offset_ticks(getpid());
+}
+
+size_t endpoint_add_socket(struct buf *to, const struct task *process)
 {
 	size_t own_path = to->len;
 
 	own_path += add_stem(to, process->id, "dotnet-diagnostic");
-	buf_printf(to, "%" PRIu64 "-socket", process->start_ticks);
+	buf_printf(to, "%" PRId64 "-socket", key_of(process));
 	/* The runtime cuts a path that does not fit a socket's address. */
 	to->len = MIN(to->len, own_path + sizeof(struct sockaddr_un){ 0 }.sun_path - 1);
+	return own_path;
+}
+
+/*
+ * An absolute link on the way, such as /var/run, starts at the process's root and not at ours.
+ * The socket itself must be no link: the process could lead us to some other socket of ours.
+ */
+static int open_socket(const struct task *process)
+{
+	struct open_how how = { O_PATH | O_NOFOLLOW | O_CLOEXEC, .resolve = RESOLVE_IN_ROOT };
+	struct buf path = { 0 };
+	size_t own_path = endpoint_add_socket(&path, process);
+	int file = -1;
+
+	if (own_path > 0 && path.at[own_path] == '/') {
+		char *lead = view_dup(view_first(buf_view(&path), own_path));
+		int root = open(lead, O_PATH | O_CLOEXEC);
+
+		file = (int)syscall(SYS_openat2, root, buf_str(&path) + own_path, &how, sizeof how);
+		close(root);
+		free(lead);
+	}
+	if (file < 0)
+		file = open(buf_str(&path), (int)how.flags);
+	buf_free(&path);
+	return file;
 }
 
 bool endpoint_is_usable(const struct task *process)
 {
-	struct buf path = { 0 };
-	bool is_usable;
+	int file = process->state == 'Z' ? -1 : open_socket(process);
+	char *name = text_printf("/proc/self/fd/%d", file);
+	bool is_usable = access(name, W_OK) == 0;
 
-	endpoint_add_socket(&path, process);
-	is_usable = process->state != 'Z' && access(buf_str(&path), W_OK) == 0;
-	buf_free(&path);
+	close(file);
+	free(name);
 	return is_usable;
 }
 
@@ -115,13 +165,8 @@ static int connect_through(int file)
 
 int endpoint_connect(const struct task *process)
 {
-	struct buf path = { 0 };
-	int file;
+	int file = open_socket(process);
 
-	endpoint_add_socket(&path, process);
-	/* The process owns the folder, and must not lead us to some other socket of ours. */
-	file = open(buf_str(&path), O_PATH | O_NOFOLLOW | O_CLOEXEC);
-	buf_free(&path);
 	return file < 0 ? -1 : connect_through(file);
 }
 
@@ -135,7 +180,7 @@ void endpoint_remove_all(const struct task *process)
 	for (size_t i = 0; i < LENGTH_OF(pipes); i++) {
 		path.len = 0;
 		add_stem(&path, process->id, "clr-debug-pipe");
-		buf_printf(&path, "%" PRIu64 "-%s", process->start_ticks, pipes[i]);
+		buf_printf(&path, "%" PRId64 "-%s", key_of(process), pipes[i]);
 		unlink(buf_str(&path));
 	}
 	buf_free(&path);

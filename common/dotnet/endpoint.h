@@ -6,8 +6,11 @@
 /* The value that a variable had when the process started. It is kept in `store`. */
 struct view initial_variable(struct buf *store, pid_t id, const char *name);
 
-/* Adds our path to the socket. The process may have its own TMPDIR, mounts and process numbers. */
-void endpoint_add_socket(struct buf *to, const struct task *process);
+/*
+ * Adds our path to the socket, and returns where in `to` the process's own path starts. The process
+ * may have its own TMPDIR, mounts, process numbers and clocks.
+ */
+size_t endpoint_add_socket(struct buf *to, const struct task *process);
 
 /* Whether the process has a socket that we may connect to. */
 bool endpoint_is_usable(const struct task *process);

@@ -17,6 +17,7 @@ struct head {
 
 enum { DUMP_COMMANDS = 0x01, GENERATE_CORE_DUMP_3 = 0x03 };
 enum { TRACE_COMMANDS = 0x02, STOP_TRACING = 0x01, COLLECT_TRACING_2 = 0x03, COLLECT_TRACING_3 };
+enum { PROCESS_COMMANDS = 0x04, RESUME_RUNTIME = 0x01 };
 enum { REPLIES = 0xFF, REPLY_OK = 0x00, REPLY_ERROR = 0xFF };
 
 static void add_number(struct buf *to, uint64_t value, size_t size)
@@ -102,6 +103,11 @@ bool ipc_ask_to_stop(int fd, uint64_t session)
 
 	add_number(&payload, session, 8);
 	return send_request(fd, TRACE_COMMANDS, STOP_TRACING, &payload);
+}
+
+bool ipc_ask_to_resume(int fd)
+{
+	return send_request(fd, PROCESS_COMMANDS, RESUME_RUNTIME, &(struct buf){ 0 });
 }
 
 struct ipc_reply ipc_parse_reply(struct view bytes)

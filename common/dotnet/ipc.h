@@ -21,6 +21,9 @@ bool ipc_ask_for_trace(int fd, const struct trace_config *config, uint32_t buffe
 /* The reply comes only when the rest of the trace has been read from its own connection. */
 bool ipc_ask_to_stop(int fd, uint64_t session);
 
+/* Lets a runtime start that waits for a tool on this socket. */
+bool ipc_ask_to_resume(int fd);
+
 #define IPC_UNKNOWN_COMMAND 0x80131385
 
 struct ipc_reply {

@@ -91,7 +91,9 @@ stop'
 	assert_success
 	run cat requests
 	assert_line 'start buffer=1024 format=1 rundown=0 stacks=0'
-	assert_line 'Microsoft-Windows-DotNETRuntime:0x1980001:5:'
+	assert_line --index 2 'Microsoft-Windows-DotNETRuntime:0x0:1:' # for the names of types
+	assert_line --index 5 'Microsoft-Windows-DotNETRuntime:0x1980001:5:'
+	cmp whole got
 }
 
 @test "a runtime that cannot spare stacks is asked again in the older way" {
@@ -112,7 +114,7 @@ stop'
 	assert_equal "$(config threadpool)" \
 		Microsoft-Windows-DotNETRuntime:0x40000010000:5,System.Runtime:0x0:1:EventCounterIntervalSec=1
 	run config requests
-	assert_output --partial Microsoft.AspNetCore.Hosting:0x0:4
+	assert_output --partial Microsoft.AspNetCore.Hosting:0xf00000000000:4
 	refute_output --partial FilterAndPayloadSpecs
 }
 
@@ -179,6 +181,27 @@ stop'
 	record --trace gc --duration 0 -o got
 	assert_success
 	cmp whole got
+}
+
+@test "finds a socket behind a link to an absolute path, and that of a process with its own clocks" {
+	unshare --mount --time true || lacking 'namespaces cannot be made here'
+	mkdir private
+	ln -s "$PWD/private" link
+	# shellcheck disable=SC2016
+	TMPDIR=$PWD/link background unshare --mount --time --boottime 9000 --kill-child sh -c \
+		'mount -t tmpfs none private && exec "$0" normal whole' "$ROOT/tests/mock-runtime" >requests
+	await grep -q ready requests
+	target=$(pgrep --parent "$pid")
+	nettrace-record --list | grep -q "^$target"$'\t'
+	record --trace gc --duration 0 -o got
+	assert_success
+}
+
+@test "a process that waits for a tool is let go once the trace runs" {
+	DOTNET_DefaultDiagnosticPortSuspend=1 runtime normal
+	record --trace gc --duration 0 -o got
+	assert_success
+	assert_equal "$(cut -d ' ' -f 1 requests | grep -v : | xargs)" 'ready start resume stop'
 }
 
 @test "--list gives the processes that have a socket" {
@@ -294,6 +317,29 @@ stop'
 	record --trace gc --duration 0.3 --timeout 2 -o pipe
 	assert_trouble 'pipe: the reader did not take the end of the trace within 2 s'
 	await grep -qx stop requests
+}
+
+@test "a process can exit while the reader stalls, and the reader gets all of the trace later" {
+	{ head -c 4000000 /dev/zero && cat whole; } >long
+	mv long whole
+	runtime ends
+	mkfifo pipe
+	exec 4<>pipe
+	background nettrace-record --pid "$target" --trace gc -o pipe
+	wait "$target"
+	head -c "$(wc -c <whole)" <&4 | cmp - whole
+	wait "$pid"
+}
+
+@test "a reader that falls behind by more than the buffer ends the trace, which is an error" {
+	runtime floods
+	mkfifo pipe
+	exec 4<>pipe
+	background nettrace-record --pid "$target" --trace gc --buffer 1 -o pipe 2>errors
+	await grep -qx stop requests
+	head -c $(($(wc -c <whole) + 4000000)) <&4 >got
+	assert_recording_ends 2
+	assert_stderr_has 'the reader fell 1 MB behind'
 }
 
 @test "mistakes in the options are named before anything is attached to" {
