@@ -194,7 +194,7 @@ static bool explains(const struct finding *first, const struct finding *second)
 		return !second->where && second->cause->label.what == first->cause->label.what &&
 		       part == PART_BLOCKED;
 	case PART_EXCEPTION:
-		return part == PART_RUNNING && is_here && first->cost_ms * 20 >= second->cost_ms;
+		return part == PART_RUNNING && is_here && first->cost_ms * 100 >= second->cost_ms;
 	case PART_GC:
 		/* A thread that stays in the allocator looks blocked, but in nothing that has a
 		 * name. */
@@ -205,7 +205,11 @@ static bool explains(const struct finding *first, const struct finding *second)
 		if (strcmp(first->kind, "startup") == 0)
 			return part == PART_RUNNING && !second->route &&
 			       second->cost_ms < first->cost_ms;
-		return part == PART_RUNNING && is_here && first->is_repeated;
+		/* Each query also computes, and takes locks, inside its library. */
+		return is_here && first->cause->label.part == PART_SQL &&
+		       (part == PART_RUNNING ? first->is_repeated
+					     : part == PART_LOCK && second->cause->label.what &&
+						       !second->is_hang);
 	}
 }
 

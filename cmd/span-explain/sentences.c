@@ -39,7 +39,7 @@ static void add_trouble(struct buf *to, const struct explanation *all,
 		[PART_QUEUE] = { "blocks threads of the pool", " in ", "" },
 		[PART_CALL] = { "waits for a call", " to ", "" },
 		[PART_SQL] = { "waits for", " the query ", " its database" },
-		[PART_LOCK] = { "waits for a lock", "", "" },
+		[PART_LOCK] = { "waits for a lock", " inside ", "" },
 		[PART_BLOCKED] = { "blocks threads of the pool", " in ", "" },
 		[PART_AWAIT] = { "waits at an await", " of ", "" },
 		[PART_GC] = { "allocates, and so sets off the GC", "", "" },
@@ -56,7 +56,7 @@ static void add_trouble(struct buf *to, const struct explanation *all,
 			   label.what ? words[label.part].before_what
 				      : words[label.part].without_what);
 	buf_add_str(to, name_of(&all->places, label.what));
-	if (finding->holder)
+	if (finding->holder && !label.what)
 		buf_printf(to, " that is held in %s", name_of(&all->places, finding->holder));
 	buf_add_str(to, finding->is_hang ? ", and does not go on. " : ". ");
 }

@@ -59,7 +59,8 @@ static struct claim waiting_claim(struct thread *thread, struct request *request
 	return (struct claim){
 		request,
 		.rank = RANK_THREAD,
-		.label = { part, where_in(place, request), part == PART_LOCK ? 0 : place.callee },
+		.label = { part, where_in(place, request),
+			   part == PART_LOCK && !(place.in & IN_LIBRARY) ? 0 : place.callee },
 		.blocks_pool = thread->is_in_pool,
 		.may_last = is_outside && part == PART_BLOCKED && !(place.in & IN_REQUEST),
 	};
