@@ -238,6 +238,13 @@ static void merge(struct judge *judge, bool by_effect)
 
 			if (other == first || !(by_effect ? explains(first, other) : is_twin))
 				continue;
+			/* EF Core takes up to a second to tell of its queries. */
+			if (!by_effect && other->cause->label.part == PART_SQL &&
+			    !first->cause->label.what) {
+				first->cause = other->cause;
+				first->route = other->route;
+				first->is_repeated = other->is_repeated;
+			}
 			first->cost_ms += other->cost_ms;
 			other->cost_ms = 0;
 			other->kind = NULL;

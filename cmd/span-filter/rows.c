@@ -11,6 +11,8 @@ struct table {
 	struct tsv_writer out;
 	struct spans spans;
 	struct buf detail;
+	bool has_codes;
+	uint64_t lost_codes;
 };
 
 /* False if the span is not among those chosen. */
@@ -20,6 +22,10 @@ static bool write_span(struct table *table, const struct span *span, double stop
 
 	if (!choice_has_time(table->choice, span->start_ms))
 		return false;
+	if (ended && span->kind == SPAN_REQUEST) {
+		table->has_codes |= span->code.len > 0;
+		table->lost_codes += table->has_codes && span->code.len == 0;
+	}
 	table->detail.len = 0;
 	span_add_detail(&table->detail, span);
 	tsv_put_fixed(out, span->start_ms, 4);
@@ -57,6 +63,11 @@ static void finish(struct table *table, const struct events *in)
 	if (unfinished > 0)
 		warning("%s: spans that never stopped, and so last until the end: %" PRIu64, source,
 			unfinished);
+	if (table->lost_codes > 0)
+		warning("%s: requests without a code, and perhaps without their route and queries: "
+			"%" PRIu64 "; another recording may have changed the process's "
+				   "DiagnosticSource filter",
+			source, table->lost_codes);
 	if (spans->lone_stops > 0)
 		warning("%s: spans whose start is not in the trace, and so have no row: %" PRIu64,
 			source, spans->lone_stops);

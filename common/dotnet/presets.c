@@ -30,12 +30,12 @@ enum { METER_MESSAGES = 0x1, METER_VALUES = 0x2, BRIDGE_EVENTS = 0x802 };
  * and queries. Unlike their successors, these events make the service create no Activity, and so
  * send no new header. spans.c knows each by its first property.
  */
+#define FILTERS "FilterAndPayloadSpecs="
 #define WEB_EVENT "Microsoft.AspNetCore/Microsoft.AspNetCore."
 #define EF_EVENT "Microsoft.EntityFrameworkCore/Microsoft.EntityFrameworkCore.Database.Command."
 #define SQL_EVENT "SqlClientDiagnosticListener/Microsoft.Data.SqlClient."
-static const char request_details[] =
-	"FilterAndPayloadSpecs=\"" WEB_EVENT
-	"Hosting.EndRequest:-status=httpContext.Response.StatusCode\n" WEB_EVENT
+static const char request_details[] = FILTERS
+	"\"" WEB_EVENT "Hosting.EndRequest:-status=httpContext.Response.StatusCode\n" WEB_EVENT
 	"Hosting.UnhandledException:-status=httpContext.Response.StatusCode\n" WEB_EVENT
 	"Routing.EndpointMatched:-route=Request.RouteValues.*Enumerate\n" EF_EVENT
 	"CommandExecuting:-sql=Command.CommandText;id=CommandId\n" EF_EVENT
@@ -95,6 +95,29 @@ static uint64_t wider_level(uint64_t a, uint64_t b)
 	return a == ALWAYS || b == ALWAYS ? ALWAYS : MAX(a, b);
 }
 
+static struct view filters_in(struct view arguments)
+{
+	if (!view_take(&arguments, FILTERS))
+		return VIEW("");
+	return view_take(&arguments, "\"") ? view_first(arguments, arguments.len - 1) : arguments;
+}
+
+/* The bridge's filters add up. Any other arguments replace the earlier ones. */
+static struct view join_arguments(struct trace_config *config, struct view old, struct view new)
+{
+	struct view first = filters_in(old), second = filters_in(new);
+	struct buf joined = { 0 };
+
+	if (first.len == 0 || second.len == 0)
+		return new.len > 0 ? new : old;
+	if (memmem(first.at, first.len, second.at, second.len))
+		return old;
+	buf_printf(&joined, FILTERS "\"%.*s\n%.*s\"", VIEW_ARGS(first), VIEW_ARGS(second));
+	buf_free(&config->filters);
+	config->filters = joined;
+	return buf_view(&joined);
+}
+
 /* The runtime heeds only one entry for a provider, so those with one name become one. */
 static void add_provider(struct trace_config *config, struct trace_provider provider)
 {
@@ -106,8 +129,7 @@ static void add_provider(struct trace_config *config, struct trace_provider prov
 	merged = &config->providers.at[number];
 	merged->keywords |= provider.keywords;
 	merged->level = wider_level(merged->level, provider.level);
-	if (provider.arguments.len > 0)
-		merged->arguments = provider.arguments;
+	merged->arguments = join_arguments(config, merged->arguments, provider.arguments);
 }
 
 static bool add_preset(struct trace_config *config, struct view word)
@@ -203,4 +225,5 @@ void trace_config_free(struct trace_config *config)
 	free(config->providers.at);
 	intern_free(&config->names);
 	buf_free(&config->meter_arguments);
+	buf_free(&config->filters);
 }

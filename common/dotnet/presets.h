@@ -4,8 +4,9 @@
 #include "common/base/buf.h"
 #include "common/base/intern.h"
 
-#define PRESET_WORDS \
-	"gc gc-verbose cpu waits jit startup exceptions contention requests counters threadpool heap"
+#define PRESET_WORDS                                                                              \
+	"gc gc-verbose cpu waits jit startup exceptions contention requests counters threadpool " \
+	"heap"
 
 /* How often counters and meters report. */
 #define COUNTER_INTERVAL_S 1
@@ -21,7 +22,7 @@ struct trace_config {
 	bool is_for_socket; /* and not for DOTNET_EventPipeConfig */
 	ARRAY(struct trace_provider) providers;
 	struct intern names;
-	struct buf meter_arguments;
+	struct buf meter_arguments, filters;
 	bool wants_stacks; /* and so the rundown, which names their frames */
 	bool has_counters;
 	bool has_snapshot;

@@ -85,6 +85,22 @@ stop'
 	assert_line --regexp '^System.Diagnostics.Metrics:0x3:4:SessionId=.*;Metrics="A,B,C"$'
 }
 
+@test "one's own DiagnosticSource filter is added to that of requests" {
+	runtime normal
+	record --trace 'requests,Microsoft-Diagnostics-DiagnosticSource:2:4:FilterAndPayloadSpecs=Mine/Event,requests' \
+		--duration 0 -o got
+	assert_equal "$(grep -c Hosting.EndRequest requests) $(grep -c 'Mine/Event"' requests)" '1 1'
+}
+
+@test "--size ends the trace, and the command goes on" {
+	runtime normal
+	record --trace gc --size 0.001 -o got -- sh -c 'until grep -q ^stop requests; do sleep 0.1; done; sleep 0.2; echo done'
+	assert_success
+	assert_output 'done'
+	assert_stderr_has 'as it has reached 0.001 MB'
+	cmp whole got
+}
+
 @test "a heap snapshot ends by itself, and is spared the stacks and the rundown" {
 	runtime normal
 	record --trace heap -o got

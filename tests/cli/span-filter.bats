@@ -38,9 +38,10 @@ bridged() { echo "$1 $2 $BRIDGE {\"Arguments\":[{\"Key\":\"$4\",\"Value\":\"$5\"
 		"$(request_stop 9 1 b)" "$(request_stop 10 8/1 a)"
 	assert_cells 'start_ms duration_ms detail code' '1.0000|4.0000|GET /a|404' \
 		'2.0000|7.0000|GET /b|200' '3.0000|7.0000|GET /other|'
-	assert_equal "$stderr" ''
-	run span-filter --pid 7 --from 2 events.tsv
+	assert_stderr_has 'requests without a code, and perhaps without their route and queries: 1; another recording'
+	run --separate-stderr span-filter --pid 7 --from 2 events.tsv
 	assert_cells detail 'GET /b'
+	assert_equal "$stderr" ''
 }
 
 @test "seeded spans in any interleaving each get their own duration" {

@@ -49,9 +49,10 @@ first_finding() {
 	nettrace-record --pid "$service" --trace requests,waits,cpu -o trace -- \
 		curl --silent --noproxy '*' "$url/api/mixed?[1-5]" >truth
 	span-explain trace | tsv-where route=/api/mixed |
-		tsv-stats sum:running_ms sum:await_ms sum:call_ms sum:blocked_ms sum:queue_ms | tail -n 1 >parts
-	# On a busy machine, the stopwatch's laps include waits in the pool's queue.
+		tsv-stats sum:running_ms sum:await_ms sum:call_ms sum:blocked_ms sum:queue_ms sum:duration_ms | tail -n 1 >parts
+	# The laps include waits in the pool's queue, and leave out the framework's own running.
 	awk 'NR == FNR { for (i = 1; i <= 4; i++) truth[i] += $i; next }
+		{ truth[1] = $6 - truth[2] - truth[3] - truth[4] }
 		{ for (i = 1; i <= 4; i++) { print $i, truth[i]; bad += $i > 1.1 * truth[i] || $i + $5 < 0.9 * truth[i] } }
 		END { exit bad }' truth parts
 }
