@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cmd/launch-with-timeout/options.h"
 #include "common/io/output.h"
 
 enum { LONGEST_NAME = 80 };
@@ -26,20 +25,20 @@ static void add_safe_name(struct buf *path, struct view title)
 	}
 }
 
-void make_job_folder(struct buf *path, const struct job *job)
+void make_job_folder(struct buf *path, const char *dir, uint64_t number, struct view title)
 {
 	size_t stem;
 
-	buf_add_str(path, options.dir);
+	buf_add_str(path, dir);
 	if (!view_ends_with(buf_view(path), "/"))
 		buf_add_char(path, '/');
-	buf_printf(path, "%" PRIu64 "%s", job->number, job->title.len > 0 ? "-" : "");
-	add_safe_name(path, buf_view(&job->title));
+	buf_printf(path, "%" PRIu64 "%s", number, title.len > 0 ? "-" : "");
+	add_safe_name(path, title);
 	stem = path->len;
 	for (unsigned tries = 2; mkdir(buf_str(path), 0777) != 0; tries++) {
 		path->len = errno == EEXIST ? stem : 0;
 		if (errno != EEXIST)
-			die_errno("cannot make a folder in %s", options.dir);
+			die_errno("cannot make a folder in %s", dir);
 		buf_printf(path, ".%u", tries);
 	}
 }

@@ -1,11 +1,11 @@
 /* The folders that keep jobs' logs, dumps and traces. All of these die on failure. */
 #pragma once
 
-#include "cmd/launch-with-timeout/job.h"
+#include "common/base/buf.h"
 #include "common/io/folder.h"
 
-/* Makes a new folder for the job in --dir, and adds its path. An old one is never used again. */
-void make_job_folder(struct buf *path, const struct job *job);
+/* Makes a new folder for a job in `dir`, and adds its path. An old one is never used again. */
+void make_job_folder(struct buf *path, const char *dir, uint64_t number, struct view title);
 
 /* A new file for writing, whose descriptor the caller closes. */
 int create_in_folder(const char *folder, const char *name);

@@ -29,7 +29,8 @@ static void prepare_folder(struct run *run, enum tracer tracer)
 {
 	if (options.dir) {
 		if (run->folder.len == 0)
-			make_job_folder(&run->folder, run->job);
+			make_job_folder(&run->folder, options.dir, run->job->number,
+					buf_view(&run->job->title));
 		run->tree->out.log = create_in_folder(buf_str(&run->folder), "stdout.log");
 		run->tree->err.log = create_in_folder(buf_str(&run->folder), "stderr.log");
 	} else if (tracer != TRACER_NONE && run->folder.len == 0) {
