@@ -24,6 +24,7 @@ cases() {
 		results markdown-emit
 		trace nettrace-to-tsv
 		perf perf-script-normalize
+		pprof profile-to-tsv
 		waits span-explain
 		service span-filter
 		folded stack-diff --no-fail folded -
@@ -72,6 +73,7 @@ setup_file() {
 	table 'benchmark|variant|status|message|wall_s' 'parse|base|pass||1.52' 'parse|cand|pass||1.51' >results
 	zstd -dc "$SAMPLES/base.perf.txt.zst" >perf
 	perf-script-normalize perf >samples
+	gzip -dc <"$SAMPLES/words.pprof" >pprof
 	printf '%s\n' 'Context,Base result,Diff result,MinOpts,Has diff,Base size,Diff size,Base instructions,Diff instructions' \
 		1,Success,Success,False,False,10,10,500,510 >superpmi
 
