@@ -218,7 +218,7 @@ google() {
 		$'\x1f\x8b not gzip' $'\xff\xfe' '\! a: b'; do
 		run -0 --separate-stderr bench-to-tsv --if-any <<<"$text"
 		assert_cells 'name status' '|skip'
-		assert_equal "$stderr" ''
+		assert_equal "${stderr-unset}" ''
 	done
 }
 
