@@ -25,8 +25,8 @@ assert_ends_with() {
 
 # patiently CHECK... is for a job that must get somewhere before its time limit, which is $limit.
 # That grows until the check holds, so a quick machine is done soon and a slow one does not fail.
+# shellcheck disable=SC2034  # the check reads it
 patiently() {
-	# shellcheck disable=SC2034  # the check reads it
 	local limit
 	for limit in 0.15 0.6 2.5; do
 		"$@" >/dev/null 2>&1 &

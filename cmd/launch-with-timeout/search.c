@@ -2,7 +2,7 @@
 
 #include "common/base/text.h"
 
-enum { WINDOW = 12 * SEARCH_LONGEST_MATCH, LOOKBEHIND = 4 << 10, LINE_BEFORE = 80, LINE = 240 };
+enum { WINDOW = 4 * SEARCH_LONGEST_MATCH, LOOKBEHIND = 4 << 10, LINE_BEFORE = 80, LINE = 240 };
 enum { CUT_CHARACTER = 3 }; /* the most bytes that a window may hold of one */
 
 static bool is_wanted(const struct findings *findings, size_t check)
