@@ -70,6 +70,5 @@ int main(int argc, char **argv)
 
 	svg_add_graph(&standard_output.buf, &graph, &look);
 	free(graph.frames.at);
-	profile_free(&profile);
 	return cli_finish(EXIT_FINE);
 }

@@ -136,9 +136,5 @@ int main(int argc, char **argv)
 	if (totals[0] > 0)
 		scale_runs(&profile, base_runs, totals);
 	compare(&profile, base_runs, &(struct row_options){ trimmed, &owners, .looks = looks });
-	free(trimmed);
-	owners_free(&owners);
-	profile_free(&profile);
-	profile_paths_free(&paths);
 	return tally_finish(&tally);
 }

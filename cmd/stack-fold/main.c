@@ -95,6 +95,5 @@ int main(int argc, char **argv)
 		write_stacks(&profile, folded);
 
 	free(question.focus);
-	profile_free(&profile);
 	return cli_finish(EXIT_FINE);
 }

@@ -135,13 +135,3 @@ void profile_sum_runs(struct profile *profile)
 		profile->runs.at[profile->stacks.at[i].run].total +=
 			profile->stacks.at[i].weight.real;
 }
-
-void profile_free(struct profile *profile)
-{
-	intern_free(&profile->origin_texts);
-	free(profile->origins.at);
-	intern_free(&profile->names);
-	free(profile->calls.at);
-	free(profile->stacks.at);
-	free(profile->runs.at);
-}

@@ -67,5 +67,3 @@ void profile_focus(struct profile *profile, struct pattern *pattern);
 
 /* Sets the totals anew, after a change to the stacks. */
 void profile_sum_runs(struct profile *profile);
-
-void profile_free(struct profile *profile);

@@ -47,7 +47,6 @@ static void stacks_are_sorted_by_their_names_and_ties_keep_their_order(void **st
 		for (size_t i = 1; i < profile.stacks.len; i++)
 			assert_true(is_before(&profile, &profile.stacks.at[i - 1],
 					      &profile.stacks.at[i]));
-		profile_free(&profile);
 	}
 }
 
