@@ -80,6 +80,5 @@ int main(int argc, char **argv)
 		suite_override(&suite, overrides.at[i]);
 
 	matrix_write(&suite, shard);
-	suite_free(&suite);
 	return cli_finish(EXIT_FINE);
 }

@@ -197,12 +197,3 @@ void suite_override(struct suite *suite, const char *assignment)
 	if (problem)
 		die("--set: %.*s: %s", VIEW_ARGS(key), problem);
 }
-
-void suite_free(struct suite *suite)
-{
-	axis_free(&suite->benchmarks);
-	axis_free(&suite->configs);
-	axis_free(&suite->variants);
-	intern_free(&suite->variables);
-	arena_free(&suite->arena);
-}

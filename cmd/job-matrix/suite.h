@@ -68,5 +68,3 @@ void suite_choose_command(struct suite *suite, struct view command);
 
 /* Applies [BENCHMARK:]COLUMN=VALUE. */
 void suite_override(struct suite *suite, const char *assignment);
-
-void suite_free(struct suite *suite);

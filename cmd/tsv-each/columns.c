@@ -193,16 +193,3 @@ void columns_merge_traits(struct columns *columns)
 			traits);
 	}
 }
-
-void columns_free(struct columns *columns)
-{
-	for (size_t place = 0; place < columns->all.len; place++) {
-		buf_free(&columns->all.at[place].cell);
-		buf_free(&columns->all.at[place].first);
-	}
-	free(columns->all.at);
-	free(columns->written.at);
-	header_free(&columns->script);
-	header_free(&columns->output);
-	buf_free(&columns->traits);
-}

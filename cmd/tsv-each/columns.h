@@ -48,5 +48,3 @@ static inline bool is_outcome_column(size_t column, size_t status_column)
 	return status_column != NOT_FOUND &&
 	       (column == status_column || column == status_column + 1);
 }
-
-void columns_free(struct columns *columns);

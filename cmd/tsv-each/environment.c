@@ -52,9 +52,3 @@ bool environment_set_row(struct environment *environment, const struct view *row
 	}
 	return true;
 }
-
-void environment_free(struct environment *environment)
-{
-	intern_free(&environment->names);
-	free(environment->variables.at);
-}

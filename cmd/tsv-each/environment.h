@@ -21,4 +21,3 @@ bool environment_set_row(struct environment *environment, const struct view *row
 			 struct buf *trouble);
 
 /* For one that has set nothing. */
-void environment_free(struct environment *environment);

@@ -236,7 +236,6 @@ void join_add(struct join *join, const struct item *item)
 void join_finish(struct join *join)
 {
 	write_spooled_rows(join);
-	columns_free(&join->columns);
 	buf_free(&join->message);
 	free(join);
 }

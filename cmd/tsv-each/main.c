@@ -146,7 +146,6 @@ int main(int argc, char **argv)
 		.deliver = deliver,
 		.finish = finish,
 	});
-	environment_free(&each.environment);
 	free(each.row);
 	buf_free(&each.text);
 	tsv_close(each.in);

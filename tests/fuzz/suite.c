@@ -9,5 +9,4 @@ void fuzz_one(struct input *in)
 
 	suite_read(&suite, in);
 	matrix_write(&suite, (struct shard){ 1, 1 });
-	suite_free(&suite);
 }
