@@ -50,16 +50,54 @@ char *json_from_utf16(char *to, struct view text)
 	return to;
 }
 
+/* The compiler turns these into SSE2 or NEON, which every x86-64 and arm64 has. */
+typedef int16_t wide_lanes __attribute__((vector_size(16)));
+typedef int8_t narrow_lanes __attribute__((vector_size(8)));
+enum { LANES = 8 };
+
+/* How many lanes come before the first that a comparison has marked. */
+static size_t lanes_before(wide_lanes marked)
+{
+	narrow_lanes marks = __builtin_convertvector(marked, narrow_lanes);
+	uint64_t bits;
+
+	memcpy(&bits, &marks, sizeof bits);
+	return bits ? (size_t)__builtin_ctzll(bits) / 8 : LANES;
+}
+
+/* Narrows eight units of UTF-16, and returns how many at the front were plain ASCII. */
+static size_t narrow_plain_units(char *to, const char *from)
+{
+	wide_lanes units;
+
+	memcpy(&units, from, sizeof units);
+
+	narrow_lanes bytes = __builtin_convertvector(units, narrow_lanes);
+
+	memcpy(to, &bytes, sizeof bytes);
+	return lanes_before((units < ' ') | (units > '~') | (units == '"') | (units == '\\'));
+}
+
 char *json_take_utf16_string(char *to, struct cursor *from)
 {
 	struct cursor rest = *from;
 
 	*to++ = '"';
-	for (uint32_t unit; (unit = (uint32_t)take_uint(&rest, 2)) != 0;) {
-		if (unit >= '#' && unit <= '~' && unit != '\\') /* most of them */
-			*to++ = (char)unit;
-		else
-			to = json_put_character(to, finish_character(&rest, unit), "");
+	for (;;) {
+		if (cursor_left(&rest) >= sizeof(wide_lanes)) {
+			size_t plain = narrow_plain_units(to, rest.at);
+
+			to += plain;
+			rest.at += 2 * plain;
+			if (plain == LANES)
+				continue;
+		}
+
+		uint32_t unit = (uint32_t)take_uint(&rest, 2);
+
+		if (unit == 0)
+			break;
+		to = json_put_character(to, finish_character(&rest, unit), "");
 	}
 	*to++ = '"';
 	*from = rest;
