@@ -227,6 +227,18 @@ static void describe_stop(struct remarks *remarks, const struct sequential *test
 	}
 }
 
+/* Otherwise the change would seem to contradict the two medians beside it. */
+static void describe_drift(struct buf *note, const struct judgement *judgement)
+{
+	double of_medians = percent_of_base(judgement, judgement->cand.real - judgement->base.real);
+
+	if (!judgement->is_paired || !(fabs(of_medians - judgement->pct) >
+				       MAX(judgement->margin_pct / 2, fabs(judgement->pct) / 10)))
+		return;
+	buf_separate(note, "; ");
+	buf_add_str(note, "the change is the median of the rounds, which drift does not move");
+}
+
 static void put_rounds(struct comparison_writer *writer, const struct sequential *test)
 {
 	struct buf *text = &writer->text;
@@ -261,6 +273,7 @@ void paired_write(const struct paired_cases *all, const struct paired_case *one,
 			if (judged->test.rounds > 0)
 				describe_change(&remarks, &judgement, &judged->metric);
 			describe_stop(&remarks, &judged->test, context_of(all, one), stop);
+			describe_drift(&remarks.note, &judgement);
 			if (one->note.len > 0)
 				buf_separate(&remarks.note, "; ");
 			buf_add(&remarks.note, buf_view(&one->note));

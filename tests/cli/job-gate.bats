@@ -121,6 +121,13 @@ rounds_of() {
 	assert_cells verdict unchecked regression
 }
 
+@test "job-gate says why a change differs from that of the medians" {
+	timed 'round % 3 == 1 ? 1 + cand : round % 3 == 2 ? 2 + 2 * cand : 9 - 6 * cand'
+	alone=1 gate x --runs 3
+	assert_cells 'base cand pct' '2|3|100'
+	assert_output --partial 'the change is the median of the rounds'
+}
+
 @test "job-gate heeds thresholds and floors" {
 	timed 'noise * (cand ? 1.3 : 1)'
 	gate x --threshold 50%
