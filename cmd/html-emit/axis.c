@@ -27,7 +27,15 @@ static double place_of(const struct axis *axis, double pct)
 void axis_include(struct axis *axis, double pct)
 {
 	axis->low = fmin(axis->low, pct);
-	axis->high = fmax(axis->high, pct);
+	axis->row_high = fmax(axis->row_high, pct);
+}
+
+void axis_end_row(struct axis *axis)
+{
+	axis->next_high = fmax(axis->next_high, fmin(axis->high, axis->row_high));
+	axis->high = fmax(axis->high, axis->row_high);
+	axis->row_high = 0;
+	axis->rows++;
 }
 
 /* Round values on one side of zero, as close as their labels allow. */
@@ -51,6 +59,8 @@ static void find_ticks_beyond_zero(struct axis *axis, double sign)
 
 void axis_find_ticks(struct axis *axis)
 {
+	if (axis->rows > 2)
+		axis->high = fmin(axis->high, fmax(100, 4 * axis->next_high));
 	axis->ticks[axis->tick_count++] = 0;
 	find_ticks_beyond_zero(axis, -1);
 	find_ticks_beyond_zero(axis, 1);
@@ -80,6 +90,8 @@ void axis_add_mark(struct buf *to, const struct axis *axis, const char *class, d
 {
 	if (isnan(from) || isnan(until))
 		return;
+	from = fmin(from, axis->high);
+	until = fmin(until, axis->high);
 	buf_printf(to, "<i class=\"%s\" style=\"left:%.2f%%", class, place_of(axis, from));
 	if (until > from)
 		buf_printf(to, ";width:%.2f%%", place_of(axis, until) - place_of(axis, from));

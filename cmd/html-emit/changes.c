@@ -67,6 +67,7 @@ static void find_axis(struct chart *chart)
 		axis_include(&chart->axis, -value_of(chart, entry, at->margin));
 		for (struct round round; take_round(&pairs, &round);)
 			axis_include(&chart->axis, round.pct);
+		axis_end_row(&chart->axis);
 	}
 	axis_find_ticks(&chart->axis);
 }
@@ -216,7 +217,9 @@ static void add_change(struct chart *chart, const struct entry *entry)
 	buf_printf(to, "<tr class=\"%s\">", tone_class(entry->tone));
 	add_name(chart, entry);
 	add_plot(chart, entry);
-	add_figure(chart, entry, "change", (struct field){ .kind = FIELD_CHANGE });
+	listing_start_change(to, entry_change(chart->report, entry), entry->higher_is_better);
+	add_field(chart, entry, "", (struct field){ .kind = FIELD_CHANGE }, "");
+	buf_add_str(to, "</td>");
 	buf_printf(to,
 		   "<td class=\"outcome\" data-value=\"%zu\"><span class=\"pill\">%s</span></td>",
 		   entry->section, entry_verdict(entry));

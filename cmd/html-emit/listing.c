@@ -5,9 +5,6 @@
 #include "cmd/html-emit/page.h"
 #include "common/report/markup.h"
 
-/* A browser opens a page with this many rows in a few seconds. */
-enum { MAX_WAITING_ROWS = 20000 };
-
 static size_t rows_in_page(const struct listing *listing)
 {
 	return MIN(listing->total, listing->shown + (listing->has_data ? 0 : MAX_WAITING_ROWS));
@@ -22,9 +19,12 @@ void listing_start(struct buf *to, const struct listing *listing)
 	page_add_omission(to, listing->shown, listing->total);
 	buf_printf(to, "</output></header>\n%s", listing->intro ? listing->intro : "");
 	if (!listing->has_data && rows_in_page(listing) < listing->total) {
-		buf_add_str(to, "<p class=\"warning\">Filtering and sorting miss the last ");
+		buf_add_str(to, "<p class=\"warning\">A filter misses ");
 		add_count(to, listing->total - rows_in_page(listing));
-		buf_add_str(to, " rows, which are not in this page.</p>\n");
+		buf_add_str(to, " rows, which are not in this page.");
+		buf_add_str(to, listing->has_extremes ? " The largest and smallest of each column "
+							"of numbers are in it.</p>\n"
+						      : "</p>\n");
 	}
 	buf_printf(to, "<div class=\"%s\"><table>\n<thead><tr>", listing->class);
 }
@@ -51,12 +51,25 @@ bool listing_next(struct buf *to, struct listing *listing)
 	return false;
 }
 
+static void add_number(struct buf *to, const char *attribute, double value)
+{
+	if (isinf(value))
+		buf_printf(to, " %s=\"%sInfinity\"", attribute, value < 0 ? "-" : "");
+	else if (!isnan(value))
+		buf_printf(to, " %s=\"%.15g\"", attribute, value);
+}
+
 void listing_start_number(struct buf *to, const char *other_class, double value)
 {
 	buf_printf(to, "<td class=\"number%s%s\"", *other_class ? " " : "", other_class);
-	if (isinf(value))
-		buf_printf(to, " data-value=\"%sInfinity\"", value < 0 ? "-" : "");
-	else if (!isnan(value))
-		buf_printf(to, " data-value=\"%.15g\"", value);
+	add_number(to, "data-value", value);
+	buf_add_char(to, '>');
+}
+
+void listing_start_change(struct buf *to, double pct, bool higher_is_better)
+{
+	buf_add_str(to, "<td class=\"number change\"");
+	add_number(to, "data-value", pct);
+	add_number(to, "data-order", higher_is_better ? -pct : NAN);
 	buf_add_char(to, '>');
 }

@@ -3,6 +3,9 @@
 
 #include "common/base/buf.h"
 
+/* A browser opens a page with this many rows in a few seconds. */
+enum { MAX_WAITING_ROWS = 20000 };
+
 struct listing {
 	const char *id, *heading;
 	const char *class; /* of the table */
@@ -10,6 +13,7 @@ struct listing {
 	size_t total;      /* of rows */
 	size_t shown;      /* at first, and at most */
 	bool has_data;     /* a script of the page's own supplies the rows that are not shown */
+	bool has_extremes; /* they come before any row that is left out */
 	size_t row;        /* the one to add */
 	bool has_begun;
 };
@@ -26,3 +30,6 @@ bool listing_next(struct buf *to, struct listing *listing);
 /* Starts a cell of the class `number`, and any other, that is sorted by `value` unless it is NAN.
  */
 void listing_start_number(struct buf *to, const char *other_class, double value);
+
+/* The same for a change, which is sorted by how much worse it is. */
+void listing_start_change(struct buf *to, double pct, bool higher_is_better);

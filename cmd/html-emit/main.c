@@ -8,7 +8,7 @@
 #include "cmd/html-emit/rows.h"
 #include "cmd/html-emit/trends.h"
 
-enum { DEFAULT_ROWS = 2000, DEFAULT_GC_ROWS = 20, DEFAULT_TRENDS = 50 };
+enum { DEFAULT_ROWS = 2000, DEFAULT_GC_ROWS = 20, DEFAULT_TRENDS = 50, TITLE_COLUMNS = 4 };
 
 static const char *title;
 static uint64_t rows;
@@ -78,18 +78,39 @@ static void add_gc_page(struct buf *to, struct report *report, struct tsv_reader
 		     rows ? rows : DEFAULT_GC_ROWS);
 }
 
+/* "Changes in wall_s by benchmark", or the first columns of a table. */
+static const char *title_of(const struct report *report)
+{
+	const struct sheet *sheet = &report->sheet;
+	size_t labels = MIN(report->status, sheet->header->width), named = 0;
+	bool is_comparison = report->kind == REPORT_COMPARISON;
+	struct buf text = { 0 };
+
+	buf_add_str(&text, is_comparison                    ? "Changes"
+			   : report->kind == REPORT_RESULTS ? "Results"
+							    : "Rows");
+	if (is_comparison && sheet->rows > 0 && report->change.metric != NOT_FOUND &&
+	    !sheet->facts[report->change.metric].varies)
+		buf_printf(&text, " in %.*s",
+			   VIEW_ARGS(sheet_cell(sheet, 0, report->change.metric)));
+	for (size_t column = 0; column < labels && named < TITLE_COLUMNS; column++)
+		if (sheet->facts[column].varies)
+			buf_printf(&text, "%s%s",
+				   named++ > 0                    ? ", "
+				   : report->kind == REPORT_TABLE ? " of "
+								  : " by ",
+				   header_name(sheet->header, column).at);
+	return buf_str(&text);
+}
+
 static void add_table_page(struct buf *to, struct report *report, struct tsv_reader *in)
 {
-	static const char *const titles[] = { [REPORT_TABLE] = "Table",
-					      [REPORT_RESULTS] = "Results",
-					      [REPORT_COMPARISON] = "Comparison" };
-
 	while (tsv_next(in))
 		report_add_row(report, in);
 	answers_read(&answers, report);
 	report_merge_failures(report);
 	report_sort(report);
-	page_start(to, title ? title : titles[report->kind]);
+	page_start(to, title ? title : title_of(report));
 	page_add_verdict(to, report);
 	if (report->kind == REPORT_COMPARISON && report->entries.len > 0)
 		changes_add(to, report, rows ? rows : DEFAULT_ROWS);

@@ -16,6 +16,10 @@ static const char view_script[] = {
 #include "cmd/html-emit/view.js.inc"
 };
 
+static const char filter_script[] = {
+#include "cmd/html-emit/filter.js.inc"
+};
+
 static const char table_script[] = {
 #include "cmd/html-emit/table.js.inc"
 };
@@ -122,10 +126,11 @@ void page_add_omission(struct buf *to, size_t shown, size_t total)
 
 void page_finish(struct buf *to, const char *chart_script)
 {
-	buf_printf(to, "<script>\n%s%s</script>\n", view_script, table_script);
+	buf_printf(to, "<script>\n%s%s%s%s</script>\n", units_script, view_script, filter_script,
+		   table_script);
 	if (chart_script)
-		buf_printf(to, "<script>\n%s%s%s%s</script>\n", units_script, drawing_script,
-			   pointer_script, chart_script);
+		buf_printf(to, "<script>\n%s%s%s</script>\n", drawing_script, pointer_script,
+			   chart_script);
 	buf_add_str(to, "</body>\n</html>\n");
 }
 

@@ -1,5 +1,7 @@
 #include "cmd/html-emit/rows.h"
 
+#include <math.h>
+
 #include "cmd/html-emit/page.h"
 #include "common/base/text.h"
 #include "common/report/markup.h"
@@ -52,9 +54,69 @@ static void add_cell(struct buf *to, const struct report *report, struct field f
 	buf_free(&scratch);
 }
 
+struct ranked {
+	double value;
+	size_t place;
+};
+
+static int by_value(const void *left, const void *right)
+{
+	double a = ((const struct ranked *)left)->value, b = ((const struct ranked *)right)->value;
+
+	return (a > b) - (a < b);
+}
+
+/* Marks the rows that come first when the page sorts by a column of numbers, either way. */
+static void mark_extremes(bool *is_extreme, const struct report *report,
+			  const struct fields *fields, struct entry_run rows)
+{
+	struct ranked *ranked = allocate(rows.len, sizeof *ranked);
+	size_t each_end = MAX_WAITING_ROWS / 2 / fields->len;
+
+	for (const struct field *field = fields->at; field < fields->at + fields->len; field++) {
+		size_t count = 0;
+
+		for (size_t i = 0; i < rows.len && field_is_numeric(field); i++) {
+			ranked[count] =
+				(struct ranked){ field_value(report, *field, &rows.at[i]), i };
+			count += isnan(ranked[count].value) ? 0 : 1;
+		}
+		qsort(ranked, count, sizeof *ranked, by_value);
+		for (size_t i = 0; i < MIN(each_end, count); i++)
+			is_extreme[ranked[i].place] = is_extreme[ranked[count - 1 - i].place] =
+				true;
+	}
+	free(ranked);
+}
+
+/* The places of the rows that the page has room for: the first, and the extremes among the rest. */
+static size_t *choose_rows(const struct report *report, const struct fields *fields,
+			   struct entry_run rows, struct listing *listing)
+{
+	size_t room = MIN(rows.len, listing->shown + MAX_WAITING_ROWS),
+	       *places = allocate(room, sizeof *places), spare = room, count = 0;
+	bool *is_extreme = allocate(rows.len, sizeof *is_extreme);
+
+	listing->has_extremes = room < rows.len && !listing->has_data && fields->len > 0;
+	if (listing->has_extremes)
+		mark_extremes(is_extreme, report, fields, rows);
+	for (size_t i = 0; i < rows.len; i++)
+		spare -= is_extreme[i];
+	for (size_t i = 0; i < rows.len; i++) {
+		if (!is_extreme[i] && spare == 0)
+			continue;
+		spare -= !is_extreme[i];
+		places[count++] = i;
+	}
+	free(is_extreme);
+	return places;
+}
+
 static void add_across(struct buf *to, const struct report *report, const struct fields *fields,
 		       struct entry_run rows, struct listing listing)
 {
+	size_t *places = choose_rows(report, fields, rows, &listing);
+
 	listing.class = "scroll";
 	listing.total = rows.len;
 	listing_start(to, &listing);
@@ -62,13 +124,14 @@ static void add_across(struct buf *to, const struct report *report, const struct
 		listing_add_heading(to, fields->at[i].title,
 				    field_is_numeric(&fields->at[i]) ? "class=\"number\"" : "");
 	while (listing_next(to, &listing)) {
-		const struct entry *entry = &rows.at[listing.row];
+		const struct entry *entry = &rows.at[places[listing.row]];
 
 		buf_printf(to, "<tr class=\"%s\">", tone_class(entry->tone));
 		for (size_t i = 0; i < fields->len; i++)
 			add_cell(to, report, fields->at[i], entry);
 		buf_add_str(to, "</tr>\n");
 	}
+	free(places);
 }
 
 static void add_downwards(struct buf *to, const struct report *report, const struct fields *fields)

@@ -1,11 +1,11 @@
 // Sorts and filters all the rows of a table that listing.c wrote, and shows the first of them.
+/// <reference path="filter.js" />
 /// <reference path="view.js" />
 "use strict";
 
 /**
- * A key is what a cell is sorted by, or null if it is empty. Rows are numbered as they were written.
- * @typedef {{count: number, text(row: number, column: number): string,
- *   key(row: number, column: number): number | string | null,
+ * `order` is what a cell is sorted by, where that is not its key.
+ * @typedef {Cells & {order?(row: number, column: number): string | undefined,
  *   element(row: number): HTMLElement}} Rows
  */
 
@@ -31,6 +31,7 @@ function writtenRows(section) {
 			const { dataset, textContent } = rows[row].cells[column];
 			return dataset.value === undefined ? textContent || null : Number(dataset.value);
 		},
+		order: (row, column) => rows[row].cells[column].dataset.order,
 		element(row) {
 			// On a phone, a row is a card whose cells carry their own headings.
 			titles.forEach((title, column) => (rows[row].cells[column].dataset.title = title));
@@ -58,7 +59,7 @@ class Listing {
 
 		this.box.ariaLabel = "Filter rows";
 		this.box.title =
-			"Words, or conditions such as COLUMN=VALUE and COLUMN>5. Press / to get here.";
+			"Words, or conditions such as COLUMN=VALUE and COLUMN>5ms. Press / to get here.";
 		this.box.oninput = () => choose({ [filter]: this.box.value, [limit]: "" });
 		if (rows.count >= MIN_ROWS_TO_FILTER) findOne("header", section).append(this.box);
 		this.more.onclick = () =>
@@ -84,31 +85,6 @@ class Listing {
 	}
 
 	/**
-	 * A word is found in any column. A condition, such as gen!=2 or pause_ms>=5, tests one.
-	 * @param {string} word @returns {(row: number) => boolean}
-	 */
-	testFor(word) {
-		const { rows, headings, texts } = this;
-		const [, name, sign, value] = word.match(/^([^<=>]+?)([<>!=]?=|[<>])(.+)$/) ?? [];
-		const column = headings.findIndex(({ textContent }) => textContent?.toLowerCase() === name);
-		const textOf = (/** @type {number} */ row) =>
-			headings
-				.map((_, each) => rows.text(row, each))
-				.join(" ")
-				.toLowerCase();
-
-		if (column < 0) return (row) => (texts[row] ??= textOf(row)).includes(word);
-		return (row) => {
-			const difference = Number(rows.key(row, column) ?? NaN) - Number(value);
-			const isEqual = difference === 0 || rows.text(row, column).toLowerCase() === value;
-
-			if (sign === "!=") return !isEqual;
-			if (isEqual) return sign.endsWith("=");
-			return sign[0] === ">" ? difference > 0 : sign[0] === "<" && difference < 0;
-		};
-	}
-
-	/**
 	 * Empty cells stay last.
 	 * @param {number[]} rows @param {number} column @param {number} direction
 	 */
@@ -116,7 +92,11 @@ class Listing {
 		const collator = new Intl.Collator("en", { numeric: true });
 
 		return rows
-			.map((row) => ({ row, key: this.rows.key(row, column) }))
+			.map((row) => {
+				const order = this.rows.order?.(row, column);
+
+				return { row, key: order === undefined ? this.rows.key(row, column) : Number(order) };
+			})
 			.sort(({ key: a }, { key: b }) => {
 				if (a === null || b === null) return Number(a === null) - Number(b === null);
 				if (typeof a === "number" && typeof b === "number") return direction * (a - b) || 0;
@@ -138,8 +118,8 @@ class Listing {
 
 	/** @param {string} filter @param {string} order @param {string} limit */
 	draw(filter, order, limit) {
-		const words = filter.toLowerCase().split(" ").filter(Boolean);
-		const tests = words.map((word) => this.testFor(word));
+		const titles = this.headings.map(({ textContent }) => textContent ?? "");
+		const tests = testsFor(this.rows, titles, this.texts, filter);
 		const column = Math.abs(Number(order)) - 1;
 		const direction = Math.sign(Number(order));
 		let rows = [...Array(this.rows.count).keys()].filter((row) =>

@@ -140,7 +140,7 @@ static void add_row(struct trends *trends, const struct series *series, const st
 
 	buf_printf(to, "<tr class=\"%s\">", tone_class(weightiest.tone));
 	add_name(trends, series);
-	listing_start_number(to, "change", pct);
+	listing_start_change(to, pct, entries[chosen].higher_is_better);
 	add_readable_change(to, number_of_real(pct), UNIT_PCT);
 	buf_printf(
 		to,

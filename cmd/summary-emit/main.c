@@ -81,7 +81,7 @@ static void add_verdict(struct buf *to, const struct report *report, const struc
 	struct view rounds = sheet_cell(&report->sheet, entry->row, report->change.rounds);
 	enum verdict verdict = (enum verdict)entry->section;
 
-	buf_add_str(to, verdict == VERDICT_SAME ? "unchanged" : entry_verdict(entry));
+	buf_add_str(to, entry_verdict(entry));
 	if (rounds.len > 0 && (verdict == VERDICT_REGRESSION || verdict == VERDICT_IMPROVEMENT))
 		buf_printf(to, ", proven in %.*s rounds", VIEW_ARGS(rounds));
 }

@@ -67,6 +67,8 @@ struct report report_start(const struct tsv_reader *in, struct tally *tally)
 
 const char *entry_verdict(const struct entry *entry)
 {
+	if (entry->section == VERDICT_SAME)
+		return verdict_sections[VERDICT_SAME].one;
 	return entry->is_past ? past_section.one : verdict_name((enum verdict)entry->section);
 }
 
@@ -133,6 +135,7 @@ void report_add_row(struct report *report, const struct tsv_reader *in)
 		entry.section = row.figures.verdict;
 		entry.size = size_of_change(report, &entry);
 		entry.unit = row.traits.unit;
+		entry.higher_is_better = row.traits.higher_is_better;
 		entry.is_past = report->is_history && status == STATUS_PASS &&
 				entry.section != VERDICT_SAME &&
 				entry.section != VERDICT_IMPROVEMENT;

@@ -25,6 +25,7 @@ struct entry {
 	size_t file;    /* its number among the report's files */
 	size_t section; /* in a comparison, the verdict */
 	enum tone tone;
+	bool higher_is_better;
 	bool is_past;   /* bad news in a history, but old, undone or accepted */
 	enum unit unit; /* of a comparison's metric */
 	size_t note;    /* its number among the report's notes */

@@ -96,7 +96,7 @@ a|time_ms|+1%|same|10 ms|10.1 ms|95% interval|-1% to +3%|threshold|±5%'
 
 @test "html-emit says when a table has more rows than its filter can search" {
 	run -0 html-emit -n 5 < <(echo n && seq 20010)
-	assert_output --partial 'Filtering and sorting miss the last 5 rows'
+	assert_output --partial 'A filter misses 5 rows'
 }
 
 # series NAME LEVEL... writes ten commits at each level.
@@ -221,4 +221,18 @@ series() {
 	gcs '1|0|Alloc|1|<slow>|3|4' >word.tsv
 	pipeline 'html-emit word.tsv'
 	assert_error_page 'word.tsv:2: pause_ms: "<slow>"'
+}
+
+@test "a table too long for its page keeps the rows that sorting shows first" {
+	run -0 html-emit < <(table 'name|duration_ms' && seq -f $'r%.0f\t5' 30000 && table 'slowest|900' 'quickest|1' 'usual|5')
+	assert_output --partial '<td>slowest</td>'
+	assert_output --partial '<td>quickest</td>'
+	assert_output --partial 'A filter misses 8,003 rows'
+	assert_output --partial '<h1>Rows of name, duration_ms</h1>'
+}
+
+@test "one outlier does not stretch a comparison's axis, and the page is named by what it holds" {
+	run -0 html-emit < <(table 'function|metric|status|message|verdict|pct' 'a|weight|pass||same|90000' 'b|weight|pass||same|30' 'c|weight|pass||same|2')
+	assert_output --regexp 'class="axis">.*>\+100%</span></th>'
+	assert_output --partial '<h1>Changes in weight by function</h1>'
 }

@@ -140,6 +140,26 @@ Base 25.00% (1), self 25.00%'
 	assert_equal "$(grep -xv -e '' -e undefined <<<"$output" | paste -sd ' ')" 'b b b a|c|d c b|c a a|b b'
 }
 
+@test "a filter takes what the page displays, and sorting by change puts the worst first" {
+	table 'name|metric|status|message|verdict|base|cand|pct' 'big sort|time_ms|fail||regression|40|50|25' \
+		'b|rate_per_s|fail||regression|100|60|-40' 'c|size_bytes|pass||same|1048576|1048576|0' |
+		html-emit --no-fail >diff.html
+	steps=()
+	for condition in 'change>10%' 'change < -10 %' 50ms 'candidate>=0.05s' 'base=1MiB' '"big sort"' 'name=big sort time_ms' unchanged; do
+		steps+=("print void (location.hash = new URLSearchParams({ 'rows-filter': '$condition' }))" 'read td.name span')
+	done
+	browse diff.html 'click th button=change' 'read td.name span' "${steps[@]}"
+	assert_equal "$(grep -xv -e '' -e undefined <<<"$output" | paste -sd ,)" \
+		'b|big sort|c,big sort,b,big sort,big sort,c,big sort,big sort,c'
+}
+
+@test "at the end of a page, the bar does not cover a long table's headings" {
+	{ table 'name|size' && seq 300 | sed 's/.*/n&\t&/'; } | html-emit -n 100 >table.html
+	browse table.html 'print scrollTo(0, 1e6), document.querySelector("thead").getBoundingClientRect().top >=
+		document.querySelector("header").getBoundingClientRect().bottom'
+	assert_output true
+}
+
 # gate writes a comparison of 300 benchmarks with long names.
 gate() {
 	table 'name|metric|status|message|verdict|base|cand|pct|rounds|pairs'
