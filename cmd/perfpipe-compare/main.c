@@ -16,7 +16,7 @@
 #define PROFILES "explained"
 
 static const char *suite, *out, *shard, *base_variant, *script;
-static bool no_explain, wants_bisect, wants_join;
+static bool no_explain, no_quieter, wants_bisect, wants_join;
 static struct cli_words for_matrix, for_checkout, for_builds, for_gate, for_all_gates, for_stages;
 static struct reports reports = { .title = "Performance" };
 
@@ -40,6 +40,7 @@ static const struct cli_option options[] = {
 	{ "pin", 0, "PATH", "give every commit the candidate's PATH", CLI_PASSED(&for_checkout) },
 	{ "bisect", 0, NULL, "find the commit behind each regression", CLI_FLAG(&wants_bisect) },
 	{ "no-explain", 0, NULL, "do not look for the function behind it", CLI_FLAG(&no_explain) },
+	{ "no-quieter", 0, NULL, "judge plain wall time, however noisy", CLI_FLAG(&no_quieter) },
 	{ "out", 0, "DIR", "where the files go (default: .git/perfpipe/compare)", CLI_TEXT(&out) },
 	{ "shard", 0, "K/N", "run only the Kth of N shares of the benchmarks", CLI_TEXT(&shard) },
 	{ "join", 0, NULL, "make one report of the shares in the folders given",
@@ -159,6 +160,14 @@ static void check_gate_options(void)
 		die("nothing was judged");
 }
 
+/* The arguments of every gate, a bisect's too. */
+static void add_how_to_measure(struct pipeline *pipeline)
+{
+	ARGUMENTS(pipeline, no_quieter ? NULL : "--quieter");
+	pipeline_pass(pipeline, for_all_gates);
+	pipeline_option(pipeline, "--", script);
+}
+
 static int measure(void)
 {
 	struct pipeline pipeline = step_on_jobs("job-gate", "comparison.tsv");
@@ -168,8 +177,7 @@ static int measure(void)
 			shard && strchr(shard, '/') ? strchr(shard, '/') + 1 : NULL);
 	pipeline_option(&pipeline, "--base", base_variant);
 	pipeline_pass(&pipeline, for_gate);
-	pipeline_pass(&pipeline, for_all_gates);
-	pipeline_option(&pipeline, "--", script);
+	add_how_to_measure(&pipeline);
 	return pipeline_run(&pipeline);
 }
 
@@ -188,8 +196,7 @@ static int bisect(void)
 
 	pipeline_pass(&pipeline, for_builds);
 	ARGUMENTS(&pipeline, reports.rows, "--");
-	pipeline_pass(&pipeline, for_all_gates);
-	pipeline_option(&pipeline, "--", script);
+	add_how_to_measure(&pipeline);
 	return pipeline_run(&pipeline);
 }
 

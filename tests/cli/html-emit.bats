@@ -30,7 +30,7 @@ assert_error_page() {
 	assert_equal "$(words '^<p id="verdict"')" 'Failed:| 2 regressions, 1 unchanged'
 	assert_equal "$(words '^<tr class')" 'c|n|0 → 24|regression|0|24
 b|time_ms|+50%|regression|10 ms|15 ms|95% interval|+40% to +60%|threshold|±5%
-a|time_ms|+1%|same|10 ms|10.1 ms|95% interval|-1% to +3%|threshold|±5%'
+a|time_ms|+1%|unchanged|10 ms|10.1 ms|95% interval|-1% to +3%|threshold|±5%'
 }
 
 @test "html-emit places a change and its interval against the threshold" {

@@ -163,5 +163,5 @@ base_is() {
 @test "compare takes each option of job-gate" {
 	own=$(perfpipe-compare --list-options | cut -f 1)
 	run -0 job-gate --list-options
-	assert_equal "$(cells option | grep -vxF "$own" | paste -sd ' ')" 'samples shards'
+	assert_equal "$(cells option | grep -vxF "$own" | paste -sd ' ')" 'quieter samples shards'
 }
