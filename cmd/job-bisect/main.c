@@ -108,7 +108,8 @@ int main(int argc, char **argv)
 	struct header header = { 0 };
 	struct buf folder = { 0 };
 
-	repository_require();
+	if (regressions.all.len > 0)
+		repository_require();
 	for (size_t column = 0; column < labels; column++) {
 		struct view name = header_name(&regressions.header, column);
 

@@ -171,8 +171,11 @@ static int finish(struct stage *stage, bool is_last)
 
 	if (WIFEXITED(status) && WEXITSTATUS(status) <= EXIT_TROUBLE)
 		return WEXITSTATUS(status);
-	if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE)
+	if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE) {
+		if (is_last)
+			raise(SIGPIPE); /* a closed pipe ends a command as quietly as a program */
 		return is_last ? EXIT_TROUBLE : EXIT_FINE;
+	}
 	process_describe(&how, status);
 	if (!stop_signal())
 		warning("%s %s", stage->name, buf_str(&how));

@@ -15,6 +15,10 @@ cases() {
 		heap heap-filter
 		gcs html-emit
 		events jit-filter
+		jobs job-bisect comparison
+		jobs job-checkout
+		pair job-explain comparison
+		results job-figures
 		pair job-gate --no-fail --max-rounds 2
 		suite job-matrix
 		jobs job-randomize --seed 1
@@ -31,6 +35,7 @@ cases() {
 		samples stack-fold
 		events stack-symbolize
 		benchfile suite-import
+		comparison summary-emit
 		superpmi superpmi-to-tsv -
 		gcs timeline-emit
 		results tsv-calc twice_s=2*wall_s
@@ -71,6 +76,7 @@ setup_file() {
 	cp "$SAMPLES/benchfile.yaml" benchfile
 	table 'name|command' 'a|true' 'b|true' >./jobs
 	table 'benchmark|variant|status|message|wall_s' 'parse|base|pass||1.52' 'parse|cand|pass||1.51' >results
+	tsv-diff --by variant results >comparison
 	zstd -dc "$SAMPLES/base.perf.txt.zst" >perf
 	perf-script-normalize perf >samples
 	gzip -dc <"$SAMPLES/words.pprof" >pprof
@@ -117,7 +123,7 @@ each_case() {
 }
 
 @test "the cases cover every program that reads an input" {
-	assert_equal "$({ cases | cut -d ' ' -f 2; printf '%s\n' launch-with-service nettrace-record perfpipe; } | sort)" \
+	assert_equal "$({ cases | cut -d ' ' -f 2; printf '%s\n' launch-with-service nettrace-record perfpipe{,-compare,-diagnose,-track} tsv-store; } | sort)" \
 		"$(find "$BUILD/bin" -type f -printf '%f\n' | sort)"
 }
 
