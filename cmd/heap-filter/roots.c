@@ -4,10 +4,6 @@
  */
 #include "cmd/heap-filter/roots.h"
 
-#include "common/base/text.h"
-#include "common/pipe/tsv_writer.h"
-#include "common/stream/schema.h"
-
 enum { NO_PATH = 0, LONGEST_CYCLE = 64 };
 
 struct step {
@@ -65,29 +61,24 @@ static size_t extend(struct search *self, size_t from, size_t name)
 	return self->step_ends.at[number];
 }
 
-static size_t name_of(const struct snapshot *snapshot, size_t object)
-{
-	return snapshot->types.at[snapshot->objects.at[object].type].name;
-}
-
 static void reach(struct search *self, size_t from, uint64_t address)
 {
-	size_t object = intern_find(&self->snapshot->addresses, KEY_OF(address));
+	size_t object = object_at(self->snapshot, address);
 
 	if (object == NOT_FOUND || self->path_of[object] != NO_PATH)
 		return;
-	self->path_of[object] = extend(self, from, name_of(self->snapshot, object));
+	self->path_of[object] = extend(self, from, name_number_of(self->snapshot, object));
 	ARRAY_PUSH(self->queue, object);
 }
 
 static void follow_edges(struct search *self, size_t object)
 {
 	const struct snapshot *snapshot = self->snapshot;
-	size_t first = object > 0 ? snapshot->objects.at[object - 1].edges_end : 0;
 	size_t key = intern_find(&self->keys, intern_key(&snapshot->addresses, object));
 	size_t path = self->path_of[object];
 
-	for (size_t i = first; i < snapshot->objects.at[object].edges_end; i++)
+	for (size_t i = first_edge_of(snapshot, object); i < snapshot->objects.at[object].edges_end;
+	     i++)
 		reach(self, path, snapshot->edges.at[i]);
 	if (key != NOT_FOUND)
 		for (size_t i = self->newest_value.at[key]; i != NOT_FOUND;
@@ -141,15 +132,13 @@ static bool is_asked_for(struct view name, struct view asked)
 	       ends_in_part(asked, '+', name);
 }
 
-/* False if there is no such object. */
-static bool count_objects(struct search *self, struct view type)
+static void count_objects(struct search *self, struct view type)
 {
 	struct snapshot *snapshot = self->snapshot;
 	size_t unrooted = extend(self, NO_PATH, intern_add(&snapshot->names, VIEW("[no root]")));
-	bool found = false;
 
 	for (size_t i = 0; i < snapshot->objects.len; i++) {
-		size_t name = name_of(snapshot, i), path = self->path_of[i];
+		size_t name = name_number_of(snapshot, i), path = self->path_of[i];
 
 		if (!is_asked_for(intern_key(&snapshot->names, name), type))
 			continue;
@@ -157,69 +146,39 @@ static bool count_objects(struct search *self, struct view type)
 			path = extend(self, unrooted, name);
 		self->paths.at[path].objects++;
 		self->paths.at[path].bytes += snapshot->objects.at[i].bytes;
-		found = true;
 	}
-	return found;
 }
 
-static void put_stack(struct tsv_writer *out, const struct search *self, struct step last)
+static void add_path(struct stacks *stacks, const struct search *self, const struct path *path)
 {
 	ARRAY(size_t) names = { 0 };
-	struct buf stack = { 0 };
+	struct buf text = { 0 };
 
-	for (; last.name != NOT_FOUND; last = self->paths.at[last.from].last)
+	for (struct step last = path->last; last.name != NOT_FOUND;
+	     last = self->paths.at[last.from].last)
 		ARRAY_PUSH(names, last.name);
-	while (names.len > 0) {
-		struct view name = intern_key(&self->snapshot->names, names.at[--names.len]);
-
-		buf_separate(&stack, ";");
-		for (size_t i = 0; i < name.len; i++)
-			buf_add_char(&stack, (char)(name.at[i] == ';' ? ':' : name.at[i]));
-	}
-	tsv_put(out, buf_view(&stack));
+	while (names.len > 0)
+		add_frame(&text, intern_key(&self->snapshot->names, names.at[--names.len]));
+	stacks_add(stacks, (struct stack){ buf_view(&text), path->objects, path->bytes });
 	free(names.at);
-	buf_free(&stack);
+	buf_free(&text);
 }
 
-static int by_bytes(const void *a, const void *b)
-{
-	const struct path *const *left = a, *const *right = b;
-
-	if ((*left)->bytes != (*right)->bytes)
-		return (*left)->bytes > (*right)->bytes ? -1 : 1;
-	return *left < *right ? -1 : 1;
-}
-
-static void write_paths(const struct search *self)
-{
-	struct tsv_writer out = tsv_stdout_words("stack weight object_count " TRAITS_COLUMN);
-	const struct path **held = allocate(self->paths.len, sizeof *held);
-	size_t count = 0;
-
-	for (size_t i = 0; i < self->paths.len; i++)
-		if (self->paths.at[i].objects > 0)
-			held[count++] = &self->paths.at[i];
-	qsort(held, count, sizeof *held, by_bytes);
-	for (size_t i = 0; i < count; i++) {
-		put_stack(&out, self, held[i]->last);
-		tsv_put_uint(&out, held[i]->bytes);
-		tsv_put_uint(&out, held[i]->objects);
-		tsv_put_str(&out, "weight=bytes");
-		tsv_end_row(&out);
-	}
-}
-
-void write_roots(struct snapshot *snapshot, struct view type)
+struct stacks find_roots(struct snapshot *snapshot, struct view type)
 {
 	struct search self = { .snapshot = snapshot };
+	struct stacks stacks = { 0 };
 
 	self.path_of = allocate(snapshot->objects.len, sizeof *self.path_of);
 	ARRAY_PUSH(self.paths, (struct path){ .last = { NO_PATH, NOT_FOUND } });
 	list_values_by_key(&self);
 	for (enum root_kind kind = 0; kind < ROOT_KINDS; kind++)
 		search_from(&self, kind);
-	if (!count_objects(&self, type))
-		die("no object has the type %s; without --roots, the types are listed",
-		    quoted(type));
-	write_paths(&self);
+	count_objects(&self, type);
+	for (size_t i = 0; i < self.paths.len; i++)
+		if (self.paths.at[i].objects > 0)
+			add_path(&stacks, &self, &self.paths.at[i]);
+	free(self.path_of);
+	free(self.queue.at);
+	return stacks;
 }

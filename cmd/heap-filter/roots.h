@@ -2,5 +2,5 @@
 
 #include "cmd/heap-filter/snapshot.h"
 
-/* Writes a row for each path from a root to objects of that type. The snapshot needs its graph. */
-void write_roots(struct snapshot *snapshot, struct view type);
+/* The paths from a root to objects of that type. The snapshot needs its graph. */
+struct stacks find_roots(struct snapshot *snapshot, struct view type);

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "common/io/lines.h"
-#include "common/pipe/tsv_writer.h"
 
 enum { WEAK_ROOT = 0x2, OLDEST_GENERATION = 2, INDUCED = 1, BLOCKING = 0 };
 
@@ -71,7 +70,7 @@ static void add_object(struct snapshot *snapshot, struct payload *node, struct o
 	uint64_t edge_count = payload_uint(node, VIEW("EdgeCount"));
 	uint64_t address = payload_uint(node, VIEW("Address"));
 	size_t count = snapshot->objects.len;
-	size_t first_edge = count > 0 ? snapshot->objects.at[count - 1].edges_end : 0;
+	size_t first_edge = first_edge_of(snapshot, count);
 
 	if (intern_add(&snapshot->addresses, KEY_OF(address)) != count)
 		die_at_line(node->source, "a second object at 0x%" PRIx64, address);
@@ -246,39 +245,16 @@ void snapshot_read(struct snapshot *snapshot, struct events *in)
 	name_the_nameless(&self, source);
 }
 
-struct total {
-	struct view name;
-	uint64_t objects, bytes;
-};
-
-static int by_bytes(const void *a, const void *b)
+struct stacks find_types(const struct snapshot *snapshot)
 {
-	const struct total *left = a, *right = b;
-
-	if (left->bytes != right->bytes)
-		return left->bytes > right->bytes ? -1 : 1;
-	return view_compare(left->name, right->name);
-}
-
-void write_types(const struct snapshot *snapshot)
-{
-	struct tsv_writer out = tsv_stdout_words("type object_count total_bytes");
-	struct total *totals = allocate(snapshot->names.count, sizeof *totals);
+	struct stacks stacks = { 0 };
 
 	for (size_t i = 0; i < snapshot->types.len; i++) {
-		const struct type *type = &snapshot->types.at[i];
+		struct type type = snapshot->types.at[i];
 
-		totals[type->name].name = intern_key(&snapshot->names, type->name);
-		totals[type->name].objects += type->objects;
-		totals[type->name].bytes += type->bytes;
+		if (type.objects > 0)
+			stacks_add(&stacks, (struct stack){ intern_key(&snapshot->names, type.name),
+							    type.objects, type.bytes });
 	}
-	qsort(totals, snapshot->names.count, sizeof *totals, by_bytes);
-	for (size_t i = 0; i < snapshot->names.count; i++) {
-		if (totals[i].objects == 0)
-			continue;
-		tsv_put(&out, totals[i].name);
-		tsv_put_uint(&out, totals[i].objects);
-		tsv_put_uint(&out, totals[i].bytes);
-		tsv_end_row(&out);
-	}
+	return stacks;
 }

@@ -1,6 +1,7 @@
 /* The live objects of a process, as the runtime lists them during a forced GC. */
 #pragma once
 
+#include "cmd/heap-filter/stacks.h"
 #include "common/dotnet/events.h"
 
 /* In the order in which they are blamed: those that hold an object for longest come first. */
@@ -45,5 +46,28 @@ struct snapshot {
 /* Reads the first snapshot among the events. Dies unless there is one, and it is whole. */
 void snapshot_read(struct snapshot *snapshot, struct events *in);
 
-/* Writes a row for each name of a type, the largest first. */
-void write_types(const struct snapshot *snapshot);
+/* Each name of a type, as a stack of one frame. */
+struct stacks find_types(const struct snapshot *snapshot);
+
+/* These need the graph. */
+
+/* NOT_FOUND if there is none. */
+static inline size_t object_at(const struct snapshot *snapshot, uint64_t address)
+{
+	return intern_find(&snapshot->addresses, KEY_OF(address));
+}
+
+static inline size_t first_edge_of(const struct snapshot *snapshot, size_t object)
+{
+	return object > 0 ? snapshot->objects.at[object - 1].edges_end : 0;
+}
+
+static inline size_t name_number_of(const struct snapshot *snapshot, size_t object)
+{
+	return snapshot->types.at[snapshot->objects.at[object].type].name;
+}
+
+static inline struct view type_name_of(const struct snapshot *snapshot, size_t object)
+{
+	return intern_key(&snapshot->names, name_number_of(snapshot, object));
+}

@@ -157,9 +157,12 @@ static void ask_runtime(struct buf *to, struct tree *tree, const struct snapshot
 			const char *folder)
 {
 	const struct task *process = &snapshot->process;
+	bool is_dotnet = snapshot->runtime != RUNTIME_PRINTS_ON_QUIT;
 
 	if (process->state == 'T')
 		kill(process->id, SIGCONT);
+	if (is_dotnet)
+		dotnet_add_locks(to, process);
 	if (snapshot->runtime == RUNTIME_DOTNET)
 		dotnet_dump(to, tree, process, buf_view(&snapshot->dotnet_folder), folder);
 	else if (snapshot->runtime == RUNTIME_DOTNET_INSIDE)
@@ -167,6 +170,8 @@ static void ask_runtime(struct buf *to, struct tree *tree, const struct snapshot
 				"or native app; publish it as a folder\n");
 	else
 		ask_with_quit(to, tree, process->id);
+	if (is_dotnet && !tree->stop_signal)
+		dotnet_add_awaits(to, tree, process);
 	buf_add_char(to, '\n');
 }
 

@@ -3,14 +3,19 @@
 #include <sys/stat.h>
 #include <time.h>
 
+#include "cmd/perfpipe-diagnose/connections.h"
 #include "common/base/text.h"
+#include "common/dotnet/locks.h"
 #include "common/git/git.h"
 #include "common/io/folder.h"
+#include "common/proc/clock.h"
 #include "common/proc/pipeline.h"
 #include "common/proc/procfs.h"
 #include "common/stream/result.h"
 
 #define TRACE "trace.nettrace"
+#define HEAP_BEFORE "heap-before.nettrace"
+#define HEAP_AFTER "heap-after.nettrace"
 #define STEPS "diagnose-steps" /* a folder of tables that hold whole URLs, and so are not kept */
 #define FILES "findings.tsv report.html " STEPS
 
@@ -23,13 +28,15 @@ static const double MB_PER_S = 0.6;
 
 static double duration_s = NAN;
 static const char *out, *trace;
-static bool records_all, has_trouble;
+static bool records_all, walks_heap, has_trouble;
 static struct tally tally;
 
 static const struct cli_option options[] = {
 	{ "duration", 0, "DURATION", "record this long (default 10s, or while LOAD runs)",
 	  CLI_SECONDS(&duration_s) },
 	{ "all", 0, NULL, "do not stop early when the process is busy", CLI_FLAG(&records_all) },
+	{ "heap", 0, NULL, "pause the process twice, to find leaks and older hangs",
+	  CLI_FLAG(&walks_heap) },
 	{ "out", 0, "DIR", "where the files go (default: see the summary)", CLI_TEXT(&out) },
 	DRY_RUN_OPTION,
 	NO_FAIL_OPTION(tally),
@@ -115,18 +122,6 @@ static void draw(struct pipeline *page, const char *name, const char *title)
 		ARGUMENTS(page, "--flame", graph);
 }
 
-/* `doubt` is why the trace is not all that was asked for, or NULL. */
-static bool explain(const char *doubt)
-{
-	struct pipeline pipeline = { .to = step("requests.tsv") };
-
-	STAGE(&pipeline, "span-explain", "--partial", "--findings", in_out("findings.tsv"),
-	      "--causes", step("causes.tsv"));
-	pipeline_option(&pipeline, "--unjudged", doubt);
-	ARGUMENTS(&pipeline, "--", trace);
-	return run(&pipeline);
-}
-
 static void add_evidence(struct pipeline *page)
 {
 	struct pipeline spans = { .to = step("spans.tsv"), .is_quiet = true };
@@ -158,7 +153,81 @@ static bool has_ended(pid_t pid)
 	return !read_task(pid, &task) || task.state == 'Z';
 }
 
-static int summarize(void)
+static bool take_snapshot(const char *pid, const char *name)
+{
+	struct pipeline pipeline = { .to = "/dev/null" };
+
+	STAGE(&pipeline, "nettrace-record", "--pid", pid, "--trace", "heap", "--output",
+	      in_out(name));
+	return run(&pipeline);
+}
+
+static bool compare_heaps(const char *pid)
+{
+	struct pipeline pipeline = { .to = step("heap.tsv") };
+
+	if (!take_snapshot(pid, HEAP_AFTER))
+		return false;
+	STAGE(&pipeline, "heap-filter", "--since", in_out(HEAP_BEFORE), in_out(HEAP_AFTER));
+	return run(&pipeline);
+}
+
+/* What began to wait before the recording has no event in it, but the kernel knows of it. */
+static void add_old_waits(struct pipeline *explain, pid_t pid, lock_waits before, double since)
+{
+	lock_waits after = read_lock_waits(pid);
+	struct unanswered clients = find_unanswered(pid, now() - since);
+
+	for (size_t i = 0; i < after.len; i++) {
+		const struct lock_wait *wait = &after.at[i];
+		const struct lock_wait *earlier = lock_wait_of(before, wait->waiter);
+
+		if (earlier && earlier->sleeps == wait->sleeps)
+			ARGUMENTS(explain, "--lock",
+				  text_printf("%d:%d", wait->waiter, wait->owner));
+	}
+	if (clients.connections > 0)
+		ARGUMENTS(explain, "--unjudged",
+			  text_printf(
+				  "Requests from before the recording may hang: %zu connection%s "
+				  "had no answer, on port %u for %.0f s.%s",
+				  clients.connections, clients.connections == 1 ? " has" : "s have",
+				  clients.port, clients.longest_s,
+				  walks_heap ? "" : " --heap shows where they await."));
+}
+
+/* Records the process, and gives span-explain what the trace lacks. False if there is no trace. */
+static bool observe(struct pipeline *explain, const char *target, pid_t pid, struct cli_words load)
+{
+	bool has_heap = walks_heap && take_snapshot(target, HEAP_BEFORE);
+	lock_waits locks = read_lock_waits(pid);
+	double start = now();
+	bool is_whole = record(target, load);
+	const char *doubt = NULL;
+	struct stat file;
+
+	if (!is_whole && (stat(trace, &file) != 0 || file.st_size == 0))
+		return false;
+	if (!is_dry_run && has_ended(pid)) {
+		doubt = "The process ended while it was recorded, so the rest could not be judged.";
+		has_heap = false;
+	} else if (!is_whole) {
+		doubt = "The load or the recording failed, so the trace may lack what was to be "
+			"judged.";
+	}
+	pipeline_option(explain, "--unjudged", doubt);
+	if (!is_dry_run)
+		add_old_waits(explain, pid, locks, start);
+	if (has_heap && compare_heaps(target))
+		ARGUMENTS(explain, "--with", step("heap.tsv"));
+	else if (walks_heap)
+		ARGUMENTS(explain, "--unjudged",
+			  "Leaks and older hangs could not be judged, as a heap snapshot is "
+			  "missing.");
+	return true;
+}
+
+static int summarize(bool is_live)
 {
 	struct tsv_reader *in = tsv_open_path(in_out("findings.tsv"));
 	size_t status_column = result_require(in);
@@ -177,6 +246,10 @@ static int summarize(void)
 	if (tally.count[STATUS_FAIL] > MOST_SHOWN)
 		buf_printf(to, "%zu smaller findings are in the report.\n",
 			   tally.count[STATUS_FAIL] - MOST_SHOWN);
+	if (tally.count[STATUS_PASS] > 0 && is_live && !walks_heap)
+		buf_add_str(
+			to,
+			"Only --heap finds leaks, and older hangs whose clients have given up.\n");
 	buf_printf(to, "report: %s\n", in_out("report.html"));
 	output_commit(&standard_output);
 	tsv_close(in);
@@ -186,18 +259,17 @@ static int summarize(void)
 static void diagnose(const char *target, bool is_live, pid_t pid, struct cli_words load)
 {
 	struct pipeline page = { .to = in_out("report.html"), .is_quiet = true };
-	bool is_whole = !is_live || record(target, load);
-	const char *doubt = NULL;
-	struct stat file;
+	struct pipeline explain = { .to = step("requests.tsv") };
 
-	if (is_live && !is_dry_run && has_ended(pid))
-		doubt = "The process ended while it was recorded, so the rest could not be judged.";
-	else if (!is_whole)
-		doubt = "The load or the recording failed, so the trace may lack what was to be "
-			"judged.";
+	STAGE(&explain, "span-explain", "--partial", "--findings", in_out("findings.tsv"),
+	      "--causes", step("causes.tsv"));
+
+	bool has_trace = !is_live || observe(&explain, target, pid, load);
+
+	ARGUMENTS(&explain, "--", trace);
 	STAGE(&page, "html-emit", "--no-fail", "--title",
 	      text_printf("Diagnosis of %s%s", is_live ? "process " : "", target));
-	if ((is_whole || (stat(trace, &file) == 0 && file.st_size > 0)) && explain(doubt))
+	if (has_trace && run(&explain))
 		add_evidence(&page);
 	else
 		file_write(in_out("findings.tsv"),
@@ -223,14 +295,15 @@ int main(int argc, char **argv)
 
 	if (ours < argc && load.len == 0)
 		cli_usage_error("LOAD is missing after --");
-	if (!is_live && (load.len > 0 || !isnan(duration_s) || records_all))
+	if (!is_live && (load.len > 0 || !isnan(duration_s) || records_all || walks_heap))
 		cli_usage_error(
-			"LOAD, --duration and --all are for a process, and not for a trace");
+			"LOAD, --duration, --all and --heap are for a process, not a trace");
 	if (!is_live && stat(target, &file) != 0)
 		die_errno("%s", target);
 	if (!is_live && !S_ISREG(file.st_mode))
 		die("%s: a trace is read several times, so it must be a file", target);
-	out = report_folder(out, "diagnose", is_live ? FILES " " TRACE : FILES);
+	out = report_folder(out, "diagnose",
+			    is_live ? FILES " " TRACE " " HEAP_BEFORE " " HEAP_AFTER : FILES);
 	trace = is_live ? in_out(TRACE) : target;
 	pipeline_show("mkdir -p ", in_out(STEPS));
 	if (!is_dry_run)
@@ -241,7 +314,7 @@ int main(int argc, char **argv)
 		return cli_finish(EXIT_FINE);
 	remove_all(in_out(STEPS));
 
-	int status = summarize();
+	int status = summarize(is_live);
 
 	return cli_finish(has_trouble ? EXIT_TROUBLE : status);
 }

@@ -194,6 +194,21 @@ static void follow_span(struct follower *self, struct thread *thread, struct req
 	}
 }
 
+/* The first sample of its thread tells where a wait is that began before the trace. */
+static struct wait *begin_old_lock(struct follower *self)
+{
+	const struct explanation *result = self->result;
+	uint64_t tid = event_tid(self->in);
+
+	if (wait_of_thread(&self->waits, event_pid(self->in), tid))
+		return NULL;
+	for (size_t i = 0; i < result->old_locks.len; i++)
+		if (result->old_locks.at[i].waiter == tid)
+			return waits_add_lock(&self->waits, self->in,
+					      result->old_locks.at[i].owner);
+	return NULL;
+}
+
 static void follow_event(struct follower *self)
 {
 	struct events *in = self->in;
@@ -211,6 +226,8 @@ static void follow_event(struct follower *self)
 
 	if (in->provider != PROVIDER_SAMPLER)
 		thread->still_since_ms = NAN;
+	else
+		wait.begun = begin_old_lock(self);
 	if (wait.begun || wait.ended)
 		follow_wait(self, thread, request, wait);
 	else if (request)

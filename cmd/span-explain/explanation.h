@@ -5,8 +5,13 @@
 #include "cmd/span-explain/requests.h"
 #include "common/pipe/tsv_writer.h"
 
-/* It starts zeroed. */
+struct old_lock {
+	uint64_t waiter, owner; /* threads */
+};
+
+/* It starts zeroed, but for the waits for locks that are older than the trace and outlast it. */
 struct explanation {
+	ARRAY(struct old_lock) old_locks;
 	struct places places;
 	struct causes causes;
 	double duration_ms, starved_ms, paused_ms;

@@ -302,6 +302,18 @@ static void add_unjudged(struct judge *judge, const char *message)
 						      .message = message });
 }
 
+/* Whether the trace has waits in that method, and so knows better whether they end. */
+static bool has_seen_waits(const struct explanation *all, const char *method)
+{
+	for (const struct cause *cause = all->causes.all.at;
+	     cause < all->causes.all.at + all->causes.all.len; cause++)
+		if (cause->label.part < PART_GC && (cause->sum.count > 0 || is_hang(all, cause)) &&
+		    (*method ? strcmp(name_of(&all->places, cause->label.where), method) == 0
+			     : cause->route && cause->label.part == PART_AWAIT))
+			return true;
+	return false;
+}
+
 static void add_file(struct judge *judge, const char *path)
 {
 	struct tsv_reader *in = tsv_open_path(path);
@@ -313,6 +325,11 @@ static void add_file(struct judge *judge, const char *path)
 					   .method = keep(judge, tsv_cell(in, where)),
 					   .message = keep(judge, tsv_cell(in, status + 1)) };
 
+		if (strcmp(finding.kind, "hang") == 0) {
+			if (has_seen_waits(judge->all, finding.method))
+				continue;
+			finding.cost_ms = judge->all->duration_ms;
+		}
 		tsv_real(in, cost, &finding.cost_ms);
 		if (result_status(in, status) == STATUS_FAIL)
 			ARRAY_PUSH(judge->findings, finding);

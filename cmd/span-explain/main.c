@@ -1,11 +1,13 @@
 /* span-explain: split each request's time into parts, and say which causes are trouble. */
 #include "cmd/span-explain/explain.h"
 #include "cmd/span-explain/findings.h"
+#include "common/base/text.h"
 #include "common/stream/schema.h"
 
 static struct event_request request = { .subset = SUBSET };
 static const char *findings_path, *causes_path;
 static struct additions additions;
+static struct cli_words locks;
 
 static const struct cli_option options[] = {
 	{ "causes", 0, "FILE", "also write the time by route, part and method",
@@ -15,6 +17,8 @@ static const struct cli_option options[] = {
 	{ "with", 0, "FILE", "rank these findings among them", CLI_LIST(&additions.files) },
 	{ "unjudged", 0, "TEXT", "add this reason why not all could be judged",
 	  CLI_LIST(&additions.unjudged) },
+	{ "lock", 0, "WAITER:OWNER", "this thread waited for that one's lock throughout",
+	  CLI_LIST(&locks) },
 	PARTIAL_OPTION(request),
 	{ 0 },
 };
@@ -66,6 +70,17 @@ static void write_causes(struct output *to, const struct explanation *all)
 	header_free(&header);
 }
 
+static struct old_lock parse_lock(struct view text)
+{
+	struct view owner = text, waiter;
+	struct old_lock lock;
+
+	view_split(&owner, ':', &waiter);
+	if (!parse_uint(waiter, &lock.waiter) || !parse_uint(owner, &lock.owner))
+		cli_usage_error("--lock: %s is not the numbers of two threads", quoted(text));
+	return lock;
+}
+
 int main(int argc, char **argv)
 {
 	struct cli_words files = cli_files(cli_parse(&program, argc, argv), 0);
@@ -77,6 +92,8 @@ int main(int argc, char **argv)
 	struct explanation all = { 0 };
 	struct output *output;
 
+	for (size_t i = 0; i < locks.len; i++)
+		ARRAY_PUSH(all.old_locks, parse_lock(view_of(locks.at[i])));
 	explain(&all, &in);
 	if (all.requests == 0 && !findings_path && !causes_path)
 		die("%s: no request started; record with --trace requests,waits,cpu",

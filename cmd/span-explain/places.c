@@ -18,16 +18,6 @@ struct function {
 	unsigned marks;
 };
 
-#define DATABASES                                                                         \
-	"Microsoft.Data. System.Data. SQLitePCL. Npgsql. MySqlConnector. MySql. Oracle. " \
-	"MongoDB.Driver."
-
-/* For modules that do not tell where they were built. */
-#define LIBRARIES                                                                                 \
-	"System. Microsoft. Interop Internal. dynamicClass ILStubClass DomainNeutralILStubClass " \
-	"<PrivateImplementationDetails> Azure. Amazon. Google. Grpc. Newtonsoft. Dapper. Polly. " \
-	"Serilog. NLog. StackExchange. OpenTelemetry. MediatR. AutoMapper. " DATABASES
-
 static const struct {
 	unsigned mark;
 	const char *prefixes;
@@ -50,16 +40,6 @@ static const struct {
 		     "Microsoft.AspNetCore.Mvc.Infrastructure." },
 };
 
-static bool starts_with_any(struct view name, const char *prefixes)
-{
-	struct view rest = view_of(prefixes), prefix;
-
-	while (view_split(&rest, ' ', &prefix))
-		if (view_equal(view_first(name, prefix.len), prefix))
-			return true;
-	return false;
-}
-
 static unsigned marks_of(struct frame frame)
 {
 	struct view name = frame.function;
@@ -74,7 +54,7 @@ static unsigned marks_of(struct frame frame)
 		marks |= IS_CONSTRUCTOR;
 	if (view_find(name, "+AsyncStateMachineBox"))
 		marks |= IS_BORDER;
-	if (!frame.is_foreign && !starts_with_any(name, LIBRARIES))
+	if (!frame.is_foreign && !is_library_name(name))
 		return marks | IS_USERS;
 	if (is_plumbing(name) || marks & IN_HANDLER)
 		return marks;

@@ -11,8 +11,6 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "common/base/number.h"
-
 struct view initial_variable(struct buf *store, pid_t id, const char *name)
 {
 	struct view rest = read_proc(store, id, "environ"), entry;
@@ -23,19 +21,6 @@ struct view initial_variable(struct buf *store, pid_t id, const char *name)
 	return VIEW("");
 }
 
-/* NSpid lists the numbers of a process, from our namespace to its own. */
-static uint64_t innermost_id(struct buf *store, pid_t id)
-{
-	struct view rest = read_proc(store, id, "status"), line;
-	uint64_t innermost = (uint64_t)id;
-
-	while (view_split(&rest, '\n', &line))
-		if (view_take(&line, "NSpid:"))
-			for (struct view word; (word = view_word(&line)).len > 0;)
-				parse_uint(word, &innermost);
-	return innermost;
-}
-
 /*
  * Adds "FOLDER/KIND-PID-", which the process's start time and an ending follow. Returns the length
  * of the part that only leads, through /proc, to where the process's own path starts.
@@ -43,7 +28,7 @@ static uint64_t innermost_id(struct buf *store, pid_t id)
 static size_t add_stem(struct buf *to, pid_t id, const char *kind)
 {
 	struct buf store = { 0 };
-	uint64_t own_id = innermost_id(&store, id);
+	pid_t own_id = innermost_id(&store, id);
 	struct view folder = initial_variable(&store, id, "TMPDIR");
 	size_t start = to->len, lead;
 
@@ -55,8 +40,8 @@ static size_t add_stem(struct buf *to, pid_t id, const char *kind)
 	if (access(buf_str(to) + start, X_OK) != 0)
 		to->len = start;
 	lead = to->len - start;
-	buf_printf(to, "%.*s%s%s-%" PRIu64 "-", VIEW_ARGS(folder),
-		   view_ends_with(folder, "/") ? "" : "/", kind, own_id);
+	buf_printf(to, "%.*s%s%s-%d-", VIEW_ARGS(folder), view_ends_with(folder, "/") ? "" : "/",
+		   kind, own_id);
 	buf_free(&store);
 	return lead;
 }

@@ -100,3 +100,23 @@ struct view top_folder_of(struct view path)
 			return view_first(path, i);
 	return view_first(path, 0);
 }
+
+bool starts_with_any(struct view name, const char *prefixes)
+{
+	struct view rest = view_of(prefixes), prefix;
+
+	while (view_split(&rest, ' ', &prefix))
+		if (view_equal(view_first(name, prefix.len), prefix))
+			return true;
+	return false;
+}
+
+#define LIBRARIES                                                                                 \
+	"System. Microsoft. Interop Internal. dynamicClass ILStubClass DomainNeutralILStubClass " \
+	"<PrivateImplementationDetails> Azure. Amazon. Google. Grpc. Newtonsoft. Dapper. Polly. " \
+	"Serilog. NLog. StackExchange. OpenTelemetry. MediatR. AutoMapper. " DATABASES
+
+bool is_library_name(struct view method)
+{
+	return starts_with_any(method, LIBRARIES);
+}

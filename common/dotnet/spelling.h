@@ -21,3 +21,13 @@ void add_source_name(struct buf *to, struct view function);
 
 /* "/src" from "/src/app/obj/app.pdb", and "D:" from a path of Windows; empty from a bare name. */
 struct view top_folder_of(struct view path);
+
+#define DATABASES                                                                         \
+	"Microsoft.Data. System.Data. SQLitePCL. Npgsql. MySqlConnector. MySql. Oracle. " \
+	"MongoDB.Driver."
+
+/* The prefixes are separated by blanks. */
+bool starts_with_any(struct view name, const char *prefixes);
+
+/* Whether a method is known by its name not to be the user's own. */
+bool is_library_name(struct view method);

@@ -89,6 +89,14 @@ static struct wait *begin(struct waits *waits, struct events *in, enum wait_kind
 	return wait;
 }
 
+struct wait *waits_add_lock(struct waits *waits, struct events *in, uint64_t owner)
+{
+	struct wait *wait = begin(waits, in, LOCK_WAIT, event_tid(in));
+
+	wait->owner = owner;
+	return wait;
+}
+
 /* A wait for a lock or a task is made of blocking waits, and only the outermost counts. */
 static struct wait_step follow_runtime(struct waits *waits, struct events *in)
 {

@@ -37,6 +37,9 @@ struct wait_step {
 
 struct wait_step waits_follow(struct waits *waits, struct events *in, struct view addresses);
 
+/* Notes that the current event's thread has waited for a lock since before the trace. */
+struct wait *waits_add_lock(struct waits *waits, struct events *in, uint64_t owner);
+
 /* The wait for a lock, or the blocking wait, that a thread is in; or NULL. */
 struct wait *wait_of_thread(const struct waits *waits, uint64_t pid, uint64_t tid);
 

@@ -30,6 +30,25 @@ struct view read_proc(struct buf *to, pid_t id, const char *name)
 	return buf_view(to);
 }
 
+uint64_t read_status_number(struct buf *store, pid_t id, const char *key)
+{
+	struct view rest = read_proc(store, id, "status"), line;
+	uint64_t last = 0;
+
+	while (view_split(&rest, '\n', &line))
+		if (view_take(&line, key))
+			for (struct view word; (word = view_word(&line)).len > 0;)
+				parse_uint(word, &last);
+	return last;
+}
+
+pid_t innermost_id(struct buf *store, pid_t id)
+{
+	uint64_t innermost = read_status_number(store, id, "NSpid:");
+
+	return innermost ? (pid_t)innermost : id;
+}
+
 static bool parse_stat(struct view text, struct task *task)
 {
 	/* The name may hold anything, brackets too. */

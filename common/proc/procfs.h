@@ -30,3 +30,9 @@ bool read_task(pid_t id, struct task *task);
 
 /* Replaces the contents of `to` with the file /proc/ID/NAME; empty if it cannot be read. */
 struct view read_proc(struct buf *to, pid_t id, const char *name);
+
+/* The last number in the line of /proc/ID/status that starts with `key`, or 0. */
+uint64_t read_status_number(struct buf *store, pid_t id, const char *key);
+
+/* The number of a process or thread in its own namespace. */
+pid_t innermost_id(struct buf *store, pid_t id);

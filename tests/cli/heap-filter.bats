@@ -117,3 +117,44 @@ filter() {
 	run heap-filter --roots Link "$SAMPLES/heap-after.nettrace.zst"
 	assert_cells 'stack object_count' 'static chain;Link|1000'
 }
+
+# waiting OUTER AWAITED: the method OUTER awaits Shop.Pay, which awaits a debug build's Shop.Save.
+waiting() {
+	# shellcheck disable=SC2016
+	local box='AsyncStateMachineBox`1[Map[A,B],'
+	snapshot "$(types "5 $box$1]" "6 ${box}Shop+<Pay>d__1\`1[K,V]]" "7 ${box}Shop+<Save>d__2]" '8 <Save>d__2' "9 $2" "${@:3}")" \
+		"$(nodes 0 '3 10 7 2' '2 10 6 4' '1 10 5 2' '4 1 8 2' '5 1 9 1' '6 1 1 0' '7 10 6 1')" \
+		"$(edges 0 2 4 1 6 2 3 1 2 3 5 3 6)" "$END"
+}
+
+@test "a chain of awaits goes inwards to what is awaited, and an ended method has none" {
+	waiting 'App+<Main>d__0' TaskNode
+	filter --awaits
+	assert_cells 'stack weight object_count' 'App.Main;Shop.Pay;Shop.Save;TaskNode|30|1'
+}
+
+@test "a chain in both snapshots is a hang, unless it is meant to wait" {
+	host='10 Microsoft.Extensions.Hosting.Internal.Host'
+	while read -r outer awaited has_host expected; do
+		waiting "$outer" "$awaited" "$([[ $has_host == yes ]] && echo "$host" || echo '10 Other')"
+		filter --since events.tsv
+		assert_equal "$outer $awaited $(cells 'finding where')" "$outer $awaited $expected"
+	done <<-'END'
+		Microsoft.HttpProtocol+<ProcessRequests>d__1 DelayPromise yes hang|Shop.Save
+		Microsoft.HttpProtocol+<ProcessRequests>d__1 ManagedWebSocket yes
+		Program+<<Main>$>d__0 TaskNode yes hang|Shop.Save
+		Worker+<ExecuteAsync>d__0 TaskNode yes
+		Worker+<ExecuteAsync>d__0 DelayPromise no
+		Worker+<ExecuteAsync>d__0 TaskNode no hang|Shop.Save
+	END
+	filter --since "$SAMPLES/heap-before.nettrace.zst"
+	assert_cells finding
+}
+
+@test "a leak is one finding for its root, and a heap that shrinks has none" {
+	run heap-filter --since "$SAMPLES"/heap-{before,after}.nettrace.zst
+	assert_cells 'finding status where' 'leak|fail|static sessions'
+	assert_output --partial '> LeakedSession > System.Byte[].'
+	run heap-filter --since "$SAMPLES"/heap-{after,before}.nettrace.zst
+	assert_table 'finding|status|message|where'
+}

@@ -119,6 +119,17 @@ assert_findings() {
 	assert_findings 'hang|fail|Shop.Refund'
 }
 
+@test "--lock gives the cycle of a deadlock that is older than the trace" {
+	END=5000 explain --lock 1:2 --lock 2:1 < <(request a 3 1 2; outside 10 1 $USER; outside 10 2 $OTHER)
+	grep -q 'Shop.Pay waits for a lock that Shop.Refund holds, which waits' findings.tsv
+}
+
+@test "a hang from the heap is dropped if the trace saw awaits end there" {
+	table 'finding|status|message|where' 'hang|fail|old|Shop.Load' 'hang|fail|old|Shop.Save' >heap.tsv
+	explain --with heap.tsv < <(request a 1 1 9; awaits a 1 2 8)
+	assert_findings 'hang|fail|Shop.Save'
+}
+
 @test "an await that never ends is a hang, unless others there take as long" {
 	END=5000 explain < <(request a 1 1; awaits a 1 2; request b 1 3 9; awaits b 2 4 8)
 	assert_cells 'ended duration_ms' '1|6.0000' '0|4999.0000'

@@ -1,5 +1,6 @@
 /* What the span programs, counter-filter and heap-filter make of events, and a runtime's reply. */
 #include "cmd/counter-filter/counters.h"
+#include "cmd/heap-filter/findings.h"
 #include "cmd/heap-filter/roots.h"
 #include "cmd/span-explain/explain.h"
 #include "cmd/span-explain/findings.h"
@@ -12,9 +13,11 @@ static void read_heap(struct events *in, bool has_graph)
 	struct snapshot snapshot = { .has_graph = has_graph };
 
 	snapshot_read(&snapshot, in);
-	write_types(&snapshot);
-	if (has_graph)
-		write_roots(&snapshot, VIEW("Item"));
+	stacks_write(find_types(&snapshot));
+	if (!has_graph)
+		return;
+	stacks_write(find_roots(&snapshot, VIEW("Item")));
+	write_hangs_and_leaks(&snapshot, &snapshot);
 }
 
 static void diagnose(struct events *in)

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "cmd/heap-filter/snapshot.h"
+
+/* The chains of async methods, from the outermost to the type that the innermost one awaits. */
+struct stacks find_awaits(const struct snapshot *snapshot);
