@@ -34,12 +34,6 @@ void causes_add(struct causes *causes, size_t route, struct label label, struct 
 	cause->stuck += amount.stuck_ms >= STUCK_MS;
 }
 
-void causes_free(struct causes *causes)
-{
-	intern_free(&causes->keys);
-	free(causes->all.at);
-}
-
 const struct cause *causes_find_route(const struct causes *causes, size_t route)
 {
 	size_t key[] = { route, PART_WHOLE, 0, 0 },

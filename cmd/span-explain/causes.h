@@ -66,5 +66,3 @@ void causes_add(struct causes *causes, size_t route, struct label label, struct 
 
 /* The PART_WHOLE of a route, or NULL. */
 const struct cause *causes_find_route(const struct causes *causes, size_t route);
-
-void causes_free(struct causes *causes);

@@ -281,27 +281,6 @@ static void finish(struct follower *self)
 		end_outside(self, self->threads.at[i]->own);
 }
 
-static void follower_free(struct follower *self)
-{
-	for (struct span *span = self->spans.open.oldest; span; span = span->link.newer)
-		free(span->data);
-	for (size_t kind = 0; kind < WAIT_KINDS; kind++)
-		for (struct wait *wait = self->waits.open[kind].oldest; wait;
-		     wait = wait->link.newer)
-			free(wait->data);
-	for (size_t i = 0; i < self->threads.len; i++) {
-		buf_free(&self->threads.at[i]->sampled);
-		free(self->threads.at[i]->loads.at);
-		free(self->threads.at[i]);
-	}
-	free(self->threads.at);
-	intern_free(&self->thread_keys);
-	spans_free(&self->spans);
-	waits_free(&self->waits);
-	ticks_free(&self->ticks);
-	buf_free(&self->text);
-}
-
 void explain(struct explanation *result, struct events *given)
 {
 	uint64_t last_line;
@@ -326,14 +305,6 @@ void explain(struct explanation *result, struct events *given)
 			follow_event(&self);
 	}
 	finish(&self);
-	follower_free(&self);
 	events_close(&in);
 	input_close(copy);
-}
-
-void explanation_free(struct explanation *result)
-{
-	places_free(&result->places);
-	causes_free(&result->causes);
-	free(result->deadlock.at);
 }

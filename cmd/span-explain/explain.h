@@ -7,5 +7,3 @@
 
 /* Reads all the events, and writes a row for each request. */
 void explain(struct explanation *result, struct events *given);
-
-void explanation_free(struct explanation *result);

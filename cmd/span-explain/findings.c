@@ -405,8 +405,4 @@ void write_findings(struct output *to, const struct explanation *all, struct add
 		if (is_none)
 			break;
 	}
-	header_free(&header);
-	free(judge.findings.at);
-	arena_free(&judge.texts);
-	buf_free(&judge.text);
 }

@@ -110,7 +110,6 @@ int main(int argc, char **argv)
 		write_findings(output = output_create(findings_path), &all, additions);
 		output_close(output);
 	}
-	explanation_free(&all);
 	events_close(&in);
 	return cli_finish(EXIT_FINE);
 }

@@ -150,13 +150,3 @@ struct place place_of(struct places *places, const struct events *in, struct vie
 	}
 	return place;
 }
-
-void places_free(struct places *places)
-{
-	symbols_free(&places->symbols);
-	intern_free(&places->names);
-	intern_free(&places->functions);
-	free(places->known.at);
-	free(places->owner_of.at);
-	buf_free(&places->text);
-}

@@ -47,5 +47,3 @@ static inline const char *name_of(const struct places *places, size_t number)
 {
 	return intern_key(&places->names, number).at;
 }
-
-void places_free(struct places *places);

@@ -65,8 +65,7 @@ static void finish(struct table *table, const struct events *in)
 			unfinished);
 	if (table->lost_codes > 0)
 		warning("%s: requests without a code, and perhaps without their route and queries: "
-			"%" PRIu64 "; another recording may have changed the process's "
-				   "DiagnosticSource filter",
+			"%" PRIu64 "; another recording may have taken over the filter",
 			source, table->lost_codes);
 	if (spans->lone_stops > 0)
 		warning("%s: spans whose start is not in the trace, and so have no row: %" PRIu64,
@@ -91,6 +90,4 @@ void write_spans(struct events *in, const struct event_choice *choice)
 		    (span = spans_follow(&table.spans, in).ended))
 			write_span(&table, span, event_time_ms(in), true);
 	finish(&table, in);
-	spans_free(&table.spans);
-	buf_free(&table.detail);
 }

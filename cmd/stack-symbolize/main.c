@@ -317,12 +317,6 @@ int main(int argc, char **argv)
 	explain_gaps(&samples, events_source(&in));
 
 	spool_close(&samples.spool);
-	waits_free(&samples.waits);
-	ticks_free(&samples.ticks);
-	buf_free(&samples.functions);
-	buf_free(&samples.modules);
-	buf_free(&samples.text);
-	symbols_free(&symbols);
 	events_close(&in);
 	return cli_finish(EXIT_FINE);
 }

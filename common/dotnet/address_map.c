@@ -111,10 +111,3 @@ size_t address_map_find(struct address_map *map, struct address address, uint64_
 		return NOT_FOUND;
 	return map->ranges.at[claim > count ? claim - count - 1 : count - claim].value;
 }
-
-void address_map_free(struct address_map *map)
-{
-	free(map->ranges.at);
-	free(map->bounds.at);
-	free(map->claims);
-}

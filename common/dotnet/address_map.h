@@ -34,5 +34,3 @@ void address_map_seal(struct address_map *map);
  * first that the trace tells of there; or NOT_FOUND.
  */
 size_t address_map_find(struct address_map *map, struct address address, uint64_t moment);
-
-void address_map_free(struct address_map *map);

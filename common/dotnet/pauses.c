@@ -51,9 +51,3 @@ double paused_ms(const struct pauses *pauses, uint64_t pid, double time_ms)
 
 	return clock->ended_ms + (clock->is_running ? time_ms - clock->since_ms : 0);
 }
-
-void pauses_free(struct pauses *pauses)
-{
-	intern_free(&pauses->pids);
-	free(pauses->clocks.at);
-}

@@ -13,5 +13,3 @@ void pauses_add(struct pauses *pauses, struct events *in);
 
 /* The clock's reading at the time of the latest event, or later. */
 double paused_ms(const struct pauses *pauses, uint64_t pid, double time_ms);
-
-void pauses_free(struct pauses *pauses);

@@ -292,13 +292,3 @@ void span_add_detail(struct buf *to, const struct span *span)
 	buf_printf(to, "%.*s%s", VIEW_ARGS(buf_view(&span->method)), span->method.len ? " " : "");
 	buf_add(to, buf_view(&span->target));
 }
-
-void spans_free(struct spans *spans)
-{
-	while (spans->open.newest)
-		forget(spans, spans->open.newest);
-	pauses_free(&spans->pauses);
-	buf_free(&spans->name);
-	buf_free(&spans->key);
-	buf_free(&spans->token);
-}

@@ -40,5 +40,3 @@ struct span *span_around(struct spans *spans, const struct events *in, enum span
 
 /* Adds the method and the target. */
 void span_add_detail(struct buf *to, const struct span *span);
-
-void spans_free(struct spans *spans);

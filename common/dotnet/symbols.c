@@ -293,21 +293,3 @@ struct view symbols_process(struct symbols *symbols, uint64_t pid, uint64_t mome
 	return name_of(symbols,
 		       address_map_find(&symbols->processes, (struct address){ 0, pid }, moment));
 }
-
-void symbols_free(struct symbols *symbols)
-{
-	intern_free(&symbols->names);
-	intern_free(&symbols->module_ids);
-	intern_free(&symbols->mapping_ids);
-	buf_free(&symbols->text);
-	buf_free(&symbols->function);
-	buf_free(&symbols->listed);
-	free(symbols->code.at);
-	free(symbols->modules.at);
-	free(symbols->module_of_id.at);
-	free(symbols->mapping_module.at);
-	address_map_free(&symbols->methods);
-	address_map_free(&symbols->mappings);
-	address_map_free(&symbols->functions);
-	address_map_free(&symbols->processes);
-}

@@ -4,7 +4,7 @@
 #include "common/dotnet/address_map.h"
 #include "common/dotnet/events.h"
 
-/* Each is empty if it is unknown, holds no ';', and is good until symbols_free. */
+/* Each is empty if it is unknown and holds no ';'. */
 struct frame {
 	struct view function, module;
 	bool is_foreign; /* its module was built elsewhere than the program, as a package is */
@@ -59,5 +59,3 @@ struct frame symbols_frame_at(struct symbols *symbols, uint64_t pid, struct view
 			      uint64_t moment);
 
 struct view symbols_process(struct symbols *symbols, uint64_t pid, uint64_t moment);
-
-void symbols_free(struct symbols *symbols);

@@ -51,9 +51,3 @@ const char *thread_state_name(struct events *in)
 	payload_find_uint(&in->payload, VIEW("Type"), &type);
 	return type == SAMPLE_MANAGED ? "managed" : type == SAMPLE_EXTERNAL ? "external" : "";
 }
-
-void ticks_free(struct ticks *ticks)
-{
-	intern_free(&ticks->threads);
-	free(ticks->of_thread.at);
-}

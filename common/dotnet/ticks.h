@@ -17,5 +17,3 @@ double sample_weight_ms(struct ticks *ticks, const struct events *in);
 
 /* "managed", "external" or, if the sample does not say, "". */
 const char *thread_state_name(struct events *in);
-
-void ticks_free(struct ticks *ticks);

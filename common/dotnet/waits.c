@@ -203,15 +203,6 @@ struct wait_step waits_follow(struct waits *waits, struct events *in, struct vie
 	return step;
 }
 
-void waits_free(struct waits *waits)
-{
-	for (size_t kind = 0; kind < WAIT_KINDS; kind++)
-		while (waits->open[kind].newest)
-			forget(waits, waits->open[kind].newest);
-	free(waits->took_work_ms.at);
-	intern_free(&waits->threads);
-}
-
 static bool has_any(struct view text, const char *const *words, size_t count)
 {
 	for (size_t i = 0; i < count; i++)

@@ -50,8 +50,6 @@ struct wait *await_inside(const struct waits *waits, const struct wait *wait);
 /* How long a wait has lasted by that time, without what counts for the awaits inside it. */
 double wait_own_ms(const struct wait *wait, double time_ms);
 
-void waits_free(struct waits *waits);
-
 /* Whether a thread that has left managed code in this function waits there, and does no work. */
 bool is_waiting_function(struct view function);
 

@@ -44,8 +44,6 @@ void fuzz_one(struct input *input)
 	look_up_bounds(&symbols, &symbols.methods);
 	look_up_bounds(&symbols, &symbols.mappings);
 
-	symbols_free(&symbols);
-	ticks_free(&ticks);
 	buf_free(&detail);
 	events_close(&in);
 }

@@ -26,7 +26,6 @@ static void diagnose(struct events *in)
 
 	explain(&all, in);
 	write_findings(&standard_output, &all, (struct additions){ 0 });
-	explanation_free(&all);
 }
 
 /* The subset that TraceStart names chooses the filter. */

@@ -41,7 +41,6 @@ static void check_random_map(uint64_t seed, size_t count)
 					 search(ranges, count, address, moment));
 		}
 	}
-	address_map_free(&map);
 }
 
 static void finds_what_a_plain_search_finds(void **state)
