@@ -6,7 +6,7 @@
 #include "common/base/fail.h"
 #include "common/base/view.h"
 
-#define PERFPIPE_VERSION "1.1.0"
+#define PERFPIPE_VERSION "1.2.0"
 
 /* Operands, or the values of a repeated option. They last as long as the program. */
 struct cli_words {
