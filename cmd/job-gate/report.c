@@ -69,6 +69,14 @@ static void write_benchmark(struct results *results, const struct benchmark *ben
 	free(cells);
 }
 
+static bool has_new_case(const struct paired_cases *paired)
+{
+	for (size_t i = 0; i < paired->cases.len; i++)
+		if (paired->cases.at[i].why.len > 0 && paired->cases.at[i].ending == VERDICT_NEW)
+			return true;
+	return false;
+}
+
 void report_comparison(struct results *results, struct failing failing, struct tally *tally,
 		       const char *stop)
 {
@@ -87,7 +95,7 @@ void report_comparison(struct results *results, struct failing failing, struct t
 
 	if (results->paired.tests > 0)
 		comparison_check_higher(&writer, &results->request.terms, &results->samples.names);
-	else
+	else if (!has_new_case(&results->paired))
 		tally->comparisons = false; /* so that rows that only skip are no pass */
 	for (size_t number = 0; number < plan->cases.len; number++) {
 		const struct case_results *one = &results->cases[number];

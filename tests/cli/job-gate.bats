@@ -412,6 +412,8 @@ shown() {
 	gate 'added old'
 	assert_success
 	assert_cells 'verdict note' 'new|the base failed in round 1: no such one' 'same|'
+	gate added
+	assert_success
 	gate 'flaky old'
 	assert_cells verdict failed same
 	run -1 job-gate false true

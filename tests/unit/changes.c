@@ -118,7 +118,9 @@ static void any_values_give_a_sound_course(void **state)
 
 	(void)state;
 	for (size_t round = 0; round < 6000; round++) {
-		struct terms terms = { (double)(round % 7), round % 11 ? 0 : 2, round % 2 };
+		struct terms terms = { .threshold_pct = (double)(round % 7),
+				       .floor = round % 11 ? 0 : 2,
+				       .higher_is_better = round % 2 };
 		double values[LONGEST];
 		struct point points[LONGEST];
 		size_t count = draw(values, &seed);
