@@ -139,6 +139,7 @@ static void on_heading(struct log *log)
 
 static void on_benchmark(struct log *log)
 {
+	end_iteration(log);
 	if (log->name.len > 0)
 		current(log);
 	if (!log->is_running)

@@ -25,6 +25,8 @@ edited() {
 	assert_line --partial $'fail\t<forked VM failed with exit code 137>'
 	edited 1 jmh.txt '30s/3.000.*//'
 	assert_line --partial $'fail\tan iteration has no score'
+	edited 1 jmh.txt '18a# Benchmark: demo.Text.other'
+	assert_line --partial demo.Text.other
 	for score in 0.003 '≈ 10⁻⁴'; do
 		edited 1 jmh.txt "30s/3.000/$score/"
 		assert_line --partial $'error\tits score has too few digits'

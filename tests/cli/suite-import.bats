@@ -137,3 +137,12 @@ benchfile() {
 	run --separate-stderr suite-import <<<'{"Name": "a", "CommandLine": []}'
 	assert_trouble 'CommandLine is missing or empty'
 }
+
+@test "suite-import reads Mono's files as lenient JSON, and knows their lines" {
+	printf '{\n "Name": "a", // why\n "CommandLine": ["a.exe",],\n "Odd": 1\n}\n' >a.benchmark
+	run -0 --separate-stderr suite-import a.benchmark
+	assert_line '    command: a.exe'
+	assert_stderr_has 'a.benchmark:4: Odd: not carried over'
+	run --separate-stderr suite-import <(cat a.benchmark a.benchmark)
+	assert_trouble 'text follows the JSON'
+}
