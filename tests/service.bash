@@ -4,6 +4,15 @@
 # shellcheck source=tests/await.bash
 source "$ROOT/tests/await.bash"
 
+# use_dotnet VERSION sets $dotnet. The one on PATH has .NET 10; DOTNET6 and DOTNET8 name the others.
+use_dotnet() {
+	local name=DOTNET$1
+	need dotnet
+	dotnet=${!name:-dotnet}
+	"$dotnet" --list-runtimes | grep -q "AspNetCore.App $1\." ||
+		lacking "$name does not name a dotnet with ASP.NET Core $1"
+}
+
 # start_service [DOTNET] sets $service, its pid, and $url.
 start_service() {
 	local scenes

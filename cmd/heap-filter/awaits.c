@@ -16,15 +16,33 @@ static bool is_box(const struct snapshot *snapshot, size_t object)
 	       view_starts_with(name, "StateMachineBox`1[");
 }
 
-/* NOT_FOUND unless the holder refers to the box, and to another object after it. */
+static bool is_awaiter(struct view type)
+{
+	return view_take(&type, "System.Runtime.CompilerServices.") &&
+	       view_find(type, "TaskAwaiter");
+}
+
+static size_t target_of(const struct snapshot *snapshot, size_t edge)
+{
+	return object_at(snapshot, snapshot->edges.at[edge]);
+}
+
+/*
+ * NOT_FOUND unless the holder refers to the box, and to another object after it. MVC awaits an
+ * action through a boxed awaiter, which lies among delegates and refers to the action's task.
+ */
 static size_t last_after(const struct snapshot *snapshot, size_t holder, size_t box)
 {
-	size_t end = snapshot->objects.at[holder].edges_end;
+	size_t edge = first_edge_of(snapshot, holder), end = snapshot->objects.at[holder].edges_end;
+	size_t last = NOT_FOUND;
 
-	for (size_t i = first_edge_of(snapshot, holder); i + 1 < end; i++)
-		if (object_at(snapshot, snapshot->edges.at[i]) == box)
-			return object_at(snapshot, snapshot->edges.at[end - 1]);
-	return NOT_FOUND;
+	while (edge < end && target_of(snapshot, edge) != box)
+		edge++;
+	while (++edge < end && (last = target_of(snapshot, edge)) != NOT_FOUND)
+		if (is_awaiter(type_name_of(snapshot, last)) &&
+		    first_edge_of(snapshot, last) < snapshot->objects.at[last].edges_end)
+			return target_of(snapshot, first_edge_of(snapshot, last));
+	return last;
 }
 
 /* NOT_FOUND if the object is no box, or its method is running or has ended. */
@@ -35,7 +53,7 @@ static size_t awaited_by(const struct snapshot *snapshot, size_t box)
 	if (!is_box(snapshot, box) || end == first_edge_of(snapshot, box))
 		return NOT_FOUND;
 
-	size_t last = object_at(snapshot, snapshot->edges.at[end - 1]);
+	size_t last = target_of(snapshot, end - 1);
 
 	/* In a debug build, the method's state is an object of its own, such as <Pay>d__3. */
 	if (last != NOT_FOUND && view_starts_with(type_name_of(snapshot, last), "<"))

@@ -26,7 +26,7 @@ for _ in {1..5}; do $load >/dev/null; done # until the JIT has finished
 	printf 'preset\tcost\n'
 	for ((run = 0; run < ${RUNS:-3}; run++)); do
 		for preset in none gc gc-verbose cpu jit exceptions contention requests counters meter \
-			threadpool; do
+			threadpool waits requests,waits,cpu,exceptions; do
 			cost $preset
 		done
 	done

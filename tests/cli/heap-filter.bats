@@ -118,13 +118,14 @@ filter() {
 	assert_cells 'stack object_count' 'static chain;Link|1000'
 }
 
-# waiting OUTER AWAITED: the method OUTER awaits Shop.Pay, which awaits a debug build's Shop.Save.
+# waiting OUTER AWAITED: the method OUTER awaits Shop.Pay as MVC does, and that a debug build's Shop.Save.
 waiting() {
 	# shellcheck disable=SC2016
 	local box='AsyncStateMachineBox`1[Map[A,B],'
 	snapshot "$(types "5 $box$1]" "6 ${box}Shop+<Pay>d__1\`1[K,V]]" "7 ${box}Shop+<Save>d__2]" '8 <Save>d__2' "9 $2" "${@:3}")" \
-		"$(nodes 0 '3 10 7 2' '2 10 6 4' '1 10 5 2' '4 1 8 2' '5 1 9 1' '6 1 1 0' '7 10 6 1')" \
-		"$(edges 0 2 4 1 6 2 3 1 2 3 5 3 6)" "$END"
+		"$(types '11 System.Runtime.CompilerServices.TaskAwaiter')" \
+		"$(nodes 0 '3 10 7 2' '2 10 6 4' '1 10 5 3' '4 1 8 2' '5 1 9 1' '6 1 1 0' '7 10 6 1' '8 1 11 1')" \
+		"$(edges 0 2 4 1 6 2 3 1 8 6 3 5 3 6 2)" "$END"
 }
 
 @test "a chain of awaits goes inwards to what is awaited, and an ended method has none" {

@@ -1,5 +1,4 @@
-# Attaching to a real service, whose true behaviour is known. DOTNET8 is the path of a `dotnet` that
-# has .NET 8 and ASP.NET Core 8; the one on PATH has .NET 10.
+# Attaching to a real service, whose true behaviour is known.
 # shellcheck disable=SC2154  # service.bash sets $service and $url
 load ../helpers
 load ../cookbook
@@ -11,11 +10,11 @@ teardown() {
 	stop_service
 }
 
-# serve [8] starts the service.
+# serve [VERSION] starts the service.
 serve() {
-	need dotnet curl
-	[[ -z ${1:-} || -x ${DOTNET8:-} ]] || lacking 'DOTNET8 does not name a dotnet with .NET 8'
-	start_service "${1:+$DOTNET8}"
+	need curl
+	use_dotnet "${1:-10}"
+	start_service "$dotnet"
 	grep -q "/Microsoft.NETCore.App/${1:-10}\." "/proc/$service/maps"
 	export url
 	export -f get
@@ -36,6 +35,7 @@ load_service() {
 }
 
 counts_are_exact() {
+	serve "$1"
 	export -f load_service
 	# The last sleep is for a busy machine, on which a meter's report may be late.
 	nettrace-record --pid "$service" --trace requests,counters,Scenes-Orders --meter Scenes \
@@ -66,40 +66,78 @@ counts_are_exact() {
 	assert_equal "$(gc-filter trace | grep -c Induced)" 2
 	counter-filter trace >counters
 	assert_equal "$(total scenes.requests '' counters)" 67
+	[[ $1 != 6 ]] || return 0 # its histograms have only quantiles
 	assert_equal "$(total scenes.orders item=tea,statistic=count counters)" 30
 	assert_equal "$(total scenes.orders item=tea,statistic=sum counters)" 465
 }
 
+# The service listens to its runtime, which then names each type only once.
 leak_is_found() {
-	get leak/100
+	serve "$1"
+	get reports leak/100
 	export pid=$service
-	recipe 'FIND A LEAK' | sed 's|^sleep .*|get leak/5000|' >steps
-	eval "$(<steps)"
-	assert_equal "$(tsv-where type=LeakedSession before.tsv | tail -n 1)" $'LeakedSession\t100\t2400'
-	assert_equal "$(tsv-where type=LeakedSession after.tsv | tail -n 1)" $'LeakedSession\t5100\t122400'
-	run heap-filter --roots LeakedSession after.nettrace
-	assert_cells 'stack object_count' \
-		'static sessions;System.Collections.Generic.List`1[Scenes+LeakedSession];LeakedSession[];LeakedSession|5100'
+	eval "$(recipe 'FIND A LEAK' | sed 's|^sleep .*|get leak/5000|')"
+	heap-filter before.nettrace | grep -qx $'LeakedSession\t100\t2400'
+	heap-filter after.nettrace | grep -qx $'LeakedSession\t5100\t122400'
+	run heap-filter --since before.nettrace after.nettrace
+	assert_cells 'finding where' 'leak|static sessions'
+	assert_output --partial 'and 5000 objects'
 }
 
-@test ".NET 10: requests, calls, activities, GCs and meters have exact counts" {
-	serve
-	counts_are_exact
+@test ".NET 6: requests, calls, activities, GCs and meters have exact counts" {
+	counts_are_exact 6
 }
 
 @test ".NET 8: requests, calls, activities, GCs and meters have exact counts" {
-	serve 8
-	counts_are_exact
+	counts_are_exact 8
 }
 
-@test ".NET 10: the recipe counts the leaked objects, and names the field that holds them" {
-	serve
-	leak_is_found
+@test ".NET 10: requests, calls, activities, GCs and meters have exact counts" {
+	counts_are_exact 10
+}
+
+@test ".NET 6: the recipe counts the leaked objects, and names the field that holds them" {
+	leak_is_found 6
 }
 
 @test ".NET 8: the recipe counts the leaked objects, and names the field that holds them" {
-	serve 8
-	leak_is_found
+	leak_is_found 8
+}
+
+@test ".NET 10: the recipe counts the leaked objects, and names the field that holds them" {
+	leak_is_found 10
+}
+
+@test "objects that were dropped do not count as live while other threads allocate" {
+	serve
+	get churn churn
+	for _ in {1..8}; do
+		get chain/100000 gc gc unchain
+		nettrace-record --pid "$service" --trace heap | heap-filter >types
+		run -1 grep -P '^(Link\t|\[type)' types
+	done
+}
+
+@test "what COMMAND adds at once to an observed counter is counted" {
+	serve
+	nettrace-record --pid "$service" --meter Scenes -- bash -c 'get visit; sleep 1' | counter-filter >counters
+	assert_equal "$(total scenes.visits '' counters)" 1
+}
+
+@test "a process that waits for a tool is traced from its start" {
+	need dotnet
+	DOTNET_DefaultDiagnosticPortSuspend=1 dotnet "$(dotnet_program scenes)" alloc 1 >/dev/null 3>&- &
+	service=$!
+	await traces_running 0
+	nettrace-record --pid "$service" --trace gc | gc-filter | grep -q Induced
+}
+
+@test "diagnose leaves the service's own counters as they were" {
+	serve
+	get reports
+	# shellcheck disable=SC2016
+	perfpipe diagnose --no-fail --out out "$service" -- 'curl --silent --noproxy "*" "$url/fast"; sleep 2'
+	assert_equal "$(curl --silent --noproxy '*' "$url/reports")" 0
 }
 
 @test "a snapshot that overflows the buffer is an error" {

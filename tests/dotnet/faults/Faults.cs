@@ -35,6 +35,7 @@ public class DeskController(Rates rates) : ControllerBase
     static readonly object ledger = new(), left = new(), right = new();
     static readonly SemaphoreSlim printer = new(1);
     static readonly Channel<int> silence = Channel.CreateUnbounded<int>();
+    static readonly Barrier bothHold = new(2);
     static int turns;
     static object? kept;
 
@@ -96,19 +97,29 @@ public class DeskController(Rates rates) : ControllerBase
 
     public void Litter() => kept = Enumerable.Range(0, 100_000).Select(i => new int[8]).ToList();
 
-    public async Task Listen() => await silence.Reader.ReadAsync();
+    public async Task Listen()
+    {
+        Console.WriteLine("stuck");
+        await silence.Reader.ReadAsync();
+    }
 
     public void Transfer()
     {
         if (Interlocked.Increment(ref turns) % 2 == 0)
-            lock (left) { Thread.Sleep(300); lock (right) { } }
+            lock (left) { MeetOther(); lock (right) { } }
         else
             Refund();
     }
 
     static void Refund()
     {
-        lock (right) { Thread.Sleep(300); lock (left) { } }
+        lock (right) { MeetOther(); lock (left) { } }
+    }
+
+    static void MeetOther()
+    {
+        bothHold.SignalAndWait();
+        Console.WriteLine("stuck");
     }
 
     static async Task TakePrinter() => await printer.WaitAsync();
