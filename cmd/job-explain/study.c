@@ -59,6 +59,7 @@ struct turn {
 	struct study *study;
 	enum side side;
 	double deadline;
+	bool is_choosing, sides_disagree; /* about the profiler */
 	struct buf trace, limit, job_path, row_path, folder, profile, samples;
 };
 
@@ -95,7 +96,7 @@ static struct tsv_reader *launch(struct turn *turn)
 	struct pipeline pipeline = { .from = set_text(&turn->job_path, study->folder, "/job.tsv") };
 
 	write_job(turn, pipeline.from);
-	set_text(&turn->trace, study->rounds > 0 ? buf_str(&study->profiler) : "auto",
+	set_text(&turn->trace, turn->is_choosing ? "auto" : buf_str(&study->profiler),
 		 subjects[study->subject]);
 	buf_printf(&turn->trace, ",%uhz", study->hertz);
 	turn->limit.len = 0;
@@ -105,20 +106,23 @@ static struct tsv_reader *launch(struct turn *turn)
 	return table_from(&pipeline, set_text(&turn->row_path, study->folder, "/row.tsv"));
 }
 
-/* In the first round the launcher's message starts "profiled by NAME". */
+/*
+ * Under `auto` the launcher's message starts "profiled by NAME". If the sides disagree, dwarf gives
+ * way: it is also what a process gets that the launcher, on a busy machine, never saw.
+ */
 static void note_profiler(struct turn *turn, struct view message)
 {
 	struct buf *known = &turn->study->profiler;
 	struct view name;
 
-	if (!view_take(&message, "profiled by "))
+	if (!turn->is_choosing || !view_take(&message, "profiled by "))
 		return;
 	name = view_first(message, strcspn(message.at, " ;"));
-	if (known->len > 0 && !view_equal(name, buf_view(known)))
-		die("the sides need different profilers, %s and %.*s", buf_str(known),
-		    VIEW_ARGS(name));
-	known->len = 0;
-	buf_add(known, name);
+	turn->sides_disagree = known->len > 0 && !view_equal(name, buf_view(known));
+	if (known->len == 0 || view_is(buf_view(known), "dwarf")) {
+		known->len = 0;
+		buf_add(known, name);
+	}
 }
 
 static double seconds_in(const struct tsv_reader *row, const char *column)
@@ -204,13 +208,17 @@ void study_add_round(struct study *study, double deadline)
 
 	turn.study = study;
 	turn.deadline = deadline;
+	turn.is_choosing = study->profiler.len == 0;
+	turn.sides_disagree = false;
 	for (size_t i = 0; i < SIDES && study->trouble.len == 0; i++) {
 		turn.side = (enum side)((i + study->rounds) % SIDES);
 		buf_add_str(&study->trouble, attempt(take_turn, &turn));
 		if (study->trouble.len > 0 && turn.folder.len > 0)
 			set_aside(&turn);
 	}
-	study->rounds += study->trouble.len == 0;
+	for (enum side side = BASE; side < SIDES && turn.sides_disagree; side++)
+		remove_all(study->runs[side]);
+	study->rounds += study->trouble.len == 0 && !turn.sides_disagree;
 	study->spent_s += now() - started;
 }
 

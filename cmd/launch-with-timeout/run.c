@@ -21,7 +21,7 @@ struct run run_new(const struct job *job, struct tree *tree)
 		.tree = tree,
 		.findings = { .patterns = job->patterns },
 		.counts = { .plan = &options.counts },
-		.trace = { .plan = &job->trace, .profiler = job->trace.profiler },
+		.trace = { .plan = &job->trace },
 	};
 }
 
@@ -273,6 +273,8 @@ void run_job(struct run *run)
 	const struct job *job = run->job;
 	struct tree *tree = run->tree;
 
+	if (job->trace.profiler)
+		run->trace.profiler = job->trace.profiler;
 	if (job->settings[JOB_SETUP] && !run_setup(run))
 		return;
 	if (job->ready) {

@@ -69,6 +69,13 @@ explain() {
 	assert_cells 'status message' 'skip|no function stands out after 8 rounds'
 }
 
+@test "job-explain starts again with one profiler if the sides were given two" {
+	echo 'if [ "$JAVA_TOOL_OPTIONS" ] && [ "${PWD##*/}" = cand ]; then mv "${hook%/*}/trace.cpuprofile" "${hook%/*}/trace.pprof"; fi' >>bin/runtime
+	explain 1
+	assert_cells 'function n_base n_cand' 'mix|3|3'
+	assert_equal "$(wc -l <runs)" 8
+}
+
 @test "job-explain keeps to its budget" {
 	table 'case|variant|command' 'a|base|sleep 1000' 'a|cand|sleep 1000' >jobs.tsv
 	explain 0 --budget 0.2

@@ -48,6 +48,11 @@ launch() {
 	assert_regex "$(cd out/1-a && echo *)" '^perf.log stderr.log stdout.log trace.[0-9]+.0.cpuprofile$'
 }
 
+@test "a profiler that is named runs alone, and once" {
+	launch 1 --trace v8 10 sh -c 'echo "${NODE_OPTIONS%% *}|$JAVA_TOOL_OPTIONS"'
+	assert_cells 'message stdout' 'no trace was written; did the job run Node?|--require|\n'
+}
+
 @test "--trace refuses what a profiler cannot record" {
 	for case in 'dwarf,waits:dwarf records no waits' 'auto,gc:"gc" is not allocations' 'auto,0hz:a rate from 1hz' \
 		'gc,auto:cannot be combined'; do
