@@ -182,6 +182,7 @@ static void follow_span(struct follower *self, struct thread *thread, struct req
 			struct span_step step)
 {
 	if (step.begun && step.begun->kind == SPAN_REQUEST) {
+		step.begun->start_ms = self->clocks.now_ms; /* which never goes back */
 		step.begun->data = request_start(&self->clocks, step.begun->pid);
 		self->result->requests++;
 		thread_run(self, thread, step.begun->data);

@@ -7,7 +7,8 @@
 
 /*
  * A cause is trouble if it takes `mean_ms` of a route's requests. So it is if it keeps threads
- * busy for `share` of the recording, in the user's own method.
+ * busy for `share` of the recording, in the user's own method. A load can keep them busy with
+ * anything, so that still needs a fifth of `mean_ms`.
  */
 static const struct rule {
 	const char *kind;
@@ -26,8 +27,8 @@ enum { MANY_QUERIES = 10, MANY_EXCEPTIONS = 10, MANY_EXCEPTIONS_PER_S = 100 };
 /* A route that is this slow has a finding, however many causes share its time. */
 enum { SLOW_ROUTE_MS = 50 };
 
-static const double EXCEPTION_MS = 0.02, BUSY_REQUEST_MS = 0.2;
-static const double GC_SHARE = 0.1, STARVED_SHARE = 0.1, LEAST_SHARE = 0.15;
+static const double EXCEPTION_MS = 0.02;
+static const double GC_SHARE = 0.15, STARVED_SHARE = 0.1, LEAST_SHARE = 0.15;
 
 struct judge {
 	const struct explanation *all;
@@ -92,9 +93,11 @@ static bool is_trouble(const struct explanation *all, const struct finding *find
 		return true;
 	if (cause->sum.ms < route->sum.ms * LEAST_SHARE && cause->slow * 2 <= route->slow)
 		return false; /* it explains neither the route's mean nor its slow requests */
+	if (cause->label.part == PART_LOCK && cause->label.what)
+		return is_slow(cause, route, SLOW_ROUTE_MS); /* a library locks while it warms up */
 	return is_slow(cause, route, rule->mean_ms) ||
 	       (cause->label.where && cause->sum.ms >= all->duration_ms * rule->share &&
-		cause->sum.ms >= BUSY_REQUEST_MS * (double)route->requests);
+		cause->sum.ms >= rule->mean_ms / 5 * (double)route->requests);
 }
 
 /* Waits that are only slow also end, and then some of those that ended are about as long. */

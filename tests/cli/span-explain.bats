@@ -166,6 +166,17 @@ assert_findings() {
 	assert_findings 'gc|fail|Shop.Refund'
 }
 
+@test "a process that is busy with many small requests is healthy, and one with larger ones is not" {
+	busy() {
+		for ((n = 0; n < 60; n += $1)); do request "r$n" 1 $n $((n + $1)); done
+		for n in {0..59}; do inside "$n.5" 1 "$POOL;$USER"; done
+	}
+	END=60 explain < <(busy 1)
+	assert_findings 'none|pass|'
+	END=60 explain < <(busy 4)
+	assert_findings 'cpu|fail|Shop.Pay'
+}
+
 @test "one slow first request is no finding, but a slow one in each fifty is" {
 	quick() { for n in {1..150}; do request "q$n" 2 $((n + 500)) $((n + 501)); done; }
 	explain < <(quick; request a 1 1 400; awaits a 1 1 400)

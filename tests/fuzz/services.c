@@ -1,4 +1,6 @@
 /* What the span programs, counter-filter and heap-filter make of events, and a runtime's reply. */
+#include <unistd.h>
+
 #include "cmd/counter-filter/counters.h"
 #include "cmd/heap-filter/findings.h"
 #include "cmd/heap-filter/roots.h"
@@ -20,12 +22,22 @@ static void read_heap(struct events *in, bool has_graph)
 	write_hangs_and_leaks(&snapshot, &snapshot);
 }
 
-static void diagnose(struct events *in)
+static void diagnose(void *in)
 {
 	struct explanation all = { 0 };
 
 	explain(&all, in);
 	write_findings(&standard_output, &all, (struct additions){ 0 });
+}
+
+/* Its temporary file gets the next descriptor, and stays open if it dies. */
+static void diagnose_and_close(struct events *in)
+{
+	int next = dup(STDERR_FILENO);
+
+	close(next);
+	if (attempt(diagnose, in))
+		close(next);
 }
 
 /* The subset that TraceStart names chooses the filter. */
@@ -43,7 +55,7 @@ void fuzz_one(struct input *input)
 	if (view_is(only, "spans"))
 		write_spans(&in, &choice);
 	else if (view_is(only, "waits"))
-		diagnose(&in);
+		diagnose_and_close(&in);
 	else if (view_is(only, "counters"))
 		write_counters(&in, &choice);
 	else
