@@ -163,7 +163,8 @@ static void measure(struct track *track, struct bases *bases, const char *commit
 		warning("the base %.12s no longer builds, and moves on", base);
 	}
 	compare(track);
-	if (!is_dry_run && strcmp(base, commit) != 0 && base_is_lacking(track, base, commit)) {
+	if (!is_dry_run && !view_is(view_of(base), commit) &&
+	    base_is_lacking(track, base, commit)) {
 		warning("the base %.12s lacks a benchmark, and moves on", base);
 		check_out(track, base = commit, commit);
 		compare(track);

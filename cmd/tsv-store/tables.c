@@ -195,7 +195,7 @@ void import_table(struct branch *branch, struct tsv_reader *in)
 
 		if (name.len == 0)
 			die("%s:%" PRIu64 ": the row names no commit", row.file, row.line);
-		if (number == commits.len) {
+		if (number >= commits.len) {
 			ARRAY_PUSH(commits, look_up(branch, name));
 			tsv_start(&commits.at[number].file, &layout.header);
 		}

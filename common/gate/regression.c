@@ -57,7 +57,10 @@ bool regression_is_of(const struct regressions *regressions, const struct regres
 	for (size_t label = 0; label < labels; label++) {
 		size_t key = regressions_find_key(regressions, header_name(jobs, label));
 
-		if (key != NOT_FOUND && !view_equal(regression->cells[key], job[label]))
+		if (key == NOT_FOUND || view_equal(regression->cells[key], job[label]))
+			continue;
+		/* A history has no sides, but its older rows may have brought the column. */
+		if (regression->cells[key].len > 0 || !view_is(header_name(jobs, label), "variant"))
 			return false;
 	}
 	return true;

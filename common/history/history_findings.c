@@ -9,7 +9,9 @@ static struct buf *add_verdict(struct review *review, enum verdict verdict, size
 	struct series *series = review->series;
 
 	ARRAY_PUSH(series->findings, (struct finding){ judgement_without_samples(verdict),
-						       .change = { commit, commit - 1, commit } });
+						       .change = { .at = commit,
+								   .last_before = commit - 1,
+								   .first_after = commit } });
 	return &series->findings.at[series->findings.len - 1].remarks.note;
 }
 
