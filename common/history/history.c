@@ -226,14 +226,6 @@ static void judge_all(struct history *history)
 
 		points_load(&points, series);
 		course_find(&course, points.all.at, points.all.len, series->metric.terms);
-		for (size_t k = 0; k < course.levels.len; k++) {
-			const struct level *level = &course.levels.at[k];
-
-			ARRAY_PUSH(series->levels,
-				   (struct level){ points.commits.at[level->start],
-						   points.commits.at[level->end - 1],
-						   level->value });
-		}
 		series_judge(series, history, &points, &course);
 	}
 	points_free(&points);

@@ -246,6 +246,13 @@ void review_changes(struct review *review)
 			    review->commits[review->count - MIN(review->recent, review->count)]);
 	for (size_t i = 0; i < review->course->changes.len; i++)
 		ARRAY_PUSH(review->changes, review->course->changes.at[i]);
+	for (size_t i = 0; i < review->course->levels.len; i++) {
+		struct level level = review->course->levels.at[i];
+
+		ARRAY_PUSH(series->levels,
+			   (struct level){ review->commits[level.start],
+					   review->commits[level.end - 1], level.value });
+	}
 	add_proven(review);
 	add_jumps(review);
 	for (size_t i = 0; i < review->changes.len; i++)

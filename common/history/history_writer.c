@@ -1,7 +1,8 @@
 #include "common/history/history.h"
 
-#define OWN_COLUMNS \
-	"status message verdict before after pct last_before first_after note traits confirmed"
+#define OWN_COLUMNS                                                                              \
+	"status message verdict before after pct last_before first_after note traits confirmed " \
+	"past"
 
 enum { LEVEL_DIGITS = 10 };
 
@@ -65,6 +66,7 @@ static void write_row(struct tsv_writer *out, struct tally *tally, const struct 
 	tsv_put(out, buf_view(&finding->remarks.note));
 	tsv_put(out, buf_view(&traits));
 	tsv_put_str(out, confirmations[finding->confirmation]);
+	tsv_put_str(out, judgement->is_past ? "yes" : "");
 	tsv_end_row(out);
 	buf_free(&message);
 	buf_free(&traits);

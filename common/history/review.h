@@ -20,5 +20,5 @@ struct review {
 /* Two levels as a comparison. */
 struct judgement judge_levels(const struct metric *metric, double before, double after);
 
-/* For a series that has points: sets `has_stopped`, and adds a finding for each change. */
+/* For a series that has points: sets `has_stopped`, and adds its levels and changes. */
 void review_changes(struct review *review);

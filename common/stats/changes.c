@@ -82,10 +82,13 @@ static void fit_scores(struct search *search)
  */
 static void drop_likely_spikes(struct search *search)
 {
+	if (search->ends.len < 2)
+		return;
+
 	size_t last = search->ends.len - 1, edge = start_of(search, last), spikes = 0;
 	size_t length = search->count - edge, seen = MIN(edge, SPIKE_MEMORY);
 
-	if (last == 0 || length >= SURE_LEVEL)
+	if (length >= SURE_LEVEL)
 		return;
 
 	double step = fabs(search->fitted[edge] - search->fitted[edge - 1]);

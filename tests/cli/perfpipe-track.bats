@@ -27,19 +27,20 @@ bases() {
 }
 
 @test "track finds a step from a fresh shallow clone, confirms it, and names its commit" {
+	table 'benchmark|config|variant|iteration|status|message|wall_s' 'load|||1|pass||1' | tsv-store add --commit HEAD~1
 	track 0 --push
 	commit c3 && commit 'Copy each number' 130 && commit c5 && git push -q origin main
 	guilty=$(hash_of 'Copy each number')
 	shallow_clone night
 	track 1 --push --bisect --budget 1m
-	assert_cells 'benchmark name verdict before after confirmed' 'load|BenchmarkLoad|regression|100|130|yes'
+	assert_cells 'benchmark name verdict before after confirmed' 'load||new|||' 'load|BenchmarkLoad|regression|100|130|yes'
 	assert_regex "$summary" "since +${guilty:0:7} Copy each number"
 	grep -q 'Copy each number' $OUT/report.html
 	grep -q 'Copy each number' $OUT/comment.md
 	grep -q 'failures="1"' $OUT/junit.xml
 	assert [ -s $OUT/causes.tsv ]
 	assert_equal "$(git status --porcelain)" ''
-	assert_equal "$(git -C "$ORIGIN" ls-tree perf-data | wc -l)" 3
+	assert_equal "$(git -C "$ORIGIN" ls-tree perf-data | wc -l)" 4
 
 	cells note | grep -o 'accept: .*' >>perfpipe.yaml
 	track 0 --no-measure

@@ -18,8 +18,8 @@ changes() {
 @test "tsv-changes fails a recent step, and names the commits around it" {
 	changes <(series 20x10 4x12)
 	assert_failure 1
-	assert_table 'name|metric|commit|status|message|verdict|before|after|pct|last_before|first_after|note|traits|confirmed' \
-		'a|wall_s|c21|fail|up 20% from 10 s to 12 s|regression|10|12|20|c20|c21|||'
+	assert_table 'name|metric|commit|status|message|verdict|before|after|pct|last_before|first_after|note|traits|confirmed|past' \
+		'a|wall_s|c21|fail|up 20% from 10 s to 12 s|regression|10|12|20|c20|c21||||'
 }
 
 @test "tsv-changes takes a spike, or a step within the threshold, for no change" {
@@ -45,7 +45,7 @@ changes() {
 	assert_cells status fail
 	changes <(series 20x10 11x12)
 	assert_success
-	assert_cells 'status verdict note' 'pass|regression|not recent'
+	assert_cells 'status verdict note past' 'pass|regression|not recent|yes'
 	changes --recent 11 <(series 20x10 11x12)
 	assert_cells status fail
 	changes <(series 20x10 6x12 3x10)
