@@ -138,7 +138,6 @@ static int emit_history(struct cli_words files)
 		report_add_row(&report, in);
 	answers_read(&answers, &report);
 	trends_add(&trends, &history, &report, rows ? rows : DEFAULT_TRENDS);
-	history_free(&history);
 	report_merge_failures(&report);
 	page_start(to, title ? title : "History");
 	page_add_verdict(to, &report);

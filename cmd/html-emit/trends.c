@@ -2,6 +2,7 @@
 
 #include "cmd/html-emit/listing.h"
 #include "cmd/html-emit/page.h"
+#include "common/base/text.h"
 #include "common/report/markup.h"
 
 static const char script[] = {
@@ -48,7 +49,7 @@ static void add_name(struct trends *trends, const struct series *series)
 static void add_commit(struct trends *trends, const char *before, size_t commit)
 {
 	buf_add_str(&trends->markup, before);
-	markup_add_excerpt(&trends->markup, history_short_commit(trends->history, commit),
+	markup_add_excerpt(&trends->markup, short_hash(history_commit(trends->history, commit)),
 			   MAX_NAME_BYTES);
 }
 
@@ -205,7 +206,8 @@ static void add_commits(struct buf *to, const struct history *history)
 	buf_add_str(to, "<script id=\"history\" type=\"application/json\">[");
 	for (size_t commit = 0; commit < history->commit_count; commit++) {
 		buf_add_str(to, commit > 0 ? "," : "");
-		markup_add_json_text(to, history_short_commit(history, commit), MAX_NAME_BYTES);
+		markup_add_json_text(to, short_hash(history_commit(history, commit)),
+				     MAX_NAME_BYTES);
 	}
 	buf_add_str(to, "]</script>\n");
 }
@@ -226,5 +228,4 @@ void trends_add(struct buf *to, const struct history *history, const struct repo
 	add_table(to, &trends, shown);
 	add_commits(to, history);
 	page_finish(to, script);
-	points_free(&trends.points);
 }

@@ -42,6 +42,7 @@ int main(int argc, char **argv)
 	answers_read(&comment.answers, &report);
 	if (group_column != report.change.metric)
 		report_merge_failures(&report);
+	report_drop_past(&report);
 
 	struct groups groups = groups_find(&report, group_column);
 

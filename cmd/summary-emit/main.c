@@ -153,6 +153,7 @@ int main(int argc, char **argv)
 		report_add_row(report, in);
 	answers_read(&answers, report);
 	report_merge_failures(report);
+	report_drop_past(report);
 	report_sort(report);
 	if (base_name) {
 		buf_printf(&summary.text, "against %s:", base_name);
@@ -164,7 +165,7 @@ int main(int argc, char **argv)
 		if (entry->section != VERDICT_SAME || entry->tone == TONE_BAD ||
 		    report->count[VERDICT_SAME] <= MOST_UNCHANGED)
 			put_row(&summary, entry);
-	if (report->entries.len > MOST_UNCOUNTED) {
+	if (report->entries.len + report->dropped > MOST_UNCOUNTED) {
 		buf_printf(&summary.text, "%s: ", report_outcome(report));
 		report_add_counts(&summary.text, report, report->count);
 		grid_put_line(summary.grid, buf_view(&summary.text), colours[report_tone(report)]);

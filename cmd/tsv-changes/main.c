@@ -29,6 +29,5 @@ int main(int argc, char **argv)
 	struct history history = history_read(tsv_open(files), &history_options);
 
 	history_write(&history, &standard_output, &tally);
-	history_free(&history);
 	return tally_finish(&tally);
 }

@@ -90,6 +90,8 @@ void add_run(struct branch *branch, struct tsv_reader *in, struct run run)
 	struct layout layout = lay_out(&feed, NULL, run.base ? NOT_STORED " " DERIVED : NOT_STORED);
 	const char *cells[] = { run.machine, run.base, run.confirms };
 	const char *names[] = { "machine", "base_commit", "confirms" };
+	size_t message = layout.message; /* which beside a `pct` only says that in words */
+	size_t pct = run.base ? tsv_find(in, "pct") : NOT_FOUND;
 	struct output file = output_held();
 	struct timespec now;
 	uint32_t salt;
@@ -103,6 +105,7 @@ void add_run(struct branch *branch, struct tsv_reader *in, struct run run)
 	struct tsv_writer out = tsv_start(&file, &layout.header);
 
 	for (struct feed_row row; feed_next(&feed, &row); tsv_end_row(&out)) {
+		layout.message = feed_cell(&row, pct).len > 0 ? NOT_FOUND : message;
 		put_row(&out, &layout, &row, run.commit);
 		for (size_t i = 0; i < LENGTH_OF(cells); i++)
 			if (cells[i])

@@ -143,3 +143,11 @@ const char *quoted(struct view text)
 	stpcpy(to, text.len > 0 ? "...\"" : "\"");
 	return start;
 }
+
+struct view short_hash(struct view text)
+{
+	for (size_t i = 0; i < text.len; i++)
+		if (!memchr("0123456789abcdef", text.at[i], 16))
+			return text;
+	return text.len >= 40 ? view_first(text, 12) : text;
+}

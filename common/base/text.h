@@ -37,5 +37,8 @@ char *json_put_character(char *to, uint32_t character, const char *also);
 char *json_put_string(char *to, struct view text, const char *also);
 void json_add_string(struct buf *to, struct view text, const char *also);
 
+/* The first 12 digits of a full hash of git's. Any other text stays whole. */
+struct view short_hash(struct view text);
+
 /* For messages: in quotes, on one line, cut if long. The last four results stay good. */
 const char *quoted(struct view text);

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "common/io/folder.h"
-#include "common/io/input.h"
 #include "common/io/output.h"
 #include "common/proc/child.h"
 #include "common/proc/stop.h"
@@ -29,13 +28,15 @@ static int file_of(struct view text)
 
 static void take_file(struct buf *to, int fd)
 {
-	struct input *in = input_from_fd(fd, "git's output");
+	enum { PIECE = 1 << 16 };
+	ssize_t got;
 
-	lseek(fd, 0, SEEK_SET);
-	to->len = 0;
-	buf_add(to, input_peek(in, SIZE_MAX));
+	for (to->len = 0; (got = pread(fd, buf_room(to, PIECE), PIECE, (off_t)to->len)) > 0;)
+		to->len += (size_t)got;
+	if (got < 0)
+		die_errno("cannot read git's output");
 	to->len -= view_ends_with(buf_view(to), "\n");
-	input_close(in);
+	close(fd);
 }
 
 static void add_word_pair(words_list *list, const char *option, const char *value)

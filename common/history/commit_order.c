@@ -112,12 +112,3 @@ void commit_order_settle(struct commit_order *order, const char *column)
 	free(reached.at);
 	free(nodes);
 }
-
-void commit_order_free(struct commit_order *order)
-{
-	intern_free(&order->names);
-	intern_free(&order->pairs);
-	free(order->successions.at);
-	free(order->places);
-	free(order->commits);
-}

@@ -19,5 +19,3 @@ void commit_order_add(struct commit_order *order, uint32_t earlier, uint32_t lat
  * again was run again, and stays in its first place. A warning calls a commit a `column`.
  */
 void commit_order_settle(struct commit_order *order, const char *column);
-
-void commit_order_free(struct commit_order *order);

@@ -9,19 +9,10 @@ struct view history_commit(const struct history *history, size_t commit)
 	return intern_key(&order->names, order->commits[commit]);
 }
 
-struct view history_short_commit(const struct history *history, size_t commit)
-{
-	struct view name = history_commit(history, commit);
-
-	return name.len >= 40 && !name.at[strspn(name.at, "0123456789abcdef")]
-		       ? view_first(name, 12)
-		       : name;
-}
-
 void add_commit(struct buf *to, const char *words, const struct history *history, size_t commit)
 {
 	buf_add_str(to, words);
-	buf_add(to, history_short_commit(history, commit));
+	buf_add(to, short_hash(history_commit(history, commit)));
 }
 
 size_t history_find_commit(const struct history *history, uint32_t name)
@@ -228,7 +219,6 @@ static void judge_all(struct history *history)
 		course_find(&course, points.all.at, points.all.len, series->metric.terms);
 		series_judge(series, history, &points, &course);
 	}
-	points_free(&points);
 	course_free(&course);
 }
 
@@ -250,51 +240,4 @@ struct history history_read(struct tsv_reader *in, const struct history_options 
 	judge_all(&history);
 	history_settle(&history, &failing);
 	return history;
-}
-
-void points_free(struct points *points)
-{
-	free(points->all.at);
-	free(points->commits.at);
-	free(points->samples.at);
-	numbers_free(&points->scratch);
-}
-
-static void series_free(struct series *series)
-{
-	for (size_t i = 0; i < series->findings.len; i++) {
-		buf_free(&series->findings.at[i].remarks.summary);
-		buf_free(&series->findings.at[i].remarks.note);
-	}
-	free(series->findings.at);
-	free(series->levels.at);
-	free(series->failures.at);
-}
-
-void history_free(struct history *history)
-{
-	struct history_store *store = history->store;
-
-	for (size_t i = 0; i < history->series.len; i++)
-		series_free(&history->series.at[i]);
-	for (size_t i = 0; i < store->cases.len; i++) {
-		struct case_record *record = &store->cases.at[i];
-
-		for (size_t k = 0; k < record->tracks.len; k++) {
-			free(record->tracks.at[k].samples.at);
-			free(record->tracks.at[k].bases.at);
-			free(record->tracks.at[k].checks.at);
-		}
-		free(record->tracks.at);
-		free(record->failures.at);
-	}
-	free(history->series.at);
-	free(store->cases.at);
-	free(store->commits.at);
-	known_free(&store->known);
-	commit_order_free(&store->order);
-	intern_free(&store->keys);
-	intern_free(&store->texts);
-	header_free(&store->metric_names);
-	free(store);
 }

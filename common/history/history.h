@@ -54,7 +54,7 @@ struct series {
 	const struct track *track;        /* or NULL */
 };
 
-/* All of the input, held in memory. */
+/* All of the input, held in memory and never freed. */
 struct history {
 	struct columns columns; /* `keys` name a case, and `by` a commit */
 	bool is_ratios;         /* a value is cand / base, and has no unit */
@@ -63,7 +63,7 @@ struct history {
 	struct history_store *store;
 };
 
-/* What a series measured. It starts zeroed, can be used again, and ends with points_free. */
+/* What a series measured. It starts zeroed, and can be used again. */
 struct points {
 	ARRAY(struct point) all; /* one for each commit that was measured; a sample is a process */
 	place_list commits;      /* of those points, ascending */
@@ -80,9 +80,4 @@ void history_write(const struct history *history, struct output *to, struct tall
 /* The cell that names a commit. */
 struct view history_commit(const struct history *history, size_t commit);
 
-/* The same for people, with a full hash cut short. */
-struct view history_short_commit(const struct history *history, size_t commit);
-
 void points_load(struct points *points, const struct series *series);
-void points_free(struct points *points);
-void history_free(struct history *history);

@@ -31,11 +31,3 @@ struct view known_name(const struct known *known, struct view name)
 		name = known->new_names.at[old];
 	return name;
 }
-
-void known_free(struct known *known)
-{
-	free(known->accepted.at);
-	free(known->new_names.at);
-	intern_free(&known->old_names);
-	arena_free(&known->arena);
-}

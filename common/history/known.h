@@ -16,5 +16,3 @@ void known_read(struct known *known, const char *path);
 
 /* What a label, or a metric, is called today. */
 struct view known_name(const struct known *known, struct view name);
-
-void known_free(struct known *known);

@@ -1,5 +1,7 @@
 #include "common/report/answers.h"
 
+#include "common/base/text.h"
+
 const char *question_word(enum question question)
 {
 	return question == QUESTION_WHY ? "why" : "since";
@@ -105,6 +107,6 @@ void add_row_name(struct buf *to, const struct report *report, const struct entr
 		    (view_is(name, "metric") && entry->repeats > 0))
 			continue;
 		buf_add_str(to, to->len > start ? " " : "");
-		buf_add(to, cell);
+		buf_add(to, report->is_history ? short_hash(cell) : cell);
 	}
 }

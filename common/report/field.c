@@ -1,5 +1,7 @@
 #include "common/report/field.h"
 
+#include "common/base/text.h"
+
 #include <math.h>
 
 enum { MAX_LONE_ROW_FIELDS = 8 };
@@ -180,7 +182,7 @@ struct view field_text(struct buf *text, const struct report *report, struct fie
 	case FIELD_LOG:
 	case FIELD_ROUNDS:
 	case FIELD_OUTCOME:
-		buf_add(text, cell);
+		buf_add(text, report->is_history ? short_hash(cell) : cell);
 		break;
 	case FIELD_NOTE:
 		buf_add(text, intern_key(&report->notes, entry->note));

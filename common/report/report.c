@@ -136,9 +136,8 @@ void report_add_row(struct report *report, const struct tsv_reader *in)
 		entry.size = size_of_change(report, &entry);
 		entry.unit = row.traits.unit;
 		entry.higher_is_better = row.traits.higher_is_better;
-		entry.is_past = report->is_history && status == STATUS_PASS &&
-				entry.section != VERDICT_SAME &&
-				entry.section != VERDICT_IMPROVEMENT;
+		entry.is_past = report->is_history &&
+				tsv_cell(in, report_find_measure(report, "past")).len > 0;
 		entry.note = intern_add(&report->notes, row.note);
 	} else if (report->kind == REPORT_RESULTS) {
 		entry.section = STATUS_ERROR - status;
@@ -183,6 +182,27 @@ void report_merge_failures(struct report *report)
 		}
 	}
 	report->entries.len = kept;
+}
+
+void report_drop_past(struct report *report)
+{
+	enum { FEW = 10 };
+	size_t past = 0, kept = 0;
+
+	for (size_t i = 0; i < MAX_SECTIONS; i++)
+		past += report->past[i];
+	if (past <= FEW)
+		return;
+	for (size_t i = 0; i < report->entries.len; i++) {
+		struct entry entry = report->entries.at[i];
+
+		report->count[entry.section] -= entry.is_past;
+		report->past[entry.section] = 0;
+		if (!entry.is_past)
+			report->entries.at[kept++] = entry;
+	}
+	report->entries.len = kept;
+	report->dropped = past;
 }
 
 int entry_compare(const void *left, const void *right)
@@ -242,7 +262,7 @@ static void add_counted(struct buf *to, size_t start, size_t count, const struct
 
 void report_add_counts(struct buf *to, const struct report *report, const size_t *count)
 {
-	size_t start = to->len, past = 0;
+	size_t start = to->len, past = count == report->count ? report->dropped : 0;
 
 	for (size_t i = 0; i < MAX_SECTIONS; i++) {
 		size_t of_past = count == report->count ? report->past[i] : 0;

@@ -26,7 +26,7 @@ struct entry {
 	size_t section; /* in a comparison, the verdict */
 	enum tone tone;
 	bool higher_is_better;
-	bool is_past;   /* bad news in a history, but old, undone or accepted */
+	bool is_past;   /* a change in a history that is old, undone or accepted */
 	enum unit unit; /* of a comparison's metric */
 	size_t note;    /* its number among the report's notes */
 	double size;    /* what orders a section, largest first: a change, or minus a rank */
@@ -54,6 +54,7 @@ struct report {
 	const struct section *sections;
 	size_t count[MAX_SECTIONS];
 	size_t past[MAX_SECTIONS];   /* those of them that are past */
+	size_t dropped;              /* past changes that no longer have an entry */
 	ARRAY(struct entry) entries; /* one for each row, until some are merged */
 	struct tally *tally;
 };
@@ -66,6 +67,9 @@ void report_add_row(struct report *report, const struct tsv_reader *in);
 
 /* Makes one entry of a case that failed for the same reason in each metric. Call before sorting. */
 void report_merge_failures(struct report *report);
+
+/* Keeps only the count of a history's past changes, if they would bury the news. */
+void report_drop_past(struct report *report);
 
 /* A column right of `status`, or NOT_FOUND. */
 size_t report_find_measure(const struct report *report, const char *name);

@@ -10,9 +10,9 @@ BEGIN { print "commit refs/heads/perf-data\ncommitter bench <> 1700000000 +0000\
 	for (i = 0; i < cases; i++) {
 		pct = 4 * rand() - 2 + (NR > 20 * i ? 10 : 0)
 		pair = sprintf("0.15:%.6f", 0.15 + pct * 0.0015)
-		printf "%s\tcase%d\t\twall_s\tpass\tup %.3g%% from 150 ms; proven not worse by twice the margin\tsame" \
+		printf "%s\tcase%d\t\twall_s\tpass\t\tsame" \
 			"\t0.15\t%s\t%.8f\t5\t\t6\t%s %s %s %s %s %s\tA processor, 2 cores, Linux 6.8\t%s\n",
-			$2, i, pct, substr(pair, 6), pct, pair, pair, pair, pair, pair, pair, base
+			$2, i, substr(pair, 6), pct, pair, pair, pair, pair, pair, pair, base
 	}
 	print "END"
 }

@@ -397,3 +397,15 @@ tracked() {
 			"$(tsv-changes --along commit history.tsv | html-emit | grep -o 'id="verdict"[^/]*/b>[^<]*')"
 	done
 }
+
+@test "the comment and the summary of a history only count its past changes, if they are many" {
+	# shellcheck disable=SC2046
+	series $(printf '12x10 12x20 %.0s' {1..6}) 12x10 3x30 | sed "s/\tc157\t/\t$(printf 'ab%.0s' {1..20})\t/" |
+		tsv-changes --no-fail --along commit >changes.tsv
+	for emitter in summary-emit markdown-emit; do
+		run -1 $emitter changes.tsv
+		assert_output --partial 'Failed: 1 regression, 12 past changes'
+		assert_output --regexp '[^b]abababababab[^a]'
+		refute_output --partial c13
+	done
+}

@@ -14,6 +14,4 @@ void fuzz_one(struct input *in)
 			if (points.commits.at[k] <= points.commits.at[k - 1])
 				abort();
 	}
-	points_free(&points);
-	history_free(&history);
 }
