@@ -198,12 +198,10 @@ static void explain(size_t number, const struct job *cand, double deadline, stru
 
 			record(waits, looks[look], deadline);
 			answer_seek(&of_waits, waits, &question);
-			if (of_waits.trouble.len == 0)
+			if (of_waits.trouble.len > 0)
+				buf_add_str(&remark, "; wall time rose without CPU time");
+			if (of_waits.trouble.len == 0 || (look > 0 && !usual.is_proven))
 				answer = &of_waits;
-			else
-				buf_printf(&remark, "; wall time rose without CPU time, but %s",
-					   buf_str(&of_waits.trouble));
-			goes_on &= look == 0 || remark.len == 0;
 		}
 		goes_on &= !answer->is_proven && answer->trouble.len == 0 &&
 			   !(answer->is_same && study->rounds >= ROUNDS_FOR_SAME);

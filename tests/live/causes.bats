@@ -105,3 +105,15 @@ assert_cause() {
 	run -0 stack-fold --event LockWait --hide '^System\.' --by function "$(cells trace_file)"
 	assert_equal "$(cells function | head -n 2 | xargs)" 'Scenes.WaitLong Scenes.WaitOften'
 }
+
+@test "wall time without CPU time gets a profile of waits, or is called that" {
+	need dotnet
+	need_perf
+	table 'case|metric|status|message|verdict|base|cand' {dotnet,native}'|wall_s|fail||regression|0.2|0.5' >comparison.tsv
+	nap="dotnet $(dotnet_program scenes) nap"
+	table 'case|variant|command' "dotnet|base|$nap 100" "dotnet|cand|$nap 400" 'native|base|sleep 0.1' \
+		'native|cand|sleep 0.4' >jobs.tsv
+	run -0 --separate-stderr job-explain --no-fail comparison.tsv <jobs.tsv
+	assert_output --regexp 'Scenes.Nap +\+[0-9]+ ms waiting'
+	assert_output --partial 'no profiler records the waits of native code; wall time rose without CPU time'
+}
