@@ -15,7 +15,13 @@
 #include "common/io/seal.h"
 #include "common/proc/clock.h"
 
-enum { TICK_MS = 100, LONGEST_STOP_S = 3, READ_SIZE = 256 << 10, WIDE_PIPE = 1 << 20 };
+enum {
+	TICK_MS = 100,
+	LONGEST_STOP_S = 3,
+	LONGEST_START_S = 3,
+	READ_SIZE = 256 << 10,
+	WIDE_PIPE = 1 << 20
+};
 
 /* A backlog takes time to move, so these many bytes add a second to the wait for the end. */
 enum { SLOWEST_BYTES_PER_S = 1 << 20 };
@@ -121,6 +127,18 @@ static void count_bytes_from(struct session *session, size_t start)
 		session->last_two = (uint16_t)(session->last_two << 8 | (uint8_t)fresh.at[i]);
 }
 
+static void resume(const struct session *session)
+{
+	struct session asking = { .target = session->target, .timeout_s = session->timeout_s };
+	int fd = endpoint_connect(&session->target);
+
+	asking.running_at = now();
+	if (fd >= 0 && ipc_ask_to_resume(fd))
+		await_reply(&asking, fd);
+	close(fd);
+	buf_free(&asking.bytes);
+}
+
 static void start(struct session *session, const struct trace_config *config)
 {
 	pid_t id = session->target.id;
@@ -143,6 +161,8 @@ static void start(struct session *session, const struct trace_config *config)
 	session->id = reply.value;
 	session->passed = reply.size;
 	count_bytes_from(session, reply.size);
+	if (target_awaits_tool(&session->target))
+		resume(session);
 }
 
 /*
@@ -156,24 +176,16 @@ static void forget_named_types(struct session *session)
 
 	trace_config_add(&config, VIEW(RUNTIME_PROVIDER ":0:1"));
 	config.wants_stacks = false;
+	empty.started_at = now();
 	empty.out = open("/dev/null", O_WRONLY | O_CLOEXEC);
 	start(&empty, &config);
+	while (empty.total == 0 && now() < empty.started_at + LONGEST_START_S &&
+	       session_step(&empty))
+		continue; /* a runtime that has just been resumed cannot end a trace yet */
 	session_finish(&empty);
 	close(empty.out);
 	trace_config_free(&config);
 	session->fd = target_connect(session->target.id, &session->target);
-}
-
-static void resume(const struct session *session)
-{
-	struct session asking = { .target = session->target, .timeout_s = session->timeout_s };
-	int fd = endpoint_connect(&session->target);
-
-	asking.running_at = now();
-	if (fd >= 0 && ipc_ask_to_resume(fd))
-		await_reply(&asking, fd);
-	close(fd);
-	buf_free(&asking.bytes);
 }
 
 void session_start(struct session *session, const struct trace_config *config)
@@ -185,8 +197,6 @@ void session_start(struct session *session, const struct trace_config *config)
 		forget_named_types(session);
 	start_ticking();
 	start(session, config);
-	if (target_awaits_tool(&session->target))
-		resume(session);
 }
 
 static bool has_backlog(const struct session *session)
@@ -265,6 +275,7 @@ static void drain(struct session *session)
 static void judge(const struct session *session)
 {
 	pid_t id = session->target.id;
+	struct task present;
 
 	if (!has_more(session) && session->last_two == END_MARK && !session->write_error)
 		return;
@@ -278,6 +289,10 @@ static void judge(const struct session *session)
 		    session->out_name, session->timeout_s);
 	if (!session->has_ended)
 		die("process %d did not end the trace within %g s", id, session->timeout_s);
+	if (session->total == 0 && read_task(id, &present) && present.state != 'Z')
+		die("process %d sent no trace, as its runtime has not started; it may wait for the "
+		    "tool that DOTNET_DiagnosticPorts names",
+		    id);
 	die("process %d died or hung up in mid-trace; what was recorded opens with --partial", id);
 }
 

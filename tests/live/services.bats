@@ -40,7 +40,7 @@ counts_are_exact() {
 	# The last sleep is for a busy machine, on which a meter's report may be late.
 	nettrace-record --pid "$service" --trace requests,counters,Scenes-Orders --meter Scenes \
 		--output trace -- bash -c 'load_service; sleep 1'
-	await traces_running 0
+	[[ $1 == 6 ]] || await traces_running 0 # whose threads have no such name
 
 	span-filter trace >spans
 	output=$(tsv-where 'name~^(request|call)$' spans | tsv-stats --by detail,code count)
@@ -124,12 +124,17 @@ leak_is_found() {
 	assert_equal "$(total scenes.visits '' counters)" 1
 }
 
-@test "a process that waits for a tool is traced from its start" {
+@test "a process that waits for a tool is traced from its start, unless it waits for another" {
 	need dotnet
 	DOTNET_DefaultDiagnosticPortSuspend=1 dotnet "$(dotnet_program scenes)" alloc 1 >/dev/null 3>&- &
 	service=$!
 	await traces_running 0
 	nettrace-record --pid "$service" --trace gc | gc-filter | grep -q Induced
+	DOTNET_DiagnosticPorts=$PWD/absent dotnet "$(dotnet_program scenes)" alloc 1 3>&- &
+	service=$!
+	await traces_running 0
+	run -2 nettrace-record --pid "$service" --trace gc --duration 0 -o trace
+	assert_output --partial 'it may wait for the tool that DOTNET_DiagnosticPorts names'
 }
 
 @test "diagnose leaves the service's own counters as they were" {
