@@ -186,6 +186,8 @@ static bool explains(const struct finding *first, const struct finding *second)
 {
 	size_t part = second->cause->label.part;
 	bool is_here = second->where == first->where;
+	/* Each query and each exception also computes, and takes locks, inside its library. */
+	bool is_inner_lock = part == PART_LOCK && second->cause->label.what && !second->is_hang;
 
 	switch (first->cause->label.part) {
 	case PART_LOCK:
@@ -197,7 +199,8 @@ static bool explains(const struct finding *first, const struct finding *second)
 		return !second->where && second->cause->label.what == first->cause->label.what &&
 		       part == PART_BLOCKED;
 	case PART_EXCEPTION:
-		return part == PART_RUNNING && is_here && first->cost_ms * 100 >= second->cost_ms;
+		return is_here && (part == PART_RUNNING || is_inner_lock) &&
+		       first->cost_ms * 100 >= second->cost_ms;
 	case PART_GC:
 		/* A thread that stays in the allocator looks blocked, but in nothing that has a
 		 * name. */
@@ -208,11 +211,8 @@ static bool explains(const struct finding *first, const struct finding *second)
 		if (strcmp(first->kind, "startup") == 0)
 			return part == PART_RUNNING && !second->route &&
 			       second->cost_ms < first->cost_ms;
-		/* Each query also computes, and takes locks, inside its library. */
 		return is_here && first->cause->label.part == PART_SQL &&
-		       (part == PART_RUNNING ? first->is_repeated
-					     : part == PART_LOCK && second->cause->label.what &&
-						       !second->is_hang);
+		       (part == PART_RUNNING ? first->is_repeated : is_inner_lock);
 	}
 }
 

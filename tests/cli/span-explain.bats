@@ -153,12 +153,14 @@ assert_findings() {
 	assert_findings 'none|pass|'
 }
 
-@test "a library's lock is named, unless it is part of a query's cost" {
+@test "a library's lock is named, unless it is part of what a query or an exception costs" {
 	inner_lock() { request a 1 1 900; locked 100 1 0 "$USER;$DRIVER;$MONITOR@a"; echo '800 1 91 {} @a'; }
 	explain < <(inner_lock)
 	grep -q 'Shop.Pay waits for a lock inside Npgsql.Connector.Read' findings.tsv
 	explain < <(inner_lock; each 801 891 outside 1 "$USER;$DRIVER"; each 2 92 outside 1 "$USER;$DRIVER")
 	assert_findings 'sql|fail|Shop.Pay'
+	explain < <(inner_lock; yes "900 1 80 {\"ExceptionType\":\"Oops\"} $USER" | head -n 500)
+	assert_findings 'exceptions|fail|Shop.Pay'
 }
 
 @test "long pauses are put down to the method that allocates" {
