@@ -80,35 +80,32 @@ static void import(void)
 		reports_give_up(&track.reports, track.reports.rows);
 }
 
-static struct pipeline judging_step(const char *name, const char *file)
+static void add_judging(struct pipeline *pipeline, const char *name, const char *file)
 {
-	struct pipeline pipeline = { .to = in_out(&track, file) };
-
-	STAGE(&pipeline, name, "--no-fail", "--along", "commit", in_out(&track, "history.tsv"));
-	pipeline_option(&pipeline, "--suite", track.suite);
-	pipeline_pass(&pipeline, track.for_terms);
-	pipeline_pass(&pipeline, track.for_changes);
-	return pipeline;
+	STAGE(pipeline, name, "--no-fail", "--along", "commit");
+	pipeline_option(pipeline, "--suite", track.suite);
+	pipeline_pass(pipeline, track.for_terms);
+	pipeline_pass(pipeline, track.for_changes);
+	pipeline->to = in_out(&track, file);
 }
 
 static void judge(bool is_again)
 {
-	struct pipeline read = store_step(&track, "read");
-	struct pipeline changes = judging_step("tsv-changes", "changes.tsv");
+	struct pipeline pipeline = store_step(&track, "read");
 
-	ARGUMENTS(&read, "--commit", track.tip);
-	read.to = in_out(&track, "history.tsv");
-	read.is_quiet = changes.is_quiet = is_again;
-	if (pipeline_run(&read) != EXIT_FINE)
-		reports_give_up(&track.reports, in_out(&track, "history.tsv"));
-	if (pipeline_run(&changes) != EXIT_FINE)
+	ARGUMENTS(&pipeline, "--commit", track.tip);
+	STAGE(&pipeline, "tee", in_out(&track, "history.tsv"));
+	add_judging(&pipeline, "tsv-changes", "changes.tsv");
+	pipeline.is_quiet = is_again;
+	if (pipeline_run(&pipeline) != EXIT_FINE)
 		reports_give_up(&track.reports, track.reports.rows);
 }
 
 static void draw(void)
 {
-	struct pipeline page = judging_step("html-emit", "report.html");
+	struct pipeline page = { .from = in_out(&track, "history.tsv") };
 
+	add_judging(&page, "html-emit", "report.html");
 	ARGUMENTS(&page, "--title", track.reports.title);
 	pipeline_option(&page, "--causes", track.reports.causes);
 	pipeline_option(&page, "--commits", track.reports.commits);
