@@ -149,6 +149,7 @@ static void describe_cause(struct own_cells *own, const struct tsv_reader *in,
 	struct view function = cell_of(in, "function"), beneath = cell_of(in, "beneath");
 	struct study *study = answer->study;
 	struct buf *to = &own->message;
+	const char *doubt = view_find(row.note, "not proven"); /* and what would settle it */
 
 	to->len = 0;
 	if (view_is(function, "[all]") || view_is(function, "[the rest]") || answer->size <= 0 ||
@@ -173,8 +174,9 @@ static void describe_cause(struct own_cells *own, const struct tsv_reader *in,
 	if (beneath.len > 0)
 		buf_printf(to, ", mostly in %.*s", VIEW_ARGS(beneath));
 	describe_change_of(to, in, study, own->change);
-	if (!answer->is_proven && row.note.len > 0)
-		buf_printf(to, "; %.*s", VIEW_ARGS(row.note));
+	if (doubt)
+		buf_printf(to, "; %.*s",
+			   VIEW_ARGS(view_between(doubt, row.note.at + row.note.len)));
 }
 
 /* `in` is NULL for the row that says why there is no profile. */

@@ -117,9 +117,12 @@ static void weigh_per_operation(struct question *question, enum subject subject)
 	struct number figures[SIDES] = { regression->figures.base, regression->figures.cand };
 	enum unit unit = regression->traits.unit;
 	size_t start = 0, end = 0;
+	const char *of_go = view_find(name, ".Benchmark"); /* after the package's path */
 
 	if (name.len == 0)
 		return;
+	if (of_go)
+		name = view_between(of_go + 1, name.at + name.len);
 	for (; end < name.len &&
 	       (isalnum((unsigned char)name.at[end]) || strchr("_.:", name.at[end]));
 	     end++)
@@ -128,6 +131,9 @@ static void weigh_per_operation(struct question *question, enum subject subject)
 	if (end > start)
 		buf_printf(&question->focus, "(\\b|Benchmark)%.*s(\\b|_\\w*jmh)",
 			   (int)(end - start), name.at + start);
+	/* No frame has the name of one part of a Go benchmark, so stack-diff must weigh those. */
+	if (of_go && view_find(name, "/"))
+		return;
 
 	double scale = unit == UNIT_S ? 1e9 : unit == UNIT_MS ? 1e6 : 1;
 
