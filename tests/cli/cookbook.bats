@@ -13,7 +13,7 @@ suite() {
 
 @test "the Makefile passes, under -j, when nothing got worse" {
 	recipe 'A MAKEFILE THAT REMEMBERS' >Makefile
-	suite 'sleep 0.1' true
+	suite 'sleep 0.1; echo done' 'echo done'
 	run -0 make -j 4
 	assert grep -q '<testcase' perf.xml
 	assert grep -q Passed perf.md perf.html
