@@ -69,10 +69,11 @@ static void write_benchmark(struct results *results, const struct benchmark *ben
 	free(cells);
 }
 
+/* One that the base ran, and does not know. */
 static bool has_new_case(const struct paired_cases *paired)
 {
 	for (size_t i = 0; i < paired->cases.len; i++)
-		if (paired->cases.at[i].why.len > 0 && paired->cases.at[i].ending == VERDICT_NEW)
+		if (paired->cases.at[i].base_failures > 0)
 			return true;
 	return false;
 }

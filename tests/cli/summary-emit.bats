@@ -10,7 +10,7 @@ setup() {
 		'parse|cand|wall_s|fail||regression|0.0745|0.0857|15|10|22||8|' \
 		'scan|cand|wall_s|fail||regression|1|2|100|||it stalls|9|' >comparison.tsv
 	table 'benchmark|variant|explains|function|metric|status|message' \
-		'parse|cand|wall_s|f|self|fail|read_number <b>, a.c:3' 'parse|cand|wall_s|g|self|pass|second' \
+		'parse|cand|wall_s|f|self|fail|read_number <b>, a.c:3' 'parse|cand|wall_s|g|self|pass|runner-up' \
 		'scan|cand|cpu_s|h|self|fail|of another metric' >causes.tsv
 	table 'benchmark|metric|status|message|commit' 'scan|wall_s|pass|4f1c9e2 Copy *it*|4f1c9e2' >commits.tsv
 }
@@ -34,7 +34,7 @@ setup() {
 	assert_output --regexp 'since</strong> .*4f1c9e2 Copy \*it\*'
 	run -1 html-emit --causes causes.tsv --commits commits.tsv comparison.tsv
 	assert_output --partial '<dd>read_number &lt;b&gt;, a.c:3</dd>'
-	refute_output --partial second
+	refute_output --partial runner-up
 }
 
 @test "summary-emit shows the end of a failed run's stderr, without its escape sequences" {
