@@ -56,8 +56,7 @@ static void refuse_leftovers(struct results *results, saved_list all)
 {
 	bool is_left_over = false;
 
-	if (all.len > 1)
-		qsort(all.at, all.len, sizeof *all.at, newest_first);
+	ARRAY_SORT(all, newest_first);
 	for (size_t i = 1; i < all.len; i++) {
 		is_left_over |= difftime(all.at[i - 1].time, all.at[i].time) >
 				LONGEST_PAUSE_S +

@@ -128,8 +128,7 @@ static void on_damage(struct log *log)
 /* Since Rust 1.73 the message is on the next line. */
 static void on_panic(struct log *log)
 {
-	log->cause.len = 0;
-	buf_add(&log->cause, captured(log->reader, "cause"));
+	buf_set(&log->cause, captured(log->reader, "cause"));
 	log->panic_goes_on = view_ends_with(log->reader->line, ":");
 }
 
@@ -150,8 +149,7 @@ static void on_other(struct log *log)
 	if (log->panic_goes_on)
 		buf_printf(&log->cause, " %.*s", VIEW_ARGS(log->reader->line));
 	log->panic_goes_on = false;
-	log->previous.len = 0;
-	buf_add(&log->previous, log->reader->line);
+	buf_set(&log->previous, log->reader->line);
 }
 
 static const struct rule RULES[] = {
@@ -184,8 +182,7 @@ void read_criterion_log(struct reader *reader)
 			started = captured(reader, "name");
 		if (text_matches(reader, line, TARGET))
 			on_target(&log);
-		log.previous.len = 0;
-		buf_add(&log.previous, line);
+		buf_set(&log.previous, line);
 	}
 	if (started.len > 0 && line_matches(reader, "^bench: "))
 		log.running = benchmark_named(&log, started);

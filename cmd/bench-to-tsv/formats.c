@@ -138,10 +138,8 @@ static const char *tool_names(struct results *results)
 
 	names->len = 0;
 	for (const struct format *format = FORMATS; format < FORMATS_END; format++) {
-		if (format->tool && !view_ends_with(buf_view(names), format->tool)) {
-			buf_separate(names, ", ");
-			buf_add_str(names, format->tool);
-		}
+		if (format->tool && !view_ends_with(buf_view(names), format->tool))
+			buf_add_part(names, ", ", view_of(format->tool));
 	}
 	return buf_str(names);
 }
@@ -256,10 +254,8 @@ static void find_format(void *context)
 static void join_openings(struct buf *openings)
 {
 	for (const struct format *format = FORMATS; format < FORMATS_END; format++) {
-		if (format->opening) {
-			buf_separate(openings, "|");
-			buf_add_str(openings, format->opening);
-		}
+		if (format->opening)
+			buf_add_part(openings, "|", view_of(format->opening));
 	}
 }
 

@@ -53,12 +53,6 @@ struct session {
 	struct benchmark *unexplained; /* a failure whose message may follow */
 };
 
-static void replace(struct buf *buf, struct view text)
-{
-	buf->len = 0;
-	buf_add(buf, text);
-}
-
 static struct benchmark *benchmark_named(struct session *go, struct view name)
 {
 	struct view full =
@@ -158,7 +152,7 @@ static void end_running(struct session *go, struct view symptom)
 static void on_start(struct session *go, struct view name)
 {
 	end_running(go, VIEW("its result is not in the output"));
-	replace(&go->name, name);
+	buf_set(&go->name, name);
 	go->running = true;
 	go->logged.len = go->crash.len = 0;
 	go->unexplained = NULL;
@@ -187,13 +181,13 @@ static void on_logged(struct session *go, struct view text)
 	if (go->unexplained)
 		go->unexplained->message = results_keep(go->results, text);
 	else
-		replace(&go->logged, text);
+		buf_set(&go->logged, text);
 }
 
 /* A panic in the first iteration can come before the name is printed, but its stack has it. */
 static void on_frame(struct session *go, struct view name)
 {
-	replace(&go->name, name);
+	buf_set(&go->name, name);
 	go->running = true;
 }
 
@@ -243,7 +237,7 @@ static void on_setting(struct session *go, struct view key, struct view value)
 	if (intern_find(&go->printed_keys, key) != NOT_FOUND)
 		value = VIEW("");
 	if (view_is(key, "pkg"))
-		replace(&go->package, value);
+		buf_set(&go->package, value);
 	else if (change_setting(go, key, value) && !go->running)
 		end_run(go->results);
 }
@@ -301,7 +295,7 @@ static void read_go_line(struct session *go, struct view line)
 	else if (text_matches(reader, line, PACKAGE_END))
 		on_package_end(go);
 	else if (go->crash.len == 0 && text_matches(reader, line, CRASH))
-		replace(&go->crash, captured(reader, "text"));
+		buf_set(&go->crash, captured(reader, "text"));
 	else if (go->crash.len > 0 && !go->running && text_matches(reader, line, FRAME))
 		on_frame(go, captured(reader, "name"));
 	else if (go->running && text_matches(reader, line, DAMAGED_RESULT))

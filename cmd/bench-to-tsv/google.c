@@ -19,8 +19,7 @@ static struct named_rows *rows_named(struct names *all, struct view stem, const 
 {
 	size_t place;
 
-	all->text.len = 0;
-	buf_add(&all->text, stem);
+	buf_set(&all->text, stem);
 	buf_add_str(&all->text, suffix);
 	place = intern_find(&all->names, buf_view(&all->text));
 	return place == NOT_FOUND ? NULL : &all->rows[place];

@@ -27,8 +27,7 @@ double jmh_duration_ns(struct view text)
 static double scale_of(struct view unit, bool *is_rate)
 {
 	*is_rate = view_take(&unit, "ops/");
-	if (view_ends_with(unit, "/op"))
-		unit.len -= strlen("/op");
+	view_take_end(&unit, "/op");
 	return *is_rate ? 1e9 / nanoseconds_in(unit) : nanoseconds_in(unit);
 }
 

@@ -202,5 +202,4 @@ void measures_place(struct measures *measures, struct measure **used, size_t cou
 				holders[used[i]->place] = used[i];
 		}
 	}
-	buf_free(&column);
 }

@@ -225,8 +225,7 @@ static void on_other(struct log *log)
 {
 	take_tree_line(log, log->reader->line);
 	log->in_table = false;
-	log->previous.len = 0;
-	buf_add(&log->previous, log->reader->line);
+	buf_set(&log->previous, log->reader->line);
 }
 
 // clang-format off

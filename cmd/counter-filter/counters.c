@@ -24,12 +24,6 @@ static struct view set_text(struct buf *to, struct reader *self, const char *fie
 	return buf_view(to);
 }
 
-static void set_cell(struct buf *to, struct view text)
-{
-	to->len = 0;
-	buf_add(to, text);
-}
-
 static void write_value(struct reader *self, struct number value)
 {
 	double time_ms = event_time_ms(self->in);
@@ -75,7 +69,7 @@ static void read_event_counter(struct reader *self, struct view provider)
 	/* The mean of no values is given as 0. */
 	if (!is_sum && number_in(self, "Count").real == 0)
 		return;
-	set_cell(&self->provider, provider);
+	buf_set(&self->provider, provider);
 	set_text(&self->name, self, "Name");
 	set_text(&self->tags, self, "Metadata");
 	set_text(&self->unit, self, "DisplayUnits");
@@ -92,10 +86,10 @@ static void read_pool_adjustment(struct reader *self)
 	uint64_t threads = payload_uint(&self->in->payload, VIEW("NewWorkerThreadCount"));
 	uint64_t reason = payload_uint(&self->in->payload, VIEW("Reason"));
 
-	set_cell(&self->provider, VIEW(RUNTIME_PROVIDER));
-	set_cell(&self->name, VIEW("threadpool-adjustment"));
-	set_cell(&self->unit, VIEW("threads"));
-	set_cell(&self->tags, VIEW("reason="));
+	buf_set(&self->provider, VIEW(RUNTIME_PROVIDER));
+	buf_set(&self->name, VIEW("threadpool-adjustment"));
+	buf_set(&self->unit, VIEW("threads"));
+	buf_set(&self->tags, VIEW("reason="));
 	if (reason < LENGTH_OF(reasons))
 		buf_add_str(&self->tags, reasons[reason]);
 	else
@@ -146,7 +140,7 @@ static void read_instrument(struct reader *self)
 	set_text(&self->provider, self, "meterName");
 	set_text(&self->name, self, "instrumentName");
 	set_text(&self->unit, self, "unit");
-	set_cell(&self->tags, own_tags ? buf_view(own_tags) : VIEW(""));
+	buf_set(&self->tags, own_tags ? buf_view(own_tags) : VIEW(""));
 	add_tags(&self->tags, self, "tags");
 }
 

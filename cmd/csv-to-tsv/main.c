@@ -66,8 +66,7 @@ static void name_columns(struct file *file)
 	struct buf name = { 0 };
 
 	for (size_t i = 0; i < file->csv->width; i++) {
-		name.len = 0;
-		buf_add(&name, file->csv->names[i]);
+		buf_set(&name, file->csv->names[i]);
 		if (name.len == 0) {
 			buf_printf(&name, "column_%zu", i + 1);
 			warning("%s:%ju: calling a nameless column %s; if this line is not the "

@@ -65,12 +65,9 @@ static void copy_rows(const struct conversion *conversion, struct csv_reader *cs
 		if (conversion->cells_stay && row->width == out.width &&
 		    copy_plain_row(output, row))
 			continue;
-		for (size_t i = 0; i < out.width; i++) {
-			size_t source = conversion->sources[i];
-
-			put_cell(&out, source == NOT_FOUND ? VIEW("") : row->cells.at[source],
+		for (size_t i = 0; i < out.width; i++)
+			put_cell(&out, cell_at(row->cells.at, conversion->sources[i]),
 				 conversion->decimal_comma);
-		}
 		tsv_end_row(&out);
 	}
 }

@@ -69,6 +69,5 @@ int main(int argc, char **argv)
 	struct graph graph = graph_build(&profile);
 
 	svg_add_graph(&standard_output.buf, &graph, &look);
-	free(graph.frames.at);
 	return cli_finish(EXIT_FINE);
 }

@@ -103,7 +103,6 @@ static void add_names(struct buf *to, const struct intern *names)
 		}
 	}
 	buf_add_str(to, "</metadata>\n");
-	buf_free(&store);
 }
 
 static void add_json_number(struct buf *to, double value)
@@ -162,7 +161,6 @@ static void add_data(struct buf *to, const struct graph *graph, const struct svg
 	}
 	buf_add_str(to, "]}</metadata>\n");
 	add_names(to, &names);
-	intern_free(&names);
 }
 
 static void measure(struct picture *picture)
@@ -207,7 +205,6 @@ void svg_add_graph(struct buf *to, const struct graph *graph, const struct svg_o
 	buf_add_str(to, "</g>\n</g>\n");
 	add_data(to, graph, options);
 	buf_printf(to, "<script><![CDATA[\n%s%s]]></script>\n</svg>\n", units_script, script);
-	buf_free(&banner.svg);
 }
 
 void svg_add_error(struct buf *to, const char *message, const struct svg_options *options)
@@ -218,5 +215,4 @@ void svg_add_error(struct buf *to, const char *message, const struct svg_options
 	banner_add_note(&banner, "error", message);
 	start_document(to, "Error", options->width, banner_height(&banner) + MARGIN);
 	buf_printf(to, "%s</svg>\n", buf_str(&banner.svg));
-	buf_free(&banner.svg);
 }

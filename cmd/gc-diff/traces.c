@@ -9,10 +9,8 @@ static bool is_trace_name(struct view name)
 {
 	if (view_starts_with(name, "."))
 		return false;
-	if (view_ends_with(name, ".zst"))
-		name.len -= strlen(".zst");
-	else if (view_ends_with(name, ".gz"))
-		name.len -= strlen(".gz");
+	if (!view_take_end(&name, ".zst"))
+		view_take_end(&name, ".gz");
 	return view_ends_with(name, ".nettrace") || view_ends_with(name, ".netperf");
 }
 

@@ -30,18 +30,14 @@ static void describe(struct buf *message, const struct totals *totals)
 	else if (unpaused > 0)
 		buf_printf(message, "the pause of %zu of %zu GCs is unknown", unpaused,
 			   every->count);
-	if (totals->has_several_runs) {
-		buf_separate(message, "; ");
-		buf_add_str(message, "these GCs are of several runs, so they have no pause_pct");
-	}
-	if (totals->is_incomplete) {
-		buf_separate(message, "; ");
-		buf_add_str(message, "the trace is incomplete, so GCs may be missing");
-	}
-	if (totals->lacks_allocation) {
-		buf_separate(message, "; ");
-		buf_add_str(message, "allocation cannot be estimated from these GCs alone");
-	}
+	if (totals->has_several_runs)
+		buf_add_part(message, "; ",
+			     VIEW("these GCs are of several runs, so they have no pause_pct"));
+	if (totals->is_incomplete)
+		buf_add_part(message, "; ", VIEW("the trace is incomplete, so GCs may be missing"));
+	if (totals->lacks_allocation)
+		buf_add_part(message, "; ",
+			     VIEW("allocation cannot be estimated from these GCs alone"));
 }
 
 int main(int argc, char **argv)

@@ -176,7 +176,6 @@ void read_totals(struct totals *totals, struct tsv_reader *in, bool all)
 	totals->has_several_runs = has_repeat(gc_numbers.at, gc_numbers.len);
 	if (totals->has_several_runs)
 		forget_times(totals);
-	free(gc_numbers.at);
 
 	/* Rows around a background GC err both ways, and a choice of them may keep just one. */
 	struct measure *allocated = &totals->kind[EVERY_GC].measure[ALLOCATED];

@@ -6,8 +6,7 @@
 void add_frame(struct buf *stack, struct view name)
 {
 	buf_separate(stack, ";");
-	for (size_t i = 0; i < name.len; i++)
-		buf_add_char(stack, (char)(name.at[i] == ';' ? ':' : name.at[i]));
+	buf_add_frame(stack, name);
 }
 
 void stacks_add(struct stacks *stacks, struct stack stack)
@@ -39,8 +38,7 @@ static int by_bytes(const void *a, const void *b)
 
 void stacks_sort(struct stacks *stacks)
 {
-	if (stacks->all.len > 0)
-		qsort(stacks->all.at, stacks->all.len, sizeof *stacks->all.at, by_bytes);
+	ARRAY_SORT(stacks->all, by_bytes);
 }
 
 void stacks_write(struct stacks stacks)

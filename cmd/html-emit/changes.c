@@ -288,6 +288,4 @@ void changes_add(struct buf *to, const struct report *report, size_t shown)
 	add_headings(&chart);
 	while (listing_next(to, &listing))
 		add_change(&chart, &report->entries.at[listing.row]);
-	buf_free(&legend);
-	buf_free(&chart.text);
 }

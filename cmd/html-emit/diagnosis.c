@@ -98,11 +98,8 @@ static void read_requests(struct routes *routes, const char *path)
 	for (size_t i = 0; i < routes->all.len; i++)
 		for (size_t k = 0; k < MIN(SLOWEST_OF_ROUTE, routes->all.at[i].durations.len); k++)
 			ARRAY_PUSH(routes->slowest, routes->all.at[i].slowest[k]);
-	if (routes->all.len > 0) {
-		qsort(routes->all.at, routes->all.len, sizeof *routes->all.at, by_duration);
-		qsort(routes->slowest.at, routes->slowest.len, sizeof *routes->slowest.at,
-		      by_duration);
-	}
+	ARRAY_SORT(routes->all, by_duration);
+	ARRAY_SORT(routes->slowest, by_duration);
 	routes->slowest.len = MIN(routes->slowest.len, MOST_SLOWEST);
 	buf_free(&name);
 	tsv_close(in);
@@ -213,7 +210,6 @@ static void add_routes(struct buf *to, const struct routes *routes)
 				   UNIT_MS);
 		add_parts(to, &route->sum);
 	}
-	buf_free(&legend);
 }
 
 static void add_waterfall(struct buf *to, const struct routes *routes)
@@ -273,5 +269,4 @@ void diagnosis_add(struct buf *to, const char *title, struct report *report, str
 		buf_add_str(to, "</section>\n");
 	}
 	page_finish(to, NULL);
-	buf_free(&findings);
 }

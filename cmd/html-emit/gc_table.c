@@ -78,7 +78,6 @@ static void add_data(struct buf *to, const struct report *report, const struct g
 		buf_add_char(to, ']');
 	}
 	buf_add_str(to, "]}</script>\n");
-	buf_free(&text);
 }
 
 void gc_table_add(struct buf *to, const struct report *report, const struct gcs *gcs,

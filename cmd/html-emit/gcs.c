@@ -52,9 +52,7 @@ static double read_measure(const struct tsv_reader *in, size_t column)
 
 static void add_part(struct buf *name, struct view part)
 {
-	if (part.len > 0)
-		buf_separate(name, ", ");
-	buf_add(name, part);
+	buf_add_part(name, ", ", part);
 }
 
 static size_t read_run(struct gcs *gcs, const struct tsv_reader *in)

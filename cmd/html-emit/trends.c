@@ -223,8 +223,7 @@ void trends_add(struct buf *to, const struct history *history, const struct repo
 		add_row(&trends, &history->series.at[i], entries);
 		entries += history->series.at[i].findings.len;
 	}
-	if (trends.entries.len > 0)
-		qsort(trends.entries.at, trends.entries.len, sizeof(struct entry), entry_compare);
+	ARRAY_SORT(trends.entries, entry_compare);
 	add_table(to, &trends, shown);
 	add_commits(to, history);
 	page_finish(to, script);

@@ -11,30 +11,20 @@ struct jobs jobs_read(struct tsv_reader *in)
 			     .commit = tsv_find(in, job_column_name(JOB_COMMIT)) };
 
 	header_merge(&jobs.header, &in->header);
-	while (tsv_next(in)) {
-		struct view *cells = arena_allocate(&jobs.arena, in->header.width * sizeof *cells);
-
-		for (size_t column = 0; column < in->header.width; column++)
-			cells[column] = arena_copy(&jobs.arena, in->cells[column]);
-		ARRAY_PUSH(jobs.rows, cells);
-	}
+	while (tsv_next(in))
+		ARRAY_PUSH(jobs.rows, tsv_keep_cells(in, in->header.width, &jobs.arena));
 	tsv_close(in);
 	return jobs;
-}
-
-static struct view cell_of(const struct view *cells, size_t column)
-{
-	return column == NOT_FOUND ? VIEW("") : cells[column];
 }
 
 /* Whether the job is of the regression's case, in any variant. */
 static bool is_of_case(const struct jobs *jobs, struct view *job,
 		       const struct regressions *regressions, const struct regression *regression)
 {
-	struct view own = cell_of(job, jobs->variant);
+	struct view own = cell_at(job, jobs->variant);
 
 	if (jobs->variant != NOT_FOUND)
-		job[jobs->variant] = cell_of(regression->cells,
+		job[jobs->variant] = cell_at(regression->cells,
 					     regressions_find_key(regressions, VIEW("variant")));
 
 	bool is_of = regression_is_of(regressions, regression, &jobs->header, job);
@@ -104,12 +94,12 @@ struct ends follow_regression(struct measurer *measurer, const struct jobs *jobs
 			      const struct regression *regression)
 {
 	struct view variant =
-		cell_of(regression->cells, regressions_find_key(regressions, VIEW("variant")));
+		cell_at(regression->cells, regressions_find_key(regressions, VIEW("variant")));
 	size_t last_before = header_find(&regressions->header, VIEW("last_before"));
 	const struct view *base = NULL, *cand = NULL;
 
 	for (size_t i = 0; i < jobs->rows.len; i++) {
-		struct view *job = jobs->rows.at[i], own = cell_of(job, jobs->variant);
+		struct view *job = jobs->rows.at[i], own = cell_at(job, jobs->variant);
 
 		if (!is_of_case(jobs, job, regressions, regression))
 			continue;
@@ -124,11 +114,11 @@ struct ends follow_regression(struct measurer *measurer, const struct jobs *jobs
 	measurer->metric = regression->metric.at;
 	measurer->higher_is_better = regression->traits.higher_is_better;
 	measurer->gate_words = gate_words_for(measurer->gate_words, jobs, regressions, regression);
-	measurer->pin_source = cell_of(cand, jobs->commit).len > 0 ? cand[jobs->commit].at
+	measurer->pin_source = cell_at(cand, jobs->commit).len > 0 ? cand[jobs->commit].at
 								   : commit_of(WORKING_TREE);
 	if (!base)
 		return ends_of(regression->cells[last_before],
-			       cell_of(regression->cells,
+			       cell_at(regression->cells,
 				       header_find(&regressions->header, VIEW("first_after"))));
-	return ends_of(cell_of(base, jobs->commit), cell_of(cand, jobs->commit));
+	return ends_of(cell_at(base, jobs->commit), cell_at(cand, jobs->commit));
 }

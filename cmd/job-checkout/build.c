@@ -147,5 +147,4 @@ void build_all(struct checkout *checkouts, size_t count, const struct repository
 		finish(&checkouts[running[finished++]], options);
 	if (started > 0)
 		cache_trim();
-	free(running);
 }

@@ -196,8 +196,7 @@ void cache_trim(void)
 	for (struct dirent *file; (file = readdir(folder));)
 		if (strlen(file->d_name) == NAME_LENGTH)
 			ARRAY_PUSH(entries, entry_of(file->d_name));
-	if (entries.len > 0)
-		qsort(entries.at, entries.len, sizeof *entries.at, newest_first);
+	ARRAY_SORT(entries, newest_first);
 	for (size_t i = 0; i < entries.len; i++) {
 		size += entries.at[i].size;
 		if (i >= MOST_CHECKOUTS || size >> 20 >= mib)

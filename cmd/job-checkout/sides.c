@@ -172,5 +172,4 @@ void sided_jobs_write(struct sided_jobs *all)
 		}
 		tsv_end_row(&out);
 	}
-	buf_free(&cell);
 }

@@ -120,13 +120,6 @@ static enum change change_at(char *const checkouts[SIDES], struct place place)
 	return change;
 }
 
-static struct view last_part(struct view path)
-{
-	const char *slash = memrchr(path.at, '/', path.len);
-
-	return slash ? view_between(slash + 1, path.at + path.len) : path;
-}
-
 static struct place place_of(struct view source)
 {
 	const char *colon = memrchr(source.at, ':', source.len);
@@ -141,7 +134,8 @@ static struct place place_of(struct view source)
 static int fit_of(struct place place, struct place hint, struct name name)
 {
 	bool is_that_file = hint.is_there ? view_equal(place.file, hint.file)
-					  : view_equal(last_part(place.file), last_part(hint.file));
+					  : view_equal(view_last_field(place.file, '/'),
+						       view_last_field(hint.file, '/'));
 
 	if (hint.file.len > 0)
 		return is_that_file && (hint.line == 0 || place.line <= hint.line) ? 0 : -1;

@@ -119,10 +119,8 @@ static void note_profiler(struct turn *turn, struct view message)
 		return;
 	name = view_first(message, strcspn(message.at, " ;"));
 	turn->sides_disagree = known->len > 0 && !view_equal(name, buf_view(known));
-	if (known->len == 0 || view_is(buf_view(known), "dwarf")) {
-		known->len = 0;
-		buf_add(known, name);
-	}
+	if (known->len == 0 || view_is(buf_view(known), "dwarf"))
+		buf_set(known, name);
 }
 
 static double seconds_in(const struct tsv_reader *row, const char *column)

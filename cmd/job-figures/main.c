@@ -115,10 +115,8 @@ static void put_main_metrics(const struct run *run, const struct tsv_reader *in,
 			buf_add(&chosen, name);
 		}
 	for (size_t column = 0; chosen.len == 0 && column < in->header.width; column++)
-		if (is_figure(run, in, column)) {
-			buf_separate(&all, ",");
-			buf_add(&all, header_name(&in->header, column));
-		}
+		if (is_figure(run, in, column))
+			buf_add_part(&all, ",", header_name(&in->header, column));
 	row_table_put(&table, VIEW(MAIN_METRICS_COLUMN), false,
 		      buf_view(chosen.len > 0 ? &chosen : &all));
 	buf_free(&all);
@@ -278,13 +276,9 @@ int main(int argc, char **argv)
 	table = row_table_start(&in->header, status);
 	put_siblings_on_path();
 	while (tsv_next(in)) { /* all of it first, as jobs are being timed until it ends */
-		struct run run = { &in->header, .cells = arena_allocate(
-							&table.arena, width * sizeof *run.cells) };
-
 		result_require_status(in, status);
-		for (size_t column = 0; column < width; column++)
-			run.cells[column] = arena_copy(&table.arena, in->cells[column]);
-		ARRAY_PUSH(runs, run);
+		ARRAY_PUSH(runs, (struct run){ &in->header,
+					       .cells = tsv_keep_cells(in, width, &table.arena) });
 	}
 	for (size_t i = 0; i < runs.len; i++)
 		run_find_files(&runs.at[i], &files);

@@ -7,10 +7,7 @@
 
 struct view run_cell(const struct run *run, const char *name)
 {
-	size_t column = header_find(run->header, view_of(name));
-
-	return column == NOT_FOUND || column < header_find_status(run->header) ? VIEW("")
-									       : run->cells[column];
+	return cell_at(run->cells, header_find_measure(run->header, name));
 }
 
 static void add_if_written(struct run *run, struct written_files *all, const char *word,

@@ -131,7 +131,6 @@ static pid_t start_summary(const struct plan *plan)
 		die_errno("cannot run %s", argv[0]);
 	close(ends[0]);
 	close(ends[1]);
-	free(base);
 	return pid;
 }
 

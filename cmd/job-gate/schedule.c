@@ -252,10 +252,7 @@ const char *schedule_run(const struct schedule *schedule, struct results *result
 		stop = run_round(&gate);
 	}
 	script_end_progress();
-	free(gate.open.at);
-	free(gate.longest);
 	for (size_t number = 0; number < results->plan->cases.len; number++)
 		free(gate.ways[number].quieter.sides);
-	free(gate.ways);
 	return stop;
 }

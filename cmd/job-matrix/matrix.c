@@ -100,8 +100,6 @@ static void write_header(struct matrix *matrix)
 		header_add(&header, buf_view(&name));
 	}
 	matrix->out = tsv_stdout(&header);
-	buf_free(&name);
-	header_free(&header);
 }
 
 /* The runner goes wherever the command says, or else before it. */
@@ -203,6 +201,4 @@ void matrix_write(struct suite *suite, struct shard shard)
 	for_each_case(&matrix, (struct shard){ 1, 1 }, check_case);
 	write_header(&matrix);
 	for_each_case(&matrix, shard, write_case);
-	free(matrix.job.slots);
-	buf_free(&matrix.command);
 }

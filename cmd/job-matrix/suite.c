@@ -133,17 +133,6 @@ static struct view take_name(struct view *text, const char *option, const char *
 	return name;
 }
 
-static void axis_free(struct axis *axis)
-{
-	for (size_t i = 0; i < axis->entries.len; i++) {
-		intern_free(&axis->entries.at[i].only_configs);
-		if (axis->entries.at[i].variants)
-			axis_free(axis->entries.at[i].variants);
-	}
-	free(axis->entries.at);
-	intern_free(&axis->names);
-}
-
 void suite_choose_variants(struct suite *suite, struct cli_words words)
 {
 	struct axis chosen = { 0 };
@@ -162,13 +151,11 @@ void suite_choose_variants(struct suite *suite, struct cli_words words)
 			variant->settings = in_suite->settings;
 		add_setting(suite, &variant->settings, SLOT_RUNNER, command);
 	}
-	axis_free(&suite->variants);
 	suite->variants = chosen;
 }
 
 void suite_choose_command(struct suite *suite, struct view command)
 {
-	axis_free(&suite->benchmarks);
 	suite->benchmarks = (struct axis){ 0 };
 	add_setting(suite, &axis_add(&suite->benchmarks, command)->settings, JOB_COMMAND, command);
 }

@@ -61,7 +61,6 @@ static struct randomizer start_output(const struct tsv_reader *in)
 		header_add(&header, header_name(&in->header, column));
 	}
 	randomizer.out = tsv_stdout(&header);
-	header_free(&header);
 	return randomizer;
 }
 

@@ -64,9 +64,7 @@ static void add_message(const struct describer *describer, enum status status, s
 
 		buf_add_str(to, verdict_name(row.figures.verdict));
 	}
-	if (message.len > 0)
-		buf_separate(to, ": ");
-	buf_add(to, message);
+	buf_add_part(to, ": ", message);
 	if (to->len == 0)
 		buf_add_str(to, status_name(status));
 }

@@ -105,6 +105,5 @@ void write_nunit2(const struct test_suite *suite)
 		buf_printf(&full_name, "%s.%s", suite->title.at, suite->cases.at[i].name);
 		write_case(xml, buf_str(&full_name), &suite->cases.at[i]);
 	}
-	buf_free(&full_name);
 	xml_finish(xml);
 }

@@ -45,10 +45,8 @@ static void make_name(struct buf *to, struct view text, size_t limit, const char
 
 	to->len = 0;
 	text_add_printable(&printable, text);
-	for (struct view rest = buf_view(&printable), word; (word = view_word(&rest)).len > 0;) {
-		buf_separate(to, " ");
-		buf_add(to, word);
-	}
+	for (struct view rest = buf_view(&printable), word; (word = view_word(&rest)).len > 0;)
+		buf_add_part(to, " ", word);
 	buf_free(&printable);
 	if (to->len == 0)
 		buf_add_str(to, fallback);

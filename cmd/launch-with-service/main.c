@@ -48,7 +48,6 @@ static void start(struct tree *tree, const char *script, struct process_streams 
 		die_errno("cannot run %s", argv[0]);
 	tree->leader = pid;
 	tree->started = now();
-	free(argv);
 }
 
 /* Its output goes through us, as only we know whether it is whole. */

@@ -82,7 +82,6 @@ static void feed(void *context, struct pool *pool)
 	struct header header = result_header(batch->header, batch->labels);
 
 	batch->out = tsv_stdout(&header);
-	header_free(&header);
 	output_flush(&standard_output);
 	if (batch->in) {
 		pool_run_during_reads(pool, batch->in->input);

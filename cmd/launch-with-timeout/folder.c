@@ -56,15 +56,6 @@ int create_in_folder(const char *folder, const char *name)
 	return fd;
 }
 
-char *absolute_path(const char *path)
-{
-	char *absolute = realpath(path, NULL);
-
-	if (!absolute)
-		die_errno("%s", path);
-	return absolute;
-}
-
 void add_doubling_percent(struct buf *to, const char *path)
 {
 	for (; *path; path++)

@@ -10,8 +10,5 @@ void make_job_folder(struct buf *path, const char *dir, uint64_t number, struct 
 /* A new file for writing, whose descriptor the caller closes. */
 int create_in_folder(const char *folder, const char *name);
 
-/* The caller frees the result. */
-char *absolute_path(const char *path);
-
 /* For createdump and valgrind, which read % in a path as the start of a pattern. */
 void add_doubling_percent(struct buf *to, const char *path);

@@ -19,6 +19,13 @@
 
 enum { MOST_PARALLEL = 1000 };
 
+struct launch_options options = {
+	.parallel = 1,
+	.timeout_signal = SIGTERM,
+	.kill_after = GRACE_S,
+	.dump_timeout = 5,
+};
+
 static struct tally tally;
 static const char *name, *results, *signal_text, *kill_after, *dump_timeout;
 static struct cli_words counts;
@@ -175,9 +182,6 @@ static int run_lone_command(void)
 	batch_run(&batch);
 	if (standard_output.fd != STDOUT_FILENO)
 		finish_lent_output(batch.is_cut && !tally.no_fail);
-	buf_free(&command);
-	buf_free(&row);
-	header_free(&header);
 	return cli_finish(tally.no_fail && batch.exit_status != EXIT_LAUNCHER_FAILED
 				  ? EXIT_FINE
 				  : batch.exit_status);
@@ -193,7 +197,6 @@ static int run_jobs(void)
 		if (header_find(&measures, header_name(&in->header, label)) != NOT_FOUND)
 			die_at_line(in->input, "the label %s is also a column of the results",
 				    quoted(header_name(&in->header, label)));
-	header_free(&measures);
 	batch_run(&(struct batch){
 		.header = &in->header, .labels = labels, .in = in, .tally = &tally });
 	tsv_close(in);
@@ -209,7 +212,6 @@ static void send_results_to(const char *path)
 	seal_begin(file->fd);
 	if (!options.lends_streams)
 		seal_finish(STDOUT_FILENO);
-	free(file);
 }
 
 int main(int argc, char **argv)

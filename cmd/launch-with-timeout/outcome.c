@@ -112,10 +112,8 @@ static void add_remarks(struct outcome *outcome, const struct run *run)
 {
 	struct buf *message = &outcome->message;
 
-	if (run->trace.count > 0 && run->trace.remark.len > 0) {
-		buf_separate(message, "; ");
-		buf_add(message, buf_view(&run->trace.remark));
-	}
+	if (run->trace.count > 0)
+		buf_add_part(message, "; ", buf_view(&run->trace.remark));
 	if (run->leftovers > 0) {
 		buf_separate(message, "; ");
 		buf_printf(message, "stopped %zu process%s left running", run->leftovers,

@@ -22,7 +22,7 @@ struct outcome {
 /* `trouble` is why we could not run or watch the job, or NULL. */
 struct outcome outcome_of(const struct run *run, const char *trouble);
 
-/* The header of the results of jobs with that many labels. The caller frees it. */
+/* The header of the results of jobs with that many labels. */
 struct header result_header(const struct header *jobs, size_t labels);
 
 /* Adds the escaped row, without a line end. */

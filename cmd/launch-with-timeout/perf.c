@@ -27,8 +27,7 @@ static _Noreturn void die_of_perf(const char *folder, const char *what)
 	log.len = 0;
 	buf_printf(&log, "%s/" LOG_NAME, folder);
 	in = input_open(buf_str(&log));
-	log.len = 0;
-	buf_add(&log, input_peek(in, LONGEST_LOG));
+	buf_set(&log, input_peek(in, LONGEST_LOG));
 	input_close(in);
 
 	text = view_trim(buf_view(&log));

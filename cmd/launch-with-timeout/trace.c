@@ -7,6 +7,7 @@
 #include "cmd/launch-with-timeout/perf.h"
 #include "common/base/number.h"
 #include "common/base/text.h"
+#include "common/io/folder.h"
 
 /* The least CPU time of a process that leaves a profile. */
 #define RUNTIME_START_S 0.05
@@ -81,10 +82,8 @@ void trace_prepare(struct trace *trace, const char *folder, struct environment *
 {
 	const struct trace_plan *plan = trace->plan;
 	struct recording *recording = &trace->recording;
-	char *absolute = realpath(folder, NULL);
+	char *absolute = absolute_path(folder);
 
-	if (!absolute)
-		die_errno("%s", folder);
 	recording->folder = recording_format(recording, "%s", absolute);
 	recording->subject = plan->subject;
 	recording->hertz = plan->hertz;

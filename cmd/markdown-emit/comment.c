@@ -197,10 +197,8 @@ static void add_empty_table(struct buf *to, const struct header *header)
 {
 	struct buf names = { 0 };
 
-	for (size_t column = 0; column < header->width; column++) {
-		buf_separate(&names, ", ");
-		buf_add(&names, header_name(header, column));
-	}
+	for (size_t column = 0; column < header->width; column++)
+		buf_add_part(&names, ", ", header_name(header, column));
 	buf_add_str(to, "\nNo rows. The columns are ");
 	markdown_add(to, buf_view(&names), MAX_ERROR_BYTES, IN_PROSE);
 	buf_add_str(to, ".\n");
@@ -280,8 +278,7 @@ static void choose_fields(struct comment *comment)
 		struct field field = all.at[i];
 
 		if (field.kind == FIELD_LOG) {
-			buf_separate(&comment->logs, ", ");
-			buf_add(&comment->logs, field.title);
+			buf_add_part(&comment->logs, ", ", field.title);
 		} else if (is_wanted(comment, field)) {
 			comment->fields.at[comment->fields.len++] = field;
 		}
@@ -313,9 +310,6 @@ void comment_add(struct buf *to, const struct report *report, const struct group
 
 	view_take(&text, "\n"); /* before the first block, when there is no headline */
 	buf_add(to, text);
-	buf_free(&comment.text);
-	buf_free(&comment.logs);
-	free(comment.shown.at);
 }
 
 void comment_add_error(struct buf *to, const char *message, const struct comment_options *options)

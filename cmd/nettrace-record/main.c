@@ -203,6 +203,5 @@ int main(int argc, char **argv)
 	output->started = true;
 	if (to_file)
 		output_close(output);
-	trace_config_free(&config);
 	return cli_finish(EXIT_FINE);
 }

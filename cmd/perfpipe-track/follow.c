@@ -14,8 +14,7 @@ struct range {
 
 static void add_benchmark(struct range *range, struct view name)
 {
-	buf_separate(&range->benchmarks, "|");
-	buf_add_str(&range->benchmarks, "^");
+	buf_add_part(&range->benchmarks, "|", VIEW("^"));
 	for (size_t i = 0; i < name.len; i++)
 		buf_printf(&range->benchmarks, ispunct((unsigned char)name.at[i]) ? "\\%c" : "%c",
 			   name.at[i]);

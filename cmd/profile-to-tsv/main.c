@@ -87,7 +87,6 @@ static void write_samples(struct input *in)
 	import_read(&(struct import){ in, write_sample, .context = &rows });
 	for (size_t list = 0; list < LISTS; list++)
 		buf_free(&rows.lists[list]);
-	buf_free(&rows.traits);
 }
 
 /* A pipe cannot be looked into and then left to another program. */

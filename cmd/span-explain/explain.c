@@ -52,8 +52,7 @@ static size_t text_number(struct follower *self)
 /* "GET /orders/{id}", or a statement. */
 static size_t route_of(struct follower *self, const struct span *span)
 {
-	self->text.len = 0;
-	buf_add(&self->text, buf_view(&span->method));
+	buf_set(&self->text, buf_view(&span->method));
 	buf_separate(&self->text, " ");
 	buf_add(&self->text, buf_view(&span->route));
 	return text_number(self);

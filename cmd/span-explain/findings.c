@@ -386,7 +386,7 @@ void write_findings(struct output *to, const struct explanation *all, struct add
 						     .cost_ms = -INFINITY,
 						     .method = "",
 						     .message = buf_str(&judge.text) });
-	qsort(judge.findings.at, judge.findings.len, sizeof *judge.findings.at, by_cost);
+	ARRAY_SORT(judge.findings, by_cost);
 	header_add_words(&header, "finding status message where cost_ms");
 
 	struct tsv_writer out = tsv_start(to, &header);

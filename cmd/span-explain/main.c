@@ -45,8 +45,7 @@ static void write_cause(struct tsv_writer *out, const struct places *places,
 		tsv_put_str(out, names[i]);
 		if (*names[i])
 			buf_separate(&stack, ";");
-		for (const char *at = names[i]; *at; at++)
-			buf_add_char(&stack, (char)(*at == ';' ? ':' : *at));
+		buf_add_frame(&stack, view_of(names[i]));
 	}
 	tsv_put(out, buf_view(&stack));
 	tsv_put_fixed(out, cause->sum.ms * 1e6, 0);

@@ -18,8 +18,7 @@ struct place thread_place(struct follower *self, struct thread *thread)
 	if (!view_equal(self->addresses, buf_view(&thread->sampled))) {
 		thread->place = place_of(&self->result->places, self->in, self->addresses);
 		thread->still_since_ms = NAN;
-		thread->sampled.len = 0;
-		buf_add(&thread->sampled, self->addresses);
+		buf_set(&thread->sampled, self->addresses);
 	}
 	thread->is_in_pool |= thread->place.in & IN_POOL;
 	self->result->has_host |= thread->place.in & IN_HOST;

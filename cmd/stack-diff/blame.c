@@ -52,8 +52,7 @@ static uint32_t *find_frames(const struct profile *profile, struct owners *owner
 		enum code code = code_of(owners, frame);
 		bool is_built_in = code == CODE_USER && are_sources_usual && file.len == 0;
 
-		text.len = 0;
-		buf_add(&text, KEY_OF(key[0]));
+		buf_set(&text, KEY_OF(key[0]));
 		buf_add(&text, file_name(file));
 		ARRAY_PUSH(*known, (struct known_frame){ is_built_in ? CODE_LIBRARY : code,
 							 intern_add(&functions, buf_view(&text)) });

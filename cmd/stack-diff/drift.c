@@ -99,7 +99,7 @@ static double median_ratio(part_list *parts)
 {
 	double votes = 0;
 
-	qsort(parts->at, parts->len, sizeof *parts->at, compare_ratios);
+	ARRAY_SORT(*parts, compare_ratios);
 	for (size_t i = 0; i < parts->len; i++)
 		votes += parts->at[i].vote / 2;
 	for (size_t i = 0; i < parts->len; i++) {

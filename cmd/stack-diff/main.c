@@ -75,7 +75,6 @@ static struct metric weight_metric(const struct profile *profile, const struct h
 	require_limits_used(&judging, columns);
 	schema_state_traits(&traits, metric.name, (struct traits){ .unit = profile_unit(profile) });
 	metric = metric_as_stated(metric, buf_view(&traits));
-	buf_free(&traits);
 	for (size_t run = 0; run < base_runs && judging.floors.len == 0; run++)
 		metric.terms.floor +=
 			default_floor * profile_total(profile, run) / (double)base_runs;
@@ -107,9 +106,6 @@ static void compare(struct profile *profile, size_t base_runs, struct row_option
 				 verdicts_that_fail(fail_on), &tally);
 
 	write_rows(&sides, &metric, rows, &writer);
-	buf_free(&writer.text);
-	sides_free(&sides);
-	header_free(&columns);
 }
 
 int main(int argc, char **argv)

@@ -155,8 +155,7 @@ static bool has_assembly(struct owners *owners, struct view dll)
 	static const char *const ends[] = { "pdb", "csproj", "fsproj", "vbproj" };
 
 	for (size_t i = 0; i < LENGTH_OF(ends); i++) {
-		owners->text.len = 0;
-		buf_add(&owners->text, view_first(dll, dll.len - strlen("dll")));
+		buf_set(&owners->text, view_first(dll, dll.len - strlen("dll")));
 		buf_add_str(&owners->text, ends[i]);
 		if (has_path(owners, buf_view(&owners->text)))
 			return true;

@@ -186,8 +186,7 @@ static void add_causes(struct report *report, stack_list *rest)
 		add_cause(report, &cause);
 		free(cause.stacks.at);
 	}
-	if (report->rows.len > 0)
-		qsort(report->rows.at, report->rows.len, sizeof *report->rows.at, compare_causes);
+	ARRAY_SORT(report->rows, compare_causes);
 }
 
 /* Names the function whose own code went furthest the way of the whole. */
@@ -339,8 +338,4 @@ void write_rows(const struct sides *sides, const struct metric *metric,
 	add_others(&report, &rest, &all);
 	for (size_t i = 0; i < report.rows.len; i++)
 		write_row(&report, &report.rows.at[i], writer);
-	free(report.rows.at);
-	free(stacks.at);
-	sums_free(&all);
-	sums_free(&rest);
 }

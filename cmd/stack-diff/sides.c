@@ -93,15 +93,6 @@ void sides_list_functions(struct sides *sides)
 	free(weighed);
 }
 
-void sides_free(struct sides *sides)
-{
-	free(sides->renamed);
-	free(sides->functions.at);
-	free(sides->listed_functions);
-	free(sides->stacks);
-	free(sides->scale);
-}
-
 stack_list all_stacks(const struct sides *sides)
 {
 	stack_list stacks = { 0 };

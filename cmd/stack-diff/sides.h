@@ -56,7 +56,6 @@ struct sides sides_start(const struct profile *profile, size_t base_runs, struct
 
 /* Makes the functions and stacks anew, after a change to `renamed`. */
 void sides_list_functions(struct sides *sides);
-void sides_free(struct sides *sides);
 
 static inline const uint32_t *functions_of(const struct sides *sides,
 					   const struct short_stack *stack)

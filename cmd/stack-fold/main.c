@@ -58,7 +58,7 @@ static void settle_options(void)
 	reading.count_samples = weight == WEIGH_COUNT;
 }
 
-/* Whether each name matches. The caller frees the array. */
+/* Whether each name matches. */
 static bool *find_focus(const struct profile *profile, struct pattern *pattern)
 {
 	bool *matches = allocate(profile->names.count, sizeof *matches);
@@ -94,6 +94,5 @@ int main(int argc, char **argv)
 	else
 		write_stacks(&profile, folded);
 
-	free(question.focus);
 	return cli_finish(EXIT_FINE);
 }

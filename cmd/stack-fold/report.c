@@ -75,7 +75,6 @@ static struct table start_table(const struct profile *profile, const char *colum
 				    (struct traits){ .unit = profile_unit(profile) });
 	buf_printf(&names, "%s %s", columns, table.traits.len > 0 ? TRAITS_COLUMN : "");
 	table.out = tsv_stdout_words(buf_str(&names));
-	buf_free(&names);
 	return table;
 }
 
@@ -199,8 +198,6 @@ void write_stacks(struct profile *profile, bool folded)
 		tsv_put_number(&table.out, profile->stacks.at[i].weight);
 		end_row(&table);
 	}
-	buf_free(&text);
-	buf_free(&table.traits);
 }
 
 static struct table start_parts(const struct profile *profile, const struct question *question,
@@ -215,7 +212,6 @@ static struct table start_parts(const struct profile *profile, const struct ques
 
 	struct table table = start_table(profile, buf_str(&names), VIEW("self total"));
 
-	buf_free(&names);
 	return table;
 }
 
@@ -291,9 +287,6 @@ void write_parts(struct profile *profile, const struct question *question)
 		put_weights(&table, row);
 		end_row(&table);
 	}
-	intern_free(&parts.keys);
-	free(parts.rows.at);
-	buf_free(&table.traits);
 }
 
 /* Adds a node's callees, so that the heaviest is last. */
@@ -348,7 +341,4 @@ void write_tree(struct profile *profile, const struct question *question)
 		end_row(&table);
 		push_callees(&waiting, profile, node);
 	}
-	free(waiting.at);
-	buf_free(&label);
-	buf_free(&table.traits);
 }

@@ -67,7 +67,6 @@ static void write_benchmarks(struct import *import, const struct node *root)
 		note_others(run, "override_parameters environment_variables");
 	}
 	writer_close(&import->out);
-	buf_free(&command);
 }
 
 static void write_variant(struct writer *out, const struct node *corerun)

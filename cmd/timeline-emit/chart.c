@@ -42,8 +42,7 @@ static void change_stack(struct chart *chart, struct timeline *timeline, struct 
 		event_begin(timeline, SLICE_BEGIN, chart->track, frame, time_ms);
 		event_end(timeline);
 	}
-	chart->stack.len = 0;
-	buf_add(&chart->stack, stack);
+	buf_set(&chart->stack, stack);
 }
 
 static void end_chart(struct chart *chart, struct timeline *timeline)

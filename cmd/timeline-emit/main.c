@@ -12,17 +12,12 @@ static void emit_failure(const char *report)
 	timeline_write(&timeline);
 }
 
-static const struct cli_option options[] = {
-	{ 0 },
-};
-
 static const struct cli_program program = {
 	.name = "timeline-emit",
 	.summary = "write GCs, spans, methods, counters and samples as a timeline",
 	.operands = "[FILE...]",
 	.max_operands = CLI_ANY,
 	.example = "timeline-emit gcs.tsv spans.tsv samples.tsv > timeline.json",
-	.options = options,
 	.emit_failure = emit_failure,
 };
 

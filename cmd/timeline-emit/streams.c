@@ -70,9 +70,7 @@ static struct view add_cells(const struct drawing *self, struct buf *to, const c
 	for (; *names; names++) {
 		struct view text = cell(self, *names);
 
-		if (text.len > 0)
-			buf_separate(to, separator);
-		buf_add(to, text);
+		buf_add_part(to, separator, text);
 	}
 	return buf_view(to);
 }
@@ -167,8 +165,8 @@ static double period_ms_of(const struct drawing *self, struct view event)
 	double period;
 
 	schema_apply(&traits, VIEW("period"), cell(self, TRAITS_COLUMN));
-	if (traits.unit != UNIT_NS ||
-	    !tsv_real(self->in, tsv_find(self->in, "period"), &period) || period <= 0)
+	if (traits.unit != UNIT_NS || !tsv_real(self->in, tsv_find(self->in, "period"), &period) ||
+	    period <= 0)
 		return USUAL_PERIOD_MS;
 	return fmin(period / 1e6, LONGEST_MS);
 }

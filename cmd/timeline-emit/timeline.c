@@ -89,8 +89,7 @@ static bool find_place(struct timeline *timeline, size_t parent, struct view nam
 {
 	size_t known = timeline->places.count;
 
-	timeline->key.len = 0;
-	buf_add(&timeline->key, KEY_OF(parent));
+	buf_set(&timeline->key, KEY_OF(parent));
 	buf_add(&timeline->key, name);
 	*id = intern_add(&timeline->places, buf_view(&timeline->key)) + 1;
 	return *id > known;

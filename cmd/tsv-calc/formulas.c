@@ -80,12 +80,8 @@ static size_t add_column(const struct parser *parser, struct view name)
 
 	if (earlier != NOT_FOUND)
 		return formulas->results.at[earlier];
-
-	char *text = view_dup(name);
-	size_t column = tsv_require(formulas->in, text);
-
-	free(text);
-	return add_step(parser, (struct step){ .column = column });
+	return add_step(parser,
+			(struct step){ .column = tsv_require(formulas->in, view_dup(name)) });
 }
 
 static size_t parse_sum(struct parser *parser);

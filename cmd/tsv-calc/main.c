@@ -2,8 +2,6 @@
 #include "cmd/tsv-calc/formulas.h"
 #include "common/pipe/tsv_map.h"
 
-static const struct cli_option options[] = { { 0 } };
-
 static const struct cli_program program = {
 	.name = "tsv-calc",
 	.summary = "add columns that are computed from each row",
@@ -14,7 +12,6 @@ static const struct cli_program program = {
 		"An expression has columns, numbers, + - * / % ^, parentheses, and the functions\n"
 		"min max abs round floor ceil sqrt exp log log2 log10.",
 	.example = "tsv-calc 'per_request_bytes=allocated_bytes/requests' results.tsv",
-	.options = options,
 };
 
 /* A path may hold an equals sign if it starts as one. */
@@ -58,6 +55,5 @@ int main(int argc, char **argv)
 	for (size_t i = 0; i < count; i++)
 		header_add(&header, header_name(&formulas.names, i));
 	tsv_map(in, &header, extend_rows, &formulas);
-	tsv_close(in);
 	return cli_finish(EXIT_FINE);
 }

@@ -57,6 +57,5 @@ int main(int argc, char **argv)
 	for (size_t i = 0; i < in->header.width; i++)
 		header_add(&header, header_name(&in->header, i));
 	tsv_map(in, &header, copy_rows, &label_cells);
-	tsv_close(in);
 	return cli_finish(EXIT_FINE);
 }

@@ -131,5 +131,4 @@ void job_list_write_lost(struct job_list *list, struct tsv_writer *out, size_t l
 			tsv_end_row(out);
 		}
 	}
-	free(cells);
 }

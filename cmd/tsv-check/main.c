@@ -47,7 +47,6 @@ static void add_column(struct header *header, struct view name)
 		buf_printf(&unique, "_%d", n);
 	}
 	header_add(header, buf_view(&unique));
-	buf_free(&unique);
 }
 
 static void plan(struct layout *layout, const struct tsv_reader *in, bool has_conditions)
@@ -84,7 +83,6 @@ static void plan(struct layout *layout, const struct tsv_reader *in, bool has_co
 		add_column(&layout->header, header_name(&in->header, i));
 		ARRAY_PUSH(layout->measures, i);
 	}
-	free(is_placed);
 }
 
 struct outcome {
@@ -205,6 +203,5 @@ int main(int argc, char **argv)
 	}
 	if (list)
 		job_list_write_lost(list, &out, header_find_status(&layout.header), &tally);
-	tsv_close(in);
 	return tally_finish(&tally);
 }

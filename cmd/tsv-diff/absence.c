@@ -3,8 +3,7 @@
 static struct view name_family(struct buf *name, const struct sample_table *table, size_t key,
 			       size_t variant)
 {
-	name->len = 0;
-	buf_add(name, KEY_OF(variant));
+	buf_set(name, KEY_OF(variant));
 	buf_add(name, key_without_last(intern_key(&table->keys, key), table->columns->keys.len));
 	return buf_view(name);
 }

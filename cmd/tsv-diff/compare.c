@@ -315,7 +315,6 @@ struct comparison_writer start_comparison(const struct columns *columns, struct 
 		comparison_start(&columns->header, &keys, more, request.failing, tally);
 
 	comparison_check_higher(&writer, request.terms, &columns->header);
-	free(keys.at);
 	return writer;
 }
 
@@ -420,6 +419,5 @@ struct outcome compare(const struct pairs *pairs, struct request request, struct
 		columns, request, has_stderr(&columns->header) ? STDERR_COLUMN : "", tally);
 	visit_all(&comparer, write_pair);
 
-	free(comparer.metrics);
 	return comparer.outcome;
 }

@@ -45,8 +45,7 @@ void describe_noise(struct buf *to, const struct judgement *judgement, const str
 	if (judgement->verdict != VERDICT_SAME || !is_worse ||
 	    !(fabs(worst_pct) > 2 * judgement->margin_pct))
 		return;
-	buf_separate(to, "; ");
-	buf_add_str(to, "noise could hide a change of ");
+	buf_add_part(to, "; ", VIEW("noise could hide a change of "));
 	add_readable_change(to, number_of_real(worst_pct), UNIT_PCT);
 }
 

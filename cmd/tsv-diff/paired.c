@@ -72,7 +72,7 @@ static void replay_pair(const struct pair *pair, void *context)
 	replay->rows.len = 0;
 	place_rows(replay, pair->base, &replay->base);
 	place_rows(replay, pair->cand, &replay->cand);
-	qsort(replay->rows.at, replay->rows.len, sizeof *replay->rows.at, compare_places);
+	ARRAY_SORT(replay->rows, compare_places);
 	for (size_t i = 0; i < replay->rows.len;) {
 		uint64_t round = replay->rows.at[i].round;
 

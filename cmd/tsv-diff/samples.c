@@ -64,8 +64,7 @@ static _Noreturn void refuse_word(const struct reading *reading, size_t column, 
 /* Two files are two sets of processes, even if both count their iterations from 1. */
 static uint32_t number_run(struct reading *reading)
 {
-	reading->scratch.len = 0;
-	buf_add(&reading->scratch, KEY_OF(reading->row.file_number));
+	buf_set(&reading->scratch, KEY_OF(reading->row.file_number));
 	key_add(&reading->scratch, reading->row.cells, &reading->runs);
 	return (uint32_t)intern_add(&reading->table->runs, buf_view(&reading->scratch));
 }
@@ -90,7 +89,7 @@ static uint32_t add_complaint(struct reading *reading)
 /* A failure may have lost its labels, and still counts. */
 static struct round round_of_row(const struct reading *reading)
 {
-	struct view cell = feed_cell(&reading->row, reading->iteration);
+	struct view cell = cell_at(reading->row.cells, reading->iteration);
 	uint64_t iteration = 0;
 
 	if ((!parse_uint(view_trim(cell), &iteration) || iteration > UINT32_MAX) &&
@@ -112,7 +111,7 @@ static void number_keys(struct reading *reading)
 
 static uint16_t number_variant(struct reading *reading)
 {
-	struct view cell = feed_cell(&reading->row, reading->by);
+	struct view cell = cell_at(reading->row.cells, reading->by);
 	size_t by = reading->table->columns->by;
 	size_t variant = intern_add(&reading->table->variants, cell);
 
@@ -126,7 +125,7 @@ static uint16_t number_variant(struct reading *reading)
 static struct number read_value(const struct reading *reading, size_t metric)
 {
 	const struct columns *columns = reading->table->columns;
-	struct view cell = feed_cell(&reading->row, reading->metrics.at[metric]);
+	struct view cell = cell_at(reading->row.cells, reading->metrics.at[metric]);
 	struct number value;
 
 	if (reading->row.status != STATUS_PASS)
@@ -146,7 +145,7 @@ static void keep_doubtful(const struct reading *reading)
 	for (size_t i = 0; i < reading->doubtful.len; i++) {
 		struct number value;
 
-		if (!parse_number(feed_cell(&reading->row, reading->doubtful.at[i]), &value))
+		if (!parse_number(cell_at(reading->row.cells, reading->doubtful.at[i]), &value))
 			value = number_of_real(NAN);
 		numbers_add(&reading->table->doubtful[i], value);
 	}
@@ -167,7 +166,7 @@ static void add_row(struct reading *reading, uint16_t variant)
 
 	row->variant = variant;
 	row->status = (uint8_t)reading->row.status;
-	row->idle = view_is(feed_cell(&reading->row, reading->work), "0");
+	row->idle = view_is(cell_at(reading->row.cells, reading->work), "0");
 	if (row->status != STATUS_PASS)
 		row->complaint = add_complaint(reading);
 	else if (reading->runs.len > 0)
@@ -187,7 +186,7 @@ static void add_row(struct reading *reading, uint16_t variant)
 	if (table->columns->traits != NOT_FOUND)
 		ARRAY_PUSH(table->traits,
 			   (uint32_t)intern_add(&table->statements,
-						feed_cell(&reading->row, reading->traits)));
+						cell_at(reading->row.cells, reading->traits)));
 }
 
 void sample_table_read(struct sample_table *table, struct feed *feed, const char *side)
@@ -217,11 +216,4 @@ void sample_table_read(struct sample_table *table, struct feed *feed, const char
 	while (feed_next(feed, &reading.row))
 		add_row(&reading, reading.by == NOT_FOUND ? variant : number_variant(&reading));
 	number_keys(&reading);
-
-	free(reading.keys.at);
-	free(reading.metrics.at);
-	free(reading.doubtful.at);
-	free(reading.runs.at);
-	buf_free(&reading.scratch);
-	buf_free(&reading.batch.text);
 }

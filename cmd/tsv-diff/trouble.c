@@ -55,12 +55,9 @@ size_t find_base(const struct sample_table *table, const char *wanted)
 	size_t base =
 		wanted ? intern_find(&table->variants, view_of(wanted)) : find_usual_base(table);
 
-	if (base == NOT_FOUND) {
-		struct buf problem = { 0 };
-
-		buf_printf(&problem, "--base: no row is of %s", quoted(view_of(wanted)));
-		refuse_variants(table, buf_str(&problem));
-	}
+	if (base == NOT_FOUND)
+		refuse_variants(table,
+				text_printf("--base: no row is of %s", quoted(view_of(wanted))));
 	if (table->variants.count == 1)
 		refuse_variants(table, "nothing to compare: there is no candidate");
 	return base;

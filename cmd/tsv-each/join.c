@@ -78,9 +78,7 @@ static void spool_outcome(struct join *join, const struct item *item, enum statu
 	join->message.len = 0;
 	if (status_column != NOT_FOUND)
 		buf_add(&join->message, item->row[status_column + 1]);
-	if (message.len > 0)
-		buf_separate(&join->message, "; ");
-	buf_add(&join->message, message);
+	buf_add_part(&join->message, "; ", message);
 
 	spool_put_number(&join->spool, RESULT_ROW);
 	spool_put_number(&join->spool,
@@ -159,8 +157,7 @@ static void load_cells(struct join *join)
 	for (size_t place; (place = spool_take_number(&join->spool)) != END;) {
 		struct buf *cell = &join->columns.all.at[place].cell;
 
-		cell->len = 0;
-		buf_add(cell, spool_take_cell(&join->spool));
+		buf_set(cell, spool_take_cell(&join->spool));
 	}
 }
 
@@ -189,8 +186,7 @@ static void write_result_row(struct join *join, struct tsv_writer *out, struct t
 {
 	enum status status = (enum status)spool_take_number(&join->spool);
 
-	join->message.len = 0;
-	buf_add(&join->message, spool_take_cell(&join->spool));
+	buf_set(&join->message, spool_take_cell(&join->spool));
 	load_cells(join);
 	columns_merge_traits(&join->columns);
 	put_cells(join, out, 0, join->columns.label_count);
@@ -236,6 +232,4 @@ void join_add(struct join *join, const struct item *item)
 void join_finish(struct join *join)
 {
 	write_spooled_rows(join);
-	buf_free(&join->message);
-	free(join);
 }

@@ -69,7 +69,6 @@ static void feed(void *context, struct pool *pool)
 		buf_add(&job, tsv_line(each->in));
 		pool_add(pool, buf_view(&job), each->in->input->line);
 	}
-	buf_free(&job);
 }
 
 /* Fills in `row`, and returns its status. */
@@ -146,10 +145,5 @@ int main(int argc, char **argv)
 		.deliver = deliver,
 		.finish = finish,
 	});
-	free(each.row);
-	buf_free(&each.text);
-	tsv_close(each.in);
-	input_close(source);
-	buf_free(&files);
 	return tally_finish(&tally);
 }

@@ -90,11 +90,10 @@ static void run_and_read(void *context)
 static void describe_end(struct buf *to, const struct tree *tree, const char *if_zero)
 {
 	struct buf errors = { 0 };
-	struct view rest, last_line = { 0 };
+	struct view last_line;
 
 	excerpt_write(&errors, &tree->err.excerpt);
-	for (rest = view_trim(buf_view(&errors)); view_split(&rest, '\n', &last_line);)
-		;
+	last_line = view_last_field(view_trim(buf_view(&errors)), '\n');
 	buf_add_str(to, "the script ");
 	if (tree->wait_status == 0)
 		buf_add_str(to, if_zero);

@@ -80,7 +80,6 @@ static void choose_columns(struct lookup *lookup, const struct header *table, st
 		header_add(header, buf_view(&name));
 		ARRAY_PUSH(lookup->added, column);
 	}
-	buf_free(&name);
 }
 
 /* Adds the row's traits, escaped, under the names that the output's last columns have. */
@@ -140,7 +139,6 @@ static void read_matches(struct lookup *lookup, struct tsv_reader *table,
 				   "to --key, or sum the rows up with tsv-stats",
 				   quoted(tsv_cell(table, lookup->table_keys.at[0])));
 	}
-	buf_free(&text);
 }
 
 /* Rows that wait to be looked up together, as their cache misses in a large table then overlap. */
@@ -240,7 +238,5 @@ int main(int argc, char **argv)
 		die_at_line(table->input, "there is no column to add, beside the keys");
 	read_matches(&lookup, table, &header);
 	tsv_map(in, &header, extend_rows, &lookup);
-	tsv_close(table);
-	tsv_close(in);
 	return cli_finish(EXIT_FINE);
 }

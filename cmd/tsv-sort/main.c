@@ -3,8 +3,6 @@
 #include "cmd/tsv-sort/sorter.h"
 #include "common/pipe/tsv_parallel.h"
 
-static const struct cli_option options[] = { { 0 } };
-
 static const struct cli_program program = {
 	.name = "tsv-sort",
 	.summary = "put the rows of a table in the order of some columns",
@@ -14,7 +12,6 @@ static const struct cli_program program = {
 	.details =
 		"Numbers come first, then words, then empty cells. COLUMN:text takes all as words.",
 	.example = "tsv-sort benchmark,wall_s:down results.tsv",
-	.options = options,
 };
 
 /* Each thread has a copy, and makes a block of records of each piece of the input. */
@@ -70,6 +67,5 @@ int main(int argc, char **argv)
 	struct tsv_writer out = tsv_stdout(&in->header);
 
 	sorter_finish(&sorter, &out);
-	tsv_close(in);
 	return cli_finish(EXIT_FINE);
 }

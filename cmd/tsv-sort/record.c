@@ -12,24 +12,16 @@
 
 #define SIGN_BIT (UINT64_C(1) << 63)
 
-static bool take_suffix(struct view *name, const char *suffix)
-{
-	bool has_it = view_ends_with(*name, suffix);
-
-	name->len -= has_it ? strlen(suffix) : 0;
-	return has_it;
-}
-
 static struct sort_column parse_column(struct view name, const struct tsv_reader *in)
 {
 	struct sort_column sort = { 0 };
 
 	for (;;) {
-		if (take_suffix(&name, ":down"))
+		if (view_take_end(&name, ":down"))
 			sort.is_down = true;
-		else if (take_suffix(&name, ":text"))
+		else if (view_take_end(&name, ":text"))
 			sort.is_text = true;
-		else if (!take_suffix(&name, ":up"))
+		else if (!view_take_end(&name, ":up"))
 			break;
 	}
 
@@ -40,7 +32,6 @@ static struct sort_column parse_column(struct view name, const struct tsv_reader
 				quoted(name));
 	sort.column = tsv_require(in, text);
 	sort.has_unit = unit_of(header_name(&in->header, sort.column)) != UNIT_NONE;
-	free(text);
 	return sort;
 }
 

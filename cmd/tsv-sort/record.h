@@ -12,7 +12,7 @@ struct sort_column {
 
 typedef ARRAY(struct sort_column) sort_order;
 
-/* Reads COLUMN[:down][:text][,...]. The caller frees the array. */
+/* Reads COLUMN[:down][:text][,...]. */
 sort_order parse_order(const char *text, const struct tsv_reader *in);
 
 /* A record is these sizes, the key and the escaped row, unaligned. No key begins another. */

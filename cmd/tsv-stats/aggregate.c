@@ -78,10 +78,8 @@ void aggregate_add_name(struct buf *to, const struct aggregate *aggregate,
 			const struct tsv_reader *in)
 {
 	buf_add(to, aggregate->function_name);
-	if (aggregate->column != NOT_FOUND) {
-		buf_separate(to, "_");
-		buf_add(to, header_name(&in->header, aggregate->column));
-	}
+	if (aggregate->column != NOT_FOUND)
+		buf_add_part(to, "_", header_name(&in->header, aggregate->column));
 }
 
 void aggregate_start_group(struct aggregate *aggregate)

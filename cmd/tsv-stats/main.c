@@ -65,7 +65,6 @@ static struct header bind_columns(struct summary *summary, const struct tsv_read
 		aggregate_add_name(&name, &summary->aggregates.at[i], in);
 		header_add(&header, buf_view(&name));
 	}
-	buf_free(&name);
 	return header;
 }
 
@@ -115,7 +114,6 @@ static void write_groups(const struct summary *summary, struct header *header)
 					      aggregate_first_text(&all[figures], group)));
 		tsv_end_row(&out);
 	}
-	buf_free(&cell);
 }
 
 int main(int argc, char **argv)
@@ -137,6 +135,5 @@ int main(int argc, char **argv)
 	tsv_close(in);
 
 	write_groups(&summary, &header);
-	header_free(&header);
 	return cli_finish(EXIT_FINE);
 }

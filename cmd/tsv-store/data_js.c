@@ -86,8 +86,7 @@ bool convert_data_js(struct input *in, struct buf *table)
 		FOR_ITEMS (run, suite)
 			ARRAY_PUSH(entries, (struct entry){ suite.key, run,
 							    fmax(member_real(run, "date"), 0) });
-	if (entries.len > 0)
-		qsort(entries.at, entries.len, sizeof *entries.at, compare_dates);
+	ARRAY_SORT(entries, compare_dates);
 	header_add_words(&header, "commit benchmark name status message time_ns value unit traits");
 
 	struct tsv_writer out = tsv_start(&held, &header);

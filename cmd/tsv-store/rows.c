@@ -81,7 +81,7 @@ static void copy_rows(void *context)
 		check_row(in, status, verdict, &figures);
 		tsv_put_str(&table->out, table->file->commit);
 		for (size_t i = 1; i < table->header.width; i++) {
-			struct view cell = from[i] == NOT_FOUND ? VIEW("") : in->raw[from[i]];
+			struct view cell = cell_at(in->raw, from[i]);
 
 			if (i == iteration && cell.len > 0) { /* a rerun's processes are new ones */
 				renamed.len = 0;

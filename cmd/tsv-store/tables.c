@@ -59,7 +59,7 @@ static void put_row(struct tsv_writer *out, const struct layout *layout, const s
 	tsv_put_str(out, commit);
 	for (size_t i = 0; i < layout->labels.len; i++)
 		tsv_put(out, row->cells[layout->labels.at[i]]);
-	result_put(out, &(struct tally){ 0 }, row->status, feed_cell(row, layout->message));
+	result_put(out, &(struct tally){ 0 }, row->status, cell_at(row->cells, layout->message));
 	for (size_t i = 0; i < layout->measures.len; i++)
 		tsv_put(out, row->cells[layout->measures.at[i]]);
 }
@@ -105,7 +105,7 @@ void add_run(struct branch *branch, struct tsv_reader *in, struct run run)
 	struct tsv_writer out = tsv_start(&file, &layout.header);
 
 	for (struct feed_row row; feed_next(&feed, &row); tsv_end_row(&out)) {
-		layout.message = feed_cell(&row, pct).len > 0 ? NOT_FOUND : message;
+		layout.message = cell_at(row.cells, pct).len > 0 ? NOT_FOUND : message;
 		put_row(&out, &layout, &row, run.commit);
 		for (size_t i = 0; i < LENGTH_OF(cells); i++)
 			if (cells[i])

@@ -51,8 +51,7 @@ static void cut_back(struct ranking *ranking)
 {
 	size_t kept = 0;
 
-	if (ranking->rows.len > 0)
-		qsort(ranking->rows.at, ranking->rows.len, sizeof(struct row), compare_rows);
+	ARRAY_SORT(ranking->rows, compare_rows);
 	for (size_t i = 0; i < ranking->rows.len; i++) {
 		struct row row = ranking->rows.at[i];
 
@@ -101,6 +100,5 @@ int main(int argc, char **argv)
 
 	for (size_t i = 0; i < ranking.rows.len; i++)
 		tsv_write_line(&out, buf_view(&ranking.rows.at[i].line));
-	tsv_close(in);
 	return cli_finish(EXIT_FINE);
 }

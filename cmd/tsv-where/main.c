@@ -167,7 +167,5 @@ int main(int argc, char **argv)
 		write_selection(&filter, in);
 	tsv_read_in_pieces(in, (struct row_work){ &filter, copy_filter, filter_rows, write_rows,
 						  free_filter });
-	free(filter.chosen.columns);
-	tsv_close(in);
 	return cli_finish(EXIT_FINE);
 }

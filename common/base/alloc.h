@@ -30,6 +30,10 @@ void *grow(void *items, size_t *cap, size_t need, size_t size) __attribute__((re
 		 ? (void)((array).at = grow((array).at, &(array).cap, (need), sizeof *(array).at)) \
 		 : (void)0)
 
+/* An empty array may have no memory, which qsort must not be given. */
+#define ARRAY_SORT(array, compare) \
+	((array).len > 1 ? qsort((array).at, (array).len, sizeof *(array).at, compare) : (void)0)
+
 /* Appends a value, such as a compound literal. `array` is evaluated more than once. */
 #define ARRAY_PUSH(array, ...)                         \
 	do {                                           \

@@ -15,6 +15,16 @@ void buf_add_uint(struct buf *buf, uint64_t value)
 	buf_written(buf, format_uint(buf_room(buf, NUMBER_ROOM), value));
 }
 
+void buf_add_frame(struct buf *buf, struct view name)
+{
+	size_t start = buf->len;
+
+	buf_add(buf, name);
+	for (size_t i = start; i < buf->len; i++)
+		if (buf->at[i] == ';')
+			buf->at[i] = ':';
+}
+
 void buf_printf(struct buf *buf, const char *format, ...)
 {
 	size_t room = 127;

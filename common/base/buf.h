@@ -33,6 +33,13 @@ static inline void buf_add(struct buf *buf, struct view bytes)
 	buf->len += bytes.len;
 }
 
+/* Replaces the contents with bytes from elsewhere. */
+static inline void buf_set(struct buf *buf, struct view bytes)
+{
+	buf->len = 0;
+	buf_add(buf, bytes);
+}
+
 static inline void buf_add_str(struct buf *buf, const char *text)
 {
 	buf_add(buf, view_of(text));
@@ -51,6 +58,14 @@ static inline void buf_separate(struct buf *buf, const char *separator)
 		buf_add_str(buf, separator);
 }
 
+/* Adds a part of such a list, unless the part is empty. */
+static inline void buf_add_part(struct buf *buf, const char *separator, struct view part)
+{
+	if (part.len > 0)
+		buf_separate(buf, separator);
+	buf_add(buf, part);
+}
+
 /* Good until the buf changes. */
 static inline struct view buf_view(const struct buf *buf)
 {
@@ -67,6 +82,9 @@ static inline char *buf_str(struct buf *buf)
 /* Adds a number as format_real and format_uint write it. */
 void buf_add_real(struct buf *buf, double value, int digits);
 void buf_add_uint(struct buf *buf, uint64_t value);
+
+/* Adds a name that is to stand in a stack, where a ';' would split it. That becomes ':'. */
+void buf_add_frame(struct buf *buf, struct view name);
 
 void buf_printf(struct buf *buf, const char *format, ...) PRINTF_LIKE(2);
 void buf_free(struct buf *buf);

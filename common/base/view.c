@@ -82,6 +82,13 @@ bool view_split(struct view *rest, char separator, struct view *field)
 	return true;
 }
 
+struct view view_last_field(struct view view, char separator)
+{
+	const char *last = view.len > 0 ? memrchr(view.at, separator, view.len) : NULL;
+
+	return last ? view_between(last + 1, view.at + view.len) : view;
+}
+
 struct view view_word(struct view *rest)
 {
 	struct view text = without_leading_blanks(*rest);

@@ -81,6 +81,18 @@ static inline bool view_take(struct view *view, const char *prefix)
 	return true;
 }
 
+/* The same for its end. */
+static inline bool view_take_end(struct view *view, const char *suffix)
+{
+	if (!view_ends_with(*view, suffix))
+		return false;
+	view->len -= strlen(suffix);
+	return true;
+}
+
+/* What follows the last `separator`, or all of a view that has none. */
+struct view view_last_field(struct view view, char separator);
+
 /* Ignores the case of ASCII letters. */
 bool view_equal_nocase(struct view a, struct view b);
 

@@ -18,7 +18,7 @@ static void gather_traits(struct sources *sources)
 		size_t column = schema_find_traits(&feed->in->header);
 
 		for (size_t i = 0; i < feed->preview.len; i++)
-			intern_add(&seen, feed_cell(&feed->preview.at[i], column));
+			intern_add(&seen, cell_at(feed->preview.at[i].cells, column));
 	}
 	for (size_t i = 0; i < seen.count; i++) {
 		buf_separate(&sources->stated, " ");
@@ -38,7 +38,7 @@ static struct survey survey_column(const struct sources *sources, struct view na
 
 		for (size_t i = 0; i < feed->preview.len; i++)
 			if (feed->preview.at[i].status == STATUS_PASS)
-				survey_add(&seen, feed_cell(&feed->preview.at[i], column));
+				survey_add(&seen, cell_at(feed->preview.at[i].cells, column));
 		if (seen.has_numbers && !seen.starts_with_word)
 			return seen;
 		if (!all.has_numbers && (seen.has_words || seen.has_placeholders))
@@ -124,14 +124,13 @@ static bool sides_share_values(const struct columns *columns, const struct sourc
 			sources->options->by ? tsv_find(feed->in, sources->options->by) : NOT_FOUND;
 
 		for (size_t i = 0; i < feed->preview.len; i++) {
-			struct view rest = feed_cell(&feed->preview.at[i], place), last = rest;
+			struct view last =
+				view_last_field(cell_at(feed->preview.at[i].cells, place), '/');
 
-			while (view_split(&rest, '/', &last))
-				;
 			use.len = 0;
 			buf_printf(&use, "%zu %td ", intern_add(&values, last),
 				   feed - sources->feeds);
-			buf_add(&use, feed_cell(&feed->preview.at[i], by));
+			buf_add(&use, cell_at(feed->preview.at[i].cells, by));
 			intern_add(&uses, buf_view(&use));
 		}
 	}

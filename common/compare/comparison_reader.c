@@ -3,43 +3,34 @@
 #include "common/stats/numbers.h"
 #include "common/stream/migration.h"
 
-/* Left of the status, a column of that name is one of the keys. */
-static size_t find_figure(const struct header *header, size_t status, const char *name)
-{
-	size_t column = header_find(header, view_of(name));
-
-	return column > status ? column : NOT_FOUND;
-}
-
 bool is_comparison(const struct header *header)
 {
-	return find_figure(header, header_find_status(header), "verdict") != NOT_FOUND;
+	return header_find_measure(header, "verdict") != NOT_FOUND;
 }
 
 struct comparison_columns comparison_find(const struct header *header)
 {
-	size_t status = header_find_status(header);
-	size_t base = find_figure(header, status, "base");
-	size_t cand = find_figure(header, status, "cand");
+	size_t base = header_find_measure(header, "base");
+	size_t cand = header_find_measure(header, "cand");
 
 	return (struct comparison_columns){
 		.metric = header_find(header, VIEW("metric")),
-		.status = status,
-		.verdict = find_figure(header, status, "verdict"),
-		.n_base = find_figure(header, status, "n_base"),
-		.n_cand = find_figure(header, status, "n_cand"),
+		.status = header_find_status(header),
+		.verdict = header_find_measure(header, "verdict"),
+		.n_base = header_find_measure(header, "n_base"),
+		.n_cand = header_find_measure(header, "n_cand"),
 		/* The two sides of a change in a history are the levels before and after it. */
-		.base = base != NOT_FOUND ? base : find_figure(header, status, "before"),
-		.cand = cand != NOT_FOUND ? cand : find_figure(header, status, "after"),
-		.delta = find_figure(header, status, "delta"),
-		.pct = find_figure(header, status, "pct"),
-		.ci_lo = find_figure(header, status, "ci_lo_pct"),
-		.ci_hi = find_figure(header, status, "ci_hi_pct"),
-		.p = find_figure(header, status, "p"),
-		.margin = find_figure(header, status, "margin_pct"),
-		.note = find_figure(header, status, "note"),
-		.rounds = find_figure(header, status, "rounds"),
-		.pairs = find_figure(header, status, "pairs"),
+		.base = base != NOT_FOUND ? base : header_find_measure(header, "before"),
+		.cand = cand != NOT_FOUND ? cand : header_find_measure(header, "after"),
+		.delta = header_find_measure(header, "delta"),
+		.pct = header_find_measure(header, "pct"),
+		.ci_lo = header_find_measure(header, "ci_lo_pct"),
+		.ci_hi = header_find_measure(header, "ci_hi_pct"),
+		.p = header_find_measure(header, "p"),
+		.margin = header_find_measure(header, "margin_pct"),
+		.note = header_find_measure(header, "note"),
+		.rounds = header_find_measure(header, "rounds"),
+		.pairs = header_find_measure(header, "pairs"),
 		.traits = schema_find_traits(header),
 	};
 }

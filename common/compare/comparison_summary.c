@@ -29,10 +29,7 @@ static struct view measure_of(const struct header *header, const struct view *ce
 struct view describe_outcome(struct buf *to, const struct header *header, const struct view *cells,
 			     enum status status)
 {
-	size_t message = header_find(header, VIEW("message"));
-
-	if (message != NOT_FOUND)
-		buf_add(to, cells[message]);
+	buf_add(to, cell_at(cells, header_find(header, VIEW("message"))));
 	if (!status_is_bad(status))
 		return VIEW("");
 
@@ -40,8 +37,7 @@ struct view describe_outcome(struct buf *to, const struct header *header, const 
 	struct view errors = measure_of(header, cells, STDERR_COLUMN);
 
 	if (dir.len > 0) {
-		buf_separate(to, "; ");
-		buf_add_str(to, "its logs and any dump are in ");
+		buf_add_part(to, "; ", VIEW("its logs and any dump are in "));
 		buf_add(to, dir);
 	}
 	if (errors.len <= STDERR_KEPT)
@@ -116,8 +112,8 @@ void describe_change(struct remarks *remarks, const struct judgement *judgement,
 	else
 		add_movement(&remarks->summary, judgement, metric->unit);
 	if (judgement->vanished) {
-		buf_separate(&remarks->note, "; ");
-		buf_add_str(&remarks->note, "it probably did not run (if it did, use --zero-ok)");
+		buf_add_part(&remarks->note, "; ",
+			     VIEW("it probably did not run (if it did, use --zero-ok)"));
 	} else if (judgement->shows_no_work) {
 		buf_separate(&remarks->note, "; ");
 		buf_printf(&remarks->note,

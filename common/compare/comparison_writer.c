@@ -43,7 +43,6 @@ struct comparison_writer comparison_start(const struct header *input, const colu
 	header_add_words(&header, more);
 	writer.out = tsv_stdout(&header);
 	tally->comparisons = true;
-	header_free(&header);
 	return writer;
 }
 
@@ -131,9 +130,7 @@ void comparison_put(struct comparison_writer *writer, const struct metric *metri
 	struct tsv_writer *out = &writer->out;
 	struct buf *message = &remarks->summary;
 
-	if (remarks->note.len > 0)
-		buf_separate(message, "; ");
-	buf_add(message, buf_view(&remarks->note));
+	buf_add_part(message, "; ", buf_view(&remarks->note));
 	tsv_put(out, metric ? metric->name : VIEW(""));
 	result_put(out, writer->tally, verdict_status(&writer->failing, judgement),
 		   buf_view(message));
@@ -179,6 +176,4 @@ void comparison_check_higher(struct comparison_writer *writer, const struct metr
 
 	if (describe_unused_higher(&remarks.note, options, header))
 		comparison_write_unchecked(writer, (struct row_name){ 0 }, NULL, &remarks);
-	buf_free(&remarks.summary);
-	buf_free(&remarks.note);
 }

@@ -159,10 +159,8 @@ void conditions_bind(struct conditions conditions, const struct tsv_reader *in)
 {
 	for (size_t i = 0; i < conditions.len; i++) {
 		struct condition *condition = &conditions.at[i];
-		char *name = view_dup(condition->name);
 
-		condition->column = tsv_require(in, name);
-		free(name);
+		condition->column = tsv_require(in, view_dup(condition->name));
 		if (is_ordering(condition->relation) && !condition->is_numeric)
 			condition->other_column = header_find(&in->header, condition->value);
 		if (condition->other_column == NOT_FOUND)

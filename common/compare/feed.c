@@ -39,13 +39,10 @@ static size_t keep_row(struct feed *feed, struct feed_row row)
 {
 	size_t width = feed->in->header.width;
 	size_t size = width * sizeof *row.cells;
-	struct view *cells = arena_allocate(&feed->arena, size);
 
-	for (size_t column = 0; column < width; column++) {
-		cells[column] = arena_copy(&feed->arena, row.cells[column]);
-		size += cells[column].len;
-	}
-	row.cells = cells;
+	row.cells = tsv_keep_cells(feed->in, width, &feed->arena);
+	for (size_t column = 0; column < width; column++)
+		size += row.cells[column].len;
 	row.file = arena_copy(&feed->arena, view_of(row.file)).at;
 	ARRAY_PUSH(feed->preview, row);
 	return size;

@@ -29,9 +29,3 @@ struct feed feed_open(struct tsv_reader *in);
 bool feed_next(struct feed *feed, struct feed_row *row);
 
 void feed_close(struct feed *feed);
-
-/* The column NOT_FOUND is empty. */
-static inline struct view feed_cell(const struct feed_row *row, size_t column)
-{
-	return column == NOT_FOUND ? VIEW("") : row->cells[column];
-}

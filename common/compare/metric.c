@@ -34,10 +34,8 @@ static _Noreturn void refuse_choice(const char *option, const char *text, const 
 {
 	struct buf names = { 0 };
 
-	for (size_t column = 0; column < measures->width; column++) {
-		buf_separate(&names, ", ");
-		buf_add(&names, header_name(measures, column));
-	}
+	for (size_t column = 0; column < measures->width; column++)
+		buf_add_part(&names, ", ", header_name(measures, column));
 	die("%s %s %s none of the numeric columns: %s", option, quoted(view_of(text)), problem,
 	    buf_str(&names));
 }

@@ -6,19 +6,12 @@
 
 enum { TOO_GOOD = 10 };
 
-static size_t find_measure(const struct header *header, const char *name)
-{
-	size_t column = header_find(header, view_of(name));
-
-	return column > header_find_status(header) ? column : NOT_FOUND;
-}
-
 struct work_columns work_find(const struct header *header)
 {
-	return (struct work_columns){ find_measure(header, "command"),
-				      find_measure(header, "stdout"),
-				      find_measure(header, "stderr"),
-				      find_measure(header, "expect") };
+	return (struct work_columns){ header_find_measure(header, "command"),
+				      header_find_measure(header, "stdout"),
+				      header_find_measure(header, "stderr"),
+				      header_find_measure(header, "expect") };
 }
 
 static size_t span(struct view text, size_t from, int (*is_kind)(int))
@@ -64,7 +57,7 @@ static uint32_t digest_of(struct view text)
 
 static bool has_cell(const struct view *cells, size_t column)
 {
-	return column != NOT_FOUND && view_trim(cells[column]).len > 0;
+	return view_trim(cell_at(cells, column)).len > 0;
 }
 
 uint32_t work_of_row(const struct work_columns *at, const struct view *cells)

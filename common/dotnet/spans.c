@@ -43,8 +43,7 @@ static struct view key_of(struct spans *spans, const struct events *in, size_t l
 {
 	uint64_t place[] = { event_pid(in), length > 0 ? 0 : event_tid(in) };
 
-	spans->key.len = 0;
-	buf_add(&spans->key, view_first(event_activity(in), length));
+	buf_set(&spans->key, view_first(event_activity(in), length));
 	buf_add(&spans->key, KEY_OF(place));
 	return buf_view(&spans->key);
 }

@@ -25,17 +25,11 @@ static struct view text_of(struct symbols *symbols, struct events *in, struct vi
 	return buf_view(&symbols->text);
 }
 
-/* A ';' would split the name in a list of frames. */
 static size_t keep_name(struct symbols *symbols, struct view name)
 {
-	struct buf *listed = &symbols->listed;
-
-	listed->len = 0;
-	buf_add(listed, name);
-	for (size_t i = 0; i < listed->len; i++)
-		if (listed->at[i] == ';')
-			listed->at[i] = ':';
-	return intern_add(&symbols->names, buf_view(listed));
+	symbols->listed.len = 0;
+	buf_add_frame(&symbols->listed, name);
+	return intern_add(&symbols->names, buf_view(&symbols->listed));
 }
 
 static struct view name_of(const struct symbols *symbols, size_t name)

@@ -173,9 +173,7 @@ void plan_set(struct plan *plan, enum job_column setting, const char *value)
 
 struct view plan_setting(const struct plan *plan, const struct job *job, enum job_column setting)
 {
-	size_t column = header_find(&plan->header, view_of(job_column_name(setting)));
-
-	return column == NOT_FOUND ? VIEW("") : job->cells[column];
+	return cell_at(job->cells, header_find(&plan->header, view_of(job_column_name(setting))));
 }
 
 void plan_shuffle(const struct plan *plan, size_t case_number, column_list *order)

@@ -25,9 +25,7 @@ struct regressions regressions_read(const char *path)
 		if (row.figures.verdict != VERDICT_REGRESSION ||
 		    result_status(in, at.status) == STATUS_PASS)
 			continue;
-		cells = arena_allocate(&found.arena, width * sizeof *cells);
-		for (size_t column = 0; column < width; column++)
-			cells[column] = arena_copy(&found.arena, in->cells[column]);
+		cells = tsv_keep_cells(in, width, &found.arena);
 		ARRAY_PUSH(found.all, (struct regression){ cells, in->input->line, cells[at.metric],
 							   row.traits, row.figures });
 	}

@@ -235,8 +235,8 @@ static void describe_drift(struct buf *note, const struct judgement *judgement)
 	if (!judgement->is_paired || !(fabs(of_medians - judgement->pct) >
 				       MAX(judgement->margin_pct / 2, fabs(judgement->pct) / 10)))
 		return;
-	buf_separate(note, "; ");
-	buf_add_str(note, "the change is the median of the rounds, which drift does not move");
+	buf_add_part(note, "; ",
+		     VIEW("the change is the median of the rounds, which drift does not move"));
 }
 
 static void put_rounds(struct comparison_writer *writer, const struct sequential *test)
@@ -274,9 +274,7 @@ void paired_write(const struct paired_cases *all, const struct paired_case *one,
 				describe_change(&remarks, &judgement, &judged->metric);
 			describe_stop(&remarks, &judged->test, context_of(all, one), stop);
 			describe_drift(&remarks.note, &judgement);
-			if (one->note.len > 0)
-				buf_separate(&remarks.note, "; ");
-			buf_add(&remarks.note, buf_view(&one->note));
+			buf_add_part(&remarks.note, "; ", buf_view(&one->note));
 		}
 		comparison_put_name(writer, name);
 		comparison_put(writer, &judged->metric, &judgement, &remarks);

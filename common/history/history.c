@@ -170,9 +170,7 @@ static void add_case(struct history *history, size_t number, const struct metric
 
 	for (size_t i = 0; i < record->failures.len; i++)
 		record->failures.at[i].commit = store->order.places[record->failures.at[i].commit];
-	if (record->failures.len > 0)
-		qsort(record->failures.at, record->failures.len, sizeof *record->failures.at,
-		      compare_failures);
+	ARRAY_SORT(record->failures, compare_failures);
 	for (size_t i = 0; i < record->tracks.len; i++) {
 		struct track *track = &record->tracks.at[i];
 

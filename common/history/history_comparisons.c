@@ -16,7 +16,7 @@ static uint32_t find_base(const struct reading *reading, struct track *track, do
 /* A regression that the median does not show is one of stalls, which show in the sums. */
 static double read_pct(const struct reading *reading, enum verdict verdict)
 {
-	struct view pairs = feed_cell(&reading->row, reading->comparison.pairs), base;
+	struct view pairs = cell_at(reading->row.cells, reading->comparison.pairs), base;
 	double pct = reading_value(reading, reading->comparison.pct), sums[2] = { 0 }, round[2];
 
 	if (verdict != VERDICT_REGRESSION ||
@@ -49,7 +49,7 @@ static void add_figures(const struct reading *reading, size_t metric, enum verdi
 				   1 + (is_from_zero ? (cand > 0) - (cand < 0) : change));
 		return;
 	}
-	if (feed_cell(&reading->row, reading->base).len > 0)
+	if (cell_at(reading->row.cells, reading->base).len > 0)
 		track->has_base = reading->store->commits.at[reading->commit].has_base = true;
 	track->margin_pct = reading_value(reading, reading->comparison.margin);
 	if (base == 0)
@@ -89,13 +89,13 @@ static bool is_unmeasured(const struct reading *reading, enum verdict verdict)
 /* A regression has the status `fail`, but it is a measurement. */
 void reading_add_comparison(struct reading *reading)
 {
-	struct view name = feed_cell(&reading->row, reading->comparison.metric);
+	struct view name = cell_at(reading->row.cells, reading->comparison.metric);
 	size_t metric = reading_find_metric(reading, name, false);
 	enum verdict verdict;
 
-	if (!verdict_parse(feed_cell(&reading->row, reading->comparison.verdict), &verdict))
+	if (!verdict_parse(cell_at(reading->row.cells, reading->comparison.verdict), &verdict))
 		reading_refuse(reading, reading->comparison.verdict, "is not a verdict");
-	if (feed_cell(&reading->row, reading->confirms).len > 0) {
+	if (cell_at(reading->row.cells, reading->confirms).len > 0) {
 		add_check(reading, metric, verdict);
 		return;
 	}

@@ -8,12 +8,12 @@ _Noreturn void reading_refuse(const struct reading *reading, size_t column, cons
 {
 	die("%s:%" PRIu64 ": %s: %s %s", reading->row.file, reading->row.line,
 	    header_name(&reading->columns->header, column).at,
-	    quoted(feed_cell(&reading->row, column)), why);
+	    quoted(cell_at(reading->row.cells, column)), why);
 }
 
 double reading_value(const struct reading *reading, size_t column)
 {
-	struct view cell = feed_cell(&reading->row, column);
+	struct view cell = cell_at(reading->row.cells, column);
 	double value;
 
 	if (parse_real(cell, &value)) {
@@ -32,7 +32,7 @@ double reading_value(const struct reading *reading, size_t column)
 
 uint32_t reading_text(const struct reading *reading, size_t column)
 {
-	struct view cell = feed_cell(&reading->row, column);
+	struct view cell = cell_at(reading->row.cells, column);
 
 	return cell.len > 0 ? (uint32_t)intern_add(&reading->store->texts, cell) : 0;
 }
@@ -68,7 +68,7 @@ static void find_case(struct reading *reading)
 void reading_find_commit(struct reading *reading)
 {
 	struct history_store *store = reading->store;
-	struct view name = view_trim(feed_cell(&reading->row, reading->columns->by));
+	struct view name = view_trim(cell_at(reading->row.cells, reading->columns->by));
 	uint32_t last = reading->record->last_commit;
 
 	if (name.len == 0)
@@ -98,9 +98,9 @@ void reading_add_pass(struct reading *reading)
 	reading->record->passes += reading->record->last_pass != reading->commit;
 	reading->record->last_pass = reading->commit;
 	reading->store->commits.at[reading->commit].has_pass = true;
-	tsv_escape(statement, feed_cell(&reading->row, reading->unit));
+	tsv_escape(statement, cell_at(reading->row.cells, reading->unit));
 	buf_add_char(statement, '\t');
-	buf_add(statement, feed_cell(&reading->row, reading->columns->traits));
+	buf_add(statement, cell_at(reading->row.cells, reading->columns->traits));
 	reading->statement = (uint32_t)intern_add(&reading->store->texts, buf_view(statement));
 	statement->len = 0;
 }
@@ -189,7 +189,7 @@ static void keep_doubtful(const struct reading *reading, bool is_new_commit)
 
 		if (is_new_commit)
 			numbers_clear(values);
-		if (parse_real(feed_cell(&reading->row, columns->doubtful.at[i]), &value))
+		if (parse_real(cell_at(reading->row.cells, columns->doubtful.at[i]), &value))
 			numbers_add(values, number_of_real(value));
 	}
 }
@@ -217,7 +217,7 @@ static void add_row(struct reading *reading)
 	find_case(reading);
 	find_run(reading);
 	if (reading->has_comparisons &&
-	    feed_cell(&reading->row, reading->comparison.verdict).len > 0) {
+	    cell_at(reading->row.cells, reading->comparison.verdict).len > 0) {
 		reading_add_comparison(reading);
 		return;
 	}

@@ -60,14 +60,10 @@ static void name_series(struct settling *settling)
 	for (size_t left = settling->history->columns.keys.len; left > 0; left--) {
 		struct view label = key_take(&key, left == 1);
 
-		if (label.len > 0)
-			buf_separate(&settling->name, "/");
-		buf_add(&settling->name, label);
+		buf_add_part(&settling->name, "/", label);
 	}
 	settling->case_len = settling->name.len;
-	if (settling->series->metric.name.len > 0)
-		buf_separate(&settling->name, "/");
-	buf_add(&settling->name, settling->series->metric.name);
+	buf_add_part(&settling->name, "/", settling->series->metric.name);
 }
 
 /* A crash cannot be accepted while the case still runs. */

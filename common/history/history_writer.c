@@ -46,9 +46,7 @@ static void write_row(struct tsv_writer *out, struct tally *tally, const struct 
 	struct buf message = { 0 }, traits = { 0 };
 
 	buf_add(&message, buf_view(&finding->remarks.summary));
-	if (finding->remarks.note.len > 0)
-		buf_separate(&message, "; ");
-	buf_add(&message, buf_view(&finding->remarks.note));
+	buf_add_part(&message, "; ", buf_view(&finding->remarks.note));
 	schema_state_traits(&traits, metric->name,
 			    (struct traits){ .unit = metric->unit,
 					     .higher_is_better = metric->terms.higher_is_better });

@@ -144,7 +144,6 @@ struct cli_words cli_parse(const struct cli_program *program, int argc, char **a
 	add_options(&parser, program->options);
 	add_options(&parser, standard_options);
 	read_options(&parser, argc, argv);
-	buf_free(&parser.letters);
 	answer_questions(program, parser.options);
 
 	operands = (struct cli_words){ argv + optind, (size_t)(argc - optind) };

@@ -47,13 +47,12 @@ void cli_set_names(const struct cli_option *option, const char *value)
 void cli_set_count(const struct cli_option *option, const char *value)
 {
 	uint64_t *count = option->to.count;
-	struct buf expected = { 0 };
 
 	if (parse_uint(view_of(value), count) && *count >= option->least && *count <= option->most)
 		return;
-	buf_printf(&expected, "a whole number from %" PRIu64 " to %" PRIu64, option->least,
-		   option->most);
-	cli_refuse(option, value, buf_str(&expected));
+	cli_refuse(option, value,
+		   text_printf("a whole number from %" PRIu64 " to %" PRIu64, option->least,
+			       option->most));
 }
 
 void cli_set_real(const struct cli_option *option, const char *value)
@@ -76,7 +75,6 @@ void cli_set_choice(const struct cli_option *option, const char *value)
 	for (int i = 0; (word = view_word(&rest)).len > 0; i++) {
 		if (view_equal_nocase(word, view_of(value))) {
 			*option->to.choice = i;
-			buf_free(&expected);
 			return;
 		}
 		buf_separate(&expected, rest.len > 0 ? ", " : " or ");

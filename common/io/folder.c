@@ -111,10 +111,19 @@ int lock_folder(const char *path, bool may_wait)
 	return -1;
 }
 
+char *absolute_path(const char *path)
+{
+	char *absolute = realpath(path, NULL);
+
+	if (!absolute)
+		die_errno("%s", path);
+	return absolute;
+}
+
 char *cache_folder(const char *name)
 {
 	const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-	char *path, *whole;
+	char *path;
 
 	if (cache && cache[0] == '/')
 		path = text_printf("%s/perfpipe/%s", cache, name);
@@ -123,9 +132,5 @@ char *cache_folder(const char *name)
 	else
 		die("there is no folder for the cache; set XDG_CACHE_HOME or HOME");
 	make_folders(path);
-	whole = realpath(path, NULL);
-	if (!whole)
-		die_errno("%s", path);
-	free(path);
-	return whole;
+	return absolute_path(path);
 }

@@ -24,5 +24,8 @@ char *file_read(const char *path);
 /* Locks the folder until the result is closed. Unless it may wait, it gives -1 if another has. */
 int lock_folder(const char *path, bool may_wait);
 
+/* Of a file or folder that exists. The caller frees the result. */
+char *absolute_path(const char *path);
+
 /* The folder of that name in the user's cache, which is made. The path is absolute. */
 char *cache_folder(const char *name);

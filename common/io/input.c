@@ -128,8 +128,7 @@ void input_hand_over(struct input *in, size_t count, struct input *piece)
 	struct view taken = view_first(in->window, count);
 	struct buf spare = piece->store;
 
-	spare.len = 0;
-	buf_add(&spare, view_after(in->window, count));
+	buf_set(&spare, view_after(in->window, count));
 	piece->store = in->store;
 	in->store = spare;
 	end_window(in);

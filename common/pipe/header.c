@@ -69,6 +69,13 @@ size_t header_find_status(const struct header *header)
 	return status;
 }
 
+size_t header_find_measure(const struct header *header, const char *name)
+{
+	size_t column = header_find(header, view_of(name));
+
+	return column > header_find_status(header) ? column : NOT_FOUND;
+}
+
 size_t header_match(const struct header *header, const struct header *other, size_t column)
 {
 	struct view name = header_name(other, column);

@@ -30,6 +30,15 @@ size_t header_find(const struct header *header, struct view name);
  */
 size_t header_find_status(const struct header *header);
 
+/* The column of that name among the measures, or NOT_FOUND. Before `status` it would be a label. */
+size_t header_find_measure(const struct header *header, const char *name);
+
+/* The column NOT_FOUND is empty, so optional columns need no test. */
+static inline struct view cell_at(const struct view *cells, size_t column)
+{
+	return column == NOT_FOUND ? VIEW("") : cells[column];
+}
+
 /* Where a column of `other` belongs in `header`, or NOT_FOUND. No two get the same place. */
 size_t header_match(const struct header *header, const struct header *other, size_t column);
 

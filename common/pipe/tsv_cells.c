@@ -30,6 +30,15 @@ size_t tsv_require(const struct tsv_reader *in, const char *name)
 		    names.len > LONGEST_LIST ? "..." : "", tsv_title_hint(&in->header));
 }
 
+struct view *tsv_keep_cells(const struct tsv_reader *in, size_t count, struct arena *arena)
+{
+	struct view *cells = arena_allocate(arena, count * sizeof *cells);
+
+	for (size_t column = 0; column < count; column++)
+		cells[column] = arena_copy(arena, in->cells[column]);
+	return cells;
+}
+
 void tsv_die_at(const struct tsv_reader *in, size_t column, const char *format, ...)
 {
 	char message[2048];

@@ -39,11 +39,14 @@ size_t tsv_require(const struct tsv_reader *in, const char *name);
 /* The cell's text. The column NOT_FOUND is empty, so optional columns need no test. */
 static inline struct view tsv_cell(const struct tsv_reader *in, size_t column)
 {
-	return column == NOT_FOUND ? VIEW("") : in->cells[column];
+	return cell_at(in->cells, column);
 }
 
 /* The whole row, still escaped, in the order of `header`, without a line end. */
 struct view tsv_line(struct tsv_reader *in);
+
+/* A copy of the first `count` cells, each terminated, that lasts as long as the arena. */
+struct view *tsv_keep_cells(const struct tsv_reader *in, size_t count, struct arena *arena);
 
 /* Each returns false for an empty cell, which was not measured, and dies on a word. */
 bool tsv_number(const struct tsv_reader *in, size_t column, struct number *value);

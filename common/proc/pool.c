@@ -270,7 +270,4 @@ void pool_run(const struct pool_plan *plan)
 		die("the job's supervisor has gone");
 	if (feed_failed)
 		die_again();
-	free(pool.supervisors);
-	free(pool.running);
-	free(pool.events);
 }

@@ -157,8 +157,7 @@ task_list list_descendants(pid_t spared)
 	if (!proc_is_ours())
 		return found;
 	all = list_processes();
-	if (all.len > 0)
-		qsort(all.at, all.len, sizeof *all.at, by_parent);
+	ARRAY_SORT(all, by_parent);
 	add_children(&found, &all, getpid(), spared);
 	for (size_t i = 0; i < found.len && found.len < all.len; i++)
 		add_children(&found, &all, found.at[i].id, spared);

@@ -84,7 +84,7 @@ static void add_checked(struct buf *to, const char *script, const struct syntax 
 			   (struct insertion){ text.at + text.len, ends[1], i - count });
 	}
 	ARRAY_PUSH(insertions, (struct insertion){ script + strlen(script), "", 0 });
-	qsort(insertions.at, insertions.len, sizeof *insertions.at, by_place);
+	ARRAY_SORT(insertions, by_place);
 	for (size_t i = 0; i < insertions.len; script = insertions.at[i++].at) {
 		buf_add(to, view_between(script, insertions.at[i].at));
 		add_ours(to, insertions.at[i].text, descriptors);

@@ -106,8 +106,7 @@ static uint32_t origin_of(struct builder *builder, struct frame_cells frame)
 {
 	if (!builder->options->keep_origins)
 		return 0;
-	builder->origin.len = 0;
-	buf_add(&builder->origin, frame.module);
+	buf_set(&builder->origin, frame.module);
 	buf_add_char(&builder->origin, ';');
 	buf_add(&builder->origin, frame.source);
 	return (uint32_t)intern_add(&builder->profile->origin_texts, buf_view(&builder->origin));

@@ -44,26 +44,16 @@ void import_read(struct import *import)
 	buf_free(&import->text);
 }
 
-static void add_cell(struct buf *to, struct view text)
-{
-	size_t start = to->len;
-
-	buf_add(to, text);
-	for (size_t i = start; i < to->len; i++)
-		if (to->at[i] == ';')
-			to->at[i] = ':';
-}
-
 uint32_t import_frame(struct import *import, struct frame frame)
 {
 	struct buf *key = &import->text;
 
 	key->len = 0;
-	add_cell(key, frame.name.len > 0 ? frame.name : VIEW("[unknown]"));
+	buf_add_frame(key, frame.name.len > 0 ? frame.name : VIEW("[unknown]"));
 	buf_add_char(key, ';');
-	add_cell(key, frame.module);
+	buf_add_frame(key, frame.module);
 	buf_add_char(key, ';');
-	add_cell(key, frame.file);
+	buf_add_frame(key, frame.file);
 	if (frame.file.len > 0 && frame.line > 0) {
 		buf_add_char(key, ':');
 		buf_add_uint(key, frame.line);

@@ -202,8 +202,7 @@ static void deliver_event(struct jfr *jfr, enum kind kind, uint64_t period_ns)
 	jfr->import->stack.len = 0;
 	for (uint64_t depth = spool_take_number(spool); depth > 0; depth--)
 		import_push(jfr->import, (uint32_t)spool_take_number(spool));
-	jfr->name.len = 0;
-	buf_add(&jfr->name, spool_take_cell(spool));
+	buf_set(&jfr->name, spool_take_cell(spool));
 	sample.comm = buf_view(&jfr->name);
 	sample.detail = spool_take_cell(spool);
 	import_deliver(jfr->import, &sample);

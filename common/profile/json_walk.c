@@ -71,8 +71,7 @@ bool walk_member(struct json_walk *walk)
 {
 	if (!step(walk, '}'))
 		return false;
-	walk->key.len = 0;
-	buf_add(&walk->key, json_text(walk_take(walk)));
+	buf_set(&walk->key, json_text(walk_take(walk)));
 	expect(walk, ':');
 	return true;
 }

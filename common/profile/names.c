@@ -12,12 +12,8 @@ static bool has(struct view text, char byte)
 
 struct view file_name(struct view module)
 {
-	if (view_ends_with(module, " (deleted)"))
-		module.len -= strlen(" (deleted)");
-
-	const char *slash = memrchr(module.at, '/', module.len);
-
-	return slash ? view_between(slash + 1, module.at + module.len) : module;
+	view_take_end(&module, " (deleted)");
+	return view_last_field(module, '/');
 }
 
 bool is_kernel(struct view module)

@@ -220,8 +220,7 @@ int entry_compare(const void *left, const void *right)
 
 void report_sort(struct report *report)
 {
-	if (report->entries.len > 0)
-		qsort(report->entries.at, report->entries.len, sizeof(struct entry), entry_compare);
+	ARRAY_SORT(report->entries, entry_compare);
 }
 
 enum tone report_tone(const struct report *report)

@@ -330,9 +330,3 @@ size_t sequential_rounds_wanted(const struct sequential *test, struct test_conte
 		fewest = MAX(fewest, GAIN_ROUNDS - done);
 	return (size_t)fewest;
 }
-
-void sequential_free(struct sequential *test)
-{
-	numbers_free(&test->base);
-	numbers_free(&test->cand);
-}

@@ -8,7 +8,7 @@ enum claim { CLAIM_WORSE, CLAIM_BETTER, CLAIM_NOT_FAR_WORSE, CLAIM_COUNT };
 
 enum { BET_COUNT = 3 };
 
-/* One metric of one case. It ends with sequential_free. */
+/* One metric of one case. */
 struct sequential {
 	struct terms terms;
 	struct numbers base, cand; /* a value from each round */
@@ -41,5 +41,3 @@ struct judgement sequential_judgement(const struct sequential *test, bool zero_o
 
 /* For an undecided test: how many more rounds it needs, if they go as the others did. */
 size_t sequential_rounds_wanted(const struct sequential *test, struct test_context context);
-
-void sequential_free(struct sequential *test);

@@ -4,7 +4,7 @@
 void key_add(struct buf *to, const struct view *cells, const column_list *columns)
 {
 	for (size_t i = 0; i < columns->len; i++) {
-		struct view cell = columns->at[i] == NOT_FOUND ? VIEW("") : cells[columns->at[i]];
+		struct view cell = cell_at(cells, columns->at[i]);
 		uint32_t len = (uint32_t)cell.len;
 
 		if (i + 1 < columns->len)

@@ -22,7 +22,6 @@ static struct end finish(struct sequential *test, struct test_context context)
 	struct end end = { sequential_judgement(test, false), test->rounds,
 			   sequential_rounds_wanted(test, context) };
 
-	sequential_free(test);
 	return end;
 }
 
@@ -136,10 +135,7 @@ static bool flickers(const double (*pairs)[2], size_t len)
 	for (size_t i = 0; i < len; i++)
 		sequential_add(&test, number_of_real(pairs[i][0]), number_of_real(pairs[i][1]));
 
-	bool result = sequential_flickers(&test);
-
-	sequential_free(&test);
-	return result;
+	return sequential_flickers(&test);
 }
 
 static void a_flicker_is_a_repeat_and_a_jump(void **state)
@@ -266,7 +262,6 @@ static size_t count_stalling(enum verdict verdict, size_t tests, double ratio, d
 			sequential_weigh(&test, (struct test_context){ .tests = tests });
 		}
 		count += test.verdict == verdict;
-		sequential_free(&test);
 	}
 	return count;
 }
