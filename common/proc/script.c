@@ -6,6 +6,7 @@
  */
 #include "common/proc/script.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "common/base/intern.h"
@@ -44,12 +45,16 @@ static int by_place(const void *one, const void *other)
 	return (a->order > b->order) - (a->order < b->order);
 }
 
-/* sh has only ten descriptors. This is the highest below `digit` that the script leaves alone. */
+/*
+ * sh has only ten descriptors. This is the highest below `digit` that the script leaves alone, and
+ * that it does not inherit.
+ */
 static char spare_descriptor(const char *script, char digit)
 {
-	while (--digit > '3' && (strstr(script, (char[]){ digit, '>', '\0' }) ||
-				 strstr(script, (char[]){ digit, '<', '\0' }) ||
-				 strstr(script, (char[]){ '&', digit, '\0' })))
+	while (--digit > '3' &&
+	       (fcntl(digit - '0', F_GETFD) == 0 || strstr(script, (char[]){ digit, '>', '\0' }) ||
+		strstr(script, (char[]){ digit, '<', '\0' }) ||
+		strstr(script, (char[]){ '&', digit, '\0' })))
 		continue;
 	return digit;
 }
