@@ -111,6 +111,11 @@ failures() {
 	assert_cells stdout 'low\n'
 }
 
+@test "a pipeline can read the descriptors that its script inherits" {
+	run -0 tsv-each 'cat /dev/fd/9 /dev/fd/8 | cat' file 9<<<n 8<<<1
+	assert_cells 'status n' 'pass|1'
+}
+
 @test "the rules hold for a setup, a load, tsv-each and job-gate" {
 	run -125 launch-with-timeout --setup 'false | cat' 60 true
 	run -1 launch-with-service --ready up 'echo up; exec sleep 60' 'false | cat'
@@ -118,9 +123,4 @@ failures() {
 	assert_cells status error
 	run -1 --separate-stderr job-gate 'seq 5 | cat' 'sqe 5 | cat'
 	assert_cells verdict failed
-}
-
-@test "a pipeline keeps the descriptors that its script inherits" {
-	echo kept >nine
-	launch-with-timeout -q --script 60 'cat /dev/fd/9 | grep -q kept' 9<nine
 }
