@@ -19,7 +19,7 @@ test-live: all
 	@TEST_JOBS=1 tests/run tests/live/*.bats
 
 test-sanitized:
-	$(MAKE_SANITIZED) SANITIZED=1 test
+	+$(MAKE_SANITIZED) SANITIZED=1 test
 
 # Only the programs that those tests name are built.
 test-threads: BUILD_THREADS := $(BUILD)/threads
@@ -46,7 +46,7 @@ $(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/obj/tests/fuzz/harness.
 fuzz: $(FUZZERS:%=fuzz-%)
 
 fuzzers:
-	$(MAKE_SANITIZED) $(FUZZERS:%=$(BUILD)/sanitized/fuzzers/%)
+	+$(MAKE_SANITIZED) $(FUZZERS:%=$(BUILD)/sanitized/fuzzers/%)
 
 fuzz-%: fuzzers
 	tests/fuzz/run $* $(FUZZ_SECONDS)

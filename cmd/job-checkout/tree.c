@@ -61,8 +61,10 @@ static void write_files(const char *source, const char *commit, const char *fold
 	put_file(folder, "packed-refs",
 		 GIT(&from, "for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"));
 	put_file(folder, "HEAD", view_dup(view_of(commit)));
-	free(GIT(&from, "read-tree", "--reset", "-u", "--no-sparse-checkout",
-		 "--no-recurse-submodules", commit));
+	if (!GIT_TRY(&from, "read-tree", "--reset", "-u", "--no-sparse-checkout",
+		     "--no-recurse-submodules", commit))
+		die("cannot write the checkout %s; is the disk full? git says: %s", folder,
+		    buf_str(&from.said));
 	git_free(&from);
 	git_free(&new);
 	free(cuts);
