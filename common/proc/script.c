@@ -17,6 +17,7 @@ enum { LONGEST_ARGUMENT = 128 << 10, STATUS_COUNT = 256 };
 /* In these, \1 is the descriptor for statuses, and \2 holds the pipeline's standard output. */
 static const char *const around[PART_KIND_COUNT][2] = {
 	[PART_PROGRAM] = { "{ ", " || _allowed \"$?\"; }" },
+	[PART_STEPS] = { "{ ", "; _allowed \"$?\"; }" },
 	[PART_STAGE] = { "(trap _stage EXIT; ( ", " ) \1>&- \2>&-)" },
 	[PART_LAST_STAGE] = { "( ", " ) >&\2 \1>&- \2>&-" },
 	[PART_PIPELINE] = { "{ (trap 'echo \"$? last\" >&\1' EXIT; ", ") \1>&1 | _worst; } \2>&1" },
@@ -100,7 +101,7 @@ static void add_checked(struct buf *to, const char *script, const struct syntax 
 static void add_allowed(struct buf *to, const bool *allowed)
 {
 	buf_add_str(to, "_allowed() { case $1 in 0");
-	for (int status = 1; status < STATUS_COUNT; status++)
+	for (int status = 1; allowed && status < STATUS_COUNT; status++)
 		if (allowed[status])
 			buf_printf(to, "|%d", status);
 	buf_add_str(to, ") ;; *) return \"$1\";; esac; }; ");
@@ -117,8 +118,7 @@ char **script_argv(const char *script, struct script_rules rules)
 	buf_add(&text, KEY_OF(words));
 	if (rules.hides_pwd)
 		buf_add_str(&text, "_s=$PWD; unset PWD SHLVL; PWD=$_s; ");
-	if (rules.allowed)
-		add_allowed(&text, rules.allowed);
+	add_allowed(&text, rules.allowed);
 	if (!syntax.has_exit)
 		buf_add_str(&text, for_signals);
 	add_checked(&text, script, &syntax, rules.allowed != NULL);

@@ -9,12 +9,25 @@ static const char built_in[] =
 	"readonly return set shift shopt source test time times trap true type typeset ulimit "
 	"umask unalias unset wait";
 
+/* Their status answers a question, so before && it is no failure. */
+static const char tests[] = "cmp diff egrep fgrep grep pgrep pidof which";
+
+/* A pipeline that has been read. */
+struct step {
+	const char *end;
+	struct view name; /* of its last command */
+	char joiner;      /* & or | if && or || follows, or else 0 */
+	bool is_test;
+	bool is_unchecked; /* in the background, or after ! */
+};
+
 struct reader {
 	const char *at;
 	struct syntax syntax;
 	struct buf functions;             /* their names, between blanks */
 	ARRAY(struct view) here_document; /* the words that end those that follow this line */
 	size_t next_document, depth;
+	struct view name; /* of the last command */
 	bool in_backquotes, keeps_shell;
 };
 
@@ -246,6 +259,7 @@ static const char *read_command(struct reader *in)
 	}
 	in->keeps_shell |= view_is_one_of(name, "trap eval . source alias function");
 	in->syntax.has_exit |= view_is(name, "exit");
+	in->name = name;
 	in->syntax.last_program = NULL;
 	if (names_a_program(in, name)) {
 		add_part(in, PART_PROGRAM, start, end);
@@ -254,7 +268,7 @@ static const char *read_command(struct reader *in)
 	return end;
 }
 
-static void read_pipeline(struct reader *in)
+static struct step read_pipeline(struct reader *in)
 {
 	bool is_negated = is_next(in, "!") && take(in, "!");
 	size_t before = in->syntax.parts.len, before_last = before;
@@ -276,16 +290,39 @@ static void read_pipeline(struct reader *in)
 	}
 	if (stage != start || is_negated)
 		in->syntax.last_program = NULL;
+
+	struct step step = { end, in->name, .is_unchecked = is_negated,
+			     .is_test =
+				     is_negated || view_is_one_of(in->name, tests) ||
+				     !(view_is(in->name, "cd") || names_a_program(in, in->name)) };
+
 	if (take(in, "&&") || take(in, "||")) {
+		step.joiner = in->at[-1];
 		forget_programs(in, before_last);
 	} else if (take(in, "&")) {
-		in->keeps_shell = true;
+		in->keeps_shell = step.is_unchecked = true;
 		in->syntax.parts.len = before;
 	} else if (in->at[0] == ';' && in->at[1] != ';' && in->at[1] != '&') {
 		in->at++;
 	}
 	if (is_negated)
 		in->syntax.parts.len = before;
+	return step;
+}
+
+/* Reads pipelines that && or || join. set -e would go on after a failure in any but the last. */
+static void read_steps(struct reader *in)
+{
+	const char *start = in->at;
+	struct step step = read_pipeline(in);
+	bool are_steps = step.joiner && in->depth == 1;
+
+	for (; step.joiner; step = read_pipeline(in)) {
+		are_steps &= step.joiner == '&' && !step.is_test;
+		skip_lines(in);
+	}
+	if (are_steps && !step.is_unchecked && !view_is(step.name, "exit"))
+		add_part(in, PART_STEPS, start, step.end);
 }
 
 static void read_list(struct reader *in)
@@ -294,7 +331,7 @@ static void read_list(struct reader *in)
 		give_up(in);
 	while (skip_lines(in), !strchr(in->in_backquotes ? ");`" : ");", *in->at) &&
 				       !is_next(in, "} then elif else fi do done esac"))
-		read_pipeline(in);
+		read_steps(in);
 	in->depth--;
 }
 

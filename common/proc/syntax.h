@@ -10,6 +10,7 @@ enum part_kind {
 	PART_STAGE,   /* of a pipeline, before a bar */
 	PART_LAST_STAGE,
 	PART_PIPELINE,
+	PART_STEPS, /* such as `cd app && make`, outside any other command, where none is a test */
 	PART_KIND_COUNT,
 };
 

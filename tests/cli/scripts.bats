@@ -116,6 +116,13 @@ failures() {
 	assert_cells 'status n' 'pass|1'
 }
 
+@test "a step before && on an earlier line fails the script, but a test does not" {
+	run -1 launch-with-timeout -q 60 < <(printf '%s\n' command 'cd nowhere && true\necho ran' 'cd . && ls nowhere && true; echo ran' \
+		'[ -e nowhere ] && rm nowhere; echo ran' 'grep -q x /dev/null && echo x\necho ran' 'ls nowhere && true || echo ran' \
+		'for f in nowhere .; do cat $f 2>&- && break; done; cd . &&\n echo ran && ! false')
+	assert_cells 'status stdout' 'fail|' 'fail|' 'pass|ran\n' 'pass|ran\n' 'pass|ran\n' 'pass|ran\n'
+}
+
 @test "the rules hold for a setup, a load, tsv-each and job-gate" {
 	run -125 launch-with-timeout --setup 'false | cat' 60 true
 	run -1 launch-with-service --ready up 'echo up; exec sleep 60' 'false | cat'
