@@ -42,7 +42,7 @@ struct committed {
 };
 
 /* From GCAllocationTick, which only verbose traces have. */
-struct ticks {
+struct allocation_ticks {
 	bool known;
 	uint64_t small, large; /* large includes pinned */
 };
@@ -57,7 +57,7 @@ struct gc {
 	struct heap_stats stats;
 	struct heap_history history;
 	struct committed committed_before, committed_after;
-	struct ticks ticks; /* between the GCHeapStats before this GC's, and its own */
+	struct allocation_ticks ticks; /* between the GCHeapStats before this GC's, and its own */
 };
 
 static inline double whole_pause_ms(const struct gc *gc)
@@ -67,7 +67,7 @@ static inline double whole_pause_ms(const struct gc *gc)
 
 void read_heap_stats(struct heap_stats *stats, struct payload *payload);
 void add_heap_history(struct gc *gc, struct payload *payload);
-void add_tick(struct ticks *ticks, struct payload *payload);
+void add_tick(struct allocation_ticks *ticks, struct payload *payload);
 
 /* False for other dynamic events. */
 bool read_committed(struct committed *committed, struct payload *payload);

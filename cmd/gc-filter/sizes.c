@@ -61,7 +61,7 @@ void add_heap_history(struct gc *gc, struct payload *payload)
 	gc->history.heaps_seen++;
 }
 
-void add_tick(struct ticks *ticks, struct payload *payload)
+void add_tick(struct allocation_ticks *ticks, struct payload *payload)
 {
 	uint64_t kind = payload_uint(payload, VIEW("AllocationKind"));
 	uint64_t amount = payload_uint(payload, VIEW("AllocationAmount64"));

@@ -26,7 +26,7 @@ struct tracker {
 	ARRAY(struct gc) gcs;
 	struct gc previous;
 	struct suspension for_gc, for_background;
-	struct ticks ticks;
+	struct allocation_ticks ticks;
 	bool has_gcs, has_whole_gcs;
 	uint64_t incomplete; /* GCs left out for lack of a start or an end */
 };

@@ -5,7 +5,7 @@
 
 void fuzz_one(struct input *in)
 {
-	struct name_style style = { true, true, true, true };
+	struct name_style style = { true, true, true, true, true };
 	struct view text = read_text(in, 1 << 20);
 	struct buf stack = { 0 };
 
