@@ -28,14 +28,14 @@ static char *find_here(const char *ref)
 /* A branch or tag of origin, or a full hash. */
 static char *fetch(const char *ref)
 {
-	struct view name = view_of(ref);
+	struct view name = { ref, strlen(ref) };
 
 	view_take(&name, "origin/");
 
 	char *branch = text_printf("refs/heads/%s", name.at),
 	     *tag = text_printf("refs/tags/%s", ref);
 	bool is_named = GIT_TRY(&git, "ls-remote", "--exit-code", "origin", branch, tag);
-	struct view listed = is_named ? buf_view(&git.out) : view_of(ref);
+	struct view listed = is_named ? buf_view(&git.out) : name;
 	char *hash = view_dup(view_word(&listed)), *commit = find_here(hash);
 	bool is_hash = strlen(hash) >= 40 && !hash[strspn(hash, "0123456789abcdef")];
 
