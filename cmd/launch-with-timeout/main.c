@@ -19,13 +19,6 @@
 
 enum { MOST_PARALLEL = 1000 };
 
-struct launch_options options = {
-	.parallel = 1,
-	.timeout_signal = SIGTERM,
-	.kill_after = GRACE_S,
-	.dump_timeout = 5,
-};
-
 static struct tally tally;
 static const char *name, *results, *signal_text, *kill_after, *dump_timeout;
 static struct cli_words counts;
