@@ -48,14 +48,14 @@ static int by_place(const void *one, const void *other)
 
 /*
  * sh has only ten descriptors. This is the highest below `digit` that the script leaves alone, and
- * that it does not inherit.
+ * that it does not inherit. If it inherits them all, 4 and 3 give way, and stderr does not.
  */
 static char spare_descriptor(const char *script, char digit)
 {
-	while (--digit > '3' &&
-	       (fcntl(digit - '0', F_GETFD) == 0 || strstr(script, (char[]){ digit, '>', '\0' }) ||
-		strstr(script, (char[]){ digit, '<', '\0' }) ||
-		strstr(script, (char[]){ '&', digit, '\0' })))
+	while (--digit > '3' && ((digit > '4' && fcntl(digit - '0', F_GETFD) == 0) ||
+				 strstr(script, (char[]){ digit, '>', '\0' }) ||
+				 strstr(script, (char[]){ digit, '<', '\0' }) ||
+				 strstr(script, (char[]){ '&', digit, '\0' })))
 		continue;
 	return digit;
 }

@@ -114,6 +114,7 @@ failures() {
 @test "a pipeline can read the descriptors that its script inherits" {
 	run -0 tsv-each 'cat /dev/fd/9 /dev/fd/8 | cat' file 9<<<n 8<<<1
 	assert_cells 'status n' 'pass|1'
+	run -0 launch-with-timeout -q --script 60 'echo a >&2 | cat' 4<&0 5<&0 6<&0 7<&0 8<&0 9<&0
 }
 
 @test "a step before && on an earlier line fails the script, but a test does not" {
