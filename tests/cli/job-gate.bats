@@ -468,7 +468,7 @@ harness() {
 	run -1 job-gate --metrics wall_s --runs 1 < <(job-matrix suite.yaml)
 	assert_cells 'benchmark metric' 'all|wall_s'
 	rm base/lines
-	run -1 --separate-stderr job-gate < <(job-matrix suite.yaml)
+	run -0 --separate-stderr job-gate < <(job-matrix suite.yaml)
 	assert_cells verdict new new new
 }
 
