@@ -147,7 +147,7 @@ const char *quoted(struct view text)
 struct view short_hash(struct view text)
 {
 	for (size_t i = 0; i < text.len; i++)
-		if (!memchr("0123456789abcdef", text.at[i], 16))
+		if (!text.at[i] || !strchr("0123456789abcdef", text.at[i]))
 			return text;
 	return text.len >= 40 ? view_first(text, 12) : text;
 }

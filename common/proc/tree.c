@@ -168,7 +168,7 @@ static bool step(struct tree *tree, int fd, double deadline)
 		capture_serve(&tree->out);
 	if (events[ERR].revents)
 		capture_serve(&tree->err);
-	if (events[ASIDE].revents)
+	if (events[ASIDE].revents && tree->aside.serve)
 		tree->aside.serve(tree->aside.context, tree->aside.fd);
 	return events[OTHER].revents != 0;
 }

@@ -57,7 +57,7 @@ static bool step(struct json_walk *walk, char end)
 	bool has_ended = peek(walk) == end;
 
 	if (has_ended || !walk->is_at_start)
-		expect(walk, has_ended ? end : ',');
+		expect(walk, (char)(has_ended ? end : ','));
 	walk->is_at_start = false;
 	return !has_ended;
 }

@@ -33,7 +33,7 @@ void add_comparable_name(struct buf *stack, struct frame_cells *frame,
 			 const struct name_style *style);
 
 /* What follows the last slash. */
-struct view file_name(struct view path);
+struct view file_name(struct view module);
 
 /* FILE:LINE without its line. */
 struct view source_file(struct view source);
