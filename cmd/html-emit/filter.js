@@ -9,7 +9,10 @@
  *   key(row: number, column: number): number | string | null}} Cells
  */
 
-/** Letter case and blanks do not count, so 50ms finds "50 ms". @param {string} text */
+/**
+ * Letter case and blanks do not count, so 50ms finds "50 ms".
+ * @param {string} text
+ */
 const squeezed = (text) => text.toLowerCase().replace(/\s/g, "");
 
 /**
