@@ -239,7 +239,9 @@ static void write_metric(struct comparer *comparer, const struct pair *pair,
 	if (judgement.verdict == VERDICT_FAILED || judgement.n_base == 0 || judgement.n_cand == 0) {
 		describe_lack(note, comparer->table, pair, judgement.verdict);
 	} else {
-		if (!work_is_shown(work_of(comparer->table, pair->base->rows[pair->base->len - 1]),
+		/* A side that counts as zero has no row. */
+		if (pair->base->len > 0 && pair->cand->len > 0 &&
+		    !work_is_shown(work_of(comparer->table, pair->base->rows[pair->base->len - 1]),
 				   work_of(comparer->table, pair->cand->rows[pair->cand->len - 1])))
 			work_doubt(&judgement, &metric);
 		describe_change(&comparer->remarks, &judgement, &metric);

@@ -79,6 +79,7 @@ char *snapshot(const char *top)
 	char *tree = GIT(&git, "write-tree"), *commit = NULL;
 
 	temporary_index_remove(index);
+	git.index = NULL;
 	if (GIT_TRY(&git, "rev-parse", "--quiet", "--verify", "HEAD"))
 		commit = view_dup(buf_view(&git.out));
 	if (!GIT_TRY(&git, "rev-parse", "HEAD^{tree}") || !view_is(buf_view(&git.out), tree)) {
