@@ -10,8 +10,8 @@ void answers_add(struct buf *to, const struct report *report, const struct answe
 	struct buf name = { 0 };
 	size_t graphs = 0;
 
-	for (const struct entry *entry = report->entries.at;
-	     entry < report->entries.at + report->entries.len; entry++) {
+	for (const struct entry *entry = report->entries.at; entry < ARRAY_END(report->entries);
+	     entry++) {
 		const struct answer *why = answer_find(answers, QUESTION_WHY, report, entry);
 
 		if (!has_answer(answers, report, entry))

@@ -63,7 +63,7 @@ static void add_data(struct buf *to, const struct report *report, const struct g
 		buf_printf(to, "%s\"%s\"", i > 0 ? "," : "",
 			   unit_name(unit_of(fields->at[i].title)));
 	buf_add_str(to, "],\"rows\":[");
-	for (const struct entry *entry = rows.at; entry < rows.at + rows.len; entry++) {
+	for (const struct entry *entry = rows.at; entry < ARRAY_END(rows); entry++) {
 		buf_add_str(to, entry > rows.at ? ",\n[" : "\n[");
 		for (const struct field *field = fields->at; field < fields->at + fields->len;
 		     field++) {

@@ -74,7 +74,8 @@ static void add_gc_page(struct buf *to, struct report *report, struct tsv_reader
 		add_rows(to, report, (struct entry_run){ all.at, others }, "failed",
 			 "Runs without GCs");
 	gc_charts_add(to, &gcs);
-	gc_table_add(to, report, &gcs, (struct entry_run){ all.at + others, passed },
+	gc_table_add(to, report, &gcs,
+		     (struct entry_run){ passed > 0 ? all.at + others : NULL, passed },
 		     rows ? rows : DEFAULT_GC_ROWS);
 }
 

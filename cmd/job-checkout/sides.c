@@ -119,8 +119,7 @@ void sided_jobs_read(struct sided_jobs *all, struct tsv_reader *in)
 			die_at_line(in->input, "this job has a variant already; to run it at each "
 					       "commit, make that a config");
 		free(place_in_repository(all->repository, cells[all->at[JOB_CWD]]));
-		for (const struct side *side = all->sides.at; side < all->sides.at + all->sides.len;
-		     side++)
+		for (const struct side *side = all->sides.at; side < ARRAY_END(all->sides); side++)
 			ARRAY_PUSH(
 				all->jobs,
 				(struct sided_job){ cells, side, find_checkout(all, cells, side) });

@@ -48,7 +48,7 @@ static ARRAY(struct study *) studies;
 
 static const struct job *candidate_of(const struct regression *regression, const char *path)
 {
-	for (const struct job *job = plan.jobs.at; job < plan.jobs.at + plan.jobs.len; job++)
+	for (const struct job *job = plan.jobs.at; job < ARRAY_END(plan.jobs); job++)
 		if (job->side > 0 &&
 		    regression_is_of(&regressions, regression, &plan.header, job->cells))
 			return job;

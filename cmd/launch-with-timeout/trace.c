@@ -185,7 +185,7 @@ static size_t busiest_runtime(struct trace *trace, const file_list *files, doubl
 		const struct worker *worker = &workers->at[i];
 		size_t runtime = worker->is_python ? PY_SPY : worker->is_go ? GO : DWARF;
 
-		for (const struct file *file = files->at; file < files->at + files->len; file++)
+		for (const struct file *file = files->at; file < ARRAY_END(*files); file++)
 			if (file->worker == worker)
 				runtime = (size_t)(file->profiler - profilers);
 		seconds[runtime] += worker->is_tool ? 0 : worker->cpu_s;
@@ -236,7 +236,7 @@ static const struct profiler *choose(struct trace *trace, size_t runtime)
 static void keep_files(struct trace *trace, const file_list *files, const char *folder,
 		       const struct profiler *kept)
 {
-	for (const struct file *file = files->at; file < files->at + files->len; file++) {
+	for (const struct file *file = files->at; file < ARRAY_END(*files); file++) {
 		const char *path = recording_format(&trace->recording, "%s/%s", folder, file->name);
 
 		if (trace->plan->tracer == TRACER_PROFILER &&

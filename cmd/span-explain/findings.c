@@ -265,8 +265,8 @@ static void judge_causes(struct judge *judge)
 	const struct explanation *all = judge->all;
 	struct finding start = { .kind = "startup" };
 
-	for (const struct cause *cause = all->causes.all.at;
-	     cause < all->causes.all.at + all->causes.all.len; cause++) {
+	for (const struct cause *cause = all->causes.all.at; cause < ARRAY_END(all->causes.all);
+	     cause++) {
 		if (cause->label.part < PART_RUNTIME || cause->label.part > PART_CONSTRUCTOR) {
 			ARRAY_PUSH(judge->findings, judge_cause(all, cause));
 			continue;
@@ -286,8 +286,8 @@ static void judge_causes(struct judge *judge)
 		return;
 	merge(judge, false);
 	merge(judge, true);
-	for (struct finding *finding = judge->findings.at;
-	     finding < judge->findings.at + judge->findings.len; finding++) {
+	for (struct finding *finding = judge->findings.at; finding < ARRAY_END(judge->findings);
+	     finding++) {
 		if (!finding->kind)
 			continue;
 		judge->text.len = 0;
@@ -308,8 +308,8 @@ static void add_unjudged(struct judge *judge, const char *message)
 /* Whether the trace has waits in that method, and so knows better whether they end. */
 static bool has_seen_waits(const struct explanation *all, const char *method)
 {
-	for (const struct cause *cause = all->causes.all.at;
-	     cause < all->causes.all.at + all->causes.all.len; cause++)
+	for (const struct cause *cause = all->causes.all.at; cause < ARRAY_END(all->causes.all);
+	     cause++)
 		if (cause->label.part < PART_GC && (cause->sum.count > 0 || is_hang(all, cause)) &&
 		    (*method ? strcmp(name_of(&all->places, cause->label.where), method) == 0
 			     : cause->route && cause->label.part == PART_AWAIT))

@@ -117,7 +117,7 @@ static double level_runs(struct sides *sides, part_list *parts)
 	double *ratios = allocate(sides->runs, sizeof *ratios);
 
 	for (size_t run = 0; run < sides->runs; run++) {
-		for (struct part *part = parts->at; part < parts->at + parts->len; part++) {
+		for (struct part *part = parts->at; part < ARRAY_END(*parts); part++) {
 			struct change change = change_of(sides, part->row);
 
 			part->ratio = part->row[run] /
@@ -154,7 +154,7 @@ static struct agreement agreement_of(const struct sides *sides, const part_list 
 	const struct part *agreeing = NULL;
 	double distance = fabs(log(ratio));
 
-	for (const struct part *part = parts->at; part < parts->at + parts->len; part++) {
+	for (const struct part *part = parts->at; part < ARRAY_END(*parts); part++) {
 		struct change change = change_of(sides, part->row);
 		double tolerance = MAX(USUAL * 2 * change.error / size_of(change), least_tolerance);
 
@@ -172,7 +172,7 @@ static struct agreement agreement_of(const struct sides *sides, const part_list 
 
 static void compare_sides(const struct sides *sides, part_list *parts)
 {
-	for (struct part *part = parts->at; part < parts->at + parts->len; part++) {
+	for (struct part *part = parts->at; part < ARRAY_END(*parts); part++) {
 		struct change change = change_of(sides, part->row);
 
 		part->ratio = change.cand / change.base;
@@ -200,7 +200,7 @@ static void level_operations(struct sides *sides, part_list *parts)
 	double ratio = median_ratio(parts);
 	bool is_sure = false;
 
-	for (const struct part *part = parts->at; part < parts->at + parts->len; part++) {
+	for (const struct part *part = parts->at; part < ARRAY_END(*parts); part++) {
 		struct change change = change_of(sides, part->row);
 
 		is_sure |= part->ratio == ratio &&

@@ -59,8 +59,7 @@ static const struct cli_program program = {
 /* Bytes, exceptions and waits do not follow the machine's speed. Folded text is taken for time. */
 static bool is_timed(const struct profile *profile)
 {
-	for (const struct run *run = profile->runs.at; run < profile->runs.at + profile->runs.len;
-	     run++)
+	for (const struct run *run = profile->runs.at; run < ARRAY_END(profile->runs); run++)
 		if (run->unit == UNIT_BYTES || (run->event.len > 0 && !event_is_cpu(run->event)))
 			return false;
 	return true;

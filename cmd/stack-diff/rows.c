@@ -110,8 +110,8 @@ static bool is_one_sided(const struct sides *sides, const struct cause *cause)
 
 	if ((!is_new && cause->change.cand > 0) || is_unnamed(profile_name(profile, cause->name)))
 		return false;
-	for (const struct stack *stack = profile->stacks.at;
-	     stack < profile->stacks.at + profile->stacks.len; stack++)
+	for (const struct stack *stack = profile->stacks.at; stack < ARRAY_END(profile->stacks);
+	     stack++)
 		for (size_t i = 0; (stack->run < sides->base_runs) == is_new && i < stack->depth;
 		     i++)
 			if (sides->renamed[stack_calls(profile, stack)[i]] == cause->name)

@@ -160,8 +160,8 @@ int main(int argc, char **argv)
 		grid_put_line(summary.grid, buf_view(&summary.text), DIM);
 		summary.text.len = 0;
 	}
-	for (const struct entry *entry = report->entries.at;
-	     entry < report->entries.at + report->entries.len; entry++)
+	for (const struct entry *entry = report->entries.at; entry < ARRAY_END(report->entries);
+	     entry++)
 		if (entry->section != VERDICT_SAME || entry->tone == TONE_BAD ||
 		    report->count[VERDICT_SAME] <= MOST_UNCHANGED)
 			put_row(&summary, entry);

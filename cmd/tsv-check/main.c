@@ -167,8 +167,7 @@ static void check_row(struct tsv_writer *out, const struct layout *layout,
 /* A mistyped value differs from every cell, so such a check could not fail. */
 static void refuse_doubtful(struct conditions conditions)
 {
-	for (const struct condition *each = conditions.at; each < conditions.at + conditions.len;
-	     each++)
+	for (const struct condition *each = conditions.at; each < ARRAY_END(conditions); each++)
 		if (each->doubt && (each->relation == NOT_EQUAL || each->relation == NOT_MATCHES))
 			die("%s would pass every row; if it is meant as written, use !~ and a "
 			    "pattern such as ^\\Q...\\E$",

@@ -48,7 +48,7 @@ static size_t place_of(const struct ancestry *ancestry, const struct stored_file
 
 static bool may_lie_deeper(const struct ancestry *ancestry, const file_list *files)
 {
-	for (const struct stored_file *file = files->at; file < files->at + files->len; file++)
+	for (const struct stored_file *file = files->at; file < ARRAY_END(*files); file++)
 		if (view_of(file->commit).len >= FULL_HASH &&
 		    place_of(ancestry, file) == NOT_FOUND && file->time <= ancestry->oldest_time)
 			return true;

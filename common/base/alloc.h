@@ -25,6 +25,9 @@ void *grow(void *items, size_t *cap, size_t need, size_t size) __attribute__((re
 		size_t len, cap; \
 	}
 
+/* Just past the last item. An empty array may have no address to add to. */
+#define ARRAY_END(array) ((array).len > 0 ? (array).at + (array).len : (array).at)
+
 #define ARRAY_RESERVE(array, need)                                                                 \
 	((need) > (array).cap                                                                      \
 		 ? (void)((array).at = grow((array).at, &(array).cap, (need), sizeof *(array).at)) \

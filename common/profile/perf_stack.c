@@ -92,9 +92,9 @@ bool stack_add_source(struct perf_stack *stack, struct view line, const struct f
 
 static void replace_semicolons(struct buf *text)
 {
-	const char *end = text->at + text->len;
+	const char *end = ARRAY_END(*text);
 
-	for (char *at = text->at; (at = memchr(at, ';', (size_t)(end - at)));)
+	for (char *at = text->at; at != end && (at = memchr(at, ';', (size_t)(end - at)));)
 		*at++ = ':';
 }
 

@@ -57,7 +57,7 @@ void fit_levels(const double *values, const double *spreads, size_t count, struc
 			   sqrt(prices.cap) * spreads[place],
 			   after_spikes.cost <= stepped.cost ? after_spikes : stepped);
 		best = INFINITY;
-		for (struct fit *fit = fits->at; fit < fits->at + fits->len; fit++) {
+		for (struct fit *fit = fits->at; fit < ARRAY_END(*fits); fit++) {
 			fit->cost += error_cost(prices, values[place] - (double)fit->level * grid,
 						spreads[place]);
 			if (fit->cost < best) {

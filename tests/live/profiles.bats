@@ -31,13 +31,13 @@ load ../helpers
 	need perf addr2line
 	cp "$ROOT/tests/live/slower/app.c" .
 	cc -O2 -g app.c -o app
-	for passes in 1 4; do
+	for passes in 1 7; do
 		PASSES=$passes perf record -q -N -e cpu-clock -F 999 --call-graph dwarf -o "$passes.data" ./app ||
 			lacking 'perf cannot record here'
 	done
-	run --separate-stderr stack-diff 1.data 4.data
+	run --separate-stderr stack-diff 1.data 7.data
 	assert_regex "$(cells 'function source' | head -n 1)" '^second\|/.*app.c:1[45]$'
 	touch app
-	run --separate-stderr stack-diff 1.data 4.data
+	run --separate-stderr stack-diff 1.data 7.data
 	assert_stderr_has 'app has changed since the recording'
 }
