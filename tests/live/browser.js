@@ -146,8 +146,10 @@ const verbs = {
 	read: (target) => verbs.print(`${findAll(target)}.map((e) => e.textContent.trim()).join("|")`),
 	// Leaves for another page, and comes back.
 	async back() {
+		const { currentIndex, entries } = await send("Page.getNavigationHistory");
+
 		await load(() => send("Page.navigate", { url: "about:blank" }));
-		await load(() => send("Runtime.evaluate", { expression: "history.back()" }));
+		await load(() => send("Page.navigateToHistoryEntry", { entryId: entries[currentIndex].id }));
 	},
 	async phone() {
 		const metrics = { width: 390, height: 800, deviceScaleFactor: 1, mobile: true };
