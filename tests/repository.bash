@@ -57,3 +57,12 @@ shallow_clone() {
 	git clone -q --depth 1 "file://$ORIGIN" "$BATS_TEST_TMPDIR/$1"
 	cd "$BATS_TEST_TMPDIR/$1" || return
 }
+
+# assert_compare_runs PREFIX bisects with an installation that is not on PATH.
+assert_compare_runs() (
+	rm -rf "$BATS_TEST_TMPDIR/repo"
+	enter_new_repository
+	commit c2 130 && commit c3
+	run -1 env PATH=/usr/bin:/bin "$1/bin/perfpipe" compare --bisect --no-explain
+	assert_line --regexp '^  since +[0-9a-f]+ c2$'
+)

@@ -1,4 +1,5 @@
 load ../helpers
+load ../repository
 
 setup() {
 	[[ -z ${SANITIZED:-} ]] || skip 'a sanitized build is not for installing'
@@ -15,6 +16,7 @@ assert_main_job_runs() {
 		'cd "$1/share/perfpipe/samples" && gc-diff base cand | junit-emit' sh "$1"
 	assert_output --partial '<failure'
 	refute_output --partial '<error'
+	assert_compare_runs "$1"
 }
 
 @test "make install gives working programs, pages and completions; uninstall takes them away" {

@@ -1,5 +1,6 @@
 # The archive of `make static`, in a root that has nothing else but a shell.
 load ../helpers
+load ../repository
 
 make_archive() {
 	make --silent --no-print-directory -j "$(nproc)" -C "$ROOT" \
@@ -36,6 +37,10 @@ in_root() {
 	assert_equal "$output" "$(cd "$SAMPLES" && gc-diff base cand)"
 	run -0 --separate-stderr in_root 'perfpipe perf-script-normalize base.perf.txt.zst | stack-fold'
 	assert_equal "$output" "$(perf-script-normalize "$SAMPLES/base.perf.txt.zst" | stack-fold)"
+}
+
+@test "compare runs from wherever the archive is" {
+	assert_compare_runs "$BATS_FILE_TMPDIR/root/any where"
 }
 
 @test "every program is there under its own name" {
