@@ -21,10 +21,11 @@ background() {
 	started+=("$pid")
 }
 
-# runtime MODE [FOLDER] starts the mock, with a TMPDIR that is not ours.
+# runtime MODE [FOLDER] starts the mock, with a TMPDIR that is not ours. Tests stop it, so it has a
+# session of its own: the kernel hangs up on an orphaned group that has a stopped process.
 runtime() {
 	rm -f requests
-	TMPDIR=${2:-$PWD} background "$ROOT/tests/mock-runtime" "$1" whole >requests
+	TMPDIR=${2:-$PWD} background setsid "$ROOT/tests/mock-runtime" "$1" whole >requests
 	target=$pid
 	await grep -q ready requests
 }
