@@ -9,7 +9,7 @@
 #define COLUMNS "status message commit subject last_before first_after pct traits"
 
 /* The middle commit, and the two that may follow it. */
-enum { MOST_USEFUL_BUILDS = 3, DEFAULT_MARGIN_PCT = 5 };
+enum { MOST_USEFUL_BUILDS = 3 };
 
 static struct measurer settings;
 static uint64_t parallel;
@@ -90,7 +90,7 @@ static struct finding bisect(const struct jobs *jobs, const struct regressions *
 		return (struct finding){ NOT_MEASURED, .pct = NAN, .why = ends.why };
 	return search(&measurer, ends.good, ends.bad,
 		      worse_by(regression->figures.pct, measurer.higher_is_better),
-		      isnan(margin_pct) ? DEFAULT_MARGIN_PCT : margin_pct, hint);
+		      isnan(margin_pct) ? DEFAULT_THRESHOLD_PCT : margin_pct, hint);
 }
 
 static void remove_folder(void)

@@ -109,11 +109,6 @@ struct tsv_writer answer_start(const struct regressions *regressions)
 	return out;
 }
 
-static struct view cell_of(const struct tsv_reader *in, const char *column)
-{
-	return tsv_cell(in, tsv_find(in, column));
-}
-
 /* The cells that are not stack-diff's. */
 struct own_cells {
 	enum status status;
@@ -126,7 +121,7 @@ struct own_cells {
 static void describe_change_of(struct buf *to, const struct tsv_reader *in,
 			       const struct study *study, enum change change)
 {
-	struct view caller = cell_of(in, "caller");
+	struct view caller = tsv_cell_named(in, "caller");
 	struct buf source = { 0 };
 
 	if (change == CHANGE_UNKNOWN)
@@ -146,7 +141,8 @@ static void describe_cause(struct own_cells *own, const struct tsv_reader *in,
 	static const char *const subjects[] = { "", " allocated", " waiting" };
 	struct comparison_columns at = comparison_find(&in->header);
 	struct comparison row = comparison_read(in, &at);
-	struct view function = cell_of(in, "function"), beneath = cell_of(in, "beneath");
+	struct view function = tsv_cell_named(in, "function"),
+		    beneath = tsv_cell_named(in, "beneath");
 	struct study *study = answer->study;
 	struct buf *to = &own->message;
 	const char *doubt = view_find(row.note, "not proven"); /* and what would settle it */
@@ -162,7 +158,7 @@ static void describe_cause(struct own_cells *own, const struct tsv_reader *in,
 		   VIEW_ARGS(function), own->source.len ? ", " : "", buf_str(&own->source));
 	if (row.traits.unit == UNIT_NONE || row.traits.unit == UNIT_SAMPLES) {
 		buf_add_char(to, '+');
-		add_readable_cell(to, cell_of(in, "whole_pct"), UNIT_PCT);
+		add_readable_cell(to, tsv_cell_named(in, "whole_pct"), UNIT_PCT);
 		buf_add_str(to, study->subject == OF_ALLOCATIONS ? " of the memory touched"
 								 : " of the whole");
 	} else {
@@ -238,15 +234,17 @@ void answer_write(struct answer *answer, struct question *question, const char *
 		write_row(out, tally, question, NULL, &own);
 	}
 	for (bool is_first = true; in && tsv_next(in); is_first = false) {
-		struct view function = cell_of(in, "function"), hint = cell_of(in, "source");
+		struct view function = tsv_cell_named(in, "function"),
+			    hint = tsv_cell_named(in, "source");
 
 		own.message.len = own.source.len = 0;
 		own.change = CHANGE_UNKNOWN;
 		own.flame_file = NULL;
 		own.status = is_first && !answer->is_proven ? STATUS_SKIP
 							    : result_status(in, result_require(in));
-		buf_add(&own.message, cell_of(in, "message"));
-		if (is_first || view_is(cell_of(in, "verdict"), verdict_name(VERDICT_REGRESSION)))
+		buf_add(&own.message, tsv_cell_named(in, "message"));
+		if (is_first ||
+		    view_is(tsv_cell_named(in, "verdict"), verdict_name(VERDICT_REGRESSION)))
 			own.change =
 				source_find(&own.source, answer->study->checkouts, function, hint);
 		else

@@ -39,18 +39,18 @@ bool confirm_changes(struct track *track)
 	bool has_stored = false;
 
 	while (tsv_next(in)) {
-		if (!view_is(cell_of(in, "confirmed"), "no") ||
-		    view_is(cell_of(in, "status"), "pass"))
+		if (!view_is(tsv_cell_named(in, "confirmed"), "no") ||
+		    view_is(tsv_cell_named(in, "status"), "pass"))
 			continue;
 
-		struct range range = { view_dup(cell_of(in, "last_before")),
-				       .bad = view_dup(cell_of(in, "first_after")) };
+		struct range range = { view_dup(tsv_cell_named(in, "last_before")),
+				       .bad = view_dup(tsv_cell_named(in, "first_after")) };
 		size_t number =
 			intern_add(&seen, view_of(text_printf("%s %s", range.good, range.bad)));
 
 		if (number == ranges.len)
 			ARRAY_PUSH(ranges, range);
-		add_benchmark(&ranges.at[number], cell_of(in, "benchmark"));
+		add_benchmark(&ranges.at[number], tsv_cell_named(in, "benchmark"));
 	}
 	tsv_close(in);
 	for (size_t i = 0; i < ranges.len; i++) {
@@ -95,13 +95,13 @@ static bool run_bisect(const struct track *track, const char *regressions)
 static const char *explain(const struct track *track, const struct tsv_reader *found,
 			   const char *regression, size_t number)
 {
-	struct range range = { view_dup(cell_of(found, "last_before")),
-			       .bad = view_dup(cell_of(found, "first_after")) };
+	struct range range = { view_dup(tsv_cell_named(found, "last_before")),
+			       .bad = view_dup(tsv_cell_named(found, "first_after")) };
 	const char *folder = in_out(track, text_printf("explained/%zu", number + 1));
 	const char *causes = text_printf("%s.tsv", folder);
 	struct pipeline pipeline = { .from = in_out(track, "jobs.tsv"), .to = causes };
 
-	add_benchmark(&range, cell_of(found, "benchmark"));
+	add_benchmark(&range, tsv_cell_named(found, "benchmark"));
 	if (!check_out_range(track, &range))
 		return NULL;
 	make_folders(folder);
@@ -119,8 +119,8 @@ void bisect_changes(struct track *track)
 	ARRAY(struct view) lines = { 0 };
 
 	while (tsv_next(in))
-		if (view_is(cell_of(in, "status"), "fail") &&
-		    view_is(cell_of(in, "verdict"), "regression"))
+		if (view_is(tsv_cell_named(in, "status"), "fail") &&
+		    view_is(tsv_cell_named(in, "verdict"), "regression"))
 			ARRAY_PUSH(lines, view_of(view_dup(tsv_line(in))));
 	if (lines.len == 0)
 		return;
@@ -134,8 +134,8 @@ void bisect_changes(struct track *track)
 
 	STAGE(&join, "tsv-cat", "--");
 	for (size_t i = 0; i < lines.len && tsv_next(found); i++) {
-		if (cell_of(found, "last_before").len == 0 ||
-		    cell_of(found, "first_after").len == 0)
+		if (tsv_cell_named(found, "last_before").len == 0 ||
+		    tsv_cell_named(found, "first_after").len == 0)
 			continue;
 
 		const char *causes =

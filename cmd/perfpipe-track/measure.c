@@ -38,12 +38,13 @@ static struct bases find_bases(const struct track *track)
 
 	ARGUMENTS(&pipeline, "--last", "20", "--commit", track->tip);
 	for (struct tsv_reader *in = ask(&pipeline); tsv_next(in);) {
-		if (cell_of(in, "confirms").len > 0)
+		if (tsv_cell_named(in, "confirms").len > 0)
 			continue;
-		if (cell_of(in, "base_commit").len > 0)
-			remember(&bases.base, cell_of(in, "base_commit"));
-		if (cell_of(in, "pct").len > 0 || view_is(cell_of(in, "status"), "pass"))
-			remember(&bases.previous, cell_of(in, "commit"));
+		if (tsv_cell_named(in, "base_commit").len > 0)
+			remember(&bases.base, tsv_cell_named(in, "base_commit"));
+		if (tsv_cell_named(in, "pct").len > 0 ||
+		    view_is(tsv_cell_named(in, "status"), "pass"))
+			remember(&bases.previous, tsv_cell_named(in, "commit"));
 	}
 	if (bases.base && !commit_find(bases.base)) {
 		warning("the base %.12s no longer exists, and moves on", bases.base);
@@ -61,9 +62,9 @@ static const char *why_unbuilt(const struct track *track, const char *variant)
 	const char *why = NULL;
 
 	while (in && !why && tsv_next(in))
-		if (view_is(cell_of(in, "variant"), variant) &&
-		    view_find(cell_of(in, "skip"), "does not build"))
-			why = view_dup(cell_of(in, "skip"));
+		if (view_is(tsv_cell_named(in, "variant"), variant) &&
+		    view_find(tsv_cell_named(in, "skip"), "does not build"))
+			why = view_dup(tsv_cell_named(in, "skip"));
 	if (in)
 		tsv_close(in);
 	return why;
@@ -106,11 +107,12 @@ static bool base_has_failed(const struct track *track)
 		if (!status_is_bad(result_status(in, result_find_status(in))))
 			continue;
 
-		const char *name = text_printf("%.*s\t%.*s", VIEW_ARGS(cell_of(in, "benchmark")),
-					       VIEW_ARGS(cell_of(in, "config")));
+		const char *name =
+			text_printf("%.*s\t%.*s", VIEW_ARGS(tsv_cell_named(in, "benchmark")),
+				    VIEW_ARGS(tsv_cell_named(in, "config")));
 
 		intern_add(&cases, view_of(name));
-		if (!view_is(cell_of(in, "variant"), "base"))
+		if (!view_is(tsv_cell_named(in, "variant"), "base"))
 			intern_add(&of_cand, view_of(name));
 	}
 	tsv_close(in);
@@ -127,9 +129,9 @@ static bool base_is_lacking(const struct track *track, const char *base, const c
 	bool is_lacking = false, has_failure = false, has_rows = false;
 
 	while (tsv_next(in)) {
-		if (view_is_one_of(cell_of(in, "verdict"), "new unchecked")) {
+		if (view_is_one_of(tsv_cell_named(in, "verdict"), "new unchecked")) {
 			is_lacking = true;
-		} else if (view_is(cell_of(in, "verdict"), "failed")) {
+		} else if (view_is(tsv_cell_named(in, "verdict"), "failed")) {
 			has_failure = true;
 		} else {
 			tsv_write_line(&out, tsv_line(in));
@@ -182,7 +184,7 @@ static struct view list_unmeasured(const struct track *track, const char *first,
 	struct git git = { 0 };
 
 	for (struct tsv_reader *in = ask(&pipeline); tsv_next(in);)
-		intern_add(&measured, cell_of(in, "commit"));
+		intern_add(&measured, tsv_cell_named(in, "commit"));
 	common_ancestor(first, last); /* which fetches what lies between */
 
 	struct view rest = view_of(

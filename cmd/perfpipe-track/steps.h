@@ -35,11 +35,6 @@ void store_rows(const struct track *track, const char *file, const char *base, c
 /* Under --push. A refusal is trouble for the command, which goes on without pushing again. */
 void push(struct track *track);
 
-static inline struct view cell_of(const struct tsv_reader *in, const char *column)
-{
-	return tsv_cell(in, tsv_find(in, column));
-}
-
 /* measure.c: HEAD, a REF, or the commits of A..B that have no results. Sets the tip. */
 void measure_commits(struct track *track, const char *operand);
 

@@ -3,8 +3,6 @@
 #include "common/base/text.h"
 #include "common/io/pattern.h"
 
-static const double default_threshold_pct = 5;
-
 bool is_metric_named(const struct metric_choice *choice, struct view name)
 {
 	for (size_t i = 0; i < choice->names.len; i++)
@@ -163,7 +161,7 @@ struct metric metric_for(const struct metric_options *options, const struct head
 	struct metric metric = {
 		.name = name,
 		.terms.threshold_pct =
-			limit_for(&options->thresholds, header, column, default_threshold_pct),
+			limit_for(&options->thresholds, header, column, DEFAULT_THRESHOLD_PCT),
 		.terms.floor = limit_for(&options->floors, header, column, 0),
 		.zero = ZERO_SUSPECT,
 		.given = schema_traits_in(header, name, VIEW("")),

@@ -5,6 +5,8 @@
 #include "common/stats/judgement.h"
 #include "common/stream/schema.h"
 
+enum { DEFAULT_THRESHOLD_PCT = 5 };
+
 /* What to make of a drop to zero. */
 enum zero_policy {
 	ZERO_SUSPECT,

@@ -117,8 +117,8 @@ char *temporary_index(void)
 
 	make_temporary_folder(&folder);
 
-	char *whole = realpath(buf_str(&folder), NULL);
-	char *index = text_printf("%s/index", whole ? whole : folder.at);
+	char *whole = absolute_path(buf_str(&folder));
+	char *index = text_printf("%s/index", whole);
 
 	free(whole);
 	buf_free(&folder);

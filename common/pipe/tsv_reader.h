@@ -42,6 +42,12 @@ static inline struct view tsv_cell(const struct tsv_reader *in, size_t column)
 	return cell_at(in->cells, column);
 }
 
+/* The same by name, for a table that is not read in a hot loop. */
+static inline struct view tsv_cell_named(const struct tsv_reader *in, const char *name)
+{
+	return tsv_cell(in, tsv_find(in, name));
+}
+
 /* The whole row, still escaped, in the order of `header`, without a line end. */
 struct view tsv_line(struct tsv_reader *in);
 
