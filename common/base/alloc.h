@@ -28,6 +28,10 @@ void *grow(void *items, size_t *cap, size_t need, size_t size) __attribute__((re
 /* Just past the last item. An empty array may have no address to add to. */
 #define ARRAY_END(array) ((array).len > 0 ? (array).at + (array).len : (array).at)
 
+/* Points `item` at each item in turn. The array must not grow meanwhile. */
+#define FOR_EACH(item, array) \
+	for (__typeof__(*(array).at) *(item) = (array).at; (item) < ARRAY_END(array); (item)++)
+
 #define ARRAY_RESERVE(array, need)                                                                 \
 	((need) > (array).cap                                                                      \
 		 ? (void)((array).at = grow((array).at, &(array).cap, (need), sizeof *(array).at)) \

@@ -1,6 +1,6 @@
 /*
- * A set of byte strings, numbered 0, 1, 2... in the order that they were added. With an array
- * indexed by those numbers it is a map. It starts zeroed and keeps its own copy of each key.
+ * A set of byte strings, numbered 0, 1, 2... in the order that they were added. It starts zeroed
+ * and keeps its own copy of each key.
  */
 #pragma once
 
@@ -42,3 +42,30 @@ struct view intern_key(const struct intern *set, size_t number);
 
 /* Leaves an empty set. */
 void intern_free(struct intern *set);
+
+/* An ARRAY with an item for each key, in the order that the keys came. It starts zeroed. */
+#define MAP(type)                   \
+	struct {                    \
+		struct intern keys; \
+		type *at;           \
+		size_t len, cap;    \
+	}
+
+/* The address of the key's item. The last argument is evaluated only to make a new one. */
+#define MAP_ADD(map, key, ...)                               \
+	__extension__({                                      \
+		size_t added = intern_add(&(map).keys, key); \
+		if (added == (map).len)                      \
+			ARRAY_PUSH(map, __VA_ARGS__);        \
+		&(map).at[added];                            \
+	})
+
+/* The address of the key's item, or NULL. */
+#define MAP_FIND(map, key)                                      \
+	__extension__({                                         \
+		size_t sought = intern_find(&(map).keys, key);  \
+		sought == NOT_FOUND ? NULL : &(map).at[sought]; \
+	})
+
+/* The key of the item at that address. */
+#define MAP_KEY(map, item) intern_key(&(map).keys, (size_t)((item) - (map).at))
