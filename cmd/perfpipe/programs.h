@@ -39,7 +39,8 @@
 	PROGRAM(jit_filter, "jit-filter", "Analyse traces", "list the compiled methods")          \
 	PROGRAM(span_filter, "span-filter", "Analyse traces",                                     \
 		"list requests and other activities")                                             \
-	PROGRAM(span_explain, "span-explain", "Analyse", "what each request waited for")          \
+	PROGRAM(span_explain, "span-explain", "Analyse traces",                                   \
+		"tell what each request waited for")                                              \
 	PROGRAM(counter_filter, "counter-filter", "Analyse traces",                               \
 		"list the values of counters and meters")                                         \
 	PROGRAM(heap_filter, "heap-filter", "Analyse traces",                                     \
