@@ -1,18 +1,13 @@
-# The recipes of perfpipe-gating(7) that need only make. The others are in tests/live.
+# The Makefile that perfpipe-gating(7) offers. Its other recipes are in tests/live.
 load ../helpers
-load ../cookbook
 
 # suite BASE CAND writes a suite of those two commands.
 suite() {
 	printf 'variants:\n  base: {command: "%s"}\n  cand: {command: "%s"}\n' "$1" "$2" >suite.yaml
 }
 
-@test "the Makefile is the one among the samples" {
-	assert_equal "$(recipe 'A MAKEFILE THAT REMEMBERS')" "$(cat "$SAMPLES/gate.mk")"
-}
-
 @test "the Makefile passes, under -j, when nothing got worse" {
-	recipe 'A MAKEFILE THAT REMEMBERS' >Makefile
+	cp "$SAMPLES/gate.mk" Makefile
 	suite 'sleep 0.1; echo done' 'echo done'
 	run -0 make -j 4
 	assert grep -q '<testcase' perf.xml
@@ -20,7 +15,7 @@ suite() {
 }
 
 @test "the Makefile writes its reports on a failure, and is still red on a second run" {
-	recipe 'A MAKEFILE THAT REMEMBERS' >Makefile
+	cp "$SAMPLES/gate.mk" Makefile
 	suite true false
 	run -2 make -j 4
 	assert grep -q '<failure' perf.xml
@@ -30,7 +25,7 @@ suite() {
 }
 
 @test "the Makefile keeps nothing from a pipeline whose first step failed" {
-	recipe 'A MAKEFILE THAT REMEMBERS' >Makefile
+	cp "$SAMPLES/gate.mk" Makefile
 	echo 'benchmrks: {}' >suite.yaml
 	run -2 make -j 4
 	assert_output --partial benchmrks

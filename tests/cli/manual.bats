@@ -16,7 +16,9 @@ load ../helpers
 		assert_equal "$(sed -n 3p "$page")" "$("$path" --help | head -n 1)"
 		own=$("$path" --list-options | head -n -3 |
 			awk -F '\t' 'NR > 1 { print ($2 ? "`-" $2 "`, " : "") "`--" $1 ($3 ? " " $3 : "") "`" }')
-		listed=$(sed -n '/^# OPTIONS/,/^# /p' "$page" | grep -B 1 '^: ' | grep '^`-' || true)
+		# Options that share a definition stand on one line.
+		listed=$(sed -n '/^# OPTIONS/,/^# /p' "$page" | grep -B 1 '^: ' | grep '^`-' |
+			sed -E 's/(`--[^`]*`), /\1\n/g')
 		assert_equal "$page: $(sort <<<"$listed")" "$page: $(sort <<<"$own")"
 	done
 }

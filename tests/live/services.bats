@@ -309,13 +309,11 @@ leak_is_found() {
 
 @test "the recipe's gate fails a service that allocates far more for each request" {
 	need dotnet wrk
-	recipe 'GATE THROUGHPUT AND P99' | sed -e 's|--urls [^"]*|serve 0|; s|/orders|/alloc|g' \
-		-e 's|wrk -d 5 \([^ ]*\)|curl --silent --noproxy "*" \1|; s|-d 10|-d 1 -t 1 -c 2|' >load
-	chmod +x load
-	recipe 'GATE THROUGHPUT AND P99' 2 | sed -e "s|\$BUILD/app.dll|$(dotnet_program scenes)|" \
-		-e 's/BUILD: old/GARBAGE_KB: 1/; s/BUILD: new/GARBAGE_KB: 200000/' >service.yaml
-	pipeline "$(recipe 'GATE THROUGHPUT AND P99' 3 | sed 's/--budget 20m/--max-rounds 20/')"
-	assert_failure 1
-	assert_line --regexp 'requests_per_s +regression'
-	assert_line --regexp 'latency_p99_ns +(regression|inconclusive)'
+	recipe 'GATE THROUGHPUT AND P99' |
+		sed -e /^build/d -e "s|out/app.dll .*|$(dotnet_program scenes) serve 0|" -e 's|/orders|/alloc|g' \
+			-e 's|wrk -d 5 \([^ ]*\)|curl --silent --noproxy "*" \1|; s|-d 10|-d 1 -t 1 -c 2|' >perfpipe.yaml
+	echo 'variants: {base: {env: {GARBAGE_KB: 1}}, cand: {env: {GARBAGE_KB: 200000}}}' >>perfpipe.yaml
+	run -1 perfpipe compare --max-rounds 20 --no-explain --out out
+	assert_line --regexp 'requests_per_s .* regression'
+	assert_line --regexp 'latency_p99_ns .* (regression|inconclusive)'
 }
