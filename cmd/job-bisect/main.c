@@ -93,11 +93,6 @@ static struct finding bisect(const struct jobs *jobs, const struct regressions *
 		      isnan(margin_pct) ? DEFAULT_THRESHOLD_PCT : margin_pct, hint);
 }
 
-static void remove_folder(void)
-{
-	remove_all(settings.folder);
-}
-
 int main(int argc, char **argv)
 {
 	struct cli_words operands = cli_parse(&program, argc, argv);
@@ -106,7 +101,6 @@ int main(int argc, char **argv)
 	size_t labels = header_find_status(&regressions.header);
 	struct finding hint = { .kind = FOUND_NOTHING };
 	struct header header = { 0 };
-	struct buf folder = { 0 };
 
 	if (regressions.all.len > 0)
 		repository_require();
@@ -121,9 +115,7 @@ int main(int argc, char **argv)
 
 	struct tsv_writer out = tsv_stdout(&header);
 
-	make_temporary_folder(&folder);
-	settings.folder = buf_str(&folder);
-	atexit(remove_folder);
+	settings.folder = scratch_folder();
 	settings.gate_words = (struct cli_words){ operands.at + 1, operands.len - 1 };
 	settings.parallel = parallel ? parallel : MIN(thread_count(), MOST_USEFUL_BUILDS);
 	settings.deadline = budget > 0 ? now() + budget : INFINITY;

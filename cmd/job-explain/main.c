@@ -43,7 +43,6 @@ static const struct cli_program program = {
 
 static struct regressions regressions;
 static struct plan plan;
-static struct buf temporary;
 static ARRAY(struct study *) studies;
 
 static const struct job *candidate_of(const struct regression *regression, const char *path)
@@ -89,7 +88,7 @@ static struct study *study_of(const struct job *cand, enum subject subject, unsi
 				 subject,
 				 hertz,
 				 .folder = text_printf("%s/profiles-%zu",
-						       folder ? folder : buf_str(&temporary),
+						       folder ? folder : scratch_folder(),
 						       studies.len + 1) };
 	ARRAY_PUSH(studies, study);
 	study_start(study);
@@ -246,12 +245,8 @@ int main(int argc, char **argv)
 	plan = plan_of_jobs(jobs, base_name);
 	for (size_t i = 0; i < count; i++)
 		candidate_of(&regressions.all.at[i], path);
-	if (!folder)
-		make_temporary_folder(&temporary);
 	for (size_t i = 0; i < count; i++)
 		explain(i, candidate_of(&regressions.all.at[i], path),
 			budget > 0 ? now() + (end - now()) / (double)(count - i) : INFINITY, &out);
-	if (!folder)
-		remove_all(buf_str(&temporary));
 	return tally_finish(&tally);
 }

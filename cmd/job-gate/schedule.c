@@ -97,7 +97,7 @@ static bool run_batch(struct gate *gate, size_t case_number, const size_t *jobs,
 	if (stop_signal() || now() >= gate->deadline)
 		return false;
 	if (batch.has_our_folder)
-		make_temporary_folder(&folder);
+		buf_printf(&folder, "%s/jobs", scratch_folder());
 	if (!schedule->script)
 		add_default_script(&text, gate, case_number, batch, buf_view(&folder));
 	buf_printf(&progress, "%s %" PRIu64 ": %zu of %zu cases open",

@@ -1,9 +1,10 @@
 #include "common/git/git.h"
 
-#include <libgen.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/base/signal_name.h"
 #include "common/io/folder.h"
 #include "common/io/output.h"
 #include "common/proc/child.h"
@@ -53,6 +54,7 @@ static bool run_with(struct git *git, const char *const words[], const char *con
 	struct process_streams streams = { file_of(git->input), file_of(VIEW("")),
 					   file_of(VIEW("")) };
 	char *index = git->index ? text_printf("GIT_INDEX_FILE=%s", git->index) : NULL;
+	const char *command = words[0];
 	words_list argv = { 0 }, env = { 0 };
 	struct child child;
 
@@ -78,9 +80,11 @@ static bool run_with(struct git *git, const char *const words[], const char *con
 	if (has_started)
 		child_await(&child, INFINITY);
 
-	bool has_succeeded = has_started && child_finish(&child, stop_signal()) == 0;
+	int status = has_started ? child_finish(&child, stop_signal()) : 0;
 
 	stop_die_if_signalled();
+	if (WIFSIGNALED(status)) /* to return would be to answer no */
+		die("git %s died of SIG%s", command, signal_name(WTERMSIG(status)));
 	close(streams.in);
 	take_file(&git->out, streams.out);
 	take_file(&git->said, streams.err);
@@ -90,7 +94,7 @@ static bool run_with(struct git *git, const char *const words[], const char *con
 	free(index);
 	free(argv.at);
 	free(env.at);
-	return has_succeeded;
+	return has_started && status == 0;
 }
 
 bool git_try(struct git *git, const char *const words[])
@@ -113,21 +117,14 @@ void git_free(struct git *git)
 
 char *temporary_index(void)
 {
-	struct buf folder = { 0 };
+	static unsigned count;
 
-	make_temporary_folder(&folder);
-
-	char *whole = absolute_path(buf_str(&folder));
-	char *index = text_printf("%s/index", whole);
-
-	free(whole);
-	buf_free(&folder);
-	return index;
+	return text_printf("%s/index-%u", scratch_folder(), ++count);
 }
 
 void temporary_index_remove(char *index)
 {
-	remove_all(dirname(index));
+	unlink(index);
 	free(index);
 }
 

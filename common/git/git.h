@@ -22,7 +22,7 @@ char *git_run(struct git *git, const char *const words[]) __attribute__((returns
 
 void git_free(struct git *git);
 
-/* The path of an index that does not exist yet, in a temporary folder; and the end of both. */
+/* The path of an index that does not exist yet; and the end of that index. */
 char *temporary_index(void);
 void temporary_index_remove(char *index);
 

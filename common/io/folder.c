@@ -1,5 +1,6 @@
 #include "common/io/folder.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -7,10 +8,16 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "common/base/text.h"
 #include "common/io/input.h"
 #include "common/io/output.h"
 
 enum { OPEN_FOLDERS = 32, BLOCK_SIZE = 512 };
+
+#define SCRATCH_NAME "perfpipe-scratch-"
+
+static char *scratch;
+static pid_t scratch_owner;
 
 void make_folders(const char *path)
 {
@@ -53,11 +60,66 @@ static int remove_one(const char *path, const struct stat *file, int kind, struc
 	return remove(path);
 }
 
-void remove_all(const char *path)
+static bool try_to_remove(const char *path)
 {
 	nftw(path, open_up, OPEN_FOLDERS, FTW_PHYS | FTW_MOUNT);
-	if (nftw(path, remove_one, OPEN_FOLDERS, FTW_PHYS | FTW_DEPTH) != 0 && errno != ENOENT)
+	return nftw(path, remove_one, OPEN_FOLDERS, FTW_PHYS | FTW_DEPTH) == 0 || errno == ENOENT;
+}
+
+void remove_all(const char *path)
+{
+	if (!try_to_remove(path))
 		die_errno("cannot remove %s", path);
+}
+
+/* A program holds the lock of its scratch folder for as long as it lives. */
+static void remove_abandoned_scratch(const char *parent)
+{
+	DIR *folder = opendir(parent);
+	struct stat file;
+
+	for (struct dirent *entry; folder && (entry = readdir(folder));) {
+		if (!view_starts_with(view_of(entry->d_name), SCRATCH_NAME))
+			continue;
+
+		char *path = text_printf("%s/%s", parent, entry->d_name);
+		int fd = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+
+		if (fstat(fd, &file) == 0 && file.st_uid == geteuid() &&
+		    flock(fd, LOCK_EX | LOCK_NB) == 0)
+			try_to_remove(path);
+		close(fd);
+		free(path);
+	}
+	if (folder)
+		closedir(folder);
+}
+
+const char *scratch_folder(void)
+{
+	if (scratch)
+		return scratch;
+
+	char *parent = absolute_path(temporary_folder());
+
+	remove_abandoned_scratch(parent);
+	do { /* until it is locked, another program may take it for abandoned */
+		free(scratch);
+		scratch = text_printf("%s/" SCRATCH_NAME "XXXXXX", parent);
+		if (!mkdtemp(scratch))
+			die_errno("cannot make a folder in %s", parent);
+		flock(open(scratch, O_RDONLY | O_CLOEXEC), LOCK_EX);
+	} while (access(scratch, F_OK) != 0);
+	free(parent);
+	scratch_owner = getpid();
+	atexit(scratch_remove);
+	return scratch;
+}
+
+void scratch_remove(void)
+{
+	if (scratch_owner == getpid())
+		try_to_remove(scratch);
 }
 
 static uint64_t size_so_far;

@@ -9,6 +9,15 @@ void make_folders(const char *path);
 /* Adds the path of a new folder in $TMPDIR. */
 void make_temporary_folder(struct buf *path);
 
+/*
+ * The absolute path of this program's own folder in $TMPDIR, which the first call makes. It goes at
+ * exit or, after a KILL, when the next program makes one.
+ */
+const char *scratch_folder(void);
+
+/* For a program that is about to die of a signal. */
+void scratch_remove(void);
+
 /* Removes a file or a folder with all that it holds, if it is there. Links are not followed. */
 void remove_all(const char *path);
 

@@ -8,6 +8,7 @@
 #include "common/base/alloc.h"
 #include "common/base/fail.h"
 #include "common/base/signal_name.h"
+#include "common/io/folder.h"
 
 enum { LONGEST_ALARM_S = 1 << 30 };
 
@@ -78,6 +79,7 @@ void stop_die_if_signalled(void)
 
 	if (!number)
 		return;
+	scratch_remove();
 	/* A shell ends its own loop only if we really die of the signal. */
 	sigaction(number, &earlier[number], NULL);
 	raise(number);

@@ -453,6 +453,23 @@ harness() {
 	printf 'benchmarks: {all: cat lines}\nvariants: {base: {cwd: base}, cand: {cwd: cand}}\n' >suite.yaml
 }
 
+@test "job-gate's folder goes on a signal or, after a KILL, with the next run; others' folders stay" {
+	mkdir -p tmp/perfpipe-{backup,scratch-active} base cand
+	export TMPDIR=$PWD/tmp
+	folders=2
+	for signal in TERM KILL; do
+		echo "benchmarks: {all: 'kill -$signal \$(cat ../pid); sleep 60'}" >suite.yaml
+		echo 'variants: {base: {cwd: base}, cand: {cwd: cand}}' >>suite.yaml
+		job-matrix suite.yaml >jobs.tsv
+		run flock tmp/perfpipe-scratch-active sh -c 'echo $$ >pid; exec job-gate <jobs.tsv'
+		assert_equal "$(find tmp -mindepth 1 -maxdepth 1 | wc -l)" $((folders++))
+	done
+	harness base A=100
+	harness cand A=100
+	flock tmp/perfpipe-scratch-active job-gate < <(job-matrix suite.yaml)
+	assert_equal "$(ls tmp)" $'perfpipe-backup\nperfpipe-scratch-active'
+}
+
 @test "job-gate judges a harness by its own figures, and leaves no folder behind" {
 	harness base A=100 B=100
 	harness cand A=100 B=200 C=1

@@ -150,3 +150,12 @@ stored() {
 	run --separate-stderr tsv-store import cut.js
 	assert_trouble 'cut.js:'
 }
+
+@test "tsv-store takes a git that was killed for trouble, not for an empty store" {
+	add 5
+	mkdir ../bin
+	printf '#!/bin/sh\ncase $* in *show-ref*) kill -KILL $$;; esac\nexec %s "$@"\n' "$(command -v git)" >../bin/git
+	chmod +x ../bin/git
+	PATH=$BATS_TEST_TMPDIR/bin:$PATH run -2 --separate-stderr tsv-store list
+	assert_stderr_has 'git show-ref died of SIGKILL'
+}
