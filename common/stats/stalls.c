@@ -10,9 +10,11 @@ static const struct {
 /* Without a proof, it takes large stalls in this share of the runs to raise the alarm. */
 static const double alarming_share = 0.15;
 
-/* Where both sides stall, one leads by luck. So the evidence must then grow by e in this many
- * rounds. */
-enum { ROUNDS_TO_GROW = 50 };
+/*
+ * One side leads in stalls by luck. So the lead that counts grows with the rounds, from a single
+ * stall at first to this many standard deviations of a fair coin.
+ */
+enum { DEVIATIONS = 3, ROUNDS_TO_GROW = 200 };
 
 /* A rate costs the time of one operation. This is its own inverse. */
 static double cost_of(struct terms terms, double value)
@@ -54,12 +56,17 @@ static bool costs_more(struct terms terms, double base, double cand, double marg
 	       fabs(cost_of(terms, cand) - cost_of(terms, base)) > margins * terms.floor;
 }
 
+static bool candidate_leads(const struct stalls *stalls, size_t size)
+{
+	double base = (double)stalls->base[size], cand = (double)stalls->cand[size];
+	double grown = MIN(1, (double)stalls->rounds / ROUNDS_TO_GROW);
+
+	return cand - base > DEVIATIONS * grown * sqrt(cand + base);
+}
+
 bool stalls_outweigh(const struct stalls *stalls, struct terms terms, double margins)
 {
-	bool base_stalls_too = stalls->base[STALL_SIZES - 1] > 0;
-	double lead = base_stalls_too ? exp((double)stalls->rounds / ROUNDS_TO_GROW) : 1;
-
-	return MAX(wealth_at(stalls, 0), wealth_at(stalls, 1)) > lead &&
+	return (candidate_leads(stalls, 0) || candidate_leads(stalls, 1)) &&
 	       costs_more(terms, stalls->base_cost / (double)stalls->rounds,
 			  stalls->cand_cost / (double)stalls->rounds, margins);
 }

@@ -271,8 +271,22 @@ static void rare_stalls_count(void **state)
 	(void)state;
 	assert_in_range(count_stalling(VERDICT_REGRESSION, 1, 0.85, 0, 0.2), 900, TRIES);
 	assert_in_range(count_stalling(VERDICT_REGRESSION, 20, 0.85, 0, 0.2), 900, TRIES);
-	assert_in_range(count_stalling(VERDICT_SAME, 20, 1, 0.02, 0.02), 985, TRIES);
+	assert_in_range(count_stalling(VERDICT_SAME, 20, 1, 0.02, 0.02), 997, TRIES);
+	assert_in_range(count_stalling(VERDICT_INCONCLUSIVE, 20, 1, 0.02, 0.02), 0, 1);
+	assert_in_range(count_stalling(VERDICT_REGRESSION, 20, 1, 0.02, 0.2), 600, TRIES);
 	assert_in_range(count_stalling(VERDICT_REGRESSION, 1, 1, 0.2, 0.2), 0, TRIES / 20);
+}
+
+/* One run is long enough to put the mean of 200 beyond two margins. */
+static void one_stall_delays_a_pass_and_does_not_prevent_it(void **state)
+{
+	struct sequential test = sequential_start(timed);
+
+	(void)state;
+	for (size_t i = 0; i < CAP; i++)
+		sequential_add(&test, number_of_real(1), number_of_real(i == 1 ? 100 : 1));
+	sequential_weigh(&test, alone);
+	assert_end(finish(&test, alone), SAME, 67);
 }
 
 static void stalls_are_shown_by_the_means(void **state)
@@ -314,6 +328,7 @@ int main(void)
 		cmocka_unit_test(the_rounds_wanted_follow_the_trend),
 		cmocka_unit_test(the_guarantees_hold_on_noise),
 		cmocka_unit_test(rare_stalls_count),
+		cmocka_unit_test(one_stall_delays_a_pass_and_does_not_prevent_it),
 		cmocka_unit_test(stalls_are_shown_by_the_means),
 		cmocka_unit_test(a_gain_in_time_waits_for_stalls),
 	};
