@@ -8,7 +8,7 @@
 
 /* A search that reaches these has gone wrong; it takes a fraction of a second to get there. */
 enum { MATCH_LIMIT = 50000000, FIRST_STACK = 32 << 10, LARGEST_STACK = 64 << 20 };
-enum { LONG_SUBJECT = 1024, LONGEST_SEARCH_S = 2, BYTES_BETWEEN_CLOCKS = 16 << 20 };
+enum { LONG_SUBJECT = 1024, LONGEST_SEARCH_S = 2 };
 enum { SLICE_STARTS = 4096, SLICE_BYTES = 1 << 30, SLICE_MATCH_LIMIT = 1000 };
 
 /* Without UCP, the JIT of PCRE2 10.42 lets \S, \D and \W match no character beyond ASCII. */
@@ -97,32 +97,35 @@ void pattern_free(struct pattern *pattern)
 
 /* One search of a long subject. It starts zeroed. */
 struct watch {
-	size_t unclocked_bytes;
-	double deadline_s; /* 0 until the clock is first read */
+	double tick_s;     /* of the coarse clock, at the last look */
+	double deadline_s; /* in CPU time, so that a busy machine does not set it off */
 };
 
-/* The clock counts CPU time, so a busy machine does not set it off. `bytes` may have been read. */
-static bool is_overdue(struct watch *watch, size_t bytes)
+static double read_clock(clockid_t clock)
 {
 	struct timespec now;
-	double now_s;
 
-	watch->unclocked_bytes += bytes;
-	if (watch->unclocked_bytes < BYTES_BETWEEN_CLOCKS)
+	clock_gettime(clock, &now);
+	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* CPU time takes a system call, so it is read only when the coarse clock has moved. */
+static bool is_overdue(struct watch *watch)
+{
+	double last_tick_s = watch->tick_s;
+
+	watch->tick_s = read_clock(CLOCK_MONOTONIC_COARSE);
+	if (last_tick_s == 0 || watch->tick_s == last_tick_s)
 		return false;
-	watch->unclocked_bytes = 0;
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-	now_s = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 	if (watch->deadline_s == 0)
-		watch->deadline_s = now_s + LONGEST_SEARCH_S;
-	return now_s > watch->deadline_s;
+		watch->deadline_s = read_clock(CLOCK_THREAD_CPUTIME_ID) + LONGEST_SEARCH_S;
+	return read_clock(CLOCK_THREAD_CPUTIME_ID) > watch->deadline_s;
 }
 
 static int check_time(pcre2_callout_block *callout, void *watch)
 {
-	size_t bytes = MIN(callout->subject_length, BYTES_BETWEEN_CLOCKS / 256);
-
-	return is_overdue(watch, bytes) ? PCRE2_ERROR_MATCHLIMIT : 0;
+	(void)callout;
+	return is_overdue(watch) ? PCRE2_ERROR_MATCHLIMIT : 0;
 }
 
 /* Tries a few starting points at a time, with little backtracking, and moves *from past them. */
@@ -133,7 +136,7 @@ static int search_in_slices(struct pattern *pattern, struct view subject, size_t
 	int result = PCRE2_ERROR_MATCHLIMIT;
 
 	pcre2_set_match_limit(pattern->limits, SLICE_MATCH_LIMIT);
-	while (!is_overdue(watch, starts * subject.len)) {
+	while (!is_overdue(watch)) {
 		size_t next = utf8_first(subject, *from + starts).len;
 
 		pcre2_set_offset_limit(pattern->limits,
