@@ -15,7 +15,7 @@ same_answer "jobs that passed" \
 race "1,000 jobs in a stream" timeout 1 \
 	'launch-with-timeout -q 10 <1000.tsv' \
 	'for i in {1..1000}; do timeout 10 /bin/true; done'
-race "1,000 lone commands" timeout 0.67 \
+race "1,000 lone commands" timeout 1 \
 	'for i in {1..1000}; do launch-with-timeout 10 /bin/true; done' \
 	'for i in {1..1000}; do timeout 10 /bin/true; done'
 
@@ -25,7 +25,7 @@ RUNS=3 race "2 GB of output, its tail kept" timeout,tail 1 \
 	"launch-with-timeout 10m $flood" \
 	"timeout 10m $flood | tail -c 16384"
 RUNS=3 limit "2 GB of output, thrown away by its producer" "$flood >/dev/null"
-RUNS=3 race "2 GB of output, searched" timeout,grep 0.9 \
+RUNS=3 race "2 GB of output, searched" timeout,grep 1 \
 	"launch-with-timeout --forbid 'Unhandled \w+' 10m $flood" \
 	"timeout 10m $flood | { ! grep -P 'Unhandled \w+'; }"
 memory "2 GB of output, three patterns" 10 \

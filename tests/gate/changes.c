@@ -1,14 +1,16 @@
 /*
  * changes KIND: a few milliseconds of work, and what CPU time on a shared core might hide.
- * KIND is plain, sleep, lock (waits for one), misses (as many loads, far apart) or parallel.
+ * KIND is plain, sleep, lock (waits for one), misses (as many loads, far apart), parallel (two
+ * threads) or serial (the same threads, one after the other).
  */
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { WORDS = 1 << 22, LOADS = 400000, PAUSE_US = 40000 };
+enum { WORDS = 1 << 22, NEAR = 255, LOADS = 400000, REPEATS = 20, PAUSE_US = 40000 };
 
 static uint32_t table[WORDS];
 static volatile uint32_t sink;
@@ -34,19 +36,35 @@ static void *hold(void *unused)
 	return unused;
 }
 
+static void *load_often(void *unused)
+{
+	for (size_t i = 0; i < REPEATS; i++)
+		load(&(uint32_t){ NEAR });
+	return unused;
+}
+
+static int run_two_threads(bool at_once)
+{
+	pthread_t first, second;
+
+	pthread_create(&first, NULL, load_often, NULL);
+	if (!at_once)
+		pthread_join(first, NULL);
+	pthread_create(&second, NULL, load_often, NULL);
+	if (at_once)
+		pthread_join(first, NULL);
+	return pthread_join(second, NULL);
+}
+
 int main(int argc, char **argv)
 {
 	const char *kind = argc == 2 ? argv[1] : "plain";
-	uint32_t mask = strcmp(kind, "misses") == 0 ? WORDS - 1 : 255;
+	uint32_t mask = strcmp(kind, "misses") == 0 ? WORDS - 1 : NEAR;
 	pthread_t other;
 
-	if (strcmp(kind, "parallel") != 0)
-		memset(table, argc, sizeof table);
-	if (strcmp(kind, "parallel") == 0) {
-		mask = WORDS - 1;
-		pthread_create(&other, NULL, load, &mask);
-		return pthread_join(other, NULL);
-	}
+	if (strcmp(kind, "parallel") == 0 || strcmp(kind, "serial") == 0)
+		return run_two_threads(kind[0] == 'p');
+	memset(table, argc, sizeof table);
 	if (strcmp(kind, "sleep") == 0)
 		usleep(PAUSE_US);
 	if (strcmp(kind, "lock") == 0) {

@@ -16,6 +16,14 @@ setup() {
 	assert_line --regexp '^instructions .* \+3\.[0-9]+% .* regression, proven in 3 rounds'
 }
 
+@test "the quieter measure catches lost parallelism, which leaves CPU time as it was" {
+	need cc
+	(($(nproc) > 1)) || skip 'it takes two cores'
+	cc -O2 -pthread -o changes "$ROOT/tests/gate/changes.c"
+	run -1 --separate-stderr job-gate --quieter './changes parallel' './changes serial'
+	assert_cells 'metric verdict' 'wall_s|regression'
+}
+
 @test "comparing two runtimes finds the one with the longer pauses and the larger heap" {
 	need dotnet
 	local heading='GC PAUSES BETWEEN TWO RUNTIMES' workload
