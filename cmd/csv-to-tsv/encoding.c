@@ -40,10 +40,8 @@ struct input *convert_to_utf8(struct input *in, const char *encoding)
 	} while (input_fill(in));
 	if (in->window.len > 0)
 		die("%s: the file ends inside a %s character", in->name, encoding);
-	if (lseek(fd, 0, SEEK_SET) < 0)
-		die_errno("cannot read a temporary file");
 
-	converted = input_from_fd(fd, in->name);
+	converted = input_from_fd(rewound(fd), in->name);
 	iconv_close(converter);
 	input_close(in);
 	return converted;

@@ -23,7 +23,7 @@ struct piece {
 	struct input *input;
 	struct view bytes;
 	struct csv_reader csv; /* borrows the names of the file's */
-	struct output held;
+	struct output *held;
 	bool is_converted;
 };
 
@@ -81,17 +81,15 @@ static void restart_parser(struct piece *piece)
 	csv->records.goes_on = true;
 }
 
-static void *start_piece(void *context)
+static void start_piece(void *worker, struct output *held)
 {
-	const struct conversion *conversion = context;
-	struct piece *piece = allocate(1, sizeof *piece);
+	struct piece *piece = worker;
 
-	*piece = (struct piece){ conversion, input_from_memory(VIEW(""), conversion->file->name),
-				 .csv = *conversion->csv, .held = output_held() };
+	piece->held = held;
+	piece->input = input_from_memory(VIEW(""), piece->conversion->file->name);
 	piece->csv.input = piece->input;
 	piece->csv.records = (struct csv_records){ 0 };
 	restart_parser(piece);
-	return piece;
 }
 
 static bool take_piece(void *worker)
@@ -114,7 +112,7 @@ static void try_piece(void *worker)
 {
 	struct piece *piece = worker;
 
-	copy_rows(piece->conversion, &piece->csv, &piece->held);
+	copy_rows(piece->conversion, &piece->csv, piece->held);
 }
 
 static void convert_piece(void *worker)
@@ -133,12 +131,11 @@ static void finish_piece(void *worker)
 	struct csv_reader *csv = piece->conversion->csv;
 
 	if (piece->is_converted && csv_records_at_rest(&csv->records)) {
-		output_pass_on(&piece->held, &standard_output);
 		csv->records.lines_ended += piece->csv.records.lines_ended;
 		csv->has_rows |= piece->csv.has_rows;
 		return;
 	}
-	piece->held.buf.len = piece->held.committed = 0;
+	piece->held->buf.len = piece->held->committed = 0;
 	restart_parser(piece);
 	piece->input->window = piece->bytes;
 	csv->input = csv->records.input = piece->input;
@@ -151,8 +148,6 @@ static void free_piece(void *worker)
 
 	csv_records_free(&piece->csv.records);
 	input_close(piece->input);
-	buf_free(&piece->held.buf);
-	free(piece);
 }
 
 void convert_rows(struct csv_reader *csv, const struct header *own, const struct header *all,
@@ -161,6 +156,7 @@ void convert_rows(struct csv_reader *csv, const struct header *own, const struct
 	struct conversion conversion = { csv,           csv->input,
 					 all->width,    allocate(all->width, sizeof(size_t)),
 					 decimal_comma, !decimal_comma };
+	struct piece model = { &conversion, .csv = *csv };
 	size_t threads = threads_for(csv->input);
 
 	for (size_t i = 0; i < all->width; i++) {
@@ -169,7 +165,7 @@ void convert_rows(struct csv_reader *csv, const struct header *own, const struct
 	}
 	csv->records.goes_on = true;
 	if (threads > 1)
-		work_in_order((struct ordered_work){ &conversion, start_piece, take_piece,
+		work_in_order((struct ordered_work){ &model, sizeof model, start_piece, take_piece,
 						     convert_piece, finish_piece, free_piece },
 			      threads);
 	csv->input = csv->records.input = conversion.file;

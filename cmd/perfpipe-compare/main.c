@@ -89,11 +89,6 @@ static const struct cli_program program = {
 	.options = options,
 };
 
-static const char *in_out(const char *name)
-{
-	return text_printf("%s/%s", out, name);
-}
-
 /* One word is a script, and several are a program and its arguments. */
 static const char *command_of(char **words)
 {
@@ -252,12 +247,8 @@ static void join(struct cli_words folders)
 
 int main(int argc, char **argv)
 {
-	int ours = 1;
-
-	while (ours < argc && strcmp(argv[ours], "--") != 0)
-		ours++;
-
-	struct cli_words operands = cli_parse(&program, ours, argv);
+	char **command = cli_take_command(&argc, argv);
+	struct cli_words operands = cli_parse(&program, argc, argv);
 
 	if (operands.len > 1 && !wants_join)
 		cli_usage_error("extra operand %s; write BASE..CAND, or put -- before a command",
@@ -274,6 +265,6 @@ int main(int argc, char **argv)
 		join(operands);
 	else
 		compare(operands.len > 0 ? operands.at[0] : NULL,
-			ours < argc ? command_of(argv + ours + 1) : NULL);
+			command ? command_of(command) : NULL);
 	return cli_finish(reports_write(&reports));
 }

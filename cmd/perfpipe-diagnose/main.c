@@ -54,11 +54,6 @@ static const struct cli_program program = {
 	.options = options,
 };
 
-static const char *in_out(const char *name)
-{
-	return text_printf("%s/%s", out, name);
-}
-
 static const char *step(const char *name)
 {
 	return text_printf("%s/" STEPS "/%s", out, name);
@@ -80,8 +75,7 @@ static bool has_rows(const char *path)
 	struct tsv_reader *in = is_dry_run ? NULL : tsv_open_path(path);
 	bool has = !in || tsv_next(in);
 
-	if (in)
-		tsv_close(in);
+	tsv_close(in);
 	return has;
 }
 
@@ -282,18 +276,15 @@ static void diagnose(const char *target, bool is_live, pid_t pid, struct cli_wor
 
 int main(int argc, char **argv)
 {
-	int ours = 1;
-
-	while (ours < argc && strcmp(argv[ours], "--") != 0)
-		ours++;
-
-	const char *target = cli_parse(&program, ours, argv).at[0];
-	struct cli_words load = { argv + ours + 1, (size_t)MAX(argc - ours - 1, 0) };
+	int all = argc;
+	char **command = cli_take_command(&argc, argv);
+	const char *target = cli_parse(&program, argc, argv).at[0];
+	struct cli_words load = { command, command ? (size_t)(all - argc - 1) : 0 };
 	uint64_t pid = 0;
 	bool is_live = parse_uint(view_of(target), &pid);
 	struct stat file;
 
-	if (ours < argc && load.len == 0)
+	if (command && load.len == 0)
 		cli_usage_error("LOAD is missing after --");
 	if (!is_live && (load.len > 0 || !isnan(duration_s) || records_all || walks_heap))
 		cli_usage_error(

@@ -87,7 +87,7 @@ static bool run_bisect(const struct track *track, const char *regressions)
 	pipeline_pass(&pipeline, track->for_builds);
 	ARGUMENTS(&pipeline, regressions, "--");
 	pipeline_pass(&pipeline, track->for_gate);
-	pipeline.to = in_out(track, "commits.tsv");
+	pipeline.to = in_out("commits.tsv");
 	return pipeline_run(&pipeline) == EXIT_FINE;
 }
 
@@ -97,9 +97,9 @@ static const char *explain(const struct track *track, const struct tsv_reader *f
 {
 	struct range range = { view_dup(tsv_cell_named(found, "last_before")),
 			       .bad = view_dup(tsv_cell_named(found, "first_after")) };
-	const char *folder = in_out(track, text_printf("explained/%zu", number + 1));
+	const char *folder = in_out(text_printf("explained/%zu", number + 1));
 	const char *causes = text_printf("%s.tsv", folder);
-	struct pipeline pipeline = { .from = in_out(track, "jobs.tsv"), .to = causes };
+	struct pipeline pipeline = { .from = in_out("jobs.tsv"), .to = causes };
 
 	add_benchmark(&range, tsv_cell_named(found, "benchmark"));
 	if (!check_out_range(track, &range))
@@ -114,8 +114,8 @@ static const char *explain(const struct track *track, const struct tsv_reader *f
 void bisect_changes(struct track *track)
 {
 	struct tsv_reader *in = tsv_open_path(track->reports.rows);
-	struct pipeline join = { .to = in_out(track, "causes.tsv") };
-	const char *path = in_out(track, "regressions.tsv");
+	struct pipeline join = { .to = in_out("causes.tsv") };
+	const char *path = in_out("regressions.tsv");
 	ARRAY(struct view) lines = { 0 };
 
 	while (tsv_next(in))
@@ -128,7 +128,7 @@ void bisect_changes(struct track *track)
 		track->reports.has_trouble = true;
 		return;
 	}
-	track->reports.commits = in_out(track, "commits.tsv");
+	track->reports.commits = in_out("commits.tsv");
 
 	struct tsv_reader *found = tsv_open_path(track->reports.commits);
 

@@ -86,7 +86,7 @@ static void add_judging(struct pipeline *pipeline, const char *name, const char 
 	pipeline_option(pipeline, "--suite", track.suite);
 	pipeline_pass(pipeline, track.for_terms);
 	pipeline_pass(pipeline, track.for_changes);
-	pipeline->to = in_out(&track, file);
+	pipeline->to = in_out(file);
 }
 
 static void judge(bool is_again)
@@ -94,7 +94,7 @@ static void judge(bool is_again)
 	struct pipeline pipeline = store_step(&track, "read");
 
 	ARGUMENTS(&pipeline, "--commit", track.tip);
-	STAGE(&pipeline, "tee", in_out(&track, "history.tsv"));
+	STAGE(&pipeline, "tee", in_out("history.tsv"));
 	add_judging(&pipeline, "tsv-changes", "changes.tsv");
 	pipeline.is_quiet = is_again;
 	if (pipeline_run(&pipeline) != EXIT_FINE)
@@ -103,7 +103,7 @@ static void judge(bool is_again)
 
 static void draw(void)
 {
-	struct pipeline page = { .from = in_out(&track, "history.tsv") };
+	struct pipeline page = { .from = in_out("history.tsv") };
 
 	add_judging(&page, "html-emit", "report.html");
 	ARGUMENTS(&page, "--title", track.reports.title);
@@ -111,7 +111,7 @@ static void draw(void)
 	pipeline_option(&page, "--commits", track.reports.commits);
 	page.is_quiet = true; /* it would repeat the warnings of tsv-changes */
 	if (pipeline_run(&page) != EXIT_FINE) {
-		warning("cannot draw the page; see %s", in_out(&track, "report.html"));
+		warning("cannot draw the page; see %s", in_out("report.html"));
 		track.reports.has_trouble = true;
 	}
 }
@@ -126,7 +126,7 @@ int main(int argc, char **argv)
 	own_folder();
 	repository_require();
 	track.reports.folder = report_folder(out, "track", FILES);
-	track.reports.rows = in_out(&track, "changes.tsv");
+	track.reports.rows = in_out("changes.tsv");
 	track.tip = commit_of("HEAD");
 	pull();
 	if (imports.len > 0)

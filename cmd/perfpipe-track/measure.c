@@ -21,8 +21,7 @@ static struct tsv_reader *ask(struct pipeline *pipeline)
 	is_dry_run = false;
 	pipeline_run(pipeline);
 	is_dry_run = was_dry_run;
-	lseek(answer, 0, SEEK_SET);
-	return tsv_open_input(input_from_fd(answer, "the store"));
+	return tsv_open_input(input_from_fd(rewound(answer), "the store"));
 }
 
 static void remember(const char **commit, struct view cell)
@@ -56,17 +55,16 @@ static struct bases find_bases(const struct track *track)
 }
 
 /* job-checkout's reason, if that side does not build; or NULL. */
-static const char *why_unbuilt(const struct track *track, const char *variant)
+static const char *why_unbuilt(const char *variant)
 {
-	struct tsv_reader *in = is_dry_run ? NULL : tsv_open_path(in_out(track, "jobs.tsv"));
+	struct tsv_reader *in = is_dry_run ? NULL : tsv_open_path(in_out("jobs.tsv"));
 	const char *why = NULL;
 
 	while (in && !why && tsv_next(in))
 		if (view_is(tsv_cell_named(in, "variant"), variant) &&
 		    view_find(tsv_cell_named(in, "skip"), "does not build"))
 			why = view_dup(tsv_cell_named(in, "skip"));
-	if (in)
-		tsv_close(in);
+	tsv_close(in);
 	return why;
 }
 
@@ -76,19 +74,19 @@ static void check_out(struct track *track, const char *base, const char *commit)
 
 	add_checkout(track, &pipeline, base, commit);
 	if (pipeline_run(&pipeline) != EXIT_FINE)
-		reports_give_up(&track->reports, in_out(track, "jobs.tsv"));
+		reports_give_up(&track->reports, in_out("jobs.tsv"));
 }
 
 static void compare(struct track *track)
 {
 	if (run_gate(track) != EXIT_FINE)
-		reports_give_up(&track->reports, in_out(track, "comparison.tsv"));
+		reports_give_up(&track->reports, in_out("comparison.tsv"));
 }
 
 static void store_unbuilt(const struct track *track, const char *base, const char *commit,
 			  const char *why)
 {
-	struct pipeline pipeline = { .to = in_out(track, "comparison.tsv") };
+	struct pipeline pipeline = { .to = in_out("comparison.tsv") };
 	struct buf message = { 0 };
 
 	tsv_escape(&message, view_of(why));
@@ -98,9 +96,9 @@ static void store_unbuilt(const struct track *track, const char *base, const cha
 }
 
 /* Whether some case went wrong in the base alone. */
-static bool base_has_failed(const struct track *track)
+static bool base_has_failed(void)
 {
-	struct tsv_reader *in = tsv_open_path(in_out(track, "samples.tsv"));
+	struct tsv_reader *in = tsv_open_path(in_out("samples.tsv"));
 	struct intern cases = { 0 }, of_cand = { 0 };
 
 	while (tsv_next(in)) {
@@ -123,8 +121,8 @@ static bool base_has_failed(const struct track *track)
  */
 static bool base_is_lacking(const struct track *track, const char *base, const char *commit)
 {
-	struct tsv_reader *in = tsv_open_path(in_out(track, "comparison.tsv"));
-	struct output *file = output_create(in_out(track, "joint.tsv"));
+	struct tsv_reader *in = tsv_open_path(in_out("comparison.tsv"));
+	struct output *file = output_create(in_out("joint.tsv"));
 	struct tsv_writer out = tsv_start(file, &in->header);
 	bool is_lacking = false, has_failure = false, has_rows = false;
 
@@ -140,7 +138,7 @@ static bool base_is_lacking(const struct track *track, const char *base, const c
 	}
 	output_close(file);
 	tsv_close(in);
-	is_lacking |= has_failure && base_has_failed(track);
+	is_lacking |= has_failure && base_has_failed();
 	if (is_lacking && has_rows)
 		store_rows(track, "joint.tsv", base, commit, false);
 	return is_lacking;
@@ -156,11 +154,11 @@ static void measure(struct track *track, struct bases *bases, const char *commit
 		if (!choices[i] || view_is(view_of(base), choices[i]))
 			continue;
 		check_out(track, base = choices[i], commit);
-		if ((why = why_unbuilt(track, "cand"))) {
+		if ((why = why_unbuilt("cand"))) {
 			store_unbuilt(track, base, commit, why);
 			return;
 		}
-		if (!why_unbuilt(track, "base"))
+		if (!why_unbuilt("base"))
 			break;
 		warning("the base %.12s no longer builds, and moves on", base);
 	}

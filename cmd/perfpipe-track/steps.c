@@ -1,10 +1,5 @@
 #include "cmd/perfpipe-track/steps.h"
 
-const char *in_out(const struct track *track, const char *name)
-{
-	return text_printf("%s/%s", track->reports.folder, name);
-}
-
 struct pipeline store_step(const struct track *track, const char *action)
 {
 	struct pipeline pipeline = { 0 };
@@ -30,15 +25,14 @@ void add_checkout(const struct track *track, struct pipeline *pipeline, const ch
 	STAGE(pipeline, "job-checkout", "--skip-unbuilt", "--pin-from", track->tip);
 	pipeline_pass(pipeline, track->for_builds);
 	ARGUMENTS(pipeline, text_printf("base=%s", base), text_printf("cand=%s", cand));
-	pipeline->to = in_out(track, "jobs.tsv");
+	pipeline->to = in_out("jobs.tsv");
 }
 
 int run_gate(const struct track *track)
 {
-	struct pipeline pipeline = { .from = in_out(track, "jobs.tsv"),
-				     .to = in_out(track, "comparison.tsv") };
+	struct pipeline pipeline = { .from = in_out("jobs.tsv"), .to = in_out("comparison.tsv") };
 
-	STAGE(&pipeline, "job-gate", "--no-fail", "--samples", in_out(track, "samples.tsv"));
+	STAGE(&pipeline, "job-gate", "--no-fail", "--samples", in_out("samples.tsv"));
 	pipeline_pass(&pipeline, track->for_budget);
 	pipeline_pass(&pipeline, track->for_terms);
 	pipeline_pass(&pipeline, track->for_gate);
@@ -50,10 +44,10 @@ void store_rows(const struct track *track, const char *file, const char *base, c
 {
 	struct pipeline pipeline = store_step(track, "add");
 
-	ARGUMENTS(&pipeline, "--base", base, "--commit", commit, in_out(track, file),
+	ARGUMENTS(&pipeline, "--base", base, "--commit", commit, in_out(file),
 		  confirms ? "--confirms" : NULL);
 	if (pipeline_run(&pipeline) != EXIT_FINE)
-		die("the results are not stored; they are in %s", in_out(track, file));
+		die("the results are not stored; they are in %s", in_out(file));
 }
 
 void push(struct track *track)

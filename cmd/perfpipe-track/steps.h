@@ -1,6 +1,7 @@
 /* What the steps of perfpipe-track share. */
 #pragma once
 
+#include "common/git/git.h"
 #include "common/pipe/tsv_reader.h"
 #include "common/proc/pipeline.h"
 #include "common/report/reports.h"
@@ -13,9 +14,6 @@ struct track {
 	struct cli_words for_store, for_matrix, for_builds, for_gate, for_budget, for_terms,
 		for_changes;
 };
-
-/* The path of a file in the command's folder. */
-const char *in_out(const struct track *track, const char *name);
 
 /* Each starts a pipeline. */
 struct pipeline store_step(const struct track *track, const char *action);

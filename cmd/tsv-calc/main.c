@@ -1,6 +1,6 @@
 /* tsv-calc: add columns that are computed from each row. */
 #include "cmd/tsv-calc/formulas.h"
-#include "common/pipe/tsv_map.h"
+#include "common/pipe/tsv_parallel.h"
 
 static const struct cli_program program = {
 	.name = "tsv-calc",
@@ -20,7 +20,7 @@ static bool is_formula(const char *word)
 	return strchr(word, '=') && word[strspn(word, ".")] != '/';
 }
 
-static void extend_rows(const void *context, struct tsv_reader *rows, struct tsv_writer *out)
+static void extend_rows(void *context, struct tsv_reader *rows, struct tsv_writer *out)
 {
 	const struct formulas *formulas = context;
 	struct number *values = allocate(formulas->steps.len, sizeof *values);
@@ -52,8 +52,7 @@ int main(int argc, char **argv)
 	for (size_t i = 0; i < count; i++)
 		formulas_add(&formulas, view_of(operands.at[i]));
 	header_merge(&header, &in->header);
-	for (size_t i = 0; i < count; i++)
-		header_add(&header, header_name(&formulas.names, i));
-	tsv_map(in, &header, extend_rows, &formulas);
+	header_add_first(&header, &formulas.names, count);
+	TSV_MAP(in, &header, extend_rows, formulas);
 	return cli_finish(EXIT_FINE);
 }

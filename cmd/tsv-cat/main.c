@@ -1,6 +1,6 @@
 /* tsv-cat: join tables end to end, matching their columns by name. */
 #include "common/base/text.h"
-#include "common/pipe/tsv_map.h"
+#include "common/pipe/tsv_parallel.h"
 
 static struct header header;
 static struct buf label_cells; /* escaped, and joined by tabs */
@@ -34,7 +34,7 @@ static const struct cli_program program = {
 	.options = options,
 };
 
-static void copy_rows(const void *context, struct tsv_reader *rows, struct tsv_writer *out)
+static void copy_rows(void *context, struct tsv_reader *rows, struct tsv_writer *out)
 {
 	const struct buf *labels = context;
 	size_t width = rows->header.width;
@@ -54,8 +54,7 @@ int main(int argc, char **argv)
 		if (header_find(&in->header, header_name(&header, i)) != NOT_FOUND)
 			die("--label: the input already has a column %s",
 			    quoted(header_name(&header, i)));
-	for (size_t i = 0; i < in->header.width; i++)
-		header_add(&header, header_name(&in->header, i));
-	tsv_map(in, &header, copy_rows, &label_cells);
+	header_add_first(&header, &in->header, in->header.width);
+	TSV_MAP(in, &header, copy_rows, label_cells);
 	return cli_finish(EXIT_FINE);
 }

@@ -38,7 +38,6 @@ struct comparer {
 	struct numbers base, cand;  /* the samples in hand */
 	struct remarks remarks;
 	struct comparison_writer writer;
-	struct output held;
 	struct tally tally;
 	struct outcome outcome;
 };
@@ -327,23 +326,17 @@ static bool has_stderr(const struct header *header)
 	return column != NOT_FOUND && schema_position(header, column) == AMONG_MEASURES;
 }
 
-static void *copy_comparer(void *context)
+static void start_copy(void *worker, struct output *out)
 {
-	struct comparer *first = context, *copy = allocate(1, sizeof *copy);
+	struct comparer *copy = worker;
 
-	*copy = *first;
-	copy->first = first;
-	copy->metrics = allocate(first->metric_count, sizeof *copy->metrics);
-	for (size_t i = 0; i < first->metric_count; i++) {
-		copy->metrics[i] = first->metrics[i];
+	copy->metrics = duplicate(copy->metrics, copy->metric_count * sizeof *copy->metrics);
+	for (size_t i = 0; i < copy->metric_count; i++)
 		copy->metrics[i].cells = 0;
-	}
-	copy->held = output_held();
-	copy->writer.out.output = &copy->held;
+	copy->writer.out.output = out;
 	copy->writer.tally = &copy->tally;
 	copy->writer.text = (struct buf){ 0 };
 	copy->outcome = (struct outcome){ 0 };
-	return copy;
 }
 
 static bool take_span(void *worker)
@@ -362,11 +355,6 @@ static void visit_span(void *worker)
 	pairs_visit(copy->pairs, copy->span, copy->visit, copy);
 }
 
-static void pass_rows_on(void *worker)
-{
-	output_pass_on(&((struct comparer *)worker)->held, &standard_output);
-}
-
 static void merge_copy(void *worker)
 {
 	struct comparer *copy = worker, *first = copy->first;
@@ -383,8 +371,6 @@ static void merge_copy(void *worker)
 	free(copy->metrics);
 	numbers_free(&copy->base);
 	numbers_free(&copy->cand);
-	buf_free(&copy->held.buf);
-	free(copy);
 }
 
 static void visit_all(struct comparer *first, void (*visit)(const struct pair *, void *))
@@ -393,8 +379,8 @@ static void visit_all(struct comparer *first, void (*visit)(const struct pair *,
 
 	first->visit = visit;
 	first->span = (struct span){ 0 };
-	work_in_order((struct ordered_work){ first, copy_comparer, take_span, visit_span,
-					     pass_rows_on, merge_copy },
+	work_in_order((struct ordered_work){ first, sizeof *first, start_copy, take_span,
+					     visit_span, .stop = merge_copy },
 		      is_large ? thread_count() : 1);
 }
 
@@ -402,6 +388,7 @@ struct outcome compare(const struct pairs *pairs, struct request request, struct
 {
 	const struct columns *columns = pairs->table->columns;
 	struct comparer comparer = {
+		.first = &comparer,
 		.table = pairs->table,
 		.pairs = pairs,
 		.writer.tally = tally,

@@ -38,9 +38,9 @@ struct input *script_output(int output)
 {
 	int fd = fcntl(output, F_DUPFD_CLOEXEC, 0);
 
-	if (fd < 0 || lseek(fd, 0, SEEK_SET) < 0)
+	if (fd < 0)
 		die_errno("cannot read the script's output back");
-	return input_from_fd(fd, "the script's output");
+	return input_from_fd(rewound(fd), "the script's output");
 }
 
 static void spool_cell(struct join *join, size_t place, struct view cell)

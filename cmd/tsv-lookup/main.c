@@ -2,7 +2,7 @@
 #include "common/base/text.h"
 #include "common/compare/columns.h"
 #include "common/io/lines.h"
-#include "common/pipe/tsv_map.h"
+#include "common/pipe/tsv_parallel.h"
 
 static struct cli_words key_names;
 static const char *prefix;
@@ -195,7 +195,7 @@ static void write_batch(const struct lookup *lookup, struct batch *batch, struct
 	batch->len = batch->text.len = 0;
 }
 
-static void extend_rows(const void *context, struct tsv_reader *rows, struct tsv_writer *out)
+static void extend_rows(void *context, struct tsv_reader *rows, struct tsv_writer *out)
 {
 	const struct lookup *lookup = context;
 	struct batch batch = { 0 };
@@ -237,6 +237,6 @@ int main(int argc, char **argv)
 	if (lookup.added.len == 0)
 		die_at_line(table->input, "there is no column to add, beside the keys");
 	read_matches(&lookup, table, &header);
-	tsv_map(in, &header, extend_rows, &lookup);
+	TSV_MAP(in, &header, extend_rows, lookup);
 	return cli_finish(EXIT_FINE);
 }

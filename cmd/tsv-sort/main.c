@@ -22,17 +22,13 @@ struct packer {
 	struct block block;
 };
 
-static void *copy_packer(void *model)
-{
-	return memcpy(allocate(1, sizeof(struct packer)), model, sizeof(struct packer));
-}
-
-static void pack_rows(void *worker, struct tsv_reader *rows)
+static void pack_rows(void *worker, struct tsv_reader *rows, struct tsv_writer *out)
 {
 	struct packer *packer = worker;
 	struct buf *records = &packer->records;
 	size_t count = 0;
 
+	(void)out;
 	for (records->len = 0; tsv_next(rows); count++)
 		record_add(records, &packer->order, rows);
 	if (count > 0)
@@ -51,7 +47,6 @@ static void hand_in(void *worker)
 static void free_packer(void *worker)
 {
 	buf_free(&((struct packer *)worker)->records);
-	free(worker);
 }
 
 int main(int argc, char **argv)
@@ -61,8 +56,8 @@ int main(int argc, char **argv)
 	struct sorter sorter = { 0 };
 	struct packer packer = { .order = parse_order(operands.at[0], in), .sorter = &sorter };
 
-	tsv_read_in_pieces(
-		in, (struct row_work){ &packer, copy_packer, pack_rows, hand_in, free_packer });
+	tsv_read_in_pieces(in, (struct row_work){ &packer, sizeof packer, pack_rows,
+						  .finish = hand_in, .stop = free_packer });
 
 	struct tsv_writer out = tsv_stdout(&in->header);
 

@@ -16,13 +16,11 @@ struct parsed_rows {
 	ARRAY(size_t) group_of_row;
 };
 
-static void *start_rows(void *context)
+static void start_rows(void *worker)
 {
-	struct parsed_rows *rows = allocate(1, sizeof *rows);
+	struct parsed_rows *rows = worker;
 
-	rows->summary = context;
 	rows->cells = allocate(rows->summary->aggregates.len, sizeof *rows->cells);
-	return rows;
 }
 
 static void number_batch(struct parsed_rows *rows)
@@ -32,11 +30,12 @@ static void number_batch(struct parsed_rows *rows)
 						   rows->group_of_row.at + rows->group_of_row.len);
 }
 
-static void parse_rows(void *worker, struct tsv_reader *in)
+static void parse_rows(void *worker, struct tsv_reader *in, struct tsv_writer *out)
 {
 	struct parsed_rows *rows = worker;
 	const struct summary *summary = rows->summary;
 
+	(void)out;
 	while (tsv_next(in)) {
 		if (!result_is_sample(in, summary->status))
 			continue;
@@ -98,13 +97,14 @@ static void free_rows(void *worker)
 	intern_free(&rows->groups);
 	free(rows->summary_groups.at);
 	free(rows->group_of_row.at);
-	free(rows);
 }
 
 void summary_read(struct summary *summary, struct tsv_reader *in)
 {
+	struct parsed_rows model = { .summary = summary };
+
 	if (summary->key_columns.len == 0)
 		group_of(summary, VIEW(""));
-	tsv_read_in_pieces(
-		in, (struct row_work){ summary, start_rows, parse_rows, take_rows, free_rows });
+	tsv_read_in_pieces(in, (struct row_work){ &model, sizeof model, parse_rows, 0, start_rows,
+						  take_rows, free_rows });
 }

@@ -81,39 +81,34 @@ static bool is_kept(const struct tsv_reader *in, struct conditions conditions, s
 	return true;
 }
 
-/* Each thread has a copy, with an output of its own. */
+/* Each thread has a copy. */
 struct filter {
 	struct conditions conditions;
 	size_t status;
 	struct selection chosen;
-	struct tsv_writer out;
-	struct output held;
 };
 
-static void *copy_filter(void *context)
+static void start_filter(void *worker)
 {
-	const struct filter *model = context;
-	struct filter *filter = allocate(1, sizeof *filter);
+	struct filter *filter = worker;
 
-	*filter = (struct filter){ conditions_copy(model->conditions), model->status, model->chosen,
-				   model->out, output_held() };
-	filter->out.output = &filter->held;
-	return filter;
+	filter->conditions = conditions_copy(filter->conditions);
 }
 
-static void write_selection(struct filter *filter, const struct tsv_reader *in)
+static void write_selection(const struct filter *filter, const struct tsv_reader *in,
+			    struct tsv_writer *out)
 {
 	if (!filter->chosen.has_status)
 		result_refuse_bad(in, filter->status);
 	if (needs_traits(&filter->chosen, in))
 		die_at_line(in->input, "this row says whether higher is better, which would be "
 				       "lost; add traits to --columns");
-	for (size_t i = 0; i < filter->out.width; i++)
-		tsv_put_raw(&filter->out, in->raw[filter->chosen.columns[i]], 1);
-	tsv_end_row(&filter->out);
+	for (size_t i = 0; i < out->width; i++)
+		tsv_put_raw(out, in->raw[filter->chosen.columns[i]], 1);
+	tsv_end_row(out);
 }
 
-static void filter_rows(void *worker, struct tsv_reader *in)
+static void filter_rows(void *worker, struct tsv_reader *in, struct tsv_writer *out)
 {
 	struct filter *filter = worker;
 
@@ -121,24 +116,15 @@ static void filter_rows(void *worker, struct tsv_reader *in)
 		if (!is_kept(in, filter->conditions, filter->status))
 			continue;
 		if (wanted_columns.len)
-			write_selection(filter, in);
+			write_selection(filter, in, out);
 		else
-			tsv_write_line(&filter->out, tsv_line(in));
+			tsv_write_line(out, tsv_line(in));
 	}
-}
-
-static void write_rows(void *worker)
-{
-	output_pass_on(&((struct filter *)worker)->held, &standard_output);
 }
 
 static void free_filter(void *worker)
 {
-	struct filter *filter = worker;
-
-	conditions_free(filter->conditions);
-	buf_free(&filter->held.buf);
-	free(filter);
+	conditions_free(((struct filter *)worker)->conditions);
 }
 
 int main(int argc, char **argv)
@@ -162,10 +148,13 @@ int main(int argc, char **argv)
 		has_row = is_kept(in, filter.conditions, filter.status);
 	if (has_row && needs_traits(&filter.chosen, in))
 		keep_traits(&filter.chosen);
-	filter.out = tsv_stdout(wanted_columns.len ? &filter.chosen.header : &in->header);
+
+	struct tsv_writer out =
+		tsv_stdout(wanted_columns.len ? &filter.chosen.header : &in->header);
+
 	if (has_row)
-		write_selection(&filter, in);
-	tsv_read_in_pieces(in, (struct row_work){ &filter, copy_filter, filter_rows, write_rows,
-						  free_filter });
+		write_selection(&filter, in, &out);
+	tsv_read_in_pieces(in, (struct row_work){ &filter, sizeof filter, filter_rows, out.width,
+						  start_filter, .stop = free_filter });
 	return cli_finish(EXIT_FINE);
 }

@@ -1,12 +1,13 @@
 #include "common/base/alloc.h"
 
 #include <malloc.h>
+#include <stdint.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "common/base/fail.h"
-#include "common/base/number.h"
 
 #define LIMIT_VARIABLE "PERFPIPE_MEMORY_MIB"
 
@@ -14,12 +15,13 @@ enum { DEFAULT_LIMIT_MIB = 4096, CHECK_EVERY = 16 << 20, HUGE_FROM = 4 << 20 };
 
 size_t memory_limit(void)
 {
-	struct view setting = view_of(getenv(LIMIT_VARIABLE));
-	uint64_t limit_mib = DEFAULT_LIMIT_MIB;
+	const char *setting = getenv(LIMIT_VARIABLE);
 
-	if (setting.len > 0 && !parse_uint(setting, &limit_mib))
-		die(LIMIT_VARIABLE ": \"%.40s\" is not a whole number", setting.at);
-	return MIN(limit_mib, SIZE_MAX >> 20) << 20;
+	if (!setting || !*setting)
+		return (size_t)DEFAULT_LIMIT_MIB << 20;
+	if (setting[strspn(setting, "0123456789")])
+		die(LIMIT_VARIABLE ": \"%.40s\" is not a whole number", setting);
+	return MIN(strtoull(setting, NULL, 10), SIZE_MAX >> 20) << 20;
 }
 
 static size_t memory_held(void)
@@ -87,6 +89,11 @@ void *reallocate(void *items, size_t count, size_t size)
 {
 	count_towards_limit(count * size);
 	return checked(reallocarray(items, MAX(count, 1), MAX(size, 1)), count * size);
+}
+
+void *duplicate(const void *item, size_t size)
+{
+	return memcpy(allocate(1, size), item, size);
 }
 
 void *grow(void *items, size_t *cap, size_t need, size_t size)

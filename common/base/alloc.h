@@ -7,6 +7,8 @@
 #define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+/* -1, 0 or 1, as qsort wants it. */
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* The one limit on what a program may hold, in bytes. Allocation dies past it. */
 size_t memory_limit(void);
@@ -14,6 +16,8 @@ size_t memory_limit(void);
 /* `count` zeroed items. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull, malloc));
 void *reallocate(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+
+void *duplicate(const void *item, size_t size) __attribute__((returns_nonnull));
 
 /* Makes *cap at least `need`, doubling it so that appends take constant time. */
 void *grow(void *items, size_t *cap, size_t need, size_t size) __attribute__((returns_nonnull));
@@ -48,3 +52,7 @@ void *grow(void *items, size_t *cap, size_t need, size_t size) __attribute__((re
 		(array).at[(array).len] = __VA_ARGS__; \
 		(array).len++;                         \
 	} while (0)
+
+#define ARRAY_APPEND(array, more)                                    \
+	for (size_t appended = 0; appended < (more).len; appended++) \
+	ARRAY_PUSH(array, (more).at[appended])

@@ -15,36 +15,56 @@ void buf_add_uint(struct buf *buf, uint64_t value)
 	buf_written(buf, format_uint(buf_room(buf, NUMBER_ROOM), value));
 }
 
+void buf_replace(struct buf *buf, size_t start, char old, char new)
+{
+	for (char *at; start < buf->len && (at = memchr(buf->at + start, old, buf->len - start));) {
+		*at = new;
+		start = (size_t)(at + 1 - buf->at);
+	}
+}
+
 void buf_add_frame(struct buf *buf, struct view name)
 {
-	size_t start = buf->len;
-
 	buf_add(buf, name);
-	for (size_t i = start; i < buf->len; i++)
-		if (buf->at[i] == ';')
-			buf->at[i] = ':';
+	buf_replace(buf, buf->len - name.len, ';', ':');
+}
+
+__attribute__((format(printf, 2, 0))) static void add_formatted(struct buf *buf, const char *format,
+								va_list arguments)
+{
+	enum { USUAL_ROOM = 127 };
+	va_list again;
+
+	va_copy(again, arguments);
+
+	int len = vsnprintf(buf_room(buf, USUAL_ROOM), USUAL_ROOM + 1, format, arguments);
+
+	if (len < 0)
+		die_errno("cannot format text");
+	if (len > USUAL_ROOM)
+		vsnprintf(buf_room(buf, (size_t)len), (size_t)len + 1, format, again);
+	va_end(again);
+	buf->len += (size_t)len;
 }
 
 void buf_printf(struct buf *buf, const char *format, ...)
 {
-	size_t room = 127;
+	va_list arguments;
 
-	for (;;) {
-		char *to = buf_room(buf, room);
-		va_list arguments;
-		int len;
+	va_start(arguments, format);
+	add_formatted(buf, format, arguments);
+	va_end(arguments);
+}
 
-		va_start(arguments, format);
-		len = vsnprintf(to, room + 1, format, arguments);
-		va_end(arguments);
-		if (len < 0)
-			die_errno("cannot format text");
-		if ((size_t)len <= room) {
-			buf_written(buf, to + len);
-			return;
-		}
-		room = (size_t)len;
-	}
+struct view buf_format(struct buf *buf, const char *format, ...)
+{
+	va_list arguments;
+
+	buf->len = 0;
+	va_start(arguments, format);
+	add_formatted(buf, format, arguments);
+	va_end(arguments);
+	return buf_view(buf);
 }
 
 char *text_printf(const char *format, ...)

@@ -51,19 +51,19 @@ static inline void buf_add_char(struct buf *buf, char byte)
 	buf->len++;
 }
 
-/* Adds `separator` unless the buf is empty, for building lists. */
-static inline void buf_separate(struct buf *buf, const char *separator)
+/* Adds `separator` unless the buf is empty, for building lists. Returns the buf, to add to. */
+static inline struct buf *buf_separate(struct buf *buf, const char *separator)
 {
 	if (buf->len > 0)
 		buf_add_str(buf, separator);
+	return buf;
 }
 
 /* Adds a part of such a list, unless the part is empty. */
 static inline void buf_add_part(struct buf *buf, const char *separator, struct view part)
 {
 	if (part.len > 0)
-		buf_separate(buf, separator);
-	buf_add(buf, part);
+		buf_add(buf_separate(buf, separator), part);
 }
 
 /* Good until the buf changes. */
@@ -83,10 +83,17 @@ static inline char *buf_str(struct buf *buf)
 void buf_add_real(struct buf *buf, double value, int digits);
 void buf_add_uint(struct buf *buf, uint64_t value);
 
+/* Changes each such byte from `start` on. */
+void buf_replace(struct buf *buf, size_t start, char old, char new);
+
 /* Adds a name that is to stand in a stack, where a ';' would split it. That becomes ':'. */
 void buf_add_frame(struct buf *buf, struct view name);
 
 void buf_printf(struct buf *buf, const char *format, ...) PRINTF_LIKE(2);
+
+/* As buf_printf, but it replaces the contents. Returns them, terminated. */
+struct view buf_format(struct buf *buf, const char *format, ...) PRINTF_LIKE(2);
+
 void buf_free(struct buf *buf);
 
 /* As buf_printf, into a new string that the caller frees. */

@@ -82,11 +82,40 @@ bool view_split(struct view *rest, char separator, struct view *field)
 	return true;
 }
 
+bool view_split_last(struct view *rest, char separator, struct view *last)
+{
+	const char *at = rest->len > 0 ? memrchr(rest->at, separator, rest->len) : NULL;
+
+	if (!at)
+		return false;
+	*last = view_between(at + 1, rest->at + rest->len);
+	rest->len -= last->len + 1;
+	return true;
+}
+
 struct view view_last_field(struct view view, char separator)
 {
-	const char *last = view.len > 0 ? memrchr(view.at, separator, view.len) : NULL;
+	struct view last = view;
 
-	return last ? view_between(last + 1, view.at + view.len) : view;
+	view_split_last(&view, separator, &last);
+	return last;
+}
+
+size_t view_count(struct view view, char byte)
+{
+	enum { RUN = 224 }; /* so that a byte holds the count, and the compiler can use vectors */
+	size_t count = 0;
+
+	for (; view.len >= RUN; view = view_after(view, RUN)) {
+		unsigned char in_run = 0;
+
+		for (size_t i = 0; i < RUN; i++)
+			in_run = (unsigned char)(in_run + (view.at[i] == byte));
+		count += in_run;
+	}
+	for (size_t i = 0; i < view.len; i++)
+		count += view.at[i] == byte;
+	return count;
 }
 
 struct view view_word(struct view *rest)

@@ -93,6 +93,12 @@ static inline bool view_take_end(struct view *view, const char *suffix)
 /* What follows the last `separator`, or all of a view that has none. */
 struct view view_last_field(struct view view, char separator);
 
+/* Moves that field to *last, and takes the separator off too. False if there is none. */
+bool view_split_last(struct view *rest, char separator, struct view *last);
+
+/* How often the byte occurs. */
+size_t view_count(struct view view, char byte);
+
 /* Ignores the case of ASCII letters. */
 bool view_equal_nocase(struct view a, struct view b);
 
@@ -122,6 +128,13 @@ bool view_split(struct view *rest, char separator, struct view *field);
 
 /* Removes and returns the next run of bytes that are not blank; empty at the end. */
 struct view view_word(struct view *rest);
+
+/* Loops that declare their first argument, and leave the view as it is. */
+#define FOR_WORDS(word, text) \
+	for (struct view word, word##_rest = (text); ((word) = view_word(&word##_rest)).len > 0;)
+#define FOR_FIELDS(field, text, separator)             \
+	for (struct view field, field##_rest = (text); \
+	     view_split(&field##_rest, separator, &(field));)
 
 /* A terminated copy, which the caller frees. */
 char *view_dup(struct view view);

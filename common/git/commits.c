@@ -4,25 +4,15 @@
 
 static struct git git;
 
-static char *output(void)
-{
-	return view_dup(buf_view(&git.out));
-}
-
 static bool is_shallow(void)
 {
-	return GIT_TRY(&git, "rev-parse", "--is-shallow-repository") &&
-	       view_is(buf_view(&git.out), "true");
+	return view_is(view_of(GIT_ASK(&git, "rev-parse", "--is-shallow-repository")), "true");
 }
 
 static char *find_here(const char *ref)
 {
-	char *peeled = text_printf("%s^{commit}", ref);
-	bool is_found =
-		GIT_TRY(&git, "rev-parse", "--quiet", "--verify", "--end-of-options", peeled);
-
-	free(peeled);
-	return is_found ? output() : NULL;
+	return GIT_ASK(&git, "rev-parse", "--quiet", "--verify", "--end-of-options",
+		       text_printf("%s^{commit}", ref));
 }
 
 /* A branch or tag of origin, or a full hash. */
@@ -32,18 +22,15 @@ static char *fetch(const char *ref)
 
 	view_take(&name, "origin/");
 
-	char *branch = text_printf("refs/heads/%s", name.at),
-	     *tag = text_printf("refs/tags/%s", ref);
-	bool is_named = GIT_TRY(&git, "ls-remote", "--exit-code", "origin", branch, tag);
+	bool is_named =
+		GIT_TRY(&git, "ls-remote", "--exit-code", "origin",
+			text_printf("refs/heads/%s", name.at), text_printf("refs/tags/%s", ref));
 	struct view listed = is_named ? buf_view(&git.out) : name;
 	char *hash = view_dup(view_word(&listed)), *commit = find_here(hash);
 	bool is_hash = strlen(hash) >= 40 && !hash[strspn(hash, "0123456789abcdef")];
 
 	if (!commit && is_hash && GIT_TRY(&git, FETCH, "--depth=1", "origin", hash))
-		commit = find_here(hash);
-	free(branch);
-	free(tag);
-	free(hash);
+		return find_here(hash);
 	return commit;
 }
 
@@ -53,19 +40,11 @@ bool deepen(const char *range, unsigned *commits)
 	    !GIT_TRY(&git, "rev-list", "--max-parents=0", range) || git.out.len == 0)
 		return false;
 	*commits = *commits ? *commits * 16 : 64;
-
-	char *depth = text_printf("--deepen=%u", *commits),
-	     *cuts = text_printf("%s\n", buf_str(&git.out));
-
-	git.input = view_of(cuts);
-
-	bool is_fetched = GIT_TRY(&git, FETCH, depth, "--stdin", "origin");
-
-	if (!is_fetched)
-		warning("cannot fetch what this shallow clone lacks: %s", buf_str(&git.said));
-	free(depth);
-	free(cuts);
-	return is_fetched;
+	git.input = view_of(text_printf("%s\n", buf_str(&git.out)));
+	if (GIT_TRY(&git, FETCH, text_printf("--deepen=%u", *commits), "--stdin", "origin"))
+		return true;
+	warning("cannot fetch what this shallow clone lacks: %s", buf_str(&git.said));
+	return false;
 }
 
 char *commit_find(const char *ref)
@@ -73,28 +52,23 @@ char *commit_find(const char *ref)
 	if (strcmp(ref, WORKING_TREE) == 0)
 		return snapshot(repository_require()->top);
 
+	char *commit = find_here(ref);
+
+	if (commit)
+		return commit;
+
 	/* In main~3, main may be the part that is not here. */
 	size_t len = strcspn(ref, "~^");
-	char *commit = find_here(ref), *name = view_dup(view_first(view_of(ref), len));
-	char *tip = commit ? NULL : find_here(name);
+	char *name = view_dup(view_first(view_of(ref), len)), *tip = find_here(name);
 
-	if (!commit && !tip) {
-		char *remote = text_printf("origin/%s", name);
-
-		tip = find_here(remote);
-		if (!tip && is_shallow())
-			tip = fetch(name);
-		free(remote);
-	}
-	if (tip) {
-		char *whole = text_printf("%s%s", tip, ref + len);
-
-		for (unsigned depth = 0; !(commit = find_here(whole)) && deepen(tip, &depth);)
-			continue;
-		free(whole);
-	}
-	free(name);
-	free(tip);
+	if (!tip)
+		tip = find_here(text_printf("origin/%s", name));
+	if (!tip && is_shallow())
+		tip = fetch(name);
+	for (unsigned depth = 0; tip &&
+				 !(commit = find_here(text_printf("%s%s", tip, ref + len))) &&
+				 deepen(tip, &depth);)
+		continue;
 	return commit;
 }
 
@@ -113,8 +87,7 @@ char *common_ancestor(const char *one, const char *other)
 
 	for (unsigned depth = 0; deepen(range, &depth);)
 		continue;
-	free(range);
-	return GIT_TRY(&git, "merge-base", one, other) ? output() : NULL;
+	return GIT_ASK(&git, "merge-base", one, other);
 }
 
 char *commit_subject(const char *commit)

@@ -1,10 +1,10 @@
 /*
  * Finding commits in the repository of the current folder. A shallow clone fetches what it lacks
- * from `origin`, without moving a branch. Each result is a full hash, which the caller frees.
+ * from `origin`, without moving a branch. Each result is a full hash, as GIT_ASK gives it.
  */
 #pragma once
 
-#include "common/git/git.h"
+#include "common/git/snapshot.h"
 
 /* The REF that stands for the working tree. */
 #define WORKING_TREE "."
@@ -32,23 +32,3 @@ bool deepen(const char *range, unsigned *commits);
 
 /* The first line of its message. */
 char *commit_subject(const char *commit);
-
-/*
- * What the working tree at `top` holds, but for ignored files: HEAD if that is the same, or else a
- * commit on HEAD that no ref names. Only objects are written, as by `git stash create`.
- */
-char *snapshot(const char *top);
-
-/* Whether snapshot made the commit. */
-bool is_snapshot(const char *commit);
-
-struct submodule {
-	const char *path, *commit;
-};
-
-/* Those in git's index. Their strings are never freed. */
-typedef ARRAY(struct submodule) submodule_list;
-submodule_list list_submodules(struct git *git);
-
-/* Whether a working tree starts at that path. */
-bool is_working_tree(const char *path);

@@ -22,9 +22,9 @@ static int file_of(struct view text)
 {
 	int fd = memfd_create("git", MFD_CLOEXEC);
 
-	if (fd < 0 || !write_all(fd, text) || lseek(fd, 0, SEEK_SET) != 0)
+	if (fd < 0 || !write_all(fd, text))
 		die_errno("cannot run git");
-	return fd;
+	return rewound(fd);
 }
 
 static void take_file(struct buf *to, int fd)
@@ -102,11 +102,18 @@ bool git_try(struct git *git, const char *const words[])
 	return run_with(git, words, (const char *[]){ NULL });
 }
 
+char *git_ask(struct git *git, const char *const words[])
+{
+	return git_try(git, words) ? view_dup(buf_view(&git->out)) : NULL;
+}
+
 char *git_run(struct git *git, const char *const words[])
 {
-	if (!git_try(git, words))
+	char *answer = git_ask(git, words);
+
+	if (!answer)
 		die("git %s: %s", words[0], buf_str(&git->said));
-	return view_dup(buf_view(&git->out));
+	return answer;
 }
 
 void git_free(struct git *git)

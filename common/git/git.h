@@ -16,7 +16,11 @@ struct git {
 #define GIT_TRY(git, ...) git_try(git, (const char *[]){ __VA_ARGS__, NULL })
 bool git_try(struct git *git, const char *const words[]);
 
-/* A copy of its output, which the caller frees. Dies with git's message if it fails. */
+/* A copy of its output, or NULL if it fails. Such copies are small, and need not be freed. */
+#define GIT_ASK(git, ...) git_ask(git, (const char *[]){ __VA_ARGS__, NULL })
+char *git_ask(struct git *git, const char *const words[]);
+
+/* The same, but it dies with git's message if it fails. */
 #define GIT(git, ...) git_run(git, (const char *[]){ __VA_ARGS__, NULL })
 char *git_run(struct git *git, const char *const words[]) __attribute__((returns_nonnull));
 
@@ -47,6 +51,9 @@ const struct repository *repository_require(void);
  * separated `files` of an earlier run are removed. Under --dry-run nothing is touched.
  */
 const char *report_folder(const char *chosen, const char *name, const char *files);
+
+/* The path of a file in that folder. */
+const char *in_out(const char *name);
 
 /* Moves up to the nearest folder of the repository that has perfpipe.yaml. Returns that name, or
  * NULL.

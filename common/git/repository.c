@@ -49,27 +49,27 @@ const struct repository *repository_require(void)
 	return repository;
 }
 
+static const char *folder;
+
+const char *in_out(const char *name)
+{
+	return text_printf("%s/%s", folder, name);
+}
+
 /* Were it in the working tree, its files would otherwise count as the user's uncommitted work. */
-static void hide_from_git_if_empty(const char *folder)
+static void hide_from_git_if_empty(void)
 {
 	struct dirent **names;
-	int count = scandir(folder, &names, NULL, NULL);
-	char *path = text_printf("%s/.gitignore", folder);
 
-	if (count == 2) /* . and .. */
-		file_write(path, VIEW("*\n"));
-	for (int i = 0; i < count; i++)
-		free(names[i]);
-	if (count >= 0)
-		free(names);
-	free(path);
+	if (scandir(folder, &names, NULL, NULL) == 2) /* . and .. */
+		file_write(in_out(".gitignore"), VIEW("*\n"));
 }
 
 const char *report_folder(const char *chosen, const char *name, const char *files)
 {
 	const struct repository *repository = chosen ? NULL : repository_find();
-	struct view rest = view_of(files), file;
-	const char *folder = chosen;
+
+	folder = chosen;
 
 	if (!chosen)
 		folder = repository ? text_printf("%s/perfpipe/%s", repository->own, name)
@@ -82,13 +82,9 @@ const char *report_folder(const char *chosen, const char *name, const char *file
 	make_folders(folder);
 	if (lock_folder(folder, false) < 0)
 		die("another run is using %s; wait for it, or choose a folder with --out", folder);
-	hide_from_git_if_empty(folder);
-	while ((file = view_word(&rest)).len > 0) {
-		char *path = text_printf("%s/%.*s", folder, VIEW_ARGS(file));
-
-		remove_all(path);
-		free(path);
-	}
+	hide_from_git_if_empty();
+	FOR_WORDS (file, view_of(files))
+		remove_all(in_out(view_dup(file)));
 	return folder;
 }
 
@@ -96,7 +92,7 @@ const char *enter_suite_folder(void)
 {
 	const struct repository *repository = repository_find();
 	const char *prefix = repository ? repository->prefix : "";
-	struct buf folder = { 0 };
+	struct buf way_up = { 0 };
 
 	own_folder();
 	for (; access(SUITE_FILE, F_OK) != 0; prefix = strchr(prefix, '/') + 1) {
@@ -104,10 +100,9 @@ const char *enter_suite_folder(void)
 			return NULL;
 		if (chdir("..") != 0)
 			die_errno("cannot look for " SUITE_FILE);
-		buf_add_str(&folder, "../");
+		buf_add_str(&way_up, "../");
 	}
-	if (folder.len > 0)
-		pipeline_show("cd ", buf_str(&folder));
-	buf_free(&folder);
+	if (way_up.len > 0)
+		pipeline_show("cd ", buf_str(&way_up));
 	return SUITE_FILE;
 }

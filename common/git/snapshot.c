@@ -1,8 +1,9 @@
+#include "common/git/snapshot.h"
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/git/commits.h"
 #include "common/io/folder.h"
 #include "common/io/input.h"
 
@@ -10,11 +11,7 @@
 
 bool is_working_tree(const char *path)
 {
-	char *mark = text_printf("%s/.git", path);
-	bool is_there = access(mark, F_OK) == 0;
-
-	free(mark);
-	return is_there;
+	return access(text_printf("%s/.git", path), F_OK) == 0;
 }
 
 submodule_list list_submodules(struct git *git)
@@ -45,7 +42,6 @@ static void copy_index(struct git *git, const char *copy)
 		input_close(in);
 		utimensat(AT_FDCWD, copy, (struct timespec[]){ file.st_atim, file.st_mtim }, 0);
 	}
-	free(path);
 }
 
 static void add_submodules(struct git *git)
@@ -54,15 +50,11 @@ static void add_submodules(struct git *git)
 
 	for (size_t i = 0; i < submodules.len; i++) {
 		char *top = text_printf("%s/%s", git->folder, submodules.at[i].path);
-		char *commit = is_working_tree(top) ? snapshot(top) : NULL;
 
-		if (commit)
-			free(GIT(git, "update-index", "--cacheinfo", "160000", commit,
-				 submodules.at[i].path));
-		free(commit);
-		free(top);
+		if (is_working_tree(top))
+			GIT(git, "update-index", "--cacheinfo", "160000", snapshot(top),
+			    submodules.at[i].path);
 	}
-	free(submodules.at);
 }
 
 char *snapshot(const char *top)
@@ -73,32 +65,24 @@ char *snapshot(const char *top)
 	copy_index(&git, index);
 	git.index = index;
 	GIT_TRY(&git, "update-index", "-q", "--really-refresh"); /* ends --assume-unchanged */
-	free(GIT(&git, "add", "--all"));
+	GIT(&git, "add", "--all");
 	add_submodules(&git);
 
-	char *tree = GIT(&git, "write-tree"), *commit = NULL;
+	char *tree = GIT(&git, "write-tree");
 
 	temporary_index_remove(index);
 	git.index = NULL;
-	if (GIT_TRY(&git, "rev-parse", "--quiet", "--verify", "HEAD"))
-		commit = view_dup(buf_view(&git.out));
-	if (!GIT_TRY(&git, "rev-parse", "HEAD^{tree}") || !view_is(buf_view(&git.out), tree)) {
-		char *head = commit;
 
-		commit = git_commit_tree(&git, tree, head, SUBJECT);
-		free(head);
-	}
-	free(tree);
-	git_free(&git);
-	return commit;
+	char *head = GIT_ASK(&git, "rev-parse", "--quiet", "--verify", "HEAD");
+
+	if (view_is(view_of(GIT_ASK(&git, "rev-parse", "HEAD^{tree}")), tree))
+		return head;
+	return git_commit_tree(&git, tree, head, SUBJECT);
 }
 
 bool is_snapshot(const char *commit)
 {
-	struct git git = { 0 };
-	bool is_ours = GIT_TRY(&git, "log", "-1", "--format=%ct %s", commit, "--") &&
-		       view_is(buf_view(&git.out), "0 " SUBJECT);
+	char *answer = GIT_ASK(&(struct git){ 0 }, "log", "-1", "--format=%ct %s", commit, "--");
 
-	git_free(&git);
-	return is_ours;
+	return view_is(view_of(answer), "0 " SUBJECT);
 }

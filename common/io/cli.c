@@ -155,6 +155,17 @@ struct cli_words cli_parse(const struct cli_program *program, int argc, char **a
 	return operands;
 }
 
+char **cli_take_command(int *argc, char **argv)
+{
+	for (int i = 1; i < *argc; i++) {
+		if (strcmp(argv[i], "--") == 0) {
+			*argc = i;
+			return argv + i + 1;
+		}
+	}
+	return NULL;
+}
+
 struct cli_words cli_files(struct cli_words operands, size_t skip)
 {
 	static char *just_stdin[] = { "-" };

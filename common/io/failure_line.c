@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "common/base/signal_name.h"
-#include "common/io/lines.h"
 #include "common/io/output.h"
 #include "common/io/seal.h"
 

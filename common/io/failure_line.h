@@ -1,6 +1,9 @@
 /* How a program's failure reaches the next program in a shell without pipefail. */
 #pragma once
 
+/* What starts the line by which one program tells the next that it failed. */
+#define FAILURE_MARK "\\! "
+
 /*
  * Marks standard output as unfinished, and makes die, and every fatal signal that can be caught,
  * write the failure line. cli_parse calls this. A program may then set signal handlers of its own.

@@ -21,10 +21,9 @@ static pid_t scratch_owner;
 
 void make_folders(const char *path)
 {
-	struct view rest = view_of(path), part;
 	struct buf parent = { 0 };
 
-	while (view_split(&rest, '/', &part)) {
+	FOR_FIELDS (part, view_of(path), '/') {
 		buf_printf(&parent, "%.*s/", VIEW_ARGS(part));
 		if (mkdir(buf_str(&parent), 0777) != 0 && errno != EEXIST)
 			die_errno("cannot make the folder %s", path);

@@ -4,10 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/io/lines.h"
-#include "common/io/source.h"
+#include "common/base/text.h"
 
-enum { LONGEST_FAILURE_LINE = 5000 };
+enum { LONGEST_FAILURE_LINE = 5000, LONGEST_REPORT = 4000 };
 
 static void end_window(struct input *in)
 {
@@ -63,6 +62,14 @@ void input_close(struct input *in)
 	free(in->failure);
 	free(in->name);
 	free(in);
+}
+
+void relay_failure(const struct input *in, struct view line)
+{
+	if (!view_take(&line, FAILURE_MARK))
+		return;
+	view_split(&(struct view){ line.at, line.len }, '\n', &line);
+	die_relaying(in->name, view_dup(utf8_first(view_trim(line), LONGEST_REPORT)));
 }
 
 /*

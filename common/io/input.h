@@ -1,20 +1,14 @@
 /* Buffered reading of a file, pipe or FIFO: plain, zstd or gzip, told by content. */
 #pragma once
 
-#include <stdint.h>
-
 #include "common/base/buf.h"
+#include "common/io/failure_line.h"
+#include "common/io/source.h"
 
 enum {
 	INPUT_BLOCK = 128 << 10, /* stays in the processor's cache between a read and its use */
 	INPUT_MAX_LINE = 64 << 20,
 	INPUT_PADDING = 64, /* line feeds after the window, for scans and vector loads */
-};
-
-/* Unless it is zeroed, it is called before each read(2), to return once fd is ready. */
-struct await {
-	void (*until_ready)(void *context, int fd);
-	void *context;
 };
 
 struct input {
@@ -55,6 +49,9 @@ static inline struct view input_peek(struct input *in, size_t want)
 		;
 	return in->window;
 }
+
+/* Passes `line` on and exits if it is a failure line. For readers that find lines themselves. */
+void relay_failure(const struct input *in, struct view line);
 
 /* Drops bytes from the window's front. They stay readable until the next fill. */
 static inline void input_skip(struct input *in, size_t count)

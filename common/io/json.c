@@ -11,13 +11,8 @@ enum { MOST_CONTAINERS = 1000000, MOST_VALUES = 8000000, MOST_DEPTH = 32 };
 
 void json_check_size(const struct input *in, struct view text)
 {
-	size_t containers = 0, values = 0;
-
-	for (size_t i = 0; i < text.len; i++) {
-		containers += text.at[i] == '{' || text.at[i] == '[';
-		values += text.at[i] == ',';
-	}
-	if (containers > MOST_CONTAINERS || values > MOST_VALUES)
+	if (view_count(text, '{') + view_count(text, '[') > MOST_CONTAINERS ||
+	    view_count(text, ',') > MOST_VALUES)
 		die("%s: the JSON has more than %d objects and arrays, or %d values", in->name,
 		    MOST_CONTAINERS, MOST_VALUES);
 }
@@ -35,8 +30,7 @@ struct json json_parse(struct input *in, struct view *text)
 	size_t used = json_tokener_get_parse_end(tokener);
 
 	json_tokener_free(tokener);
-	for (size_t i = 0; i < used; i++)
-		in->line += text->at[i] == '\n';
+	in->line += view_count(view_first(*text, used), '\n');
 	*text = view_after(*text, used);
 	if (error == json_tokener_continue)
 		die_at_line(in, "the JSON ends early; was the run cut short?");

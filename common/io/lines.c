@@ -2,24 +2,12 @@
 
 #include <inttypes.h>
 
-#include "common/base/text.h"
-
-enum { LONGEST_REPORT = 4000 };
-
 void die_at_line(const struct input *in, const char *format, ...)
 {
-	char message[LONGEST_REPORT];
+	char message[MESSAGE_SIZE];
 
 	FORMAT_ARGUMENTS(message, format);
 	die("%s:%" PRIu64 ": %s", in->name, in->line, message);
-}
-
-void relay_failure(const struct input *in, struct view line)
-{
-	if (!view_take(&line, FAILURE_MARK))
-		return;
-	view_split(&(struct view){ line.at, line.len }, '\n', &line);
-	die_relaying(in->name, view_dup(utf8_first(view_trim(line), LONGEST_REPORT)));
 }
 
 void start_text(struct input *in)
@@ -69,23 +57,6 @@ bool read_line(struct input *in, struct view *line)
 	return true;
 }
 
-static size_t count_line_feeds(struct view text)
-{
-	enum { RUN = 224 }; /* so that a byte holds the count, and the compiler can use vectors */
-	size_t count = 0;
-
-	for (; text.len >= RUN; text = view_after(text, RUN)) {
-		unsigned char in_run = 0;
-
-		for (size_t i = 0; i < RUN; i++)
-			in_run = (unsigned char)(in_run + (text.at[i] == '\n'));
-		count += in_run;
-	}
-	for (size_t i = 0; i < text.len; i++)
-		count += text.at[i] == '\n';
-	return count;
-}
-
 size_t whole_lines(struct input *in)
 {
 	const char *last;
@@ -99,7 +70,7 @@ bool take_lines(struct input *in, size_t len, struct input *piece)
 {
 	piece->line = in->line;
 	input_hand_over(in, len, piece);
-	in->line += count_line_feeds(piece->window);
+	in->line += view_count(piece->window, '\n');
 	return len > 0;
 }
 

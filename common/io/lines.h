@@ -3,9 +3,6 @@
 
 #include "common/io/input.h"
 
-/* What starts the line by which one program tells the next that it failed. */
-#define FAILURE_MARK "\\! "
-
 /* Skips a UTF-8 byte-order mark and refuses UTF-16. read_line and read_text call it. */
 void start_text(struct input *in);
 
@@ -24,9 +21,6 @@ size_t whole_lines(struct input *in);
 /* Hands `len` bytes of lines to `piece`, which then counts lines as `in` would have. False for 0.
  */
 bool take_lines(struct input *in, size_t len, struct input *piece);
-
-/* Passes `line` on and exits if it is a failure line. For readers that find lines themselves. */
-void relay_failure(const struct input *in, struct view line);
 
 /* Dies with "FILE:LINE: message". */
 _Noreturn void die_at_line(const struct input *in, const char *format, ...) PRINTF_LIKE(2);

@@ -14,13 +14,10 @@ struct output standard_output = { .fd = STDOUT_FILENO, .name = "stdout" };
 struct output *output_create(const char *path)
 {
 	int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-	struct output *out;
 
 	if (fd < 0)
 		die_errno("%s", path);
-	out = allocate(1, sizeof *out);
-	*out = (struct output){ .fd = fd, .name = path };
-	return out;
+	return duplicate(&(struct output){ .fd = fd, .name = path }, sizeof(struct output));
 }
 
 bool write_all(int fd, struct view bytes)
@@ -109,16 +106,20 @@ const char *temporary_folder(void)
 
 int open_temporary(void)
 {
-	const char *folder = temporary_folder();
-	struct buf path = { 0 };
-	int fd;
+	char *path = text_printf("%s/perfpipe-XXXXXX", temporary_folder());
+	int fd = mkostemp(path, O_CLOEXEC);
 
-	buf_printf(&path, "%s/perfpipe-XXXXXX", folder);
-	fd = mkostemp(buf_str(&path), O_CLOEXEC);
 	if (fd < 0)
-		die_errno("cannot make a temporary file in %s", folder);
-	unlink(path.at);
-	buf_free(&path);
+		die_errno("cannot make a temporary file in %s", temporary_folder());
+	unlink(path);
+	free(path);
+	return fd;
+}
+
+int rewound(int fd)
+{
+	if (lseek(fd, 0, SEEK_SET) != 0)
+		die_errno("cannot read a temporary file back");
 	return fd;
 }
 

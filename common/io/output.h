@@ -65,5 +65,8 @@ const char *temporary_folder(void);
 /* An empty, nameless file there, open for reading and writing. */
 int open_temporary(void);
 
+/* Returns the descriptor of such a file, back at its start. */
+int rewound(int fd);
+
 /* Whether fd is a terminal, and neither NO_COLOR nor TERM=dumb forbids colour. */
 bool wants_colour(int fd);

@@ -20,6 +20,7 @@ struct pool {
 struct thread {
 	struct pool *pool;
 	void *worker;
+	struct output *out; /* apart, so that threads do not write to one cache line */
 	pthread_t id;
 	bool has_piece;
 };
@@ -31,6 +32,15 @@ static void take(void *context)
 	self->has_piece = self->pool->work.take(self->worker);
 }
 
+static void finish(void *context)
+{
+	struct thread *self = context;
+
+	if (self->pool->work.finish)
+		self->pool->work.finish(self->worker);
+	output_pass_on(self->out, &standard_output);
+}
+
 /* Waits for the piece's turn, finishes it, and returns whether the work goes on. */
 static bool finish_piece(struct thread *self, uint64_t piece, bool has_failed)
 {
@@ -40,7 +50,7 @@ static bool finish_piece(struct thread *self, uint64_t piece, bool has_failed)
 	while (pool->finished != piece && !pool->has_failed)
 		pthread_cond_wait(&pool->turn_passed, &pool->finishing);
 	if (!pool->has_failed) {
-		if (self->has_piece && attempt(pool->work.finish, self->worker))
+		if (self->has_piece && attempt(finish, self))
 			has_failed = true;
 		if (has_failed)
 			pool->failure = *last_failure();
@@ -88,8 +98,12 @@ void work_in_order(struct ordered_work work, size_t threads)
 	pthread_attr_t attributes;
 	size_t running = 0;
 
-	for (size_t i = 0; i < threads; i++)
-		all[i] = (struct thread){ .pool = &pool, .worker = work.start(work.context) };
+	for (size_t i = 0; i < threads; i++) {
+		all[i] = (struct thread){ &pool, duplicate(work.model, work.size),
+					  .out = allocate(1, sizeof(struct output)) };
+		*all[i].out = output_held();
+		work.start(all[i].worker, all[i].out);
+	}
 	pthread_attr_init(&attributes);
 	pthread_attr_setstacksize(&attributes, STACK_SIZE);
 	/* Where a limit refuses more threads, fewer do the work. */
@@ -103,8 +117,12 @@ void work_in_order(struct ordered_work work, size_t threads)
 		do_pieces(all);
 	for (size_t i = 0; i < running; i++)
 		pthread_join(all[i].id, NULL);
-	for (size_t i = 0; work.stop && i < threads; i++)
+	for (size_t i = 0; i < threads; i++) {
 		work.stop(all[i].worker);
+		buf_free(&all[i].out->buf);
+		free(all[i].out);
+		free(all[i].worker);
+	}
 	free(all);
 	if (pool.has_failed)
 		die_of(&pool.failure);

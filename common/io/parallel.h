@@ -5,21 +5,22 @@
 #pragma once
 
 #include "common/io/input.h"
+#include "common/io/output.h"
 
 /* Each thread has a worker, and takes it through these steps for one piece after another. */
 struct ordered_work {
-	void *context;
-	void *(*start)(void *context); /* makes a worker; called before any thread runs */
-	bool (*take)(void *worker);    /* one at a time: gets the next piece, or returns false */
-	void (*work)(void *worker);    /* side by side */
-	void (*finish)(void *worker);  /* one at a time, in order; also after `work` has died */
-	void (*stop)(void *worker);    /* frees it; may be NULL */
+	const void *model; /* each worker starts as a copy of it */
+	size_t size;
+	/* Before any thread runs. What is committed to `out` goes to standard output, in order. */
+	void (*start)(void *worker, struct output *out);
+	bool (*take)(void *worker); /* one at a time: gets the next piece, or returns false */
+	void (*work)(void *worker); /* side by side */
+	void (*finish)(
+		void *worker);      /* or NULL; one at a time, in order, also if `work` has died */
+	void (*stop)(void *worker); /* frees what it holds */
 };
 
-/*
- * Only `finish` may write to standard output; see output_held. If a step dies, the pieces before
- * it are finished, and then this dies of the same failure.
- */
+/* If a step dies, the pieces before it are finished, and then this dies of the same failure. */
 void work_in_order(struct ordered_work work, size_t threads);
 
 /* How many threads can run: PERFPIPE_THREADS, or what affinity and the cgroup's quota allow. */

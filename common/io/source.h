@@ -1,7 +1,13 @@
 /* What lies under an input: a descriptor or memory, and a decompressor if the bytes need one. */
 #pragma once
 
-#include "common/io/input.h"
+#include "common/base/view.h"
+
+/* Unless it is zeroed, it is called before each read(2), to return once fd is ready. */
+struct await {
+	void (*until_ready)(void *context, int fd);
+	void *context;
+};
 
 /* Reads from fd, which it owns, or from `memory` if fd is negative. */
 struct source *source_open(int fd, struct view memory);

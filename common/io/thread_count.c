@@ -1,11 +1,10 @@
-#include <fcntl.h>
 #include <math.h>
 #include <sched.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include "common/base/number.h"
 #include "common/base/text.h"
+#include "common/io/folder.h"
 #include "common/io/parallel.h"
 
 #define COUNT_VARIABLE "PERFPIPE_THREADS"
@@ -13,37 +12,22 @@
 /* Beyond eight, the steps that take turns set the pace, and buffers would only add up. */
 enum { MOST_UNASKED = 8, MOST_THREADS = 256, SMALLEST_SHARED_FILE = 512 << 10 };
 
-enum { FILE_ROOM = 4096 };
-
-/* Empty if the file cannot be read. */
-static struct view read_small_file(struct view folder, const char *name, char text[FILE_ROOM])
+/* Empty if there is no such file. */
+static struct view read_setting(const char *folder, const char *name)
 {
-	struct buf path = { 0 };
-	ssize_t len = 0;
-
-	buf_printf(&path, "%.*s/%s", VIEW_ARGS(folder), name);
-
-	int fd = open(buf_str(&path), O_RDONLY | O_CLOEXEC);
-
-	if (fd >= 0) {
-		len = read(fd, text, FILE_ROOM);
-		close(fd);
-	}
-	buf_free(&path);
-	return view_trim((struct view){ text, len > 0 ? (size_t)len : 0 });
+	return view_trim(view_of(file_read(text_printf("%s/%s", folder, name))));
 }
 
 /* In cores. Version 2 of cgroups has quota and period in one file, and version 1 in two. */
-static double quota_of(struct view folder)
+static double quota_of(const char *folder)
 {
-	char text[2][FILE_ROOM];
-	struct view period = read_small_file(folder, "cpu.max", text[0]);
+	struct view period = read_setting(folder, "cpu.max");
 	struct view quota = view_word(&period);
 	double time, per;
 
 	if (quota.len == 0) {
-		quota = read_small_file(folder, "cpu.cfs_quota_us", text[0]);
-		period = read_small_file(folder, "cpu.cfs_period_us", text[1]);
+		quota = read_setting(folder, "cpu.cfs_quota_us");
+		period = read_setting(folder, "cpu.cfs_period_us");
 	}
 	if (!parse_real(quota, &time) || !parse_real(period, &per) || time <= 0 || per <= 0)
 		return INFINITY;
@@ -64,7 +48,7 @@ static double least_quota(struct view line)
 	buf_printf(&folder, "/sys/fs/cgroup/%.*s", VIEW_ARGS(controllers));
 	for (struct view name; view_split(&line, '/', &name);) {
 		buf_printf(&folder, "/%.*s", VIEW_ARGS(name));
-		least = fmin(least, quota_of(buf_view(&folder)));
+		least = fmin(least, quota_of(buf_str(&folder)));
 	}
 	buf_free(&folder);
 	return least;
@@ -72,9 +56,8 @@ static double least_quota(struct view line)
 
 static size_t threads_wanted(void)
 {
-	struct view setting = view_of(getenv(COUNT_VARIABLE)), groups, line;
+	struct view setting = view_of(getenv(COUNT_VARIABLE));
 	double cores = MOST_UNASKED;
-	char text[FILE_ROOM];
 	cpu_set_t allowed;
 	uint64_t count;
 
@@ -86,8 +69,7 @@ static size_t threads_wanted(void)
 	}
 	if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
 		cores = fmin(cores, CPU_COUNT(&allowed));
-	groups = read_small_file(VIEW("/proc/self"), "cgroup", text);
-	while (view_split(&groups, '\n', &line))
+	FOR_FIELDS (line, read_setting("/proc/self", "cgroup"), '\n')
 		cores = fmin(cores, ceil(least_quota(line)));
 	return (size_t)cores;
 }
@@ -96,8 +78,10 @@ static size_t threads_wanted(void)
 size_t thread_count(void)
 {
 	struct rlimit space = { .rlim_cur = RLIM_INFINITY };
-	size_t wanted = threads_wanted();
+	static size_t wanted;
 
+	if (wanted == 0)
+		wanted = threads_wanted();
 	getrlimit(RLIMIT_AS, &space);
 	return MIN(wanted, MAX((size_t)(space.rlim_cur >> 30), 1));
 }

@@ -39,11 +39,7 @@ void node_die(const struct node *node, const char *format, ...)
 
 static size_t line_at_offset(struct view text, size_t offset)
 {
-	size_t line = 1;
-
-	for (size_t i = 0; i < MIN(offset, text.len); i++)
-		line += text.at[i] == '\n';
-	return line;
+	return 1 + view_count(view_first(text, offset), '\n');
 }
 
 static bool is_indented_by_tab(struct view text, size_t line_number)

@@ -36,9 +36,7 @@ size_t header_add(struct header *header, struct view name)
 
 void header_add_words(struct header *header, const char *names)
 {
-	struct view rest = view_of(names), name;
-
-	while ((name = view_word(&rest)).len > 0)
+	FOR_WORDS (name, view_of(names))
 		header_add(header, name);
 }
 
@@ -93,6 +91,11 @@ static void add_range(struct header *to, const struct header *from, size_t start
 	for (size_t i = start; i < end; i++)
 		if (!except || header_match(except, from, i) == NOT_FOUND)
 			header_add(to, header_name(from, i));
+}
+
+void header_add_first(struct header *header, const struct header *from, size_t count)
+{
+	add_range(header, from, 0, count, NULL);
 }
 
 void header_merge(struct header *header, const struct header *more)

@@ -18,6 +18,9 @@ size_t header_add(struct header *header, struct view name);
 /* Appends each of the blank-separated names. */
 void header_add_words(struct header *header, const char *names);
 
+/* Appends the first `count` columns of another header. */
+void header_add_first(struct header *header, const struct header *from, size_t count);
+
 /* Terminated, and good until the header is freed or merged into. */
 struct view header_name(const struct header *header, size_t column);
 

@@ -38,9 +38,7 @@ void spool_rewind(struct spool *spool)
 {
 	output_flush(&spool->writer);
 	buf_free(&spool->writer.buf);
-	if (lseek(spool->writer.fd, 0, SEEK_SET) < 0)
-		die_errno(SPOOL_NAME);
-	spool->reader = input_from_fd(spool->writer.fd, SPOOL_NAME);
+	spool->reader = input_from_fd(rewound(spool->writer.fd), SPOOL_NAME);
 	spool_take_number(spool);
 }
 

@@ -7,11 +7,6 @@
 
 enum { LONGEST_LIST = 1500 };
 
-size_t tsv_find(const struct tsv_reader *in, const char *name)
-{
-	return header_find(&in->header, view_of(name));
-}
-
 size_t tsv_require(const struct tsv_reader *in, const char *name)
 {
 	size_t column = tsv_find(in, name);
@@ -75,4 +70,12 @@ bool tsv_uint(const struct tsv_reader *in, size_t column, uint64_t *value)
 
 	return parse_uint(cell, value) || parse_uint(view_trim(cell), value) ||
 	       empty_or_die(in, column, "a whole number");
+}
+
+double tsv_real_named(const struct tsv_reader *in, const char *name)
+{
+	double value = 0;
+
+	tsv_real(in, tsv_require(in, name), &value);
+	return value;
 }

@@ -73,7 +73,7 @@ static void check_name(const struct input *in, const struct header *header, stru
 
 struct view tsv_read_head(struct input *in, struct header *header)
 {
-	struct view line, rest, cell;
+	struct view line;
 	struct buf name = { 0 };
 
 	do {
@@ -82,8 +82,7 @@ struct view tsv_read_head(struct input *in, struct header *header)
 	} while (view_trim(line).len == 0);
 	refuse_other_formats(in, line);
 
-	for (rest = view_first(line, line.len - tsv_trailing_tabs(line));
-	     view_split(&rest, '\t', &cell);) {
+	FOR_FIELDS (cell, view_first(line, line.len - tsv_trailing_tabs(line)), '\t') {
 		name.len = 0;
 		tsv_unescape(&name, cell);
 		check_name(in, header, view_trim(buf_view(&name)));

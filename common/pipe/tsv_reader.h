@@ -31,7 +31,10 @@ void tsv_close(struct tsv_reader *in);
 bool tsv_next(struct tsv_reader *in);
 
 /* A column's place, or NOT_FOUND. */
-size_t tsv_find(const struct tsv_reader *in, const char *name);
+static inline size_t tsv_find(const struct tsv_reader *in, const char *name)
+{
+	return header_find(&in->header, view_of(name));
+}
 
 /* A column's place. A miss dies and lists the columns that exist. */
 size_t tsv_require(const struct tsv_reader *in, const char *name);
@@ -58,6 +61,9 @@ struct view *tsv_keep_cells(const struct tsv_reader *in, size_t count, struct ar
 bool tsv_number(const struct tsv_reader *in, size_t column, struct number *value);
 bool tsv_real(const struct tsv_reader *in, size_t column, double *value);
 bool tsv_uint(const struct tsv_reader *in, size_t column, uint64_t *value);
+
+/* Of a column that must exist. An empty cell gives 0. */
+double tsv_real_named(const struct tsv_reader *in, const char *name);
 
 /* Dies with "FILE:LINE: COLUMN: message". For the row as a whole, use die_at_line(in->input). */
 _Noreturn void tsv_die_at(const struct tsv_reader *in, size_t column, const char *format, ...)

@@ -113,6 +113,12 @@ void tsv_put_str(struct tsv_writer *out, const char *text)
 	tsv_put(out, view_of(text));
 }
 
+void tsv_put_all(struct tsv_writer *out, const struct view *cells, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		tsv_put(out, cells[i]);
+}
+
 void tsv_put_empty(struct tsv_writer *out, size_t count)
 {
 	while (count-- > 0)

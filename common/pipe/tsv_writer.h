@@ -18,6 +18,7 @@ struct tsv_writer tsv_stdout_words(const char *names);
 
 void tsv_put(struct tsv_writer *out, struct view text);
 void tsv_put_str(struct tsv_writer *out, const char *text);
+void tsv_put_all(struct tsv_writer *out, const struct view *cells, size_t count);
 void tsv_put_empty(struct tsv_writer *out, size_t count);
 void tsv_put_uint(struct tsv_writer *out, uint64_t value);
 void tsv_put_int(struct tsv_writer *out, int64_t value);

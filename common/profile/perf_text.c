@@ -35,16 +35,15 @@ static size_t whole_samples(struct input *in)
 	return 0;
 }
 
-static void *start(void *context)
+static void start(void *context, struct output *out)
 {
-	struct reading *reading = context;
-	struct worker *worker = allocate(1, sizeof *worker);
+	struct worker *worker = context;
+	const struct reading *reading = worker->reading;
 
-	*worker = (struct worker){ reading,
-				   { reading->in_order.options, reading->sink.add,
-				     .receiver = reading->sink.start(reading->sink.context) },
-				   input_from_memory(VIEW(""), reading->in->name) };
-	return worker;
+	(void)out;
+	worker->script = (struct script){ reading->in_order.options, reading->sink.add,
+					  .receiver = reading->sink.start(reading->sink.context) };
+	worker->piece = input_from_memory(VIEW(""), reading->in->name);
 }
 
 static bool take(void *context)
@@ -83,7 +82,6 @@ static void stop(void *context)
 	worker->reading->sink.stop(worker->script.receiver);
 	script_free(&worker->script);
 	input_close(worker->piece);
-	free(worker);
 }
 
 uint64_t read_perf_text(struct input *in, const struct script_options *options,
@@ -92,6 +90,7 @@ uint64_t read_perf_text(struct input *in, const struct script_options *options,
 	struct reading reading = { in,
 				   sink,
 				   { *options, sink.add, .receiver = sink.start(sink.context) } };
+	struct worker model = { .reading = &reading };
 	struct script *script = &reading.in_order;
 	const struct script_counts *counts = &script->counts;
 	struct input *piece = input_from_memory(VIEW(""), in->name);
@@ -103,9 +102,9 @@ uint64_t read_perf_text(struct input *in, const struct script_options *options,
 		script_end_sample(script);
 		sink.commit(script->receiver);
 		if (script->hints.has_begun)
-			work_in_order(
-				(struct ordered_work){ &reading, start, take, work, finish, stop },
-				threads_for(in));
+			work_in_order((struct ordered_work){ &model, sizeof model, start, take,
+							     work, finish, stop },
+				      threads_for(in));
 	}
 	while (take_lines(in, whole_lines(in), piece)) {
 		script_read(script, piece);

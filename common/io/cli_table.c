@@ -1,5 +1,5 @@
 /* Turning an option's text into its variable. */
-#include "common/io/cli.h"
+#include "common/io/cli_table.h"
 
 #include <inttypes.h>
 
@@ -35,9 +35,7 @@ void cli_set_list(const struct cli_option *option, const char *value)
 
 void cli_set_names(const struct cli_option *option, const char *value)
 {
-	struct view rest = view_of(value), name;
-
-	while (view_split(&rest, ',', &name)) {
+	FOR_FIELDS (name, view_of(value), ',') {
 		if (view_trim(name).len == 0)
 			cli_refuse(option, value, "a list of names with commas between them");
 		append(option->to.list, view_trim(name));
