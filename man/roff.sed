@@ -1,8 +1,11 @@
 # Tidies lowdown's roff, read as one string (sed -z -E).
 
-# Ask for tbl; hyphenate no names, and stretch no lines.
+# Ask for tbl; break no names, even at their own hyphens, and stretch no lines.
 s/^/'\\" t\n/
-s/\n\.TH [^\n]*/&\n.nr HY 0\n.nh\n.ad l/
+s/\n\.TH [^\n]*/&\n.nr HY 0\n.nh\n.cflags 0 -\n.ad l/
+
+# tbl widens a column for a long name, so troff need not warn that it cannot break the line.
+s/\n\.TH [^\n]*/&\n.warn \\n[.warn]-(\\n[.warn]\/4%2*4)/
 
 # In a table: no boxes, the spare width to the last column, and one word never squeezed.
 s/ expand allbox;/;/g
