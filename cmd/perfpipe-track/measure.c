@@ -151,8 +151,10 @@ static void measure(struct track *track, struct bases *bases, const char *commit
 	if (!is_dry_run)
 		warning("measuring %.12s %s", commit, commit_subject(commit));
 	for (size_t i = 0; i < LENGTH_OF(choices); i++) {
-		if (!choices[i] || view_is(view_of(base), choices[i]))
+		if (!choices[i])
 			continue;
+		if (base && strcmp(base, choices[i]) != 0)
+			warning("the base %.12s no longer builds, and moves on", base);
 		check_out(track, base = choices[i], commit);
 		if ((why = why_unbuilt("cand"))) {
 			store_unbuilt(track, base, commit, why);
@@ -160,11 +162,17 @@ static void measure(struct track *track, struct bases *bases, const char *commit
 		}
 		if (!why_unbuilt("base"))
 			break;
-		warning("the base %.12s no longer builds, and moves on", base);
 	}
 	compare(track);
-	if (!is_dry_run && !view_is(view_of(base), commit) &&
-	    base_is_lacking(track, base, commit)) {
+
+	bool can_move = !is_dry_run && !view_is(view_of(base), commit);
+
+	/* A move would hide a change in this commit, so one run that was killed is no reason. */
+	if (can_move && base_has_failed()) {
+		warning("the base %.12s has failed, and is measured once more", base);
+		compare(track);
+	}
+	if (can_move && base_is_lacking(track, base, commit)) {
 		warning("the base %.12s lacks a benchmark, and moves on", base);
 		check_out(track, base = commit, commit);
 		compare(track);

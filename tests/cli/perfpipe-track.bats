@@ -82,6 +82,18 @@ bases() {
 	assert_equal "$(bases | tail -n 1)" "$(hash_of c3)"
 }
 
+@test "track keeps a base whose build or run was killed once, and sees the change" {
+	once='! rm "$XDG_CACHE_HOME/$0-$(cat cost)" 2>/dev/null || kill -KILL $$'
+	echo "$once" | tee -a build.sh >>bench.sh && commit c3
+	track 0
+	rm -r "$XDG_CACHE_HOME/perfpipe" && touch "$XDG_CACHE_HOME"/{build,bench}.sh-100
+	commit c4 130
+	track 1
+	assert_cells 'verdict before after' 'regression|100|130'
+	assert_equal "$(bases | sort -u)" "$(hash_of c3)"
+	assert_equal "$(ls "$XDG_CACHE_HOME")" $'builds\nperfpipe'
+}
+
 @test "track moves a base that no longer builds to the last commit that it measured" {
 	track 0
 	touch needed && commit c3
