@@ -59,7 +59,7 @@ static enum ending run_load(struct tree *tree)
 	for (size_t i = 0; i < service.variables.len; i++)
 		putenv(service.variables.at[i]);
 	start(tree, scripts.at[1], (struct process_streams){ INHERIT, out, INHERIT });
-	setpgid(0, 0); /* KILL for the whole group then spares the one who cleans up */
+	supervisor_step_aside();
 	return tree_await_leader(tree, 0);
 }
 

@@ -44,7 +44,7 @@ static _Noreturn void supervise(struct supervisor self, char *const argv[], char
 	send_number(self.channel, tree.leader < 0 ? -errno : tree.leader);
 	if (tree.leader < 0)
 		_exit(EXIT_FINE);
-	setpgid(0, 0); /* KILL for the whole group then spares the one who cleans up */
+	supervisor_step_aside();
 	close_all_but(self.channel, self.child_events);
 	if (tree_await_leader(&tree, 0) == INTERRUPTED)
 		tree_stop(&tree, tree.stop_signal, GRACE_S);

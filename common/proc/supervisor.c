@@ -87,6 +87,16 @@ struct supervisor supervisor_fork(void)
 	return (struct supervisor){ pid, ends[0], CLOSED };
 }
 
+/*
+ * Not just a new group: as a parent in the same session, we would keep the old group from being an
+ * orphan. When our child ended, the kernel would then hang up on all of it if one member is
+ * stopped.
+ */
+void supervisor_step_aside(void)
+{
+	setsid();
+}
+
 bool message_send(int channel, const struct message *message)
 {
 	struct message_head head = { message->number, message->line, message->bytes.len };

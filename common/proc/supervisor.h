@@ -19,6 +19,9 @@ struct supervisor {
 /* Returns twice, as fork(2) does. The supervisor is a subreaper, and blocks every signal. */
 struct supervisor supervisor_fork(void);
 
+/* Once its child has started: KILL for the whole group then spares the one who cleans up. */
+void supervisor_step_aside(void);
+
 /* What crosses a channel. It ends with message_free. */
 struct message {
 	uint64_t number, line; /* a job's place in the input */

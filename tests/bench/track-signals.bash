@@ -139,8 +139,8 @@ check_store() {
 # Each stored figure is the cost of its commit, and a run that ended by itself judged them all.
 check_history() {
 	[[ -s $work/$clone.files ]] || return 0
-	tsv-store read >"$work/history" 2>"$work/warnings" && [[ ! -s $work/warnings ]] ||
-		violation "the history does not open whole: $(<"$work/warnings")"
+	tsv-store read >"$work/history" 2>"$work/warnings" || echo "status $?" >>"$work/warnings"
+	[[ ! -s $work/warnings ]] || violation "the history does not open whole: $(<"$work/warnings")"
 	awk -F '\t' 'NR == FNR { cost[$1] = $2; next } FNR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }
 		at["cand"] && $at["metric"] == "time_ns" && $at["cand"] != "" && $at["cand"] != cost[$at["commit"]] { exit 1 }
 		' "$work/costs" "$work/history" || violation 'a stored figure is wrong'

@@ -159,3 +159,10 @@ stored() {
 	PATH=$BATS_TEST_TMPDIR/bin:$PATH run -2 --separate-stderr tsv-store list
 	assert_stderr_has 'git show-ref died of SIGKILL'
 }
+
+@test "a script without a terminal gets no hangup while one of its processes is stopped" {
+	run -0 setsid --wait sh -c 'sleep 600 & kill -STOP $!
+		until grep -q stopped /proc/$!/status; do sleep 0.01; done
+		tsv-store list; echo "status $?"; kill -KILL $!'
+	assert_line 'status 0'
+}
