@@ -17,23 +17,6 @@ struct jobs jobs_read(struct tsv_reader *in)
 	return jobs;
 }
 
-/* Whether the job is of the regression's case, in any variant. */
-static bool is_of_case(const struct jobs *jobs, struct view *job,
-		       const struct regressions *regressions, const struct regression *regression)
-{
-	struct view own = cell_at(job, jobs->variant);
-
-	if (jobs->variant != NOT_FOUND)
-		job[jobs->variant] = cell_at(regression->cells,
-					     regressions_find_key(regressions, VIEW("variant")));
-
-	bool is_of = regression_is_of(regressions, regression, &jobs->header, job);
-
-	if (jobs->variant != NOT_FOUND)
-		job[jobs->variant] = own;
-	return is_of;
-}
-
 static void write_job(const struct measurer *measurer, const struct jobs *jobs,
 		      const struct view *job)
 {
@@ -93,15 +76,14 @@ struct ends follow_regression(struct measurer *measurer, const struct jobs *jobs
 			      const struct regressions *regressions,
 			      const struct regression *regression)
 {
-	struct view variant =
-		cell_at(regression->cells, regressions_find_key(regressions, VIEW("variant")));
+	struct view variant = regression_variant(regressions, regression);
 	size_t last_before = header_find(&regressions->header, VIEW("last_before"));
 	const struct view *base = NULL, *cand = NULL;
 
 	for (size_t i = 0; i < jobs->rows.len; i++) {
 		struct view *job = jobs->rows.at[i], own = cell_at(job, jobs->variant);
 
-		if (!is_of_case(jobs, job, regressions, regression))
+		if (!regression_is_of(regressions, regression, &jobs->header, job))
 			continue;
 		if (last_before != NOT_FOUND || view_equal(own, variant))
 			cand = job;

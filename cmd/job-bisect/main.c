@@ -107,9 +107,7 @@ int main(int argc, char **argv)
 	for (size_t column = 0; column < labels; column++) {
 		struct view name = header_name(&regressions.header, column);
 
-		header_add(&header, view_is_one_of(name, COLUMNS)
-					    ? view_of(text_printf("key_%s", name.at))
-					    : name);
+		header_add(&header, view_is_one_of(name, COLUMNS) ? key_name(name) : name);
 	}
 	header_add_words(&header, COLUMNS);
 

@@ -47,8 +47,13 @@ static ARRAY(struct study *) studies;
 
 static const struct job *candidate_of(const struct regression *regression, const char *path)
 {
-	for (const struct job *job = plan.jobs.at; job < ARRAY_END(plan.jobs); job++)
+	struct view variant = regression_variant(&regressions, regression);
+	size_t column = header_find(&plan.header, VIEW("variant"));
+
+	FOR_EACH (job, plan.jobs)
 		if (job->side > 0 &&
+		    (variant.len == 0 || column == NOT_FOUND ||
+		     view_equal(job->cells[column], variant)) &&
 		    regression_is_of(&regressions, regression, &plan.header, job->cells))
 			return job;
 	die("%s:%zu: no job has the labels of this regression", path, (size_t)regression->line);

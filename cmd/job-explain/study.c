@@ -123,20 +123,12 @@ static void note_profiler(struct turn *turn, struct view message)
 		buf_set(known, name);
 }
 
-static double seconds_in(const struct tsv_reader *row, const char *column)
-{
-	double seconds = 0;
-
-	tsv_real(row, tsv_require(row, column), &seconds);
-	return seconds;
-}
-
 static void take_row(struct turn *turn, struct tsv_reader *row)
 {
 	struct study *study = turn->study;
 	enum status status = tsv_next(row) ? result_status(row, result_require(row)) : STATUS_ERROR;
-	double cpu_s = seconds_in(row, "user_s") + seconds_in(row, "sys_s");
-	double idle_s = seconds_in(row, "wall_s") - cpu_s;
+	double cpu_s = tsv_real_named(row, "user_s") + tsv_real_named(row, "sys_s");
+	double idle_s = tsv_real_named(row, "wall_s") - cpu_s;
 	struct buf *message = &turn->profile;
 
 	message->len = 0;

@@ -31,7 +31,6 @@ static const struct cli_program program = {
 /* A pattern, and what its latest match captured. */
 struct extractor {
 	struct pattern *pattern;
-	uint32_t group_count;
 	size_t *column_of_group; /* NOT_FOUND for a group without a name */
 	struct header names;
 	struct buf *cells;
@@ -40,29 +39,13 @@ struct extractor {
 /* The contexts, then the pattern that makes rows. */
 typedef ARRAY(struct extractor) extractor_list;
 
-/* An entry of PCRE2's name table is a group's number, in two bytes, and then its name. */
-static const char *name_of_group(const pcre2_code *code, uint32_t group)
-{
-	const unsigned char *entry;
-	uint32_t count, size;
-
-	pcre2_pattern_info(code, PCRE2_INFO_NAMETABLE, &entry);
-	pcre2_pattern_info(code, PCRE2_INFO_NAMECOUNT, &count);
-	pcre2_pattern_info(code, PCRE2_INFO_NAMEENTRYSIZE, &size);
-	for (; count > 0; count--, entry += size)
-		if (entry[0] * 256U + entry[1] == group)
-			return (const char *)entry + 2;
-	return NULL;
-}
-
 static struct extractor make_extractor(const char *source, struct header *header)
 {
 	struct extractor new = { .pattern = pattern_compile(view_of(source), PCRE2_DUPNAMES) };
 
-	pcre2_pattern_info(new.pattern->code, PCRE2_INFO_CAPTURECOUNT, &new.group_count);
-	new.column_of_group = allocate(new.group_count + 1, sizeof *new.column_of_group);
-	for (uint32_t group = 1; group <= new.group_count; group++) {
-		const char *name = name_of_group(new.pattern->code, group);
+	new.column_of_group = allocate(new.pattern->group_count + 1, sizeof *new.column_of_group);
+	for (uint32_t group = 1; group <= new.pattern->group_count; group++) {
+		const char *name = pattern_group_name(new.pattern, group);
 		size_t column = name ? intern_find(&new.names.names, view_of(name)) : NOT_FOUND;
 
 		if (name && column == NOT_FOUND) {
@@ -95,7 +78,7 @@ static bool extract(struct extractor *extractor, const struct input *in, struct 
 	if (found < 0)
 		die_at_line(in, "%s", pattern_trouble(extractor->pattern, found));
 	forget(extractor);
-	for (uint32_t group = 1; group <= extractor->group_count; group++) {
+	for (uint32_t group = 1; group <= extractor->pattern->group_count; group++) {
 		size_t column = extractor->column_of_group[group];
 
 		if (column != NOT_FOUND && extractor->cells[column].len == 0)

@@ -24,8 +24,8 @@ struct helper {
 	ARRAY(Elf64_Phdr) segments;
 };
 
-static struct intern modules, frames;
-static ARRAY(struct helper) helpers;  /* by module */
+static struct intern frames;
+static MAP(struct helper) helpers;    /* by module */
 static ARRAY(struct view) expansions; /* LISTS for each frame, each ending in ';' */
 static struct arena arena;
 static struct stat recorded; /* zeroed if that is not known */
@@ -97,15 +97,6 @@ static struct helper start_helper(const char *path)
 	return helper;
 }
 
-static struct helper *helper_for(struct view module)
-{
-	size_t number = intern_add(&modules, module);
-
-	if (number == helpers.len)
-		ARRAY_PUSH(helpers, start_helper(intern_key(&modules, number).at));
-	return &helpers.at[number];
-}
-
 /* A function and its FILE:LINE. The first is the innermost. */
 typedef ARRAY(struct frame_cells) levels;
 
@@ -139,8 +130,6 @@ static void ask(struct helper *helper, uint64_t address, levels *found)
 		} else if (headings == 2) {
 			struct frame_cells level = { .name = arena_copy(&arena, line) };
 
-			for (char *at = (char *)level.name.at; (at = strchr(at, ';'));)
-				*at = ':';
 			if (read_line(helper->answers, &line))
 				level.source = source_in(line);
 			ARRAY_PUSH(*found, level);
@@ -152,7 +141,7 @@ static void ask(struct helper *helper, uint64_t address, levels *found)
 static void expand(struct view name, struct view module, bool is_caller)
 {
 	static struct buf lists[LISTS];
-	struct helper *helper = helper_for(module);
+	struct helper *helper = MAP_ADD(helpers, module, start_helper(view_dup(module)));
 	struct view address;
 	levels found = { 0 };
 	uint64_t offset = 0;
@@ -174,7 +163,7 @@ static void expand(struct view name, struct view module, bool is_caller)
 		for (size_t i = found.len; i-- > 0;) {
 			struct view cells[LISTS] = { found.at[i].name, module, found.at[i].source };
 
-			buf_add(&lists[list], cells[list]);
+			(list == NAMES ? buf_add_frame : buf_add)(&lists[list], cells[list]);
 			buf_add_char(&lists[list], ';');
 		}
 		ARRAY_PUSH(expansions, arena_copy(&arena, buf_view(&lists[list])));
@@ -192,8 +181,7 @@ struct perf_frames debug_info_expand(struct perf_frames given, struct view *sour
 	while (given.stack.len > 0 && view_split(&names, ';', &name)) {
 		if (!view_split(&given.modules, ';', &module))
 			module = VIEW("");
-		key.len = 0;
-		buf_printf(&key, "%d;%.*s;%.*s", names.len > 0, VIEW_ARGS(name), VIEW_ARGS(module));
+		buf_format(&key, "%d;%.*s;%.*s", names.len > 0, VIEW_ARGS(name), VIEW_ARGS(module));
 
 		size_t number = intern_add(&frames, buf_view(&key));
 

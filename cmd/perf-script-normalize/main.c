@@ -57,8 +57,7 @@ static void add_row(void *rows, const struct perf_sample *sample)
 
 	if (debug_info)
 		frames = debug_info_expand(frames, &sources);
-	for (size_t i = 0; i < PERF_CELLS; i++)
-		tsv_put(out, sample->cells[i]);
+	tsv_put_all(out, sample->cells, PERF_CELLS);
 	tsv_put(out, frames.stack);
 	tsv_put(out, frames.modules);
 	tsv_put(out, frames.detail);
@@ -97,6 +96,5 @@ int main(int argc, char **argv)
 	/* A perf that failed earlier in the pipeline leaves no other sign. */
 	if (samples == 0)
 		die("%s: no samples", producer.text->name);
-	input_close(producer.text);
 	return cli_finish(EXIT_FINE);
 }

@@ -174,10 +174,8 @@ static void add_messages(struct buf *report, int messages)
 	struct view rest = { bytes, (size_t)MAX(len, 0) };
 	const char *separator = ": ";
 
-	for (struct view word; (word = view_word(&rest)).len > 0; separator = " ") {
-		buf_separate(report, separator);
-		buf_add(report, word);
-	}
+	for (struct view word; (word = view_word(&rest)).len > 0; separator = " ")
+		buf_add(buf_separate(report, separator), word);
 }
 
 void producer_finish(struct producer *producer, bool partial)
@@ -205,5 +203,4 @@ void producer_finish(struct producer *producer, bool partial)
 		die("%s: %s", producer->text->name, buf_str(&report));
 	if (report.len > 0)
 		warning("%s: %s", producer->text->name, buf_str(&report));
-	buf_free(&report);
 }

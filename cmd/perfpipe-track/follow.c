@@ -12,6 +12,12 @@ struct range {
 	struct buf benchmarks; /* as a pattern's alternatives */
 };
 
+static struct range range_of(const struct tsv_reader *row)
+{
+	return (struct range){ view_dup(tsv_cell_named(row, "last_before")),
+			       .bad = view_dup(tsv_cell_named(row, "first_after")) };
+}
+
 static void add_benchmark(struct range *range, struct view name)
 {
 	buf_add_part(&range->benchmarks, "|", VIEW("^"));
@@ -34,8 +40,7 @@ static bool check_out_range(const struct track *track, struct range *range)
 bool confirm_changes(struct track *track)
 {
 	struct tsv_reader *in = tsv_open_path(track->reports.rows);
-	ARRAY(struct range) ranges = { 0 };
-	struct intern seen = { 0 };
+	MAP(struct range) ranges = { 0 };
 	bool has_stored = false;
 
 	while (tsv_next(in)) {
@@ -43,19 +48,13 @@ bool confirm_changes(struct track *track)
 		    view_is(tsv_cell_named(in, "status"), "pass"))
 			continue;
 
-		struct range range = { view_dup(tsv_cell_named(in, "last_before")),
-				       .bad = view_dup(tsv_cell_named(in, "first_after")) };
-		size_t number =
-			intern_add(&seen, view_of(text_printf("%s %s", range.good, range.bad)));
+		struct range range = range_of(in);
+		struct view name = view_of(text_printf("%s %s", range.good, range.bad));
 
-		if (number == ranges.len)
-			ARRAY_PUSH(ranges, range);
-		add_benchmark(&ranges.at[number], tsv_cell_named(in, "benchmark"));
+		add_benchmark(MAP_ADD(ranges, name, range), tsv_cell_named(in, "benchmark"));
 	}
 	tsv_close(in);
-	for (size_t i = 0; i < ranges.len; i++) {
-		struct range *range = &ranges.at[i];
-
+	FOR_EACH (range, ranges) {
 		warning("confirming a change in %.12s..%.12s", range->good, range->bad);
 		if (check_out_range(track, range) && run_gate(track) == EXIT_FINE) {
 			store_rows(track, "comparison.tsv", range->good, range->bad, true);
@@ -95,8 +94,7 @@ static bool run_bisect(const struct track *track, const char *regressions)
 static const char *explain(const struct track *track, const struct tsv_reader *found,
 			   const char *regression, size_t number)
 {
-	struct range range = { view_dup(tsv_cell_named(found, "last_before")),
-			       .bad = view_dup(tsv_cell_named(found, "first_after")) };
+	struct range range = range_of(found);
 	const char *folder = in_out(text_printf("explained/%zu", number + 1));
 	const char *causes = text_printf("%s.tsv", folder);
 	struct pipeline pipeline = { .from = in_out("jobs.tsv"), .to = causes };

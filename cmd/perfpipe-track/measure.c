@@ -187,18 +187,17 @@ static struct view list_unmeasured(const struct track *track, const char *first,
 	struct pipeline pipeline = store_step(track, "list");
 	struct intern measured = { 0 };
 	struct buf commits = { 0 };
-	struct git git = { 0 };
 
 	for (struct tsv_reader *in = ask(&pipeline); tsv_next(in);)
 		intern_add(&measured, tsv_cell_named(in, "commit"));
 	common_ancestor(first, last); /* which fetches what lies between */
 
-	struct view rest = view_of(
-		GIT(&git, "rev-list", "--first-parent", "--reverse", last, "--not", first, "--"));
+	struct view rest = view_of(GIT(&(struct git){ 0 }, "rev-list", "--first-parent",
+				       "--reverse", last, "--not", first, "--"));
 
 	if (rest.len == 0)
 		die("the range %.12s..%.12s holds no commit", first, last);
-	for (struct view commit; (commit = view_word(&rest)).len > 0;)
+	FOR_WORDS (commit, rest)
 		if (intern_find(&measured, commit) == NOT_FOUND)
 			buf_printf(&commits, "%.*s\n", VIEW_ARGS(commit));
 	return buf_view(&commits);

@@ -61,15 +61,12 @@ static void settle_options(void)
 /* Whether each name matches. */
 static bool *find_focus(const struct profile *profile, struct pattern *pattern)
 {
-	bool *matches = allocate(profile->names.count, sizeof *matches);
-	bool is_found = false;
+	bool *matches = profile_match(profile, pattern);
 
-	for (size_t i = 0; i < profile->names.count; i++)
-		matches[i] = pattern_matches(pattern, profile_name(profile, i));
-	for (size_t i = 0; i < profile->calls.len && !is_found; i++)
-		is_found = matches[profile->calls.at[i]];
-	if (!is_found)
-		warning("no frame matches %s", quoted(view_of(pattern->source)));
+	FOR_EACH (name, profile->calls)
+		if (matches[*name])
+			return matches;
+	warning("no frame matches %s", quoted(view_of(pattern->source)));
 	return matches;
 }
 

@@ -52,12 +52,6 @@ static int compare_totals_upwards(const void *left, const void *right)
 	return -compare_totals(left, right);
 }
 
-static void sort_rows(row_list *rows, size_t from, int (*compare)(const void *, const void *))
-{
-	if (rows->len > from)
-		qsort(rows->at + from, rows->len - from, sizeof *rows->at, compare);
-}
-
 static struct row empty_row(struct view owner, struct view name)
 {
 	return (struct row){ number_of_integer(0), number_of_integer(0), owner, .name = name };
@@ -68,13 +62,12 @@ static struct table start_table(const struct profile *profile, const char *colum
 				struct view weights)
 {
 	struct table table = { .whole = profile_total(profile, 0) };
-	struct buf names = { 0 };
 
-	for (struct view word; (word = view_word(&weights)).len > 0;)
+	FOR_WORDS (word, weights)
 		schema_state_traits(&table.traits, word,
 				    (struct traits){ .unit = profile_unit(profile) });
-	buf_printf(&names, "%s %s", columns, table.traits.len > 0 ? TRAITS_COLUMN : "");
-	table.out = tsv_stdout_words(buf_str(&names));
+	table.out = tsv_stdout_words(
+		text_printf("%s %s", columns, table.traits.len > 0 ? TRAITS_COLUMN : ""));
 	return table;
 }
 
@@ -91,8 +84,7 @@ static void root_stacks(struct profile *profile, const struct question *question
 	uint32_t none = profile_add_name(profile, VIEW(NO_STACK));
 	__typeof__(profile->calls) calls = { 0 };
 
-	for (size_t place = 0; place < profile->stacks.len; place++) {
-		struct stack *stack = &profile->stacks.at[place];
+	FOR_EACH (stack, profile->stacks) {
 		const uint32_t *old = stack_calls(profile, stack);
 		size_t start = 0, first = calls.len;
 
@@ -166,10 +158,7 @@ static void write_folded_line(const struct profile *profile, const struct stack 
 	size_t start = line->len;
 
 	spell_stack(line, profile, stack);
-	for (char *at; (at = memchr(line->at + start, '\n', line->len - start));) {
-		*at = ' ';
-		start = (size_t)(at - line->at);
-	}
+	buf_replace(line, start, '\n', ' ');
 	buf_add_char(line, ' ');
 	buf_written(line, format_number(buf_room(line, NUMBER_ROOM), stack->weight));
 	buf_add_char(line, '\n');
@@ -205,14 +194,10 @@ static struct table start_parts(const struct profile *profile, const struct ques
 {
 	static const char *const owners[] = { "", "comm", "process", "thread" };
 	static const char *const parts[] = { "function", "module", "detail" };
-	struct buf names = { 0 };
+	char *names = text_printf("%s %s self total self_pct total_pct %s", owners[per],
+				  parts[question->by], more);
 
-	buf_printf(&names, "%s %s self total self_pct total_pct %s", owners[per],
-		   parts[question->by], more);
-
-	struct table table = start_table(profile, buf_str(&names), VIEW("self total"));
-
-	return table;
+	return start_table(profile, names, VIEW("self total"));
 }
 
 static void put_weights(struct table *table, const struct row *row)
@@ -223,23 +208,16 @@ static void put_weights(struct table *table, const struct row *row)
 	tsv_put_fixed(&table->out, 100 * row->total.real / table->whole, PCT_DECIMALS);
 }
 
-struct parts {
-	struct intern keys;
-	row_list rows;
-};
+typedef MAP(struct row) part_map;
 
-static void credit(struct parts *parts, const struct profile *profile, size_t place, uint32_t name,
+static void credit(part_map *parts, const struct profile *profile, size_t place, uint32_t name,
 		   bool is_self)
 {
 	const struct stack *stack = &profile->stacks.at[place];
 	uint32_t key[] = { stack->owner, name };
-	size_t number = intern_add(&parts->keys, KEY_OF(key));
-
-	if (number == parts->rows.len)
-		ARRAY_PUSH(parts->rows, empty_row(profile_name(profile, stack->owner),
-						  profile_name(profile, name)));
-
-	struct row *row = &parts->rows.at[number];
+	struct row *row = MAP_ADD(
+		*parts, KEY_OF(key),
+		empty_row(profile_name(profile, stack->owner), profile_name(profile, name)));
 
 	if (row->last_stack != place + 1)
 		row->total = number_add(row->total, stack->weight);
@@ -248,12 +226,12 @@ static void credit(struct parts *parts, const struct profile *profile, size_t pl
 	row->last_stack = place + 1;
 }
 
-static struct parts sum_parts(struct profile *profile, const struct question *question)
+static part_map sum_parts(struct profile *profile, const struct question *question)
 {
 	const char *nothing = question->by == BY_DETAIL ? "[no detail]" : NO_STACK;
 	uint32_t none = profile_add_name(profile, view_of(question->focus ? "[root]" : nothing));
 	const bool *focus = question->focus;
-	struct parts parts = { 0 };
+	part_map parts = { 0 };
 
 	for (size_t place = 0; place < profile->stacks.len; place++) {
 		const uint32_t *calls = stack_calls(profile, &profile->stacks.at[place]);
@@ -275,11 +253,10 @@ static struct parts sum_parts(struct profile *profile, const struct question *qu
 void write_parts(struct profile *profile, const struct question *question)
 {
 	struct table table = start_parts(profile, question, question->per, "");
-	struct parts parts = sum_parts(profile, question);
+	part_map parts = sum_parts(profile, question);
 
-	sort_rows(&parts.rows, 0, question->focus ? compare_totals : compare_selves);
-	for (size_t i = 0; i < parts.rows.len; i++) {
-		const struct row *row = &parts.rows.at[i];
+	ARRAY_SORT(parts, question->focus ? compare_totals : compare_selves);
+	FOR_EACH (row, parts) {
 
 		if (question->per != PER_NONE)
 			tsv_put(&table.out, row->owner);
@@ -317,7 +294,9 @@ static void push_callees(row_list *waiting, const struct profile *profile, struc
 			node->self = number_add(node->self, stack->weight);
 		last_name = name;
 	}
-	sort_rows(waiting, from, compare_totals_upwards);
+	if (waiting->len > from)
+		qsort(waiting->at + from, waiting->len - from, sizeof *waiting->at,
+		      compare_totals_upwards);
 }
 
 void write_tree(struct profile *profile, const struct question *question)
@@ -332,8 +311,7 @@ void write_tree(struct profile *profile, const struct question *question)
 	while (waiting.len > 0) {
 		struct row node = waiting.at[--waiting.len];
 
-		label.len = 0;
-		buf_printf(&label, "%*s", 2 * (int)MIN(node.depth - 1, MAX_INDENT), "");
+		buf_format(&label, "%*s", 2 * (int)MIN(node.depth - 1, MAX_INDENT), "");
 		buf_add(&label, node.name);
 		tsv_put(&table.out, buf_view(&label));
 		put_weights(&table, &node);

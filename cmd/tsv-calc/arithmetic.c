@@ -61,7 +61,8 @@ static struct number greatest(struct number a, struct number b)
 
 static struct number absolute(struct number a, struct number zero)
 {
-	return a.real < 0 ? number_subtract(zero, a) : a;
+	(void)zero;
+	return number_abs(a);
 }
 
 /* As it would be printed, to 15 digits: in binary, 1.005 * 100 falls just short of 100.5. */
@@ -78,7 +79,7 @@ static double as_decimal(double value)
 /* To the nearest multiple of a power of ten; halves go away from zero. */
 static struct number round_to(struct number a, struct number decimals)
 {
-	struct number step = power(number_of_integer(10), absolute(decimals, number_of_integer(0)));
+	struct number step = power(number_of_integer(10), number_abs(decimals));
 
 	if (decimals.real >= 0 && (a.is_integer || !isfinite(a.real * step.real)))
 		return a;
@@ -86,7 +87,7 @@ static struct number round_to(struct number a, struct number decimals)
 		return number_of_real(round(as_decimal(a.real * step.real)) / step.real);
 
 	struct number rest = remainder_of(a, step), below = number_subtract(a, rest);
-	struct number twice = absolute(number_add(rest, rest), number_of_integer(0));
+	struct number twice = number_abs(number_add(rest, rest));
 
 	if (number_compare(twice, step) < 0)
 		return below;

@@ -5,25 +5,23 @@
 #include "common/base/text.h"
 #include "common/io/lines.h"
 #include "common/stream/jobs.h"
+#include "common/stream/key.h"
 
 enum { MAX_JOBS = 10000000 };
 
 struct job_list {
 	struct header labels;
-	size_t *result_columns; /* of each label */
-	struct intern keys;     /* a job's escaped labels, each followed by a tab */
-	ARRAY(size_t) awaited;  /* by key: jobs with those labels, less their results */
+	column_list result_columns; /* of each label */
+	MAP(size_t) awaited;        /* jobs with those labels, less their results */
 	struct buf key;
 };
 
-/* `columns` NULL means the first ones. */
-static struct view key_of(struct job_list *list, const struct tsv_reader *in, const size_t *columns)
+/* Good until the next call. */
+static struct view key_of(struct job_list *list, const struct tsv_reader *in,
+			  const column_list *labels)
 {
 	list->key.len = 0;
-	for (size_t i = 0; i < list->labels.width; i++) {
-		tsv_escape(&list->key, tsv_cell(in, columns ? columns[i] : i));
-		buf_add_char(&list->key, '\t');
-	}
+	key_add(&list->key, in->cells, labels);
 	return buf_view(&list->key);
 }
 
@@ -31,20 +29,17 @@ struct job_list *job_list_read(const char *path)
 {
 	struct job_list *list = allocate(1, sizeof *list);
 	struct tsv_reader *jobs = tsv_open_path(path);
-	size_t labels = jobs_require(jobs);
+	column_list labels = { 0 };
 
-	for (size_t i = 0; i < labels; i++)
-		header_add(&list->labels, header_name(&jobs->header, i));
+	header_add_first(&list->labels, &jobs->header, jobs_require(jobs));
+	for (size_t i = 0; i < list->labels.width; i++)
+		ARRAY_PUSH(labels, i);
 	for (size_t count = 0; tsv_next(jobs); count++) {
-		size_t key = intern_add(&list->keys, key_of(list, jobs, NULL));
-
 		if (count == MAX_JOBS)
 			die_at_line(jobs->input, "more jobs than the limit of %d", MAX_JOBS);
-		if (key == list->awaited.len)
-			ARRAY_PUSH(list->awaited, 0);
-		list->awaited.at[key]++;
+		++*MAP_ADD(list->awaited, key_of(list, jobs, &labels), 0);
 	}
-	if (list->keys.count == 0)
+	if (list->awaited.len == 0)
 		die("%s: there are no jobs", jobs->input->name);
 	tsv_close(jobs);
 	return list;
@@ -95,10 +90,9 @@ struct tsv_reader *job_list_open_results(struct job_list *list, struct cli_words
 
 	size_t status = result_require(in);
 
-	list->result_columns = allocate(list->labels.width, sizeof(size_t));
 	for (size_t i = 0; i < list->labels.width; i++) {
-		list->result_columns[i] = tsv_require(in, header_name(&list->labels, i).at);
-		if (list->result_columns[i] >= status)
+		ARRAY_PUSH(list->result_columns, tsv_require(in, header_name(&list->labels, i).at));
+		if (list->result_columns.at[i] >= status)
 			die_at_line(in->input, "%s is a label of the jobs, but not of these rows",
 				    quoted(header_name(&list->labels, i)));
 	}
@@ -107,10 +101,10 @@ struct tsv_reader *job_list_open_results(struct job_list *list, struct cli_words
 
 void job_list_mark(struct job_list *list, const struct tsv_reader *results)
 {
-	size_t key = intern_find(&list->keys, key_of(list, results, list->result_columns));
+	size_t *awaited = MAP_FIND(list->awaited, key_of(list, results, &list->result_columns));
 
-	if (key != NOT_FOUND && list->awaited.at[key] > 0)
-		list->awaited.at[key]--;
+	if (awaited && *awaited > 0)
+		--*awaited;
 }
 
 void job_list_write_lost(struct job_list *list, struct tsv_writer *out, size_t labels,
@@ -118,14 +112,14 @@ void job_list_write_lost(struct job_list *list, struct tsv_writer *out, size_t l
 {
 	struct view *cells = allocate(labels, sizeof *cells);
 
-	for (size_t key = 0; key < list->keys.count; key++) {
-		struct view rest = intern_key(&list->keys, key);
+	FOR_EACH (awaited, list->awaited) {
+		struct view key = MAP_KEY(list->awaited, awaited);
 
 		for (size_t i = 0; i < list->labels.width; i++)
-			view_split(&rest, '\t', &cells[list->result_columns[i]]);
-		for (size_t lost = list->awaited.at[key]; lost > 0; lost--) {
-			for (size_t i = 0; i < labels; i++)
-				tsv_put_raw(out, cells[i], 1);
+			cells[list->result_columns.at[i]] =
+				key_take(&key, i + 1 == list->labels.width);
+		for (size_t lost = *awaited; lost > 0; lost--) {
+			tsv_put_all(out, cells, labels);
 			result_put(out, tally, STATUS_ERROR, VIEW("the job has no result"));
 			tsv_put_empty(out, out->width - out->cells);
 			tsv_end_row(out);

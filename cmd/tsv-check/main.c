@@ -111,8 +111,7 @@ static struct outcome judge(const struct condition *condition, const struct tsv_
 
 	if (!is_unmeasured && condition_holds(condition, in))
 		return (struct outcome){ condition->text, STATUS_PASS, VIEW("") };
-	message.len = 0;
-	buf_printf(&message, "expected %s, but ", condition->text);
+	buf_format(&message, "expected %s, but ", condition->text);
 	describe(&message, in, condition->column);
 	if (condition->other_column != NOT_FOUND) {
 		buf_add_str(&message, " and ");
@@ -145,8 +144,7 @@ static void check_row(struct tsv_writer *out, const struct layout *layout,
 	bool is_undecided = layout->is_comparison && own.status == STATUS_SKIP;
 	bool is_written = false;
 
-	for (size_t i = 0; i < conditions.len; i++) {
-		const struct condition *condition = &conditions.at[i];
+	FOR_EACH (condition, conditions) {
 		bool has_figure = is_undecided && tsv_cell(in, condition->column).len > 0;
 
 		if (own.status != STATUS_PASS && !has_figure)

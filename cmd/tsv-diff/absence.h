@@ -6,8 +6,7 @@
 /* The cases that differ only in their last key are a family, and share their runs. */
 struct absence {
 	const struct sample_table *table;
-	struct intern families; /* each once for each variant */
-	ARRAY(size_t) runs;     /* of each of those */
+	MAP(size_t) runs; /* of each family in each variant */
 };
 
 /* The result is never freed. */

@@ -132,15 +132,10 @@ static bool has_failed(const struct pair *pair)
 static void describe_failure(struct buf *to, const struct sample_table *table,
 			     const struct pair *pair)
 {
-	if (pair->cand->bad == 0) {
-		describe_side(to, table, pair->base, the_base);
-		return;
-	}
-	describe_side(to, table, pair->cand, the_candidate);
-	if (pair->base->bad > 0) {
-		buf_add_str(to, "; ");
-		describe_side(to, table, pair->base, the_base);
-	}
+	if (pair->cand->bad > 0)
+		describe_side(to, table, pair->cand, the_candidate);
+	if (pair->base->bad > 0)
+		describe_side(buf_separate(to, "; "), table, pair->base, the_base);
 }
 
 /* For any verdict that is not about a change. */
@@ -307,8 +302,7 @@ struct comparison_writer start_comparison(const struct columns *columns, struct 
 {
 	column_list keys = { 0 };
 
-	for (size_t i = 0; i < columns->keys.len; i++)
-		ARRAY_PUSH(keys, columns->keys.at[i]);
+	ARRAY_APPEND(keys, columns->keys);
 	if (columns->by != NOT_FOUND)
 		ARRAY_PUSH(keys, columns->by);
 
@@ -317,13 +311,6 @@ struct comparison_writer start_comparison(const struct columns *columns, struct 
 
 	comparison_check_higher(&writer, request.terms, &columns->header);
 	return writer;
-}
-
-static bool has_stderr(const struct header *header)
-{
-	size_t column = header_find(header, VIEW(STDERR_COLUMN));
-
-	return column != NOT_FOUND && schema_position(header, column) == AMONG_MEASURES;
 }
 
 static void start_copy(void *worker, struct output *out)
@@ -368,9 +355,6 @@ static void merge_copy(void *worker)
 		first->writer.tally->count[status] += copy->tally.count[status];
 	first->outcome.failures += copy->outcome.failures;
 	first->outcome.shared += copy->outcome.shared;
-	free(copy->metrics);
-	numbers_free(&copy->base);
-	numbers_free(&copy->cand);
 }
 
 static void visit_all(struct comparer *first, void (*visit)(const struct pair *, void *))
@@ -387,6 +371,7 @@ static void visit_all(struct comparer *first, void (*visit)(const struct pair *,
 struct outcome compare(const struct pairs *pairs, struct request request, struct tally *tally)
 {
 	const struct columns *columns = pairs->table->columns;
+	bool has_stderr = header_find_measure(&columns->header, STDERR_COLUMN) != NOT_FOUND;
 	struct comparer comparer = {
 		.first = &comparer,
 		.table = pairs->table,
@@ -404,8 +389,8 @@ struct outcome compare(const struct pairs *pairs, struct request request, struct
 		comparer.absence = absence_count(pairs->table);
 	visit_all(&comparer, survey_pair);
 	set_proofs(&comparer);
-	comparer.writer = start_comparison(
-		columns, request, has_stderr(&columns->header) ? STDERR_COLUMN : "", tally);
+	comparer.writer =
+		start_comparison(columns, request, has_stderr ? STDERR_COLUMN : "", tally);
 	visit_all(&comparer, write_pair);
 
 	return comparer.outcome;

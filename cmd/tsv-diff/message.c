@@ -53,8 +53,7 @@ void describe_allowance(struct buf *to, struct evidence evidence)
 {
 	if (evidence.allowance_pct == 0)
 		return;
-	buf_separate(to, "; ");
-	buf_printf(to,
+	buf_printf(buf_separate(to, "; "),
 		   "a side with one launch does not show the spread between launches, so %g%% is "
 		   "allowed for it",
 		   evidence.allowance_pct);
@@ -81,10 +80,7 @@ void describe_side(struct buf *to, const struct sample_table *table, const struc
 	buf_printf(to, " %s", status_in_words(side->worst->status));
 	if (side->bad > 0 && side->bad + side->passed > 1)
 		buf_printf(to, " in %zu of %zu runs", side->bad, side->bad + side->passed);
-	if (why.len > 0) {
-		buf_add_str(to, ": ");
-		buf_add(to, why);
-	}
+	buf_add_part(to, ": ", why);
 }
 
 void describe_gaps(struct buf *to, const struct sample_table *table, const struct side *side,
@@ -94,6 +90,6 @@ void describe_gaps(struct buf *to, const struct sample_table *table, const struc
 	if (measured >= side->passed ||
 	    (measured == 1 && side->is_one_run && table->columns->sample != NOT_FOUND))
 		return;
-	buf_separate(to, "; ");
-	buf_printf(to, "%s measured it in only %zu of %zu runs", who, measured, side->passed);
+	buf_printf(buf_separate(to, "; "), "%s measured it in only %zu of %zu runs", who, measured,
+		   side->passed);
 }

@@ -25,9 +25,7 @@ static int compare_places(const void *left, const void *right)
 {
 	const struct placed_row *a = left, *b = right;
 
-	if (a->round != b->round)
-		return a->round < b->round ? -1 : 1;
-	return (a->row > b->row) - (a->row < b->row);
+	return a->round != b->round ? ORDER(a->round, b->round) : ORDER(a->row, b->row);
 }
 
 static void place_rows(struct replay *replay, const struct side *side, struct sample *sample)

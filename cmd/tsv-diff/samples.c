@@ -1,14 +1,11 @@
 #include "cmd/tsv-diff/samples.h"
 
-#include <inttypes.h>
-
 #include "common/base/text.h"
 #include "common/compare/comparison.h"
 
 /* One feed being read. Columns are places in that feed's own header, or NOT_FOUND. */
 struct reading {
 	struct sample_table *table;
-	const struct header *header;
 	struct work_columns shows;
 	struct feed_row row;
 	column_list keys, metrics, doubtful, runs;
@@ -34,39 +31,18 @@ static column_list places_in(const struct feed *feed, const struct columns *colu
 	return places;
 }
 
-static _Noreturn void refuse_cell(const struct reading *reading, size_t column, struct view cell,
-				  const char *why)
+static _Noreturn void refuse_word(const struct reading *reading, size_t column)
 {
-	struct view name = header_name(&reading->table->columns->header, column);
+	bool keys_inferred = reading->table->columns->keys_inferred;
+	bool has_unit = unit_of(header_name(reading->row.header, column)) != UNIT_NONE;
+	const char *hint = "";
 
-	die("%s:%" PRIu64 ": %.*s: %s %s", reading->row.file, reading->row.line, VIEW_ARGS(name),
-	    quoted(cell), why);
-}
-
-static _Noreturn void refuse_word(const struct reading *reading, size_t column, struct view cell)
-{
-	const struct columns *columns = reading->table->columns;
-	bool has_unit = unit_of(header_name(&columns->header, column)) != UNIT_NONE;
-
-	if (view_find(cell, ",") && (has_unit || !columns->keys_inferred))
-		refuse_cell(reading, column, cell,
-			    "is not a number (use a decimal point, and do not group digits)");
-	if (columns->keys_inferred && !has_unit)
-		refuse_cell(reading, column, cell,
-			    "is not a number (if the column is a key, name it with --key)");
-	if (!has_unit)
-		refuse_cell(
-			reading, column, cell,
-			"is not a number (if the column is text, name the others with --metrics)");
-	refuse_cell(reading, column, cell, "is not a number");
-}
-
-/* Two files are two sets of processes, even if both count their iterations from 1. */
-static uint32_t number_run(struct reading *reading)
-{
-	buf_set(&reading->scratch, KEY_OF(reading->row.file_number));
-	key_add(&reading->scratch, reading->row.cells, &reading->runs);
-	return (uint32_t)intern_add(&reading->table->runs, buf_view(&reading->scratch));
+	if (view_find(reading->row.cells[column], ",") && (has_unit || !keys_inferred))
+		hint = COMMA_HINT;
+	else if (!has_unit)
+		hint = keys_inferred ? " (if the column is a key, name it with --key)"
+				     : " (if the column is text, name the others with --metrics)";
+	feed_refuse(&reading->row, column, text_printf("is not a number%s", hint));
 }
 
 static uint32_t add_complaint(struct reading *reading)
@@ -77,8 +53,8 @@ static uint32_t add_complaint(struct reading *reading)
 
 	message->len = 0;
 
-	struct view errors =
-		describe_outcome(message, reading->header, reading->row.cells, reading->row.status);
+	struct view errors = describe_outcome(message, reading->row.header, reading->row.cells,
+					      reading->row.status);
 
 	ARRAY_PUSH(table->complaints,
 		   (struct complaint){ intern_key(texts, intern_add(texts, buf_view(message))),
@@ -94,8 +70,7 @@ static struct round round_of_row(const struct reading *reading)
 
 	if ((!parse_uint(view_trim(cell), &iteration) || iteration > UINT32_MAX) &&
 	    reading->row.status == STATUS_PASS)
-		die("%s:%" PRIu64 ": iteration: %s is not the number of a round", reading->row.file,
-		    reading->row.line, quoted(cell));
+		feed_refuse(&reading->row, reading->iteration, "is not the number of a round");
 	return (struct round){ reading->row.file_number, (uint32_t)iteration };
 }
 
@@ -112,31 +87,30 @@ static void number_keys(struct reading *reading)
 static uint16_t number_variant(struct reading *reading)
 {
 	struct view cell = cell_at(reading->row.cells, reading->by);
-	size_t by = reading->table->columns->by;
 	size_t variant = intern_add(&reading->table->variants, cell);
 
 	if (cell.len == 0 && reading->row.status == STATUS_PASS)
-		refuse_cell(reading, by, cell, "names neither the base nor a candidate");
+		feed_refuse(&reading->row, reading->by, "names neither the base nor a candidate");
 	if (variant >= MAX_VARIANTS)
-		refuse_cell(reading, by, cell, "is one value too many for --by, which takes 1000");
+		feed_refuse(&reading->row, reading->by,
+			    "is one value too many for --by, which takes 1000");
 	return (uint16_t)variant;
 }
 
-static struct number read_value(const struct reading *reading, size_t metric)
+static struct number read_value(const struct reading *reading, size_t column)
 {
-	const struct columns *columns = reading->table->columns;
-	struct view cell = cell_at(reading->row.cells, reading->metrics.at[metric]);
+	struct view cell = cell_at(reading->row.cells, column);
 	struct number value;
 
 	if (reading->row.status != STATUS_PASS)
 		return number_of_real(NAN);
 	if (parse_number(cell, &value)) {
 		if (fabs(value.real) > LARGEST_SAMPLE)
-			refuse_cell(reading, columns->metrics.at[metric], cell, "is too large");
+			feed_refuse(&reading->row, column, "is too large");
 		return value;
 	}
 	if (view_trim(cell).len > 0)
-		refuse_word(reading, columns->metrics.at[metric], cell);
+		refuse_word(reading, column);
 	return number_of_real(NAN);
 }
 
@@ -154,7 +128,7 @@ static void keep_doubtful(const struct reading *reading)
 static struct row *new_row(struct sample_table *table)
 {
 	if (table->rows.len == UINT32_MAX)
-		die("more than %" PRIu32 " rows", UINT32_MAX);
+		die("more than %u rows", UINT32_MAX);
 	ARRAY_PUSH(table->rows, (struct row){ 0 });
 	return &table->rows.at[table->rows.len - 1];
 }
@@ -170,12 +144,14 @@ static void add_row(struct reading *reading, uint16_t variant)
 	if (row->status != STATUS_PASS)
 		row->complaint = add_complaint(reading);
 	else if (reading->runs.len > 0)
-		row->run = number_run(reading);
+		row->run = feed_number_run(&reading->row, &reading->runs, &table->runs,
+					   &reading->scratch);
 	table->tally.count[row->status]++;
 	if (key_batch_add(&reading->batch, reading->row.cells, &reading->keys))
 		number_keys(reading);
 	for (size_t metric = 0; metric < reading->metrics.len; metric++)
-		numbers_add(&table->values[metric], read_value(reading, metric));
+		numbers_add(&table->values[metric],
+			    read_value(reading, reading->metrics.at[metric]));
 	keep_doubtful(reading);
 	while (reading->shows.output != NOT_FOUND && table->work.len < table->rows.len)
 		ARRAY_PUSH(table->work, table->work.len + 1 < table->rows.len
@@ -194,7 +170,6 @@ void sample_table_read(struct sample_table *table, struct feed *feed, const char
 	const struct columns *columns = table->columns;
 	struct reading reading = {
 		.table = table,
-		.header = &feed->in->header,
 		.shows = work_find(&feed->in->header),
 		.keys = places_in(feed, columns, &columns->keys),
 		.metrics = places_in(feed, columns, &columns->metrics),

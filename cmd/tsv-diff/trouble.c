@@ -63,13 +63,6 @@ size_t find_base(const struct sample_table *table, const char *wanted)
 	return base;
 }
 
-static void add_names(struct buf *to, const struct columns *columns, const column_list *list)
-{
-	for (size_t i = 0; i < list->len; i++)
-		buf_printf(to, "%s%s", i > 0 ? ", " : "",
-			   header_name(&columns->header, list->at[i]).at);
-}
-
 void die_of_nothing_compared(const struct sample_table *table, bool any_case_shared)
 {
 	const struct columns *columns = table->columns;
@@ -80,7 +73,9 @@ void die_of_nothing_compared(const struct sample_table *table, bool any_case_sha
 		buf_add_str(&message, "no column holds a numeric measure");
 	} else if (!any_case_shared) {
 		buf_add_str(&message, "no case is on both sides (see --key); the keys are ");
-		add_names(&message, columns, &columns->keys);
+		FOR_EACH (key, columns->keys)
+			buf_printf(&message, "%s%s", key > columns->keys.at ? ", " : "",
+				   header_name(&columns->header, *key).at);
 	} else {
 		buf_add_str(&message, "no metric was measured on both sides");
 	}

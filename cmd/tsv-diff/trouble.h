@@ -6,5 +6,4 @@
 /* The variant called `wanted`, or else base or baseline. Dies unless there is a candidate too. */
 size_t find_base(const struct sample_table *table, const char *wanted);
 
-/* `wanted` is --metric, or NULL. */
 _Noreturn void die_of_nothing_compared(const struct sample_table *table, bool any_case_shared);

@@ -32,8 +32,8 @@ size_t columns_place(struct columns *columns, const struct header *output, size_
 		.is_label = !is_plain && column < status_column,
 		.is_plain = is_plain,
 		.is_traits = column == schema_find_traits(output),
-		.namesake =
-			is_outcome_column(namesake, columns->input_status) ? NOT_FOUND : namesake,
+		.namesake = schema_position(columns->input, namesake) == IN_OUTCOME ? NOT_FOUND
+										    : namesake,
 	};
 
 	header_add(&columns->script, name);
@@ -87,7 +87,7 @@ static void choose_written(struct columns *columns)
 			column->is_label |= column->is_plain && is_plain_label(columns, place);
 		} else if (column->is_traits) {
 			column->is_written = find_traits(columns, true) == NOT_FOUND;
-		} else if (!is_outcome_column(place, columns->input_status)) {
+		} else if (schema_position(columns->input, place) != IN_OUTCOME) {
 			column->is_input_text =
 				schema_role(columns->input, place, first_traits(columns, false),
 					    column->seen) == ROLE_TEXT &&
@@ -131,12 +131,9 @@ static void add_name(const struct columns *columns, size_t place, struct header 
 		return;
 	}
 	buf_printf(&renamed, "%s_%s", side, name.at);
-	for (size_t number = 2; is_taken(columns, header, buf_view(&renamed)); number++) {
-		renamed.len = 0;
-		buf_printf(&renamed, "%s%zu_%s", side, number, name.at);
-	}
+	for (size_t number = 2; is_taken(columns, header, buf_view(&renamed)); number++)
+		buf_format(&renamed, "%s%zu_%s", side, number, name.at);
 	header_add(header, buf_view(&renamed));
-	buf_free(&renamed);
 }
 
 static void add_group(struct columns *columns, bool from_script, bool labels, struct header *header)

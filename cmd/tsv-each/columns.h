@@ -41,10 +41,3 @@ void columns_lay_out(struct columns *columns);
 
 /* Sets `traits` from both sides' cells, under the names that the output uses. */
 void columns_merge_traits(struct columns *columns);
-
-/* Whether a column is `status` or `message`, given the place of `status`. */
-static inline bool is_outcome_column(size_t column, size_t status_column)
-{
-	return status_column != NOT_FOUND &&
-	       (column == status_column || column == status_column + 1);
-}

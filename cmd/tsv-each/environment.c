@@ -11,9 +11,9 @@ enum { MAX_VARIABLE = 128 << 10 }; /* the kernel's MAX_ARG_STRLEN, terminator in
  * Any word counts as a mention, with or without a dollar: $((n + 1)) and awk's ENVIRON["n"] have
  * none. Upper case is left out so that a table cannot set PATH, IFS or LD_PRELOAD.
  */
-struct environment environment_for(const char *script, const struct header *header)
+variable_map environment_for(const char *script, const struct header *header)
 {
-	struct environment environment = { 0 };
+	variable_map environment = { 0 };
 
 	while (*script) {
 		struct view word = { script, strspn(script, ANY_WORD) };
@@ -21,21 +21,18 @@ struct environment environment_for(const char *script, const struct header *head
 			       !isdigit((unsigned char)*script);
 		size_t column = is_name ? header_find(header, word) : NOT_FOUND;
 
-		if (column != NOT_FOUND &&
-		    intern_add(&environment.names, word) == environment.variables.len)
-			ARRAY_PUSH(environment.variables, (struct variable){ .column = column });
+		if (column != NOT_FOUND)
+			MAP_ADD(environment, word, (struct variable){ .column = column });
 		script += MAX(word.len, 1);
 	}
 	return environment;
 }
 
 /* setenv would keep every value that it was ever given. */
-bool environment_set_row(struct environment *environment, const struct view *row,
-			 struct buf *trouble)
+bool environment_set_row(variable_map *environment, const struct view *row, struct buf *trouble)
 {
-	for (size_t i = 0; i < environment->variables.len; i++) {
-		struct variable *variable = &environment->variables.at[i];
-		struct view name = intern_key(&environment->names, i), cell = row[variable->column];
+	FOR_EACH (variable, *environment) {
+		struct view name = MAP_KEY(*environment, variable), cell = row[variable->column];
 		size_t size = name.len + cell.len + sizeof "=";
 
 		if (size > MAX_VARIABLE || memchr(cell.at, '\0', cell.len)) {
@@ -45,8 +42,7 @@ bool environment_set_row(struct environment *environment, const struct view *row
 			return false;
 		}
 		unsetenv(name.at);
-		variable->entry.len = 0;
-		buf_printf(&variable->entry, "%s=%.*s", name.at, VIEW_ARGS(cell));
+		buf_format(&variable->entry, "%s=%.*s", name.at, VIEW_ARGS(cell));
 		if (putenv(buf_str(&variable->entry)) != 0)
 			die_errno("cannot set %s", name.at);
 	}

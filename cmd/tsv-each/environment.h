@@ -9,15 +9,10 @@ struct variable {
 	struct buf entry; /* NAME=VALUE, which is part of our environment */
 };
 
-struct environment {
-	struct intern names;              /* the script's words that name a column */
-	ARRAY(struct variable) variables; /* for each of `names` */
-};
+/* By the script's words that name a column. */
+typedef MAP(struct variable) variable_map;
 
-struct environment environment_for(const char *script, const struct header *header);
+variable_map environment_for(const char *script, const struct header *header);
 
 /* Sets them in this process. If a cell cannot be one, adds why to `trouble`. */
-bool environment_set_row(struct environment *environment, const struct view *row,
-			 struct buf *trouble);
-
-/* For one that has set nothing. */
+bool environment_set_row(variable_map *environment, const struct view *row, struct buf *trouble);

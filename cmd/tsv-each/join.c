@@ -110,11 +110,10 @@ static void spool_script_row(struct join *join, const struct item *item,
 	struct buf message = { 0 };
 
 	buf_add(&message, tsv_cell(rows, result_find_message(rows, status_column)));
-	if (homeless != NOT_FOUND) {
-		buf_separate(&message, "; ");
-		buf_printf(&message, "--stream fixed the columns at the first run, so %s is lost",
+	if (homeless != NOT_FOUND)
+		buf_printf(buf_separate(&message, "; "),
+			   "--stream fixed the columns at the first run, so %s is lost",
 			   quoted(header_name(&rows->header, homeless)));
-	}
 	spool_outcome(join, item,
 		      homeless == NOT_FOUND ? result_status(rows, status_column) : STATUS_ERROR,
 		      buf_view(&message));
@@ -142,7 +141,7 @@ static void spool_script_rows(struct join *join, const struct item *item)
 
 	rows->keep_empty_rows = true;
 	for (size_t i = 0; i < rows->header.width; i++)
-		places[i] = is_outcome_column(i, header_find_status(&rows->header))
+		places[i] = schema_position(&rows->header, i) == IN_OUTCOME
 				    ? NOT_FOUND
 				    : columns_place(&join->columns, &rows->header, i);
 	while (tsv_next(rows))
@@ -154,11 +153,8 @@ static void spool_script_rows(struct join *join, const struct item *item)
 
 static void load_cells(struct join *join)
 {
-	for (size_t place; (place = spool_take_number(&join->spool)) != END;) {
-		struct buf *cell = &join->columns.all.at[place].cell;
-
-		buf_set(cell, spool_take_cell(&join->spool));
-	}
+	for (size_t place; (place = spool_take_number(&join->spool)) != END;)
+		buf_set(&join->columns.all.at[place].cell, spool_take_cell(&join->spool));
 }
 
 static void load_input_row(struct join *join)
@@ -171,31 +167,32 @@ static void load_input_row(struct join *join)
 			join->columns.all.at[place].cell.len = 0;
 }
 
-static void put_cells(struct join *join, struct tsv_writer *out, size_t from, size_t to)
+static void put_cells(struct join *join, size_t from, size_t to)
 {
 	for (size_t i = from; i < to; i++) {
 		struct column *column = &join->columns.all.at[join->columns.written.at[i]];
 
-		tsv_put(out, buf_view(column->is_traits ? &join->columns.traits : &column->cell));
+		tsv_put(&join->out,
+			buf_view(column->is_traits ? &join->columns.traits : &column->cell));
 		if (column->from_script)
 			column->cell.len = 0; /* the next row's script may lack this column */
 	}
 }
 
-static void write_result_row(struct join *join, struct tsv_writer *out, struct tally *tally)
+static void write_result_row(struct join *join)
 {
 	enum status status = (enum status)spool_take_number(&join->spool);
 
 	buf_set(&join->message, spool_take_cell(&join->spool));
 	load_cells(join);
 	columns_merge_traits(&join->columns);
-	put_cells(join, out, 0, join->columns.label_count);
-	result_put(out, tally, status, buf_view(&join->message));
-	put_cells(join, out, join->columns.label_count, join->columns.written.len);
-	tsv_end_row(out);
+	put_cells(join, 0, join->columns.label_count);
+	result_put(&join->out, join->tally, status, buf_view(&join->message));
+	put_cells(join, join->columns.label_count, join->columns.written.len);
+	tsv_end_row(&join->out);
 }
 
-static void write_spooled_rows(struct join *join)
+void join_write(struct join *join)
 {
 	if (!join->out.output) {
 		columns_lay_out(&join->columns);
@@ -208,7 +205,7 @@ static void write_spooled_rows(struct join *join)
 		if (record == INPUT_ROW)
 			load_input_row(join);
 		else
-			write_result_row(join, &join->out, join->tally);
+			write_result_row(join);
 	}
 	spool_close(&join->spool);
 }
@@ -224,12 +221,7 @@ void join_add(struct join *join, const struct item *item)
 		spool_put_number(&join->spool, END);
 	}
 	if (join->streams && (join->out.output || item->output >= 0)) {
-		write_spooled_rows(join);
+		join_write(join);
 		join->spool = spool_open();
 	}
-}
-
-void join_finish(struct join *join)
-{
-	write_spooled_rows(join);
 }

@@ -20,7 +20,7 @@ struct join *join_start(const struct header *input, struct tally *tally, bool st
 void join_add(struct join *join, const struct item *item);
 
 /* Writes what is not written yet. */
-void join_finish(struct join *join);
+void join_write(struct join *join);
 
 /* Such a file from its start. Release with input_close. */
 struct input *script_output(int output);

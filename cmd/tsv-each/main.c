@@ -50,7 +50,7 @@ static struct view list_files(struct buf *table, struct cli_words operands)
 struct each {
 	const char *script;
 	struct tsv_reader *in;
-	struct environment environment;
+	variable_map environment;
 	struct join *join;
 	bool has_rows;
 	struct view *row; /* of the job in hand */
@@ -119,7 +119,7 @@ static void finish(void *context)
 	struct each *each = context;
 
 	if (each->has_rows || !stop_signal())
-		join_finish(each->join);
+		join_write(each->join);
 }
 
 int main(int argc, char **argv)

@@ -127,10 +127,8 @@ int run_script(struct tree *tree, const char *script, struct buf *trouble)
 
 	if (trouble->len > 0)
 		close_once(&run.output);
-	if (run.rows)
-		tsv_close(run.rows);
-	if (run.input)
-		input_close(run.input);
+	tsv_close(run.rows);
+	input_close(run.input);
 	free(run.argv);
 	return run.output;
 }

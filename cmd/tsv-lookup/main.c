@@ -157,8 +157,7 @@ static void put_with_traits(struct tsv_writer *out, struct view line, size_t col
 	for (size_t i = 0; view_split(&line, '\t', &cell); i++) {
 		if (i == column) {
 			buf_add(&joined, cell);
-			buf_separate(&joined, " ");
-			buf_add(&joined, traits);
+			buf_add(buf_separate(&joined, " "), traits);
 			cell = buf_view(&joined);
 		}
 		tsv_put_raw(out, cell, 1);

@@ -22,21 +22,15 @@ void branch_open(struct branch *branch)
 /* NULL if there is no such branch yet. */
 static char *tip_of(struct branch *branch)
 {
-	return GIT_TRY(&branch->git, "show-ref", "--verify", "--hash", branch->ref)
-		       ? view_dup(buf_view(&branch->git.out))
-		       : NULL;
+	return GIT_ASK(&branch->git, "show-ref", "--verify", "--hash", branch->ref);
 }
 
 /* Entries of the form "MODE blob HASH\tPATH\0". A commit that is NULL has none. */
 static struct view list_tree(struct branch *branch, const char *commit)
 {
-	if (commit && !GIT_TRY(&branch->git, "ls-tree", "-r", "-z", commit))
-		die("%s: %s", branch->name, buf_str(&branch->git.said));
+	const char *listing = commit ? GIT(&branch->git, "ls-tree", "-r", "-z", commit) : "";
 
-	struct buf listing = { 0 };
-
-	buf_add(&listing, commit ? buf_view(&branch->git.out) : VIEW(""));
-	return buf_view(&listing);
+	return (struct view){ listing, commit ? branch->git.out.len : 0 };
 }
 
 struct entry {
@@ -131,7 +125,7 @@ static void write_commit(struct branch *branch, const char *parent, const char *
 	buf_add_str(&script, "done\n");
 	buf_free(&branch->changes);
 	branch->git.input = buf_view(&script);
-	free(GIT(&branch->git, "fast-import", "--quiet", "--done", "--date-format=now"));
+	GIT(&branch->git, "fast-import", "--quiet", "--done", "--date-format=now");
 	buf_free(&script);
 }
 
@@ -174,7 +168,6 @@ static void merge(struct branch *branch, const char *ours, const char *theirs, c
 			buf_printf(&branch->changes, "\\%03o", (unsigned char)entry.path.at[i]);
 		buf_add_str(&branch->changes, "\"\n");
 	}
-	intern_free(&known);
 	write_commit(branch, theirs, ours, "Merge results");
 }
 
@@ -200,13 +193,12 @@ static const char *fetch_tip(struct branch *branch)
 static void take_in(struct branch *branch, const char *theirs)
 {
 	int lock = lock_branch(branch);
-	const char *ours = tip_of(branch), *parted = NULL;
+	const char *ours = tip_of(branch),
+		   *parted = ours ? GIT_ASK(&branch->git, "merge-base", ours, theirs) : NULL;
 
 	refuse_code(branch, theirs);
-	if (ours && GIT_TRY(&branch->git, "merge-base", ours, theirs))
-		parted = view_dup(buf_view(&branch->git.out));
 	if (!ours || view_is(view_of(parted), ours))
-		free(GIT(&branch->git, "update-ref", branch->ref, theirs, ours ? ours : ""));
+		GIT(&branch->git, "update-ref", branch->ref, theirs, ours ? ours : "");
 	else if (!view_is(view_of(parted), theirs))
 		merge(branch, ours, theirs, parted);
 	close(lock);

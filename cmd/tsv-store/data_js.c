@@ -18,7 +18,7 @@ static int compare_dates(const void *left, const void *right)
 {
 	const struct entry *a = left, *b = right;
 
-	return (a->date > b->date) - (a->date < b->date);
+	return ORDER(a->date, b->date);
 }
 
 /* Some tools choose the unit of a time anew in each run. NAN if it is no time. */
@@ -94,7 +94,5 @@ bool convert_data_js(struct input *in, struct buf *table)
 	for (size_t i = 0; i < entries.len; i++)
 		put_entry(&out, &entries.at[i]);
 	*table = held.buf;
-	header_free(&header);
-	free(entries.at);
 	return true;
 }

@@ -96,9 +96,9 @@ static void list(void)
 	file_list files = branch_files(&branch);
 	struct tsv_writer out = tsv_stdout_words("commit file");
 
-	for (size_t i = 0; i < files.len; i++) {
-		tsv_put(&out, view_of(files.at[i].commit));
-		tsv_put_str(&out, files.at[i].name);
+	FOR_EACH (file, files) {
+		tsv_put_str(&out, file->commit);
+		tsv_put_str(&out, file->name);
 		tsv_end_row(&out);
 	}
 }

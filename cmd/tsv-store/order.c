@@ -29,8 +29,7 @@ static void list_ancestors(struct ancestry *ancestry, const char *tip)
 		 "--parents", tip, "--"));
 	intern_free(&ancestry->hashes);
 	ancestry->commits.len = ancestry->oldest_time = 0;
-	for (struct view rest = buf_view(&ancestry->git.out), line;
-	     view_split(&rest, '\n', &line);) {
+	FOR_FIELDS (line, buf_view(&ancestry->git.out), '\n') {
 		uint64_t time = 0;
 
 		parse_uint(view_word(&line), &time);
@@ -93,9 +92,7 @@ static int compare_files(const void *left, const void *right, void *ancestry)
 	const struct stored_file *a = left, *b = right;
 	size_t place_a = place_of(ancestry, a) + 1, place_b = place_of(ancestry, b) + 1;
 
-	if (place_a != place_b)
-		return place_a < place_b ? -1 : 1;
-	return strverscmp(a->name, b->name);
+	return place_a != place_b ? ORDER(place_a, place_b) : strverscmp(a->name, b->name);
 }
 
 static void warn_of_dropped(const struct intern *dropped, const char *tip)
@@ -108,7 +105,6 @@ static void warn_of_dropped(const struct intern *dropped, const char *tip)
 		"rebase or on another branch:%s%s",
 		dropped->count, dropped->count == 1 ? "" : "s", tip, buf_str(&names),
 		dropped->count > MOST_NAMED ? " and older ones" : "");
-	buf_free(&names);
 }
 
 /* What is older than all results of the ancestors stays: an import, or a history since rewritten.
@@ -148,8 +144,4 @@ void order_files(file_list *files, const char *tip, bool is_quiet)
 		qsort_r(files->at, kept, sizeof *files->at, compare_files, &ancestry);
 	if (dropped.count > 0 && !is_quiet)
 		warn_of_dropped(&dropped, tip);
-	intern_free(&dropped);
-	intern_free(&ancestry.hashes);
-	free(ancestry.commits.at);
-	git_free(&ancestry.git);
 }

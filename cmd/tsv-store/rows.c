@@ -83,11 +83,9 @@ static void copy_rows(void *context)
 		for (size_t i = 1; i < table->header.width; i++) {
 			struct view cell = cell_at(in->raw, from[i]);
 
-			if (i == iteration && cell.len > 0) { /* a rerun's processes are new ones */
-				renamed.len = 0;
-				buf_printf(&renamed, "%.*s+%zu", VIEW_ARGS(cell), table->reruns);
-				cell = buf_view(&renamed);
-			}
+			if (i == iteration && cell.len > 0) /* a rerun's processes are new ones */
+				cell = buf_format(&renamed, "%.*s+%zu", VIEW_ARGS(cell),
+						  table->reruns);
 			tsv_put_raw(&table->out, cell, 1);
 		}
 		tsv_end_row(&table->out);
@@ -122,8 +120,7 @@ static const char *try_file(struct table *table, const char *branch, void (*step
 
 	const char *why = attempt(step, table);
 
-	if (table->in)
-		tsv_close(table->in);
+	tsv_close(table->in);
 	input_close(table->input);
 	free(name);
 	return why;
@@ -184,7 +181,6 @@ static void merge_headers(struct table *table, struct branch *branch, file_list 
 			ARRAY_PUSH(chosen, files.at[i]);
 	}
 	each_file(table, branch, chosen, merge_header);
-	free(chosen.at);
 }
 
 void write_rows(struct branch *branch, file_list files)
@@ -196,6 +192,4 @@ void write_rows(struct branch *branch, file_list files)
 	table.out = tsv_start(&table.held, &table.header);
 	output_pass_on(&table.held, &standard_output);
 	each_file(&table, branch, files, copy_rows);
-	header_free(&table.header);
-	buf_free(&table.held.buf);
 }

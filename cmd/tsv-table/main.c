@@ -136,8 +136,7 @@ static void put_cell(struct display *display, const struct shown_column *column,
 static void put_footnotes(struct display *display)
 {
 	for (size_t i = 0; i < display->notes.count; i++) {
-		display->text.len = 0;
-		buf_printf(&display->text, "[%zu] %.*s", i + 1,
+		buf_format(&display->text, "[%zu] %.*s", i + 1,
 			   VIEW_ARGS(intern_key(&display->notes, i)));
 		grid_put_line(display->grid, buf_view(&display->text), DIM);
 	}

@@ -44,7 +44,7 @@ static int compare_rows(const void *left, const void *right)
 
 	if (order == 0 && a->is_measured)
 		order = number_compare(b->value, a->value) * (smallest ? -1 : 1);
-	return order ? order : (a->arrival > b->arrival) - (a->arrival < b->arrival);
+	return order ? order : ORDER(a->arrival, b->arrival);
 }
 
 static void cut_back(struct ranking *ranking)

@@ -72,9 +72,7 @@ static bool is_kept(const struct tsv_reader *in, struct conditions conditions, s
 {
 	bool is_bad = status != NOT_FOUND && status_is_bad(result_status(in, status));
 
-	for (size_t i = 0; i < conditions.len; i++) {
-		const struct condition *condition = &conditions.at[i];
-
+	FOR_EACH (condition, conditions) {
 		if (!(is_bad && condition->column > status) && !condition_holds(condition, in))
 			return false;
 	}

@@ -58,23 +58,24 @@ static void count_towards_limit(size_t size)
 	}
 }
 
+void *checked(void *memory)
+{
+	if (!memory)
+		die("out of memory");
+	return memory;
+}
+
 /*
  * Huge pages spare a large table most of its page faults and TLB misses. The advice covers all of
  * the block's pages, or it would split a mapping that realloc wants to move whole.
  */
-static void advise_huge_pages(char *memory)
+static void *with_huge_pages(char *memory, size_t size)
 {
-	size_t before = (uintptr_t)memory % (size_t)getpagesize();
+	if (size >= HUGE_FROM) {
+		size_t before = (uintptr_t)memory % (size_t)getpagesize();
 
-	madvise(memory - before, before + malloc_usable_size(memory), MADV_HUGEPAGE);
-}
-
-static void *checked(void *memory, size_t size)
-{
-	if (!memory)
-		die("out of memory");
-	if (size >= HUGE_FROM)
-		advise_huge_pages(memory);
+		madvise(memory - before, before + malloc_usable_size(memory), MADV_HUGEPAGE);
+	}
 	return memory;
 }
 
@@ -82,13 +83,14 @@ static void *checked(void *memory, size_t size)
 void *allocate(size_t count, size_t size)
 {
 	count_towards_limit(count * size);
-	return checked(calloc(MAX(count, 1), MAX(size, 1)), count * size);
+	return with_huge_pages(checked(calloc(MAX(count, 1), MAX(size, 1))), count * size);
 }
 
 void *reallocate(void *items, size_t count, size_t size)
 {
 	count_towards_limit(count * size);
-	return checked(reallocarray(items, MAX(count, 1), MAX(size, 1)), count * size);
+	return with_huge_pages(checked(reallocarray(items, MAX(count, 1), MAX(size, 1))),
+			       count * size);
 }
 
 void *duplicate(const void *item, size_t size)

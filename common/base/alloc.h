@@ -13,6 +13,9 @@
 /* The one limit on what a program may hold, in bytes. Allocation dies past it. */
 size_t memory_limit(void);
 
+/* Returns what a library has allocated, and dies if that is NULL. */
+void *checked(void *memory) __attribute__((returns_nonnull));
+
 /* `count` zeroed items. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull, malloc));
 void *reallocate(void *items, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -29,7 +29,7 @@ void buf_add_frame(struct buf *buf, struct view name)
 	buf_replace(buf, buf->len - name.len, ';', ':');
 }
 
-__attribute__((format(printf, 2, 0))) static void add_formatted(struct buf *buf, const char *format,
+static __attribute__((format(printf, 2, 0))) void add_formatted(struct buf *buf, const char *format,
 								va_list arguments)
 {
 	enum { USUAL_ROOM = 127 };

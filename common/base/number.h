@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "common/base/alloc.h"
 #include "common/base/view.h"
 
 __extension__ typedef __int128 int128;
@@ -69,11 +70,16 @@ static inline struct number number_add(struct number a, struct number b)
 
 struct number number_subtract(struct number a, struct number b);
 
+static inline struct number number_abs(struct number value)
+{
+	return value.real < 0 ? number_subtract(number_of_integer(0), value) : value;
+}
+
 static inline int number_compare(struct number a, struct number b)
 {
 	if (a.is_integer && b.is_integer)
-		return (a.integer > b.integer) - (a.integer < b.integer);
-	return (a.real > b.real) - (a.real < b.real);
+		return ORDER(a.integer, b.integer);
+	return ORDER(a.real, b.real);
 }
 
 /*

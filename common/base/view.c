@@ -24,7 +24,7 @@ int view_compare(struct view a, struct view b)
 {
 	int order = a.len && b.len ? memcmp(a.at, b.at, MIN(a.len, b.len)) : 0;
 
-	return order ? order : (a.len > b.len) - (a.len < b.len);
+	return order ? order : ORDER(a.len, b.len);
 }
 
 const char *view_find(struct view view, const char *text)

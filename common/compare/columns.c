@@ -20,10 +20,8 @@ static void gather_traits(struct sources *sources)
 		for (size_t i = 0; i < feed->preview.len; i++)
 			intern_add(&seen, cell_at(feed->preview.at[i].cells, column));
 	}
-	for (size_t i = 0; i < seen.count; i++) {
-		buf_separate(&sources->stated, " ");
-		buf_add(&sources->stated, intern_key(&seen, i));
-	}
+	for (size_t i = 0; i < seen.count; i++)
+		buf_add_part(&sources->stated, " ", intern_key(&seen, i));
 	intern_free(&seen);
 }
 
@@ -127,20 +125,14 @@ static bool sides_share_values(const struct columns *columns, const struct sourc
 			struct view last =
 				view_last_field(cell_at(feed->preview.at[i].cells, place), '/');
 
-			use.len = 0;
-			buf_printf(&use, "%zu %td ", intern_add(&values, last),
+			buf_format(&use, "%zu %td ", intern_add(&values, last),
 				   feed - sources->feeds);
 			buf_add(&use, cell_at(feed->preview.at[i].cells, by));
 			intern_add(&uses, buf_view(&use));
 		}
 	}
 
-	bool shared = values.count > 1 && uses.count > values.count;
-
-	intern_free(&values);
-	intern_free(&uses);
-	buf_free(&use);
-	return shared;
+	return values.count > 1 && uses.count > values.count;
 }
 
 /* As a key, a column whose values no two sides share would leave nothing to compare. */
@@ -226,8 +218,6 @@ struct columns columns_choose(const struct column_options *options, const struct
 		remove_column(&columns.doubtful, columns.metrics.at[0]);
 	for (size_t i = 0; i < sources.undecided.len; i++)
 		assume_run(&columns, &sources, sources.undecided.at[i]);
-	free(sources.undecided.at);
-	buf_free(&sources.stated);
 	return columns;
 }
 

@@ -43,8 +43,10 @@ struct comparison_writer {
 	struct buf text;
 };
 
-/* Adds a key column. One named as ours or as a word of `more`, `metric` say, becomes `key_metric`.
- */
+/* What a label is called where its own name is taken: `metric` becomes `key_metric`. */
+struct view key_name(struct view label);
+
+/* Adds a key column. One named as ours, or as a word of `more`, gets that name. */
 void comparison_add_key(struct header *header, const struct header *input, size_t column,
 			const char *more);
 

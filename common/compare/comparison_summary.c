@@ -15,17 +15,6 @@ const char *status_in_words(enum status status)
 	return words[status];
 }
 
-/* Before the status, a column of that name is a label. */
-static struct view measure_of(const struct header *header, const struct view *cells,
-			      const char *name)
-{
-	size_t column = header_find(header, view_of(name));
-
-	if (column == NOT_FOUND || column < header_find(header, VIEW("status")))
-		return VIEW("");
-	return cells[column];
-}
-
 struct view describe_outcome(struct buf *to, const struct header *header, const struct view *cells,
 			     enum status status)
 {
@@ -33,23 +22,15 @@ struct view describe_outcome(struct buf *to, const struct header *header, const 
 	if (!status_is_bad(status))
 		return VIEW("");
 
-	struct view dir = measure_of(header, cells, "dir");
-	struct view errors = measure_of(header, cells, STDERR_COLUMN);
+	struct view dir = cell_at(cells, header_find_measure(header, "dir"));
+	struct view errors = cell_at(cells, header_find_measure(header, STDERR_COLUMN));
 
-	if (dir.len > 0) {
-		buf_add_part(to, "; ", VIEW("its logs and any dump are in "));
-		buf_add(to, dir);
-	}
+	if (dir.len > 0)
+		buf_printf(buf_separate(to, "; "), "its logs and any dump are in %.*s",
+			   VIEW_ARGS(dir));
 	if (errors.len <= STDERR_KEPT)
 		return errors;
 	return view_after(errors, utf8_first(errors, errors.len - STDERR_KEPT).len);
-}
-
-static struct number size_of_change(const struct judgement *judgement)
-{
-	struct number delta = judgement->delta;
-
-	return delta.real < 0 ? number_subtract(number_of_integer(0), delta) : delta;
 }
 
 static void add_movement(struct buf *to, const struct judgement *judgement, enum unit unit)
@@ -63,7 +44,7 @@ static void add_movement(struct buf *to, const struct judgement *judgement, enum
 	}
 	buf_add_str(to, judgement->delta.real > 0 ? "up " : "down ");
 	if (percent < 1) { /* the two sides could look alike in three digits */
-		add_readable(to, size_of_change(judgement), unit);
+		add_readable(to, number_abs(judgement->delta), unit);
 		buf_add_str(to, " (");
 		add_readable(to, number_of_real(percent), UNIT_PCT);
 		buf_add_str(to, ") from ");
@@ -115,14 +96,12 @@ void describe_change(struct remarks *remarks, const struct judgement *judgement,
 		buf_add_part(&remarks->note, "; ",
 			     VIEW("it probably did not run (if it did, use --zero-ok)"));
 	} else if (judgement->shows_no_work) {
-		buf_separate(&remarks->note, "; ");
-		buf_printf(&remarks->note,
+		buf_printf(buf_separate(&remarks->note, "; "),
 			   "ten times as fast, and no output shows the base's work; if the gain is "
 			   "real, set expect or give --zero-ok %.*s",
 			   VIEW_ARGS(metric->name));
 	} else if (judgement->cand_stalls > 0) {
-		buf_separate(&remarks->note, "; ");
-		buf_printf(&remarks->note,
+		buf_printf(buf_separate(&remarks->note, "; "),
 			   "the candidate stalled in %zu of %zu runs and the base in %zu, so these "
 			   "are means",
 			   judgement->cand_stalls, judgement->n_cand, judgement->base_stalls);

@@ -6,23 +6,20 @@ static const char own_columns[] = "metric status message verdict n_base n_cand b
 
 enum { FIGURE_COUNT = 11, RATIO_DIGITS = 10 };
 
+struct view key_name(struct view label)
+{
+	return view_of(text_printf("key_%.*s", VIEW_ARGS(label)));
+}
+
 void comparison_add_key(struct header *header, const struct header *input, size_t column,
 			const char *more)
 {
 	struct view name = header_name(input, column);
-	struct buf renamed = { 0 };
 	bool taken = view_is_one_of(name, own_columns) || view_is_one_of(name, more);
 
-	buf_add(&renamed, name);
-	for (size_t prefixes = 1; taken; prefixes++) {
-		renamed.len = 0;
-		for (size_t i = 0; i < prefixes; i++)
-			buf_add_str(&renamed, "key_");
-		buf_add(&renamed, name);
-		taken = header_find(input, buf_view(&renamed)) != NOT_FOUND;
-	}
-	header_add(header, buf_view(&renamed));
-	buf_free(&renamed);
+	for (; taken; taken = header_find(input, name) != NOT_FOUND)
+		name = key_name(name);
+	header_add(header, name);
 }
 
 struct comparison_writer comparison_start(const struct header *input, const column_list *keys,
@@ -117,10 +114,7 @@ static void put_traits(struct comparison_writer *writer, const struct metric *me
 {
 	writer->text.len = 0;
 	if (metric && metric->has_traits)
-		schema_state_traits(
-			&writer->text, metric->name,
-			(struct traits){ .unit = metric->unit,
-					 .higher_is_better = metric->terms.higher_is_better });
+		metric_state_traits(&writer->text, metric);
 	tsv_put(&writer->out, buf_view(&writer->text));
 }
 

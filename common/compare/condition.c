@@ -157,9 +157,7 @@ static void bind_amount(struct condition *condition, const struct tsv_reader *in
 
 void conditions_bind(struct conditions conditions, const struct tsv_reader *in)
 {
-	for (size_t i = 0; i < conditions.len; i++) {
-		struct condition *condition = &conditions.at[i];
-
+	FOR_EACH (condition, conditions) {
 		condition->column = tsv_require(in, view_dup(condition->name));
 		if (is_ordering(condition->relation) && !condition->is_numeric)
 			condition->other_column = header_find(&in->header, condition->value);

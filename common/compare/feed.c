@@ -1,5 +1,7 @@
 #include "common/compare/feed.h"
 
+#include "common/base/text.h"
+
 enum { PREVIEW_ROWS = 10000, PREVIEW_BYTES = 16 << 20 };
 
 /*
@@ -24,6 +26,7 @@ static bool read_row(struct feed *feed, struct feed_row *row)
 	if (feed->preview.len == 0 && !feed->has_labels)
 		feed->status_column = find_stray_status(in);
 	*row = (struct feed_row){
+		.header = &in->header,
 		.cells = in->cells,
 		.status = result_require_status(in, feed->status_column),
 		.file = in->input->name,
@@ -66,6 +69,21 @@ bool feed_next(struct feed *feed, struct feed_row *row)
 		return read_row(feed, row);
 	*row = feed->preview.at[feed->replayed++];
 	return true;
+}
+
+/* Two files are two sets of processes, even if both count their iterations from 1. */
+uint32_t feed_number_run(const struct feed_row *row, const column_list *labels, struct intern *runs,
+			 struct buf *scratch)
+{
+	buf_set(scratch, KEY_OF(row->file_number));
+	key_add(scratch, row->cells, labels);
+	return (uint32_t)intern_add(runs, buf_view(scratch));
+}
+
+void feed_refuse(const struct feed_row *row, size_t column, const char *why)
+{
+	die("%s:%ju: %s: %s %s", row->file, (uintmax_t)row->line,
+	    header_name(row->header, column).at, quoted(row->cells[column]), why);
 }
 
 void feed_close(struct feed *feed)

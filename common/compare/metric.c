@@ -47,22 +47,19 @@ void require_choice_met(const struct metric_choice *choice, const struct header 
 		refuse_choice("--metric", choice->pattern->source, "matches", measures);
 }
 
-/* Removes and returns what precedes the last equals sign. */
-static struct view take_metrics(struct view *text)
+static struct limit split_limit(const char *text, struct view *value)
 {
-	const char *equals = memrchr(text->at, '=', text->len);
-	struct view metrics = view_between(text->at, equals ? equals : text->at);
+	struct view metrics = *value = view_of(text);
 
-	if (equals)
-		*text = view_after(*text, metrics.len + 1);
-	return metrics;
+	return (struct limit){ .metrics =
+				       view_split_last(&metrics, '=', value) ? metrics : VIEW("") };
 }
 
 void set_threshold(const struct cli_option *option, const char *text)
 {
 	struct metric_options *options = option->to.other;
-	struct view value = view_of(text);
-	struct limit limit = { .metrics = take_metrics(&value) };
+	struct view value;
+	struct limit limit = split_limit(text, &value);
 	bool has_sign = view_ends_with(value, "%");
 
 	if (!parse_real(view_first(value, value.len - has_sign), &limit.value) || limit.value < 0)
@@ -75,8 +72,8 @@ void set_threshold(const struct cli_option *option, const char *text)
 void set_floor(const struct cli_option *option, const char *text)
 {
 	struct metric_options *options = option->to.other;
-	struct view value = view_of(text);
-	struct limit limit = { .metrics = take_metrics(&value) };
+	struct view value;
+	struct limit limit = split_limit(text, &value);
 
 	if (!parse_real(value, &limit.value) || limit.value < 0)
 		cli_refuse(option, text, "a number in the metric's unit, such as time_ns=0.3");
@@ -203,4 +200,11 @@ bool describe_unused_higher(struct buf *to, const struct metric_options *options
 		   "--higher %s matches no column, so a metric may be judged the wrong way round",
 		   quoted(view_of(options->higher->source)));
 	return true;
+}
+
+void metric_state_traits(struct buf *cell, const struct metric *metric)
+{
+	schema_state_traits(cell, metric->name,
+			    (struct traits){ .unit = metric->unit,
+					     .higher_is_better = metric->terms.higher_is_better });
 }

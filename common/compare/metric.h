@@ -109,6 +109,9 @@ static inline bool is_zero_ok(const struct metric *metric, bool is_idle)
 /* The metric as it is in a row that has this `traits` cell. */
 struct metric metric_as_stated(struct metric metric, struct view stated);
 
+/* Adds to such a cell what the metric's name does not tell. */
+void metric_state_traits(struct buf *cell, const struct metric *metric);
+
 /* Dies if a threshold or floor is for no column at all, as when it is mistyped. */
 void require_limits_used(const struct metric_options *options, const struct header *header);
 

@@ -16,8 +16,7 @@ struct regressions regressions_read(const char *path)
 	struct comparison_columns at = comparison_find(&in->header);
 
 	found.keys = at.metric;
-	for (size_t column = 0; column < width; column++)
-		header_add(&found.header, header_name(&in->header, column));
+	header_add_first(&found.header, &in->header, width);
 	while (tsv_next(in)) {
 		struct comparison row = comparison_read(in, &at);
 		struct view *cells;
@@ -33,17 +32,12 @@ struct regressions regressions_read(const char *path)
 	return found;
 }
 
-/* See comparison_add_key. */
 size_t regressions_find_key(const struct regressions *regressions, struct view label)
 {
 	size_t column = header_find(&regressions->header, label);
 
-	if (column >= regressions->keys) {
-		char *renamed = text_printf("key_%.*s", VIEW_ARGS(label));
-
-		column = header_find(&regressions->header, view_of(renamed));
-		free(renamed);
-	}
+	if (column >= regressions->keys)
+		column = header_find(&regressions->header, key_name(label));
 	return column < regressions->keys ? column : NOT_FOUND;
 }
 
@@ -55,11 +49,15 @@ bool regression_is_of(const struct regressions *regressions, const struct regres
 	for (size_t label = 0; label < labels; label++) {
 		size_t key = regressions_find_key(regressions, header_name(jobs, label));
 
-		if (key == NOT_FOUND || view_equal(regression->cells[key], job[label]))
-			continue;
-		/* A history has no sides, but its older rows may have brought the column. */
-		if (regression->cells[key].len > 0 || !view_is(header_name(jobs, label), "variant"))
+		if (key != NOT_FOUND && !view_equal(regression->cells[key], job[label]) &&
+		    !view_is(header_name(jobs, label), "variant"))
 			return false;
 	}
 	return true;
+}
+
+struct view regression_variant(const struct regressions *regressions,
+			       const struct regression *regression)
+{
+	return cell_at(regression->cells, regressions_find_key(regressions, VIEW("variant")));
 }

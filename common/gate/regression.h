@@ -25,9 +25,10 @@ struct regressions regressions_read(const char *path);
 /* The key that a label of the jobs became, or NOT_FOUND. */
 size_t regressions_find_key(const struct regressions *regressions, struct view label);
 
-/*
- * Whether a job agrees with the regression in every label that both have. If `variant` is one of
- * them, only the candidate does.
- */
+/* Whether a job agrees with the regression in every label that both have, but for `variant`. */
 bool regression_is_of(const struct regressions *regressions, const struct regression *regression,
 		      const struct header *jobs, const struct view *job);
+
+/* Its candidate. A history has no sides, so there it is empty. */
+struct view regression_variant(const struct regressions *regressions,
+			       const struct regression *regression);

@@ -20,8 +20,7 @@ void commit_order_add(struct commit_order *order, uint32_t earlier, uint32_t lat
 {
 	uint64_t pair = (uint64_t)earlier << 32 | later;
 
-	if (intern_add(&order->pairs, KEY_OF(pair)) == order->successions.len)
-		ARRAY_PUSH(order->successions, (struct succession){ earlier, later, NULL });
+	MAP_ADD(order->successions, KEY_OF(pair), (struct succession){ earlier, later, NULL });
 }
 
 static bool is_seen_first(const uint32_t *a, const uint32_t *b)
@@ -76,9 +75,7 @@ void commit_order_settle(struct commit_order *order, const char *column)
 
 	order->places = allocate(count, sizeof *order->places);
 	order->commits = allocate(count, sizeof *order->commits);
-	for (size_t i = 0; i < order->successions.len; i++) {
-		struct succession *step = &order->successions.at[i];
-
+	FOR_EACH (step, order->successions) {
 		step->sibling = nodes[step->earlier].first;
 		nodes[step->earlier].first = step;
 		nodes[step->later].waiting++;
@@ -108,7 +105,4 @@ void commit_order_settle(struct commit_order *order, const char *column)
 		}
 	}
 	warn_if_falling(order, column);
-	free(ready.at);
-	free(reached.at);
-	free(nodes);
 }

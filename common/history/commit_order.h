@@ -6,9 +6,8 @@
 /* It starts zeroed. A commit's number is that of its name. */
 struct commit_order {
 	struct intern names;
-	struct intern pairs; /* of commits that follow one another in some case */
-	ARRAY(struct succession) successions;
-	uint32_t *places, *commits; /* set by commit_order_settle; each undoes the other */
+	MAP(struct succession) successions; /* of commits that follow one another in some case */
+	uint32_t *places, *commits;         /* set by commit_order_settle; each undoes the other */
 };
 
 /* Notes that a case goes from one commit to the next. */

@@ -1,73 +1,12 @@
+#include "common/history/history.h"
 #include "common/base/text.h"
 #include "common/history/history_store.h"
-#include "common/stats/quantile.h"
-
-struct view history_commit(const struct history *history, size_t commit)
-{
-	const struct commit_order *order = &history->store->order;
-
-	return intern_key(&order->names, order->commits[commit]);
-}
-
-void add_commit(struct buf *to, const char *words, const struct history *history, size_t commit)
-{
-	buf_add_str(to, words);
-	buf_add(to, short_hash(history_commit(history, commit)));
-}
-
-size_t history_find_commit(const struct history *history, uint32_t name)
-{
-	const struct history_store *store = history->store;
-	size_t number = intern_find(&store->order.names, intern_key(&store->texts, name));
-
-	return number == NOT_FOUND ? NOT_FOUND : store->order.places[number];
-}
-
-/* Adds the point of one commit's rows. The rows of one process give one sample, their median. */
-static void add_point(struct points *points, const struct sample *rows, size_t count)
-{
-	struct numbers *values = &points->scratch;
-	double *samples = points->samples.at + points->samples.len;
-	size_t runs = 0;
-
-	for (size_t first = 0, end = 0; first < count; first = end) {
-		for (; end < count && rows[end].run == rows[first].run; end++)
-			samples[runs + end - first] = rows[end].value;
-		if (end - first > 1)
-			samples[runs] = percentile(samples + runs, end - first, 50);
-		numbers_add(values, number_of_real(samples[runs++]));
-	}
-	numbers_sort(values);
-	memcpy(samples, values->reals, runs * sizeof *samples);
-	numbers_clear(values);
-	points->samples.len += runs;
-	ARRAY_PUSH(points->all,
-		   (struct point){ samples, runs,
-				   interpolate(samples[(runs - 1) / 2], samples[runs / 2], 0.5) });
-}
-
-void points_load(struct points *points, const struct series *series)
-{
-	const struct sample *rows = series->track ? series->track->samples.at : NULL;
-	size_t count = series->track ? series->track->samples.len : 0;
-
-	points->all.len = points->commits.len = points->samples.len = 0;
-	ARRAY_RESERVE(points->samples, count); /* so that the points' samples stay */
-	for (size_t first = 0, end = 0; first < count; first = end) {
-		while (end < count && rows[end].commit == rows[first].commit)
-			end++;
-		add_point(points, rows + first, end - first);
-		ARRAY_PUSH(points->commits, rows[first].commit);
-	}
-}
 
 static int compare_samples(const void *left, const void *right)
 {
 	const struct sample *a = left, *b = right;
 
-	if (a->commit != b->commit)
-		return a->commit < b->commit ? -1 : 1;
-	return (a->run > b->run) - (a->run < b->run);
+	return a->commit != b->commit ? ORDER(a->commit, b->commit) : ORDER(a->run, b->run);
 }
 
 static void sort_samples(struct track *track, const uint32_t *places)
@@ -158,22 +97,20 @@ static int compare_failures(const void *left, const void *right)
 {
 	const struct failed_run *a = left, *b = right;
 
-	return (a->commit > b->commit) - (a->commit < b->commit);
+	return ORDER(a->commit, b->commit);
 }
 
-static void add_case(struct history *history, size_t number, const struct metric *metrics)
+static void add_case(struct history *history, struct case_record *record,
+		     const struct metric *metrics)
 {
 	struct history_store *store = history->store;
-	struct case_record *record = &store->cases.at[number];
-	struct series series = { intern_key(&store->keys, number), .metric.name = VIEW(""),
+	struct series series = { MAP_KEY(store->cases, record), .metric.name = VIEW(""),
 				 .record = record };
 
-	for (size_t i = 0; i < record->failures.len; i++)
-		record->failures.at[i].commit = store->order.places[record->failures.at[i].commit];
+	FOR_EACH (run, record->failures)
+		run->commit = store->order.places[run->commit];
 	ARRAY_SORT(record->failures, compare_failures);
-	for (size_t i = 0; i < record->tracks.len; i++) {
-		struct track *track = &record->tracks.at[i];
-
+	FOR_EACH (track, record->tracks) {
 		if (track->samples.len == 0)
 			continue;
 		sort_samples(track, store->order.places);
@@ -210,14 +147,11 @@ static void judge_all(struct history *history)
 	struct points points = { 0 };
 	struct course course = { 0 };
 
-	for (size_t i = 0; i < history->series.len; i++) {
-		struct series *series = &history->series.at[i];
-
+	FOR_EACH (series, history->series) {
 		points_load(&points, series);
 		course_find(&course, points.all.at, points.all.len, series->metric.terms);
 		series_judge(series, history, &points, &course);
 	}
-	course_free(&course);
 }
 
 struct history history_read(struct tsv_reader *in, const struct history_options *options)
@@ -232,9 +166,8 @@ struct history history_read(struct tsv_reader *in, const struct history_options 
 
 	struct metric *metrics = choose_terms(&history);
 
-	for (size_t i = 0; i < history.store->cases.len; i++)
-		add_case(&history, i, metrics);
-	free(metrics);
+	FOR_EACH (record, history.store->cases)
+		add_case(&history, record, metrics);
 	judge_all(&history);
 	history_settle(&history, &failing);
 	return history;

@@ -13,7 +13,7 @@ static int compare_joints(const void *left, const void *right)
 {
 	const struct joint *a = left, *b = right;
 
-	return (a->commit > b->commit) - (a->commit < b->commit);
+	return ORDER(a->commit, b->commit);
 }
 
 /* NAN while its base has no value on the series' scale. */

@@ -86,11 +86,10 @@ static void add_unseen(struct review *review, struct change change)
 	size_t place = review->changes.len,
 	       newest = MAX(change.at + 1, review->count - MIN(review->count, SHORTEST_LEVEL));
 
-	for (size_t i = 0; i < review->changes.len; i++)
-		if (review->changes.at[i].last_before < change.first_after &&
-		    review->changes.at[i].first_after > change.last_before &&
-		    (review->changes.at[i].after > review->changes.at[i].before) ==
-			    (change.after > change.before))
+	FOR_EACH (other, review->changes)
+		if (other->last_before < change.first_after &&
+		    other->first_after > change.last_before &&
+		    (other->after > other->before) == (change.after > change.before))
 			return;
 	change.is_undone =
 		newest < review->count &&
@@ -115,8 +114,7 @@ static void add_proven(struct review *review)
 {
 	const struct track *track = review->series->track;
 
-	for (size_t i = 0; i < track->checks.len; i++) {
-		const struct check *check = &track->checks.at[i];
+	FOR_EACH (check, track->checks) {
 		size_t from = point_of(review, check->from), to = point_of(review, check->to);
 
 		if (check->verdict != VERDICT_REGRESSION || to == NOT_FOUND || from >= to)
@@ -206,10 +204,8 @@ static void add_change(struct review *review, struct change change)
 				? VERDICT_REGRESSION
 				: VERDICT_IMPROVEMENT;
 	describe_change(&finding.remarks, judgement, &series->metric);
-	if (judgement->verdict == VERDICT_REGRESSION && !weigh_regression(review, &finding)) {
-		buf_free(&finding.remarks.summary);
+	if (judgement->verdict == VERDICT_REGRESSION && !weigh_regression(review, &finding))
 		return;
-	}
 	judgement->is_past =
 		change.is_undone || (is_old && (!judgement->vanished || review->has_stopped));
 	if (change.is_drift)
@@ -244,15 +240,11 @@ void review_changes(struct review *review)
 		series->first_recent =
 			MIN(series->first_recent,
 			    review->commits[review->count - MIN(review->recent, review->count)]);
-	for (size_t i = 0; i < review->course->changes.len; i++)
-		ARRAY_PUSH(review->changes, review->course->changes.at[i]);
-	for (size_t i = 0; i < review->course->levels.len; i++) {
-		struct level level = review->course->levels.at[i];
-
+	ARRAY_APPEND(review->changes, review->course->changes);
+	FOR_EACH (level, review->course->levels)
 		ARRAY_PUSH(series->levels,
-			   (struct level){ review->commits[level.start],
-					   review->commits[level.end - 1], level.value });
-	}
+			   (struct level){ review->commits[level->start],
+					   review->commits[level->end - 1], level->value });
 	add_proven(review);
 	add_jumps(review);
 	for (size_t i = 0; i < review->changes.len; i++)

@@ -16,13 +16,13 @@ static uint32_t find_base(const struct reading *reading, struct track *track, do
 /* A regression that the median does not show is one of stalls, which show in the sums. */
 static double read_pct(const struct reading *reading, enum verdict verdict)
 {
-	struct view pairs = cell_at(reading->row.cells, reading->comparison.pairs), base;
+	struct view base;
 	double pct = reading_value(reading, reading->comparison.pct), sums[2] = { 0 }, round[2];
 
 	if (verdict != VERDICT_REGRESSION ||
 	    !(fabs(pct) <= reading_value(reading, reading->comparison.margin)))
 		return pct;
-	for (struct view cand; (cand = view_word(&pairs)).len > 0;) {
+	FOR_WORDS (cand, cell_at(reading->row.cells, reading->comparison.pairs)) {
 		if (view_split(&cand, ':', &base) && parse_real(base, &round[0]) &&
 		    parse_real(cand, &round[1])) {
 			sums[0] += round[0];
@@ -46,7 +46,7 @@ static void add_figures(const struct reading *reading, size_t metric, enum verdi
 		bool is_from_zero = isnan(pct) && base == 0 && !isnan(cand);
 
 		reading_add_sample(reading, metric, NO_BASE,
-				   1 + (is_from_zero ? (cand > 0) - (cand < 0) : change));
+				   1 + (is_from_zero ? ORDER(cand, 0) : change));
 		return;
 	}
 	if (cell_at(reading->row.cells, reading->base).len > 0)
@@ -94,7 +94,7 @@ void reading_add_comparison(struct reading *reading)
 	enum verdict verdict;
 
 	if (!verdict_parse(cell_at(reading->row.cells, reading->comparison.verdict), &verdict))
-		reading_refuse(reading, reading->comparison.verdict, "is not a verdict");
+		feed_refuse(&reading->row, reading->comparison.verdict, "is not a verdict");
 	if (cell_at(reading->row.cells, reading->confirms).len > 0) {
 		add_check(reading, metric, verdict);
 		return;

@@ -27,12 +27,10 @@ static void add_reason(struct buf *to, const struct review *review, const struct
 /* A row without labels is about the whole commit, which a rerun may since have measured. */
 static bool was_built_later(const struct review *review, size_t commit)
 {
-	struct view key = review->series->key;
+	struct buf labels = { 0 };
 
-	for (size_t left = review->history->columns.keys.len; left > 0; left--)
-		if (key_take(&key, left == 1).len > 0)
-			return false;
-	return commit > 0 && review->history->store->last_with_base == commit;
+	key_join(&labels, review->series->key, review->history->columns.keys.len, "");
+	return labels.len == 0 && commit > 0 && review->history->store->last_with_base == commit;
 }
 
 /*
@@ -47,9 +45,7 @@ static bool add_failures(struct review *review)
 	size_t since_pass = 0;
 	bool is_damaged = false;
 
-	for (size_t i = 0; i < series->record->failures.len; i++) {
-		const struct failed_run *run = &series->record->failures.at[i];
-
+	FOR_EACH (run, series->record->failures) {
 		if ((last && last->commit == run->commit) ||
 		    (series->track && run->metric != ALL_METRICS &&
 		     run->metric != series->track->metric))
@@ -191,9 +187,8 @@ void series_judge(struct series *series, const struct history *history, const st
 		add_absence(&review);
 	if (series->findings.len == 0)
 		add_without_news(&review);
-	if (review.note.len > 0)
-		buf_add(more(&series->findings.at[series->findings.len - 1].remarks.note),
-			buf_view(&review.note));
+	buf_add_part(&series->findings.at[series->findings.len - 1].remarks.note, "; ",
+		     buf_view(&review.note));
 	buf_free(&review.note);
 	free(review.changes.at);
 }

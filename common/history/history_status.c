@@ -43,25 +43,20 @@ static size_t find_commit(const struct history *history, struct view name)
 
 static struct acceptance parse_acceptance(const struct history *history, struct view text)
 {
-	const char *sign = memrchr(text.at, '@', text.len);
-	size_t commit =
-		find_commit(history, sign ? view_between(sign + 1, text.at + text.len) : text);
+	struct view name = text, hash = text;
+	bool has_name = view_split_last(&name, '@', &hash);
+	size_t commit = find_commit(history, hash);
 
-	if (commit == NOT_FOUND)
-		return (struct acceptance){ text, NOT_FOUND, false };
-	return (struct acceptance){ view_between(text.at, sign ? sign : text.at), commit, false };
+	return (struct acceptance){ commit == NOT_FOUND ? text
+				    : has_name          ? name
+							: VIEW(""),
+				    commit, false };
 }
 
 static void name_series(struct settling *settling)
 {
-	struct view key = settling->series->key;
-
 	settling->name.len = 0;
-	for (size_t left = settling->history->columns.keys.len; left > 0; left--) {
-		struct view label = key_take(&key, left == 1);
-
-		buf_add_part(&settling->name, "/", label);
-	}
+	key_join(&settling->name, settling->series->key, settling->history->columns.keys.len, "/");
 	settling->case_len = settling->name.len;
 	buf_add_part(&settling->name, "/", settling->series->metric.name);
 }
@@ -97,9 +92,7 @@ static bool accepts(const struct settling *settling, const struct acceptance *en
 
 static void set_status(struct settling *settling, struct finding *finding)
 {
-	for (size_t i = 0; i < settling->accepted.len; i++) {
-		struct acceptance *entry = &settling->accepted.at[i];
-
+	FOR_EACH (entry, settling->accepted) {
 		if (!accepts(settling, entry, finding))
 			continue;
 		if (!finding->judgement.is_past)
@@ -215,9 +208,7 @@ static void finish(struct settling *settling, struct finding *finding)
 static void each_finding(struct settling *settling,
 			 void (*step)(struct settling *, struct finding *))
 {
-	for (size_t i = 0; i < settling->history->series.len; i++) {
-		struct series *series = &settling->history->series.at[i];
-
+	FOR_EACH (series, settling->history->series) {
 		settling->series = series;
 		name_series(settling);
 		for (size_t k = 0; k < series->findings.len; k++)
@@ -242,7 +233,4 @@ void history_settle(struct history *history, const struct failing *failing)
 		if (!settling.accepted.at[i].is_used)
 			warning("%s: accept: %s matches no change, and no case that has stopped",
 				history->store->options->suite, quoted(known->accepted.at[i]));
-	free(settling.accepted.at);
-	free(settling.commits);
-	buf_free(&settling.name);
 }

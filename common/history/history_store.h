@@ -5,8 +5,8 @@
 #pragma once
 
 #include "common/history/commit_order.h"
-#include "common/history/history.h"
 #include "common/history/known.h"
+#include "common/history/series.h"
 
 #define NO_COMMIT UINT32_MAX
 #define NO_BASE UINT32_MAX
@@ -63,7 +63,7 @@ struct case_record {
 	ARRAY(struct failed_run) failures;
 	uint32_t last_commit, last_pass;
 	uint32_t passes;              /* how many commits have a row that passed */
-	struct last_values *doubtful; /* of each doubtful column, while the rows are read */
+	struct last_values *doubtful; /* of each doubtful column */
 	uint32_t first_run;           /* of the last commit that passed */
 	size_t pooled;                /* a doubtful column that looks like a key, or NOT_FOUND */
 };
@@ -80,8 +80,7 @@ struct history_store {
 	struct commit_order order;
 	ARRAY(struct commit_record) commits;
 	size_t last_pass, last_with_base; /* the newest commits that have such a row; or 0 */
-	struct intern keys;
-	ARRAY(struct case_record) cases;
+	MAP(struct case_record) cases;
 	struct header metric_names;
 	struct intern texts; /* the first is empty */
 };
@@ -105,8 +104,7 @@ void history_settle(struct history *history, const struct failing *failing);
 /* Begins another remark. */
 static inline struct buf *more(struct buf *remarks)
 {
-	buf_separate(remarks, "; ");
-	return remarks;
+	return buf_separate(remarks, "; ");
 }
 
 /* Adds the words, and then the commit's name. */

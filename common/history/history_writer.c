@@ -16,10 +16,7 @@ static struct tsv_writer start_rows(struct output *to, const struct columns *col
 	comparison_add_key(&header, &columns->header, columns->by, OWN_COLUMNS);
 	header_add_words(&header, OWN_COLUMNS);
 
-	struct tsv_writer out = tsv_start(to, &header);
-
-	header_free(&header);
-	return out;
+	return tsv_start(to, &header);
 }
 
 static void put_commit(struct tsv_writer *out, const struct history *history,
@@ -41,18 +38,15 @@ static void write_row(struct tsv_writer *out, struct tally *tally, const struct 
 	static const char *const confirmations[] = {
 		[CANNOT_CONFIRM] = "", [NOT_CONFIRMED] = "no", [CONFIRMED] = "yes"
 	};
-	const struct metric *metric = &series->metric;
 	const struct judgement *judgement = &finding->judgement;
 	struct buf message = { 0 }, traits = { 0 };
 
 	buf_add(&message, buf_view(&finding->remarks.summary));
 	buf_add_part(&message, "; ", buf_view(&finding->remarks.note));
-	schema_state_traits(&traits, metric->name,
-			    (struct traits){ .unit = metric->unit,
-					     .higher_is_better = metric->terms.higher_is_better });
+	metric_state_traits(&traits, &series->metric);
 
 	key_put(out, series->key, history->columns.keys.len);
-	tsv_put(out, metric->name);
+	tsv_put(out, series->metric.name);
 	put_commit(out, history, finding, finding->change.at);
 	result_put(out, tally, finding->status, buf_view(&message));
 	tsv_put_str(out, verdict_name(judgement->verdict));
@@ -75,10 +69,7 @@ void history_write(const struct history *history, struct output *to, struct tall
 	struct tsv_writer out = start_rows(to, &history->columns);
 
 	tally->comparisons = true;
-	for (size_t i = 0; i < history->series.len; i++) {
-		const struct series *series = &history->series.at[i];
-
-		for (size_t k = 0; k < series->findings.len; k++)
-			write_row(&out, tally, history, series, &series->findings.at[k]);
-	}
+	FOR_EACH (series, history->series)
+		FOR_EACH (finding, series->findings)
+			write_row(&out, tally, history, series, finding);
 }

@@ -19,15 +19,14 @@ void known_read(struct known *known, const char *path)
 	for (node = node_members(node_find(root, "renamed")); node; node = node->next) {
 		if (view_is(known_name(known, require_text(node)), node->key))
 			node_die(node, "the names go round in a circle");
-		if (intern_add(&known->old_names, view_of(node->key)) == known->new_names.len)
-			ARRAY_PUSH(known->new_names, node->text);
+		MAP_ADD(known->new_names, view_of(node->key), node->text);
 	}
 	input_close(in);
 }
 
 struct view known_name(const struct known *known, struct view name)
 {
-	for (size_t old; (old = intern_find(&known->old_names, name)) != NOT_FOUND;)
-		name = known->new_names.at[old];
+	for (const struct view *new; (new = MAP_FIND(known->new_names, name));)
+		name = *new;
 	return name;
 }

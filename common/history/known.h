@@ -6,8 +6,7 @@
 /* It starts zeroed, which knows nothing. */
 struct known {
 	ARRAY(struct view) accepted;
-	struct intern old_names;
-	ARRAY(struct view) new_names; /* for each of those */
+	MAP(struct view) new_names;
 	struct arena arena;
 };
 

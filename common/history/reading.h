@@ -22,8 +22,6 @@ struct reading {
 	uint32_t commit, run, statement;
 };
 
-_Noreturn void reading_refuse(const struct reading *reading, size_t column, const char *why);
-
 /* NAN if it was not measured. */
 double reading_value(const struct reading *reading, size_t column);
 

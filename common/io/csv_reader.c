@@ -200,10 +200,8 @@ size_t csv_require(const struct csv_reader *csv, const char *name)
 
 	if (column != NOT_FOUND)
 		return column;
-	for (size_t i = 0; i < MIN(csv->width, MOST_NAMES_LISTED); i++) {
-		buf_separate(&names, ", ");
-		buf_add_str(&names, quoted(csv->names[i]));
-	}
+	for (size_t i = 0; i < MIN(csv->width, MOST_NAMES_LISTED); i++)
+		buf_add_str(buf_separate(&names, ", "), quoted(csv->names[i]));
 	die_at_line(csv->input, "no column \"%s\"; the columns are %s%s", name, buf_str(&names),
 		    csv->width > MOST_NAMES_LISTED ? "..." : "");
 }

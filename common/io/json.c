@@ -20,11 +20,7 @@ void json_check_size(const struct input *in, struct view text)
 /* json-c is left lenient, since Google Benchmark writes a bare NaN. */
 struct json json_parse(struct input *in, struct view *text)
 {
-	json_tokener *tokener = json_tokener_new_ex(MOST_DEPTH);
-
-	if (!tokener)
-		die("out of memory");
-
+	json_tokener *tokener = checked(json_tokener_new_ex(MOST_DEPTH));
 	json_object *value = json_tokener_parse_ex(tokener, text->at, (int)text->len);
 	enum json_tokener_error error = json_tokener_get_error(tokener);
 	size_t used = json_tokener_get_parse_end(tokener);

@@ -29,13 +29,11 @@ static PCRE2_SPTR bytes_of(struct view view)
 
 static pcre2_code *compile(struct view source, uint32_t options)
 {
-	pcre2_compile_context *context = pcre2_compile_context_create(NULL);
+	pcre2_compile_context *context = checked(pcre2_compile_context_create(NULL));
 	pcre2_code *code;
 	PCRE2_SIZE offset;
 	int error;
 
-	if (!context)
-		die("out of memory");
 	pcre2_set_newline(context, PCRE2_NEWLINE_ANYCRLF); /* so that $ matches before CRLF too */
 	code = pcre2_compile(bytes_of(source), source.len, options | UNICODE, &error, &offset,
 			     context);
@@ -69,14 +67,13 @@ struct pattern *pattern_compile(struct view source, uint32_t options)
 		.source_len = source.len,
 		.options = options,
 		.code = code,
-		.match = pcre2_match_data_create_from_pattern(code, NULL),
-		.limits = pcre2_match_context_create(NULL),
+		.match = checked(pcre2_match_data_create_from_pattern(code, NULL)),
+		.limits = checked(pcre2_match_context_create(NULL)),
 	};
+	pcre2_pattern_info(code, PCRE2_INFO_CAPTURECOUNT, &pattern->group_count);
 	pcre2_pattern_info(code, PCRE2_INFO_JITSIZE, &jit_size);
 	pattern->has_jit = jit_size > 0;
 	pattern->can_be_sliced = pattern->has_jit && can_be_sliced(code, source);
-	if (!pattern->match || !pattern->limits)
-		die("out of memory");
 	pcre2_set_match_limit(pattern->limits, MATCH_LIMIT);
 	pcre2_set_heap_limit(pattern->limits, LARGEST_STACK >> 10);
 	return pattern;
@@ -196,9 +193,7 @@ int pattern_search(struct pattern *pattern, struct view subject, size_t from, ui
 
 	if (result != PCRE2_ERROR_JIT_STACKLIMIT || pattern->stack)
 		return result;
-	pattern->stack = pcre2_jit_stack_create(FIRST_STACK, LARGEST_STACK, NULL);
-	if (!pattern->stack)
-		die("out of memory");
+	pattern->stack = checked(pcre2_jit_stack_create(FIRST_STACK, LARGEST_STACK, NULL));
 	pcre2_jit_stack_assign(pattern->limits, NULL, pattern->stack);
 	return pattern_search(pattern, subject, from, options);
 }
@@ -234,4 +229,19 @@ struct view pattern_group(const struct pattern *pattern, struct view subject, si
 void cli_set_pattern(const struct cli_option *option, const char *value)
 {
 	*option->to.pattern = pattern_compile(view_of(value), 0);
+}
+
+/* An entry of PCRE2's name table is a group's number, in two bytes, and then its name. */
+const char *pattern_group_name(const struct pattern *pattern, uint32_t group)
+{
+	const unsigned char *entry;
+	uint32_t count, size;
+
+	pcre2_pattern_info(pattern->code, PCRE2_INFO_NAMETABLE, &entry);
+	pcre2_pattern_info(pattern->code, PCRE2_INFO_NAMECOUNT, &count);
+	pcre2_pattern_info(pattern->code, PCRE2_INFO_NAMEENTRYSIZE, &size);
+	for (; count > 0; count--, entry += size)
+		if (entry[0] * 256U + entry[1] == group)
+			return (const char *)entry + 2;
+	return NULL;
 }

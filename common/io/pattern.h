@@ -10,7 +10,7 @@
 struct pattern {
 	char *source;
 	size_t source_len;
-	uint32_t options;
+	uint32_t options, group_count;
 	pcre2_code *code;
 	bool has_jit, can_be_sliced;
 	pcre2_code *watched; /* with callouts, for long subjects; NULL until one is met */
@@ -34,3 +34,6 @@ bool pattern_matches(struct pattern *pattern, struct view subject);
 
 /* A group of the last match in `subject`; 0 is the whole. Zeroed if the group took no part. */
 struct view pattern_group(const struct pattern *pattern, struct view subject, size_t group);
+
+/* NULL if it has none. */
+const char *pattern_group_name(const struct pattern *pattern, uint32_t group);

@@ -167,9 +167,7 @@ static void start_zstd(struct source *source)
 
 	while (logs.upperBound > logs.lowerBound && (size_t)1 << logs.upperBound > most)
 		logs.upperBound--;
-	source->zstd = ZSTD_createDStream();
-	if (!source->zstd)
-		die("out of memory");
+	source->zstd = checked(ZSTD_createDStream());
 	ZSTD_DCtx_setParameter(source->zstd, ZSTD_d_windowLogMax, logs.upperBound);
 }
 

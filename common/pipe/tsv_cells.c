@@ -16,10 +16,8 @@ size_t tsv_require(const struct tsv_reader *in, const char *name)
 		return column;
 	/* A program that failed just after its header is the likelier cause. */
 	relay_failure(in->input, in->input->window);
-	for (size_t i = 0; i < in->header.width && names.len <= LONGEST_LIST; i++) {
-		buf_separate(&names, ", ");
-		text_add_printable(&names, header_name(&in->header, i));
-	}
+	for (size_t i = 0; i < in->header.width && names.len <= LONGEST_LIST; i++)
+		text_add_printable(buf_separate(&names, ", "), header_name(&in->header, i));
 	die_at_line(in->input, "no column %s; the columns are: %.*s%s%s", quoted(view_of(name)),
 		    VIEW_ARGS(utf8_first(buf_view(&names), LONGEST_LIST)),
 		    names.len > LONGEST_LIST ? "..." : "", tsv_title_hint(&in->header));
@@ -49,8 +47,7 @@ static bool empty_or_die(const struct tsv_reader *in, size_t column, const char 
 
 	if (view_trim(cell).len > 0)
 		tsv_die_at(in, column, "%s is not %s%s", quoted(cell), expected,
-			   view_find(cell, ",") ? " (use a decimal point, and do not group digits)"
-						: "");
+			   view_find(cell, ",") ? COMMA_HINT : "");
 	return false;
 }
 

@@ -57,6 +57,8 @@ struct view tsv_line(struct tsv_reader *in);
 /* A copy of the first `count` cells, each terminated, that lasts as long as the arena. */
 struct view *tsv_keep_cells(const struct tsv_reader *in, size_t count, struct arena *arena);
 
+#define COMMA_HINT " (use a decimal point, and do not group digits)"
+
 /* Each returns false for an empty cell, which was not measured, and dies on a word. */
 bool tsv_number(const struct tsv_reader *in, size_t column, struct number *value);
 bool tsv_real(const struct tsv_reader *in, size_t column, double *value);

@@ -5,20 +5,16 @@
 
 enum { LONGEST_LINE = 64 << 10 };
 
-/* Each entry of PCRE2's table is a group's number, in two bytes, and then its name. */
+/* Each named group becomes a variable. */
 static void keep_groups(struct service *service, struct view line)
 {
-	const struct pattern *pattern = service->ready;
-	uint32_t count, entry_size;
-	const unsigned char *entry;
+	for (uint32_t group = 1; group <= service->ready->group_count; group++) {
+		const char *name = pattern_group_name(service->ready, group);
+		struct view value = pattern_group(service->ready, line, group);
 
-	pcre2_pattern_info(pattern->code, PCRE2_INFO_NAMECOUNT, &count);
-	pcre2_pattern_info(pattern->code, PCRE2_INFO_NAMEENTRYSIZE, &entry_size);
-	pcre2_pattern_info(pattern->code, PCRE2_INFO_NAMETABLE, (void *)&entry);
-	for (; count > 0; count--, entry += entry_size) {
-		struct view value = pattern_group(pattern, line, (size_t)entry[0] << 8 | entry[1]);
-
-		ARRAY_PUSH(service->variables, text_printf("%s=%.*s", entry + 2, VIEW_ARGS(value)));
+		if (name)
+			ARRAY_PUSH(service->variables,
+				   text_printf("%s=%.*s", name, VIEW_ARGS(value)));
 	}
 }
 

@@ -183,8 +183,7 @@ static void add_frames(struct builder *builder, const struct view *fields)
 
 static void add_id(struct buf *owner, const char *separator, struct view id)
 {
-	buf_separate(owner, separator);
-	buf_add(owner, id.len > 0 ? id : VIEW("?"));
+	buf_add(buf_separate(owner, separator), id.len > 0 ? id : VIEW("?"));
 }
 
 static uint32_t owner_of(struct builder *builder, const struct view *fields)
@@ -199,12 +198,9 @@ static uint32_t owner_of(struct builder *builder, const struct view *fields)
 		add_id(owner, "-", fields[FIELD_PID]);
 	if (per == PER_THREAD)
 		add_id(owner, "/", fields[FIELD_TID]);
-	for (size_t i = 0; i < owner->len; i++) {
-		if (owner->at[i] == ';')
-			owner->at[i] = ':';
-		else if (owner->at[i] == ' ' && builder->style.tidy)
-			owner->at[i] = '_';
-	}
+	buf_replace(owner, 0, ';', ':');
+	if (builder->style.tidy)
+		buf_replace(owner, 0, ' ', '_');
 	return profile_add_name(builder->profile, buf_view(owner));
 }
 

@@ -3,7 +3,8 @@
 
 #include "common/profile/digests.h"
 #include "common/profile/import.h"
-#include "common/profile/reader.h"
+#include "common/profile/options.h"
+#include "common/profile/profile.h"
 
 /* What a stack is made from. Any may be empty. */
 enum {
@@ -104,6 +105,9 @@ size_t builder_find_calls(struct builder *builder, const struct view fields[FIEL
 
 /* Adds a file that is_importable. */
 void add_imported(struct builder *builder, struct input *in);
+
+/* Adds the text of `perf script`. Dies if it is bad, or has no samples. */
+void add_perf_text(struct builder *builder, struct input *in);
 
 static inline void builder_add(struct builder *builder, size_t place, struct number weight)
 {

@@ -29,11 +29,10 @@ static int compare_costs(const void *left, const void *right)
 	const struct cost *a = left, *b = right;
 
 	if (a->function != b->function)
-		return a->function < b->function ? -1 : 1;
+		return ORDER(a->function, b->function);
 	if (a->amount != b->amount)
-		return a->amount > b->amount ? -1 : 1;
-	return a->frame != b->frame ? (a->frame < b->frame ? -1 : 1)
-				    : (a->callee > b->callee) - (a->callee < b->callee);
+		return ORDER(b->amount, a->amount);
+	return a->frame != b->frame ? ORDER(a->frame, b->frame) : ORDER(a->callee, b->callee);
 }
 
 /* Drops the calls that close a cycle, as the outer call holds their cost, and counts the others. */

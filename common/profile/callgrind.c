@@ -66,9 +66,9 @@ static struct view name_in(struct callgrind *file, enum space space, struct view
 /* A callee's file is not always that of its own costs, so only the object tells two apart. */
 static uint32_t function_at(struct callgrind *file, struct view object, struct view name)
 {
-	file->text.len = 0;
-	buf_printf(&file->text, "%.*s\n%.*s", VIEW_ARGS(object), VIEW_ARGS(name));
-	return (uint32_t)intern_add(&file->functions, buf_view(&file->text));
+	return (uint32_t)intern_add(
+		&file->functions,
+		buf_format(&file->text, "%.*s\n%.*s", VIEW_ARGS(object), VIEW_ARGS(name)));
 }
 
 static struct view if_known(struct view name)

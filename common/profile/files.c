@@ -57,7 +57,7 @@ static bool is_perf_heading(struct view line, bool has_weight)
 	bool has_event = false;
 	double time;
 
-	for (struct view rest = line, word; (word = view_word(&rest)).len > 0;) {
+	FOR_WORDS (word, line) {
 		if (!view_ends_with(word, ":"))
 			continue;
 		if (word.len > TIME_DECIMALS + 2 &&
@@ -138,20 +138,17 @@ static void list_folder(struct profile_paths *paths, const char *folder,
 			int (*is_wanted)(const struct dirent *))
 {
 	struct dirent **entries;
-	struct buf path = { 0 };
 	int count = scandir(folder, &entries, is_wanted, alphasort);
 
 	if (count < 0)
 		die_errno("%s", folder);
 	for (int i = 0; i < count; i++) {
-		path.len = 0;
-		buf_printf(&path, "%s%s%s", folder, view_ends_with(view_of(folder), "/") ? "" : "/",
-			   entries[i]->d_name);
-		ARRAY_PUSH(paths->all, (char *)arena_copy(&paths->arena, buf_view(&path)).at);
+		ARRAY_PUSH(paths->all, text_printf("%s%s%s", folder,
+						   view_ends_with(view_of(folder), "/") ? "" : "/",
+						   entries[i]->d_name));
 		free(entries[i]);
 	}
 	free(entries);
-	buf_free(&path);
 }
 
 void profile_paths_add(struct profile_paths *paths, const char *path)
@@ -162,7 +159,7 @@ void profile_paths_add(struct profile_paths *paths, const char *path)
 	if (is_folder(path))
 		list_folder(&entries, path, is_visible);
 	else
-		ARRAY_PUSH(entries.all, (char *)path);
+		ARRAY_PUSH(entries.all, view_dup(view_of(path)));
 	for (size_t i = 0; i < entries.all.len; i++) {
 		const char *entry = entries.all.at[i];
 		uint32_t run = profile_paths_runs(paths);
@@ -170,8 +167,7 @@ void profile_paths_add(struct profile_paths *paths, const char *path)
 		if (is_folder(entry))
 			list_folder(paths, entry, is_converted);
 		else
-			ARRAY_PUSH(paths->all,
-				   (char *)arena_copy(&paths->arena, view_of(entry)).at);
+			ARRAY_PUSH(paths->all, view_dup(view_of(entry)));
 		if (paths->all.len == paths->runs.len)
 			list_folder(paths, entry, is_recording);
 		while (paths->runs.len < paths->all.len)
@@ -184,7 +180,8 @@ void profile_paths_add(struct profile_paths *paths, const char *path)
 
 void profile_paths_free(struct profile_paths *paths)
 {
+	FOR_EACH (path, paths->all)
+		free(*path);
 	free(paths->all.at);
 	free(paths->runs.at);
-	arena_free(&paths->arena);
 }

@@ -11,7 +11,6 @@ struct input *open_profile(struct conversion *conversion, const char *path, bool
 struct profile_paths {
 	ARRAY(char *) all;
 	ARRAY(uint32_t) runs; /* of each, from 0; the recordings in one subfolder share theirs */
-	struct arena arena;
 };
 
 /*

@@ -30,29 +30,27 @@ static struct view find_shape(struct view line, char shape[restrict SHAPE_SIZE])
 	return VIEW("");
 }
 
-static void remember(struct heading_cache *cache, struct view shape, struct view line,
+static void remember(heading_cache *cache, struct view shape, struct view line,
 		     const struct heading *heading)
 {
-	if (cache->shapes.count == MAX_SHAPES)
+	if (cache->len == MAX_SHAPES)
 		heading_cache_free(cache);
 
-	size_t number = intern_add(&cache->shapes, shape);
-	struct heading kept = *heading;
+	struct heading *kept = MAP_ADD(*cache, shape, *heading);
 
-	move_heading(&kept, line.at, intern_key(&cache->shapes, number).at);
-	ARRAY_PUSH(cache->headings, kept);
+	move_heading(kept, line.at, MAP_KEY(*cache, kept).at);
 }
 
-bool heading_cache_parse(struct heading_cache *cache, struct view line,
-			 const struct layouts *layouts, struct heading *heading)
+bool heading_cache_parse(heading_cache *cache, struct view line, const struct layouts *layouts,
+			 struct heading *heading)
 {
 	char room[SHAPE_SIZE];
 	struct view shape = find_shape(line, room);
-	size_t number = intern_find(&cache->shapes, shape);
+	const struct heading *kept = MAP_FIND(*cache, shape);
 
-	if (number != NOT_FOUND) {
-		*heading = cache->headings.at[number];
-		move_heading(heading, intern_key(&cache->shapes, number).at, line.at);
+	if (kept) {
+		*heading = *kept;
+		move_heading(heading, MAP_KEY(*cache, kept).at, line.at);
 		heading->rest = view_after(line, shape.len);
 		return true;
 	}
@@ -64,9 +62,9 @@ bool heading_cache_parse(struct heading_cache *cache, struct view line,
 	return true;
 }
 
-void heading_cache_free(struct heading_cache *cache)
+void heading_cache_free(heading_cache *cache)
 {
-	intern_free(&cache->shapes);
-	free(cache->headings.at);
-	*cache = (struct heading_cache){ 0 };
+	intern_free(&cache->keys);
+	free(cache->at);
+	*cache = (heading_cache){ 0 };
 }

@@ -8,13 +8,10 @@
 #include "common/profile/perf_heading.h"
 
 /* It starts zeroed and stays small. */
-struct heading_cache {
-	struct intern shapes;
-	ARRAY(struct heading) headings; /* of each shape, as views into it */
-};
+typedef MAP(struct heading) heading_cache; /* by shape, as views into it */
 
 /* As heading_parse, for a line in an input's window: it reads into the padding. */
-bool heading_cache_parse(struct heading_cache *cache, struct view line,
-			 const struct layouts *layouts, struct heading *heading);
+bool heading_cache_parse(heading_cache *cache, struct view line, const struct layouts *layouts,
+			 struct heading *heading);
 
-void heading_cache_free(struct heading_cache *cache);
+void heading_cache_free(heading_cache *cache);

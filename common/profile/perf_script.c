@@ -156,8 +156,7 @@ static void add_tracing_data(struct script *script, struct view line)
 		data->len = 0;
 		script->place = IN_TRACING_DATA;
 	} else if (colon && data->len < MAX_STACK_TEXT) {
-		buf_separate(data, " ");
-		buf_add(data, view_trim(view_between(line.at, colon)));
+		buf_add(buf_separate(data, " "), view_trim(view_between(line.at, colon)));
 		buf_add_char(data, '=');
 		buf_add(data, view_between(colon + strlen(" : "), line.at + line.len));
 	}

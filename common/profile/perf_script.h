@@ -63,7 +63,7 @@ struct script {
 		IN_TRACING_DATA,
 		IN_SIDE_RECORD,
 	} place;
-	struct heading_cache cache;
+	heading_cache cache;
 	struct perf_sample sample; /* the open one */
 	struct buf heading;        /* a copy of its line */
 	struct view rest, detail;  /* within that */

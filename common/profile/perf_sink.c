@@ -1,5 +1,5 @@
 /* Most samples have the same text as an earlier one, so each thread names only those new to it. */
-#include "common/profile/perf_sink.h"
+#include "common/profile/builder.h"
 
 #include "common/profile/perf_text.h"
 
@@ -119,8 +119,7 @@ static void commit(void *context)
 		if (place < builder->profile->stacks.len)
 			__builtin_prefetch(&builder->profile->stacks.at[place]);
 	}
-	for (size_t i = 0; i < receiver->samples.len; i++) {
-		const struct weighed *sample = &receiver->samples.at[i];
+	FOR_EACH (sample, receiver->samples) {
 		struct kind *kind = &receiver->kinds.at[sample->kind];
 		struct number weight = number_of_integer(sample->period);
 

@@ -90,18 +90,9 @@ bool stack_add_source(struct perf_stack *stack, struct view line, const struct f
 	return true;
 }
 
-static void replace_semicolons(struct buf *text)
-{
-	const char *end = ARRAY_END(*text);
-
-	for (char *at = text->at; at != end && (at = memchr(at, ';', (size_t)(end - at)));)
-		*at++ = ':';
-}
-
 static bool has_frame_without_module(const struct perf_stack *stack)
 {
-	for (size_t i = 0; i < stack->frames.len; i++) {
-		const struct kept_frame *kept = &stack->frames.at[i];
+	FOR_EACH (kept, stack->frames) {
 		struct view text = { stack->text.at + kept->start, kept->len };
 
 		if (!kept->is_inlined && !view_ends_with(text, ")"))
@@ -179,7 +170,7 @@ void stack_join(struct perf_stack *stack, const struct frame_style *style, uint8
 {
 	stack->names.len = 0;
 	stack->modules.len = 0;
-	replace_semicolons(&stack->text);
+	buf_replace(&stack->text, 0, ';', ':');
 	if (has_frame_without_module(stack))
 		*modules_are = MODULES_HIDDEN;
 	join_frames(stack, style, modules_are);

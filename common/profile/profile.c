@@ -44,9 +44,7 @@ static int compare_entries(const void *left, const void *right)
 {
 	const struct entry *a = left, *b = right;
 
-	if (a->ranks != b->ranks)
-		return a->ranks < b->ranks ? -1 : 1;
-	return a->place < b->place ? -1 : 1;
+	return a->ranks != b->ranks ? ORDER(a->ranks, b->ranks) : ORDER(a->place, b->place);
 }
 
 /* Sorts by as many names as fit in an entry, and then each range of ties by the next ones. */
@@ -105,13 +103,20 @@ void profile_sort(struct profile *profile)
 	profile->stacks.cap = count;
 }
 
-void profile_focus(struct profile *profile, struct pattern *pattern)
+bool *profile_match(const struct profile *profile, struct pattern *pattern)
 {
 	bool *matches = allocate(profile->names.count, sizeof *matches);
+
+	for (size_t name = 0; name < profile->names.count; name++)
+		matches[name] = pattern_matches(pattern, profile_name(profile, name));
+	return matches;
+}
+
+void profile_focus(struct profile *profile, struct pattern *pattern)
+{
+	bool *matches = pattern ? profile_match(profile, pattern) : NULL;
 	size_t kept = 0;
 
-	for (size_t name = 0; pattern && name < profile->names.count; name++)
-		matches[name] = pattern_matches(pattern, profile_name(profile, name));
 	for (size_t i = 0; pattern && i < profile->stacks.len; i++) {
 		size_t left = profile->stacks.at[i].depth;
 

@@ -62,6 +62,9 @@ enum unit profile_unit(const struct profile *profile);
  */
 void profile_sort(struct profile *profile);
 
+/* Whether each name matches. The caller frees the result. */
+bool *profile_match(const struct profile *profile, struct pattern *pattern);
+
 /* Keeps the stacks in which a frame matches, unless there are none. The pattern may be NULL. */
 void profile_focus(struct profile *profile, struct pattern *pattern);
 

@@ -4,7 +4,6 @@
 #include "common/io/lines.h"
 #include "common/profile/builder.h"
 #include "common/profile/files.h"
-#include "common/profile/perf_sink.h"
 #include "common/stream/result.h"
 
 /* Far above any real weight, and low enough that sums stay finite. */
@@ -142,7 +141,7 @@ static void read_rows(struct builder *builder, struct input *input)
 	tsv_close(in);
 }
 
-static void read_any_format(struct builder *builder, struct input *in)
+void add_any_format(struct builder *builder, struct input *in)
 {
 	builder->in = in;
 	builder->style = builder->options->style;
@@ -172,20 +171,11 @@ void profile_read(struct profile *profile, struct cli_words paths,
 		struct conversion conversion;
 		struct input *in = open_profile(&conversion, paths.at[i], options->keep_origins);
 
-		read_any_format(&builder, in);
+		add_any_format(&builder, in);
 		conversion_finish(&conversion, in->name);
 		input_close(in);
 	}
 	builder.events.source =
 		paths.len == 1 && strcmp(paths.at[0], "-") != 0 ? paths.at[0] : NULL;
-	builder_finish(&builder);
-}
-
-void profile_read_input(struct profile *profile, struct input *in,
-			const struct profile_options *options)
-{
-	struct builder builder = builder_start(profile, options);
-
-	read_any_format(&builder, in);
 	builder_finish(&builder);
 }

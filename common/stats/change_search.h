@@ -3,7 +3,7 @@
 
 #include <float.h>
 
-#include "common/stats/changes.h"
+#include "common/stats/levels.h"
 #include "common/stats/quantile.h"
 #include "common/stats/segments.h"
 

@@ -122,11 +122,11 @@ bool parse_switch(struct view text, bool *value)
 /* Reads numbers below `count`, and ranges of them, with commas between. */
 static bool parse_list(struct view text, bool *listed, size_t count)
 {
-	struct view range, start;
+	struct view start;
 	uint64_t first, last;
 
 	memset(listed, false, count);
-	while (view_split(&text, ',', &range)) {
+	FOR_FIELDS (range, text, ',') {
 		view_split(&range, '-', &start);
 		if (!parse_uint(view_trim(start), &first) ||
 		    !parse_uint(view_trim(range.at ? range : start), &last) || first > last ||

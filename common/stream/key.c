@@ -34,6 +34,12 @@ void key_put(struct tsv_writer *out, struct view key, size_t count)
 		tsv_put(out, key_take(&key, count == 1));
 }
 
+void key_join(struct buf *to, struct view key, size_t count, const char *separator)
+{
+	for (; count > 0; count--)
+		buf_add_part(to, separator, key_take(&key, count == 1));
+}
+
 struct view key_without_last(struct view key, size_t count)
 {
 	size_t end = 0;

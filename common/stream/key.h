@@ -14,6 +14,9 @@ struct view key_take(struct view *key, bool is_last);
 /* Puts the `count` cells that a key was made of. */
 void key_put(struct tsv_writer *out, struct view key, size_t count);
 
+/* Adds those that are not empty, as a list. */
+void key_join(struct buf *to, struct view key, size_t count, const char *separator);
+
 /* What is left of a key of `count` cells without the last. */
 struct view key_without_last(struct view key, size_t count);
 

@@ -27,9 +27,7 @@ static const struct {
 
 static bool has_columns(const struct header *header, const char *names)
 {
-	struct view rest = view_of(names);
-
-	for (struct view name; (name = view_word(&rest)).len > 0;)
+	FOR_WORDS (name, view_of(names))
 		if (header_find(header, name) == NOT_FOUND)
 			return false;
 	return true;

@@ -181,12 +181,11 @@ static bool is_among(struct view name, struct view names)
 
 void schema_apply(struct traits *traits, struct view name, struct view stated)
 {
-	for (struct view word; (word = view_word(&stated)).len > 0;) {
-		const char *equals = memrchr(word.at, '=', word.len);
+	struct view trait;
 
-		if (equals && is_among(name, view_between(word.at, equals)))
-			apply_trait(traits, view_between(equals + 1, word.at + word.len));
-	}
+	FOR_WORDS (names, stated)
+		if (view_split_last(&names, '=', &trait) && is_among(name, names))
+			apply_trait(traits, trait);
 }
 
 struct traits schema_traits(struct view name, struct view stated)
@@ -208,8 +207,7 @@ struct traits schema_traits_in(const struct header *header, struct view name, st
 
 static void state(struct buf *cell, struct view name, const char *trait)
 {
-	buf_separate(cell, " ");
-	buf_printf(cell, "%.*s=%s", VIEW_ARGS(name), trait);
+	buf_printf(buf_separate(cell, " "), "%.*s=%s", VIEW_ARGS(name), trait);
 }
 
 /* Neighbours of one role share a word, as in "pid,tid=id". */
@@ -245,24 +243,15 @@ void schema_state_traits(struct buf *cell, struct view name, struct traits trait
 	}
 }
 
-static bool take_any_last_word(struct view *name, const char *const *words)
-{
-	for (; *words; words++)
-		if (take_last_word(name, *words))
-			return true;
-	return false;
-}
-
 bool may_reach_zero(struct view name)
 {
-	static const char *const units[] = { "bytes", "per_op", "kb",  "mb", "gb",
-					     "kib",   "mib",    "gib", NULL };
-	static const char *const allocations[] = { "alloc",      "allocs",      "allocated",
-						   "allocation", "allocations", NULL };
+	struct view last = view_last_field(name, '_');
 
 	if (ends_in(name, "count"))
 		return true;
-	while (take_any_last_word(&name, units))
-		;
-	return take_any_last_word(&name, allocations);
+	while (take_last_word(&name, "per_op") ||
+	       (view_is_one_of(last, "bytes kb mb gb kib mib gib") &&
+		view_split_last(&name, '_', &last)))
+		last = view_last_field(name, '_');
+	return view_is_one_of(last, "alloc allocs allocated allocation allocations");
 }

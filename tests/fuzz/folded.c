@@ -1,8 +1,8 @@
 /* Folded text and stack-fold's rows, through to the SVG. */
 #include "cmd/flame-emit/svg.h"
 #include "common/io/output.h"
-#include "common/profile/reader.h"
 #include "tests/fuzz/harness.h"
+#include "tests/fuzz/profile_input.h"
 
 void fuzz_one(struct input *in)
 {

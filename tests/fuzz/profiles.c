@@ -1,7 +1,7 @@
 /* Other profilers' files and names, as stack-diff reads them, through to whose code they are. */
 #include "cmd/stack-diff/blame.h"
-#include "common/profile/reader.h"
 #include "tests/fuzz/harness.h"
+#include "tests/fuzz/profile_input.h"
 
 void fuzz_one(struct input *in)
 {
