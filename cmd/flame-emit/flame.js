@@ -29,6 +29,7 @@ const data = JSON.parse(byId("data").textContent ?? "");
 const graph = readFrames();
 const root = graph[0];
 const hasBase = root.on.length > BASE;
+const isAlone = self === top;
 const row = matchMedia("(pointer: coarse)").matches ? 1.5 * data.row : data.row;
 
 let zoomed = root;
@@ -132,6 +133,14 @@ function stateOf(frame) {
 	return frame.depth < zoomed.depth ? "caller" : "";
 }
 
+/**
+ * In a report, the graph asks for the height that it needs. The page's style sets the limits.
+ * @param {number} height of the frames
+ */
+function fitPlaceInPage(height) {
+	window.frameElement?.setAttribute("style", `height: ${header.offsetHeight + height + 1}px`);
+}
+
 function draw() {
 	const picture = document.createDocumentFragment();
 
@@ -139,6 +148,7 @@ function draw() {
 	// The picture never shrinks, so that a zoom leaves the frames at their height.
 	rows = boxes.reduce((most, box) => Math.max(most, box.frame.depth + 1), rows);
 	set(canvas, { height: rows * row + data.margin });
+	fitPlaceInPage(rows * row + data.margin);
 	drawnAt = scroller.scrollTop;
 
 	const { top } = canvas.getBoundingClientRect();
@@ -178,7 +188,7 @@ function zoomTo(frame) {
 
 /** The address holds the zoom, for a reload or a link. A graph within a page has none to change. */
 function remember() {
-	if (self === top) history.replaceState(null, "", `#${side === BASE ? "base-" : ""}${zoomed.index}`);
+	if (isAlone) history.replaceState(null, "", `#${side === BASE ? "base-" : ""}${zoomed.index}`);
 }
 
 /** Goes to the zoom in the address, or else to the caller of the chosen frame. */
@@ -191,7 +201,12 @@ function recall() {
 	else zoomed = graph[graph[data.chosen].parent];
 	if (frame) remember();
 	draw();
-	if (!frame && data.chosen) moveCursor(graph[data.chosen]);
+	if (frame || !data.chosen) return;
+	cursor = graph[data.chosen];
+	// Not by scrollIntoView, which would scroll a report away from its verdict.
+	scroller.scrollTop += canvas.getBoundingClientRect().y + topOf(cursor) + 3 * row - innerHeight;
+	followScroll();
+	if (isAlone) moveCursor(cursor);
 }
 
 // Search
@@ -463,4 +478,5 @@ addEventListener("resize", draw);
 recall();
 set(scroller, { tabindex: 0, role: "application", "aria-label": "Frames" });
 scroller.addEventListener("keyup", ({ key }) => key === "Tab" && moveCursor(cursor));
-scroller.focus({ preventScroll: true });
+scroller.addEventListener("blur", () => (tip.hidden = true));
+if (isAlone) scroller.focus({ preventScroll: true });

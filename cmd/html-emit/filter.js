@@ -4,9 +4,10 @@
 
 /**
  * A key is a cell's number in its column's unit, or its text, or null if it is empty. Rows are
- * numbered as they were written.
+ * numbered as they were written. A cell's parts are such as the case and the metric in a name.
  * @typedef {{count: number, text(row: number, column: number): string,
- *   key(row: number, column: number): number | string | null}} Cells
+ *   key(row: number, column: number): number | string | null,
+ *   parts?(row: number, column: number): string[]}} Cells
  */
 
 /**
@@ -14,6 +15,13 @@
  * @param {string} text
  */
 const squeezed = (text) => text.toLowerCase().replace(/\s/g, "");
+
+/**
+ * What COLUMN=VALUE takes for that cell.
+ * @param {Cells} cells @param {number} row @param {number} column
+ */
+const valuesOf = (cells, row, column) =>
+	[cells.text(row, column), ...(cells.parts?.(row, column) ?? [])].map(squeezed);
 
 /**
  * A number with a unit, in the unit of its ladder.
@@ -33,12 +41,12 @@ function conditionOn(cells, column, sign, value) {
 	const wanted = amountOf(value);
 
 	return (/** @type {number} */ row) => {
-		const text = squeezed(cells.text(row, column));
-		const shown = wanted && amountOf(text);
+		const texts = valuesOf(cells, row, column);
+		const shown = wanted && amountOf(texts[0]);
 		const difference = wanted
 			? (shown?.unit === wanted.unit ? shown.value : NaN) - wanted.value
 			: Number(cells.key(row, column) ?? NaN) - Number(value.replace(/,/g, ""));
-		const isEqual = difference === 0 || text === value;
+		const isEqual = difference === 0 || texts.includes(value);
 
 		if (sign === "!=") return !isEqual;
 		if (isEqual) return sign.endsWith("=");
@@ -54,7 +62,7 @@ function wordsInValue(cells, column, words) {
 	const texts = new Set();
 
 	for (let row = 0; words.length > 1 && row < cells.count; row++)
-		texts.add(squeezed(cells.text(row, column)));
+		for (const text of valuesOf(cells, row, column)) texts.add(text);
 	for (let count = words.length; count > 1; count--) {
 		const value = words.slice(0, count).join("");
 

@@ -31,6 +31,8 @@ function writtenRows(section) {
 			const { dataset, textContent } = rows[row].cells[column];
 			return dataset.value === undefined ? textContent || null : Number(dataset.value);
 		},
+		parts: (row, column) =>
+			[...rows[row].cells[column].children].map(({ textContent }) => textContent ?? ""),
 		order: (row, column) => rows[row].cells[column].dataset.order,
 		element(row) {
 			// On a phone, a row is a card whose cells carry their own headings.

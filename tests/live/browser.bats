@@ -57,6 +57,18 @@ all|main|draw|parse|lex|parse|lex'
 	assert_output $'all|main|b|lex\nlex\nall|main|c\nall|main|c'
 }
 
+@test "a flame graph in a report leaves the page its focus and place, and takes the height it needs" {
+	{ echo 'main;a;lex 50' && echo "main;b;$(seq -s ';' 90);top 20"; } | flame-emit --zoom top >deep.svg
+	profile | flame-emit >flat.svg
+	table 'name|explains|status|message|flame_file' 'a|wall_s|fail|x|flat.svg' 'b|wall_s|fail|y|deep.svg' >causes.tsv
+	table 'name|metric|status|message|verdict' {a,b}'|wall_s|fail||regression' |
+		html-emit --no-fail --causes causes.tsv >report.html
+	browse report.html phone 'print [scrollY, document.activeElement.tagName].join()' \
+		'print frames[0].innerHeight < 400 && frames[1].innerHeight > 600' \
+		'print Math.floor(frames[1].document.querySelector(".chosen").getBoundingClientRect().y / frames[1].innerHeight)'
+	assert_output $'0,BODY\ntrue\n0'
+}
+
 @test "a flame graph works from the keyboard" {
 	profile | flame-emit >cpu.svg
 	browse cpu.svg 'keys ArrowUp ArrowUp' 'read #tip b' 'keys ArrowRight Enter' 'read #frames text' \
@@ -145,12 +157,12 @@ Base 25.00% (1), self 25.00%'
 		'b|rate_per_s|fail||regression|100|60|-40' 'c|size_bytes|pass||same|1048576|1048576|0' |
 		html-emit --no-fail >diff.html
 	steps=()
-	for condition in 'change>10%' 'change < -10 %' 50ms 'candidate>=0.05s' 'base=1MiB' '"big sort"' 'name=big sort time_ms' unchanged; do
+	for condition in 'change>10%' 'change < -10 %' 50ms 'candidate>=0.05s' 'base=1MiB' '"big sort"' 'name=big sort time_ms' 'name=big sort' unchanged; do
 		steps+=("print void (location.hash = new URLSearchParams({ 'rows-filter': '$condition' }))" 'read td.name span')
 	done
 	browse diff.html 'click th button=change' 'read td.name span' "${steps[@]}"
 	assert_equal "$(grep -xv -e '' -e undefined <<<"$output" | paste -sd ,)" \
-		'b|big sort|c,big sort,b,big sort,big sort,c,big sort,big sort,c'
+		'b|big sort|c,big sort,b,big sort,big sort,c,big sort,big sort,big sort,c'
 }
 
 @test "at the end of a page, the bar does not cover a long table's headings" {
@@ -181,10 +193,13 @@ gate() {
 	nettrace-to-tsv --only gc "$SAMPLES/cand/1.nettrace.zst" | gc-filter | html-emit >gcs.html
 	html-emit --no-fail --along commit "$SAMPLES/history.tsv" >history.html
 	html-emit --no-fail "$SAMPLES/results.tsv" >results.html
-	for page in diff gcs history results; do
+	perfpipe diagnose --no-fail --out . "$SAMPLES/waits.tsv.zst"
+	for page in diff gcs history results report; do
 		browse "$page.html" phone 'print [innerWidth, document.documentElement.scrollWidth].join()'
 		assert_equal "$page $output" "$page 390,390"
 	done
+	browse report.html phone 'print [...document.querySelectorAll(".bar")].every((e) => e.getBoundingClientRect().right < 390)'
+	assert_output true
 }
 
 @test "a phone shows every cell of a wide result without scrolling sideways" {
