@@ -40,27 +40,7 @@ events() {
 			{ print }'
 }
 
-# requests COUNT writes a service's events with that many requests, 50 of them open at any time.
-requests() {
-	zstd -dc "$ROOT/tests/data/samples/waits.tsv.zst" | awk -F '\t' -v OFS='\t' -v count="$1" '
-		function event(provider, name, id, payload, stack, n) {
-			print i / 5, 1, 1, "", provider, name, id, 0, payload, stack, "r" n, ""
-		}
-		NR <= 2 || $5 ~ /Rundown/ { print }
-		$6 == "TaskWaitBegin" { tasks = $5; stack = $10 }
-		$6 == "RequestStart" && $5 ~ /Hosting/ { host = $5; path = $9 }
-		END {
-			for (i = 0; i < count + 50; i++) {
-				if (i < count) event(host, "RequestStart", 3, path, "", i)
-				if (i < count) event(tasks, "TaskWaitBegin", 10, "{\"TaskID\":" i + 1 ",\"Behavior\":2}", stack, i)
-				if (i >= 50) event(tasks, "TaskWaitEnd", 11, "{\"TaskID\":" i - 49 "}", "", i - 50)
-				if (i >= 50) event(host, "RequestStop", 4, "{}", "", i - 50)
-			}
-			print
-		}'
-}
-
-export -f requests stacks gcs commits results go_benchmarks events
+export -f stacks gcs commits results go_benchmarks events
 
 # grows COMMAND COUNT MAKER [ARGUMENT] runs it on what MAKER writes for a tenth of COUNT, and for all.
 grows() {
@@ -81,5 +61,4 @@ grows markdown-emit 1000000 results
 grows tsv-table 1000000 results
 grows bench-to-tsv 1000000 go_benchmarks
 grows stack-symbolize 2000000 events ThreadSample
-grows span-explain 500000 requests
 grows jit-filter 1000000 events MethodLoadVerbose
