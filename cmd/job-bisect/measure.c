@@ -107,8 +107,7 @@ struct measured measure(struct measurer *measurer, const char *base, const char 
 	STAGE(&pipeline, "job-gate", "--metrics", measurer->metric);
 	if (!isnan(threshold_pct))
 		ARGUMENTS(&pipeline, "--threshold", text_printf("%.4f%%", threshold_pct));
-	if (measurer->higher_is_better)
-		ARGUMENTS(&pipeline, "--higher", ".");
+	ARGUMENTS(&pipeline, measurer->higher_is_better ? "--higher" : "--lower", ".");
 	if (isfinite(measurer->deadline))
 		ARGUMENTS(&pipeline, "--budget",
 			  text_printf("%.3f", fmax(measurer->deadline - now(), 0.001)));

@@ -28,6 +28,7 @@ static const struct cli_option options[] = {
 	THRESHOLD_OPTION(request.terms),
 	FLOOR_OPTION(request.terms),
 	HIGHER_OPTION(request.terms),
+	LOWER_OPTION(request.terms),
 	ZERO_OK_OPTION(request.terms),
 	{ "prepare", 0, "SCRIPT", "run this before each run, untimed", CLI_TEXT(&prepare) },
 	{ "expect", 0, "RE", "fail a run whose output does not match", CLI_TEXT(&expect) },

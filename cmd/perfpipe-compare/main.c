@@ -65,6 +65,7 @@ static const struct cli_option options[] = {
 	{ "floor", 0, "[METRIC=]N", "the least margin, in the metric's own unit",
 	  CLI_PASSED(&for_gate) },
 	{ "higher", 0, "RE", "more metrics for which higher is better", CLI_PASSED(&for_gate) },
+	{ "lower", 0, "RE", "metrics for which lower is better", CLI_PASSED(&for_gate) },
 	{ "zero-ok", 0, "RE", "what may drop to 0", CLI_PASSED(&for_gate) },
 	{ "share-core", 0, NULL, "run a case's sides together on one core",
 	  CLI_PASSED(&for_all_gates) },

@@ -41,6 +41,7 @@ static const struct cli_option options[] = {
 	  CLI_PASSED(&track.for_terms) },
 	{ "higher", 0, "RE", "more metrics for which higher is better",
 	  CLI_PASSED(&track.for_terms) },
+	{ "lower", 0, "RE", "metrics for which lower is better", CLI_PASSED(&track.for_terms) },
 	{ "zero-ok", 0, "RE", "what may drop to 0", CLI_PASSED(&track.for_terms) },
 	{ "recent", 0, "N", "for how many commits a change fails (default 10)",
 	  CLI_PASSED(&track.for_changes) },

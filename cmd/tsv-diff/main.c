@@ -23,6 +23,7 @@ static const struct cli_option options[] = {
 	THRESHOLD_OPTION(metric_options),
 	FLOOR_OPTION(metric_options),
 	HIGHER_OPTION(metric_options),
+	LOWER_OPTION(metric_options),
 	ZERO_OK_OPTION(metric_options),
 	{ "absent", 0, "HOW", "an absent case is missing (default) or zero",
 	  CLI_CHOICE(&absent, "missing zero") },

@@ -103,6 +103,9 @@ struct view describe_outcome(struct buf *to, const struct header *header, const 
 void describe_change(struct remarks *remarks, const struct judgement *judgement,
 		     const struct metric *metric);
 
+/* If it `may_be_rate` and has moved, notes both readings, and makes a fall `suspect`. */
+void doubt_direction(struct judgement *judgement, const struct metric *metric, struct buf *note);
+
 /* Reading */
 
 /* Places in a header. Any but `status` and `verdict` may be NOT_FOUND. */

@@ -113,3 +113,20 @@ void describe_change(struct remarks *remarks, const struct judgement *judgement,
 		add_margin(&remarks->summary, judgement, metric);
 	}
 }
+
+void doubt_direction(struct judgement *judgement, const struct metric *metric, struct buf *note)
+{
+	enum verdict verdict = judgement->verdict;
+	bool has_fallen = verdict == VERDICT_IMPROVEMENT ||
+			  ((verdict == VERDICT_SAME || verdict == VERDICT_INCONCLUSIVE) &&
+			   judgement->pct < -2 * judgement->margin_pct);
+
+	if (!metric->may_be_rate || !(has_fallen || verdict == VERDICT_REGRESSION))
+		return;
+	if (has_fallen)
+		judgement->verdict = VERDICT_SUSPECT;
+	buf_printf(buf_separate(note, "; "),
+		   "%.*s may be better when higher, as a rate is, or when lower, as a cost is; "
+		   "list it in --higher or --lower",
+		   VIEW_ARGS(metric->name));
+}

@@ -123,6 +123,13 @@ void comparison_put(struct comparison_writer *writer, const struct metric *metri
 {
 	struct tsv_writer *out = &writer->out;
 	struct buf *message = &remarks->summary;
+	struct judgement doubted;
+
+	if (metric && metric->may_be_rate) {
+		doubted = *judgement;
+		doubt_direction(&doubted, metric, &remarks->note);
+		judgement = &doubted;
+	}
 
 	buf_add_part(message, "; ", buf_view(&remarks->note));
 	tsv_put(out, metric ? metric->name : VIEW(""));

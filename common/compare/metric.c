@@ -115,7 +115,8 @@ static struct traits traits_in_row(const struct metric *metric, struct view stat
 	struct traits traits = metric->given;
 
 	schema_apply(&traits, metric->name, stated);
-	traits.higher_is_better |= metric->is_named_higher;
+	traits.higher_is_better =
+		metric->is_named_higher || (traits.higher_is_better && !metric->is_named_lower);
 	return traits;
 }
 
@@ -123,7 +124,9 @@ struct metric metric_as_stated(struct metric metric, struct view stated)
 {
 	struct traits traits = traits_in_row(&metric, stated);
 
-	metric.has_traits = stated.len > 0 || traits.higher_is_better;
+	metric.has_traits = stated.len > 0 || traits.higher_is_better || metric.is_named_lower;
+	metric.may_be_rate &= !traits.states_direction && !traits.higher_is_better &&
+			      traits.unit != UNIT_NS && traits.unit != UNIT_MS;
 	metric.unit = traits.unit;
 	metric.terms.higher_is_better = traits.higher_is_better;
 	return metric;
@@ -151,6 +154,21 @@ bool metric_agree(struct metric *metric, struct view base, struct view cand, str
 	return false;
 }
 
+/* Such a name decides nothing. It only keeps a fall from passing as an improvement. */
+static bool sounds_like_rate(struct view name)
+{
+	struct pattern *rate = pattern_compile(
+		VIEW("^(?!.*(?:error|fail|miss|alloc)).*"
+		     "(?:throughput|thrpt|bandwidth|speed|score|flops|(?-i:Rate)\\b"
+		     "|/ ?s\\b|(?:per.?|/ ?)(?:sec|second|min|minute)\\b|(?<![a-z])"
+		     "(?:rate|i?ops|[fqrt]ps|[kmg]?(?:bps|hz)|(?:req|[kmg]i?b)_s)(?![a-z]))"),
+		PCRE2_CASELESS);
+	bool matches = pattern_matches(rate, name);
+
+	pattern_free(rate);
+	return matches;
+}
+
 struct metric metric_for(const struct metric_options *options, const struct header *header,
 			 size_t column)
 {
@@ -163,8 +181,10 @@ struct metric metric_for(const struct metric_options *options, const struct head
 		.zero = ZERO_SUSPECT,
 		.given = schema_traits_in(header, name, VIEW("")),
 		.is_named_higher = options->higher && pattern_matches(options->higher, name),
+		.is_named_lower = options->lower && pattern_matches(options->lower, name),
 	};
 
+	metric.may_be_rate = !metric.is_named_lower && sounds_like_rate(name);
 	if (options->zero_ok && pattern_matches(options->zero_ok, name))
 		metric.zero = ZERO_OK;
 	else if (!options->zero_ok && may_reach_zero(name))
@@ -206,5 +226,6 @@ void metric_state_traits(struct buf *cell, const struct metric *metric)
 {
 	schema_state_traits(cell, metric->name,
 			    (struct traits){ .unit = metric->unit,
-					     .higher_is_better = metric->terms.higher_is_better });
+					     .higher_is_better = metric->terms.higher_is_better,
+					     .states_direction = metric->is_named_lower });
 }

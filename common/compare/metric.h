@@ -19,10 +19,11 @@ struct metric {
 	enum unit unit;
 	struct terms terms;
 	enum zero_policy zero;
-	bool is_named_higher; /* by --higher, which no row can overrule */
-	bool is_coarse;       /* a side states a resolution, so repeats do not make it exact */
-	bool has_traits;      /* perhaps some that its name does not tell */
-	struct traits given;  /* what holds in a row that states nothing */
+	bool is_named_higher, is_named_lower; /* by an option, which no row can overrule */
+	bool may_be_rate;    /* by its name, and nothing says which way is better */
+	bool is_coarse;      /* a side states a resolution, so repeats do not make it exact */
+	bool has_traits;     /* perhaps some that its name does not tell */
+	struct traits given; /* what holds in a row that states nothing */
 };
 
 /* One use of --threshold or --floor. */
@@ -35,7 +36,7 @@ typedef ARRAY(struct limit) limit_list;
 
 struct metric_options {
 	limit_list thresholds, floors;
-	struct pattern *higher, *zero_ok; /* or NULL */
+	struct pattern *higher, *lower, *zero_ok; /* or NULL */
 };
 
 /* What --metric and --metrics ask for. The two add up. */
@@ -81,6 +82,11 @@ void require_choice_met(const struct metric_choice *choice, const struct header 
 	{                                                                     \
 		"higher", 0, "RE", "more metrics for which higher is better", \
 			CLI_PATTERN(&(options).higher)                        \
+	}
+#define LOWER_OPTION(options)                                          \
+	{                                                              \
+		"lower", 0, "RE", "metrics for which lower is better", \
+			CLI_PATTERN(&(options).lower)                  \
 	}
 #define ZERO_OK_OPTION(options)                                                          \
 	{                                                                                \

@@ -148,6 +148,8 @@ static void add_jumps(struct review *review)
 		if (verdict !=
 		    verdict_of(review, review->points[i - 1].median, review->points[i].median))
 			continue;
+		if (verdict == VERDICT_IMPROVEMENT && review->series->metric.may_be_rate)
+			verdict = VERDICT_REGRESSION;
 		if (verdict == VERDICT_SUSPECT
 			    ? !has_been_zero
 			    : verdict == VERDICT_REGRESSION && review->series->track->has_base &&
@@ -206,6 +208,7 @@ static void add_change(struct review *review, struct change change)
 	describe_change(&finding.remarks, judgement, &series->metric);
 	if (judgement->verdict == VERDICT_REGRESSION && !weigh_regression(review, &finding))
 		return;
+	doubt_direction(judgement, &series->metric, &finding.remarks.note);
 	judgement->is_past =
 		change.is_undone || (is_old && (!judgement->vanished || review->has_stopped));
 	if (change.is_drift)

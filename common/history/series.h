@@ -25,8 +25,8 @@ struct history_options {
 		{ "suite", 0, "FILE", "take `accept` and `renamed` from this suite",             \
 		  CLI_TEXT(&(options).suite) },                                                  \
 		THRESHOLD_OPTION((options).metrics), FLOOR_OPTION((options).metrics),            \
-		HIGHER_OPTION((options).metrics), ZERO_OK_OPTION((options).metrics),             \
-		FAIL_ON_OPTION((options).fail_on)
+		HIGHER_OPTION((options).metrics), LOWER_OPTION((options).metrics),               \
+		ZERO_OK_OPTION((options).metrics), FAIL_ON_OPTION((options).fail_on)
 
 /* Whether the gate has measured a change again. */
 enum confirmation { CANNOT_CONFIRM, NOT_CONFIRMED, CONFIRMED };

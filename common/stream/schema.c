@@ -155,8 +155,10 @@ static void apply_trait(struct traits *traits, struct view trait)
 
 	if (parse_real(trait, &step) && step > 0)
 		traits->resolution = step;
-	if (view_is_one_of(trait, "higher lower"))
+	if (view_is_one_of(trait, "higher lower")) {
 		traits->higher_is_better = view_is_one_of(trait, "higher");
+		traits->states_direction = true;
+	}
 	for (enum unit unit = UNIT_NONE; unit <= UNIT_SAMPLES; unit++)
 		if (view_is(trait, unit_name(unit)))
 			traits->unit = unit;
@@ -233,7 +235,7 @@ void schema_state_traits(struct buf *cell, struct view name, struct traits trait
 		state_role(cell, name, role_names[traits.role]);
 	if (traits.unit != told.unit)
 		state(cell, name, unit_name(traits.unit));
-	if (traits.higher_is_better != told.higher_is_better)
+	if (traits.higher_is_better != told.higher_is_better || traits.states_direction)
 		state(cell, name, traits.higher_is_better ? "higher" : "lower");
 	if (traits.counts_work)
 		state(cell, name, "work");

@@ -23,7 +23,8 @@ enum role {
 struct traits {
 	enum unit unit;
 	bool higher_is_better;
-	double resolution; /* the step of a coarse measurement, in the metric's unit; or 0 */
+	bool states_direction; /* or else that is only the rule for its name */
+	double resolution;     /* the step of a coarse measurement, in the metric's unit; or 0 */
 	enum role role;
 	bool counts_work; /* the row sums up this many things, so 0 means that the run was idle */
 };

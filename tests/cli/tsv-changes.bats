@@ -409,3 +409,13 @@ tracked() {
 		refute_output --partial c13
 	done
 }
+
+@test "tsv-changes does not take the fall of what may be a rate for an improvement" {
+	METRIC=throughput series 20x100 4x50 >history.tsv
+	changes history.tsv
+	assert_cells 'commit verdict status' 'c21|suspect|fail'
+	changes --lower throughput history.tsv
+	assert_cells 'commit verdict status' 'c21|improvement|pass'
+	changes <(tracked {1..9}:1:10:0 10:1:10:-50 | sed s/wall_s/rps/)
+	assert_cells 'commit verdict status' 'c10|suspect|fail'
+}

@@ -509,3 +509,23 @@ launch() {
 	assert_success
 	assert_cells verdict same new
 }
+
+@test "tsv-diff does not take the fall of what may be a rate for an improvement" {
+	for name in throughput ops/s rps rate MB/sec OpsPerSecond read_mb_s score; do
+		table "name|$name" 'x|100' >base.tsv
+		table "name|$name" 'x|50' >cand.tsv
+		run -1 tsv-diff base.tsv cand.tsv
+		assert_cells verdict suspect
+		assert_output --regexp 'when higher.*when lower.*--higher or --lower'
+	done
+	run -1 tsv-diff --higher score base.tsv cand.tsv
+	assert_cells 'verdict traits' 'regression|score=higher'
+	run -0 tsv-diff --lower score base.tsv cand.tsv
+	assert_cells 'verdict traits' 'improvement|score=lower'
+	run -0 tsv-diff base.tsv base.tsv
+	run -1 tsv-diff --paired <(table 'variant|iteration|rps' base\|{1..30}\|100 cand\|{1..30}\|50)
+	assert_cells verdict suspect
+	run -0 tsv-diff <(table 'name|rate|loops|error_rate|ops_ms|traits' 'x|9|9|9|9|rate=lower') \
+		<(table 'name|rate|loops|error_rate|ops_ms|traits' 'x|4|4|4|4|rate=lower')
+	assert_cells verdict improvement improvement improvement improvement
+}
