@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cmd/job-figures/go_names.h"
 #include "cmd/job-figures/sources.h"
 #include "common/gate/row_table.h"
 #include "common/io/lines.h"
@@ -142,11 +143,13 @@ static bool add_figures(const struct run *run, struct method method)
 		return true;
 	}
 
+	struct view whole = input_peek(input, SIZE_MAX);
 	struct tsv_reader *in = tsv_open_input(input);
 	size_t status = result_require(in);
 	size_t name = MIN(tsv_find(in, "script_name"),
 			  header_find(run->header, VIEW("name")) == NOT_FOUND ? tsv_find(in, "name")
 									      : NOT_FOUND);
+	const char *cores = method.is_optional ? go_cores_ending(whole, name) : "";
 	bool has_any = false;
 
 	while (tsv_next(in) && !(has_any && method.refusal)) {
@@ -159,6 +162,8 @@ static bool add_figures(const struct run *run, struct method method)
 			add_bad_row(run, STATUS_ERROR, method.refusal);
 			continue;
 		}
+		if (*cores)
+			view_take_end(&in->cells[name], cores);
 		row_table_put_all(&table, &in->header, in->cells);
 		if (outcome == STATUS_PASS)
 			put_main_metrics(run, in, method.main_metrics);

@@ -77,7 +77,8 @@ static struct view restate(struct buf *cell, const struct summary *summary,
 		const struct aggregate *each = &summary->aggregates.at[i];
 		struct traits traits = schema_traits(view_of(each->column_name), stated);
 
-		traits.higher_is_better &= each->function != STDDEV;
+		if (each->function == STDDEV)
+			traits.higher_is_better = traits.states_direction = false;
 		traits.role = ROLE_UNDECLARED;
 		traits.counts_work = false;
 		if (each->function != COUNT && each->function != DISTINCT)

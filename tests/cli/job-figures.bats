@@ -16,8 +16,8 @@ figures() {
 	for launch in '--dir out' ''; do
 		figures "$GO" "$GO >&2" 'echo {\"results\": [1]}' 'seq 9 | gzip' 'exit 3'
 		assert_failure 1
-		assert_cells 'name status time_ns main_metrics' 'x.BenchmarkA-2|pass|12|time_ns,allocated_bytes' \
-			'x.BenchmarkA-2|pass|12|time_ns,allocated_bytes' '|pass||' '|pass||' '|fail||'
+		assert_cells 'name status time_ns main_metrics' 'x.BenchmarkA|pass|12|time_ns,allocated_bytes' \
+			'x.BenchmarkA|pass|12|time_ns,allocated_bytes' '|pass||' '|pass||' '|fail||'
 	done
 }
 
@@ -63,4 +63,12 @@ figures() {
 	run -0 job-figures rows.tsv
 	assert_equal "$(cells 'gc_count main_metrics' | head -n 1)" \
 		'54|wall_s,gc_count,pause_total_ms,allocated_bytes,heap_peak_bytes'
+}
+
+@test "job-figures gives a case of Go's one name on any number of cores" {
+	# shellcheck disable=SC2016  # a script for later
+	go='for name in NAMES; do echo "Benchmark$name 9 5 ns/op"; done'
+	figures "${go/NAMES/A-64 B/n-1-64}" "${go/NAMES/A B/n-1}" "${go/NAMES/A-2 A-8}" "${go/NAMES/B/n-65536}"
+	assert_cells name BenchmarkA BenchmarkB/n-1 BenchmarkA BenchmarkB/n-1 BenchmarkA-2 BenchmarkA-8 \
+		BenchmarkB/n-65536
 }

@@ -66,9 +66,9 @@ filtered() {
 	filtered "./harness -bench . -count 1"
 	assert_equal "$(uniq -c asked | xargs)" '6 -bench . -count 1 6 -bench ^(BenchmarkB)$ -count 1'
 	filtered "./harness x.dll --filter '*' --job short"
-	assert_equal "$(tail -n 1 asked)" 'x.dll --filter *x.BenchmarkB-2* --job short'
+	assert_equal "$(tail -n 1 asked)" 'x.dll --filter *x.BenchmarkB* --job short'
 	filtered "./harness"
-	assert_equal "$(tail -n 1 asked)" '^(x\.BenchmarkB-2)$'
+	assert_equal "$(tail -n 1 asked)" '^(x\.BenchmarkB)$'
 	filtered "./harness 'a -bench b' -bench A/part"
 	assert_regex "$(tail -n 1 asked)" '^a -bench b -bench A/part'
 }

@@ -476,12 +476,12 @@ harness() {
 	mkdir tmp
 	TMPDIR=$PWD/tmp run -1 job-gate --samples runs.tsv < <(job-matrix suite.yaml)
 	assert_equal "$(cells 'name metric verdict' | xargs)" \
-		'x.BenchmarkA-2|time_ns|same x.BenchmarkB-2|time_ns|regression x.BenchmarkC-2|time_ns|new'
+		'x.BenchmarkA|time_ns|same x.BenchmarkB|time_ns|regression x.BenchmarkC|time_ns|new'
 	assert_equal "$(ls tmp)" ''
 	run -1 tsv-diff --paired --metrics time_ns runs.tsv
 	assert_cells verdict same regression new
-	run -0 job-gate --only name=x.BenchmarkA-2 < <(job-matrix suite.yaml)
-	assert_cells 'name verdict' 'x.BenchmarkA-2|same'
+	run -0 job-gate --only name=x.BenchmarkA < <(job-matrix suite.yaml)
+	assert_cells 'name verdict' 'x.BenchmarkA|same'
 	run -1 job-gate --metrics wall_s --runs 1 < <(job-matrix suite.yaml)
 	assert_cells 'benchmark metric' 'all|wall_s'
 	rm base/lines

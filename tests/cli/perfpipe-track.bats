@@ -164,3 +164,12 @@ bases() {
 	run -2 perfpipe track
 	assert_output --partial 'there is no perfpipe.yaml'
 }
+
+@test "track follows a benchmark of Go's onto a runner with other cores" {
+	sed -i 's/BenchmarkLoad/&-$CORES/' bench.sh
+	commit c3
+	CORES=8 track 0
+	commit c4
+	CORES=4 track 0
+	assert_cells 'name message' 'BenchmarkLoad|too short a history: 2 commits, and it takes 6'
+}
