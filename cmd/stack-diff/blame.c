@@ -122,6 +122,11 @@ static uint32_t public_name(struct profile *profile, size_t call)
 	view_split(&frame.name, '@', &name);
 	view_take(&name, "__GI_");
 	view_take(&name, "__libc_");
+	if (view_starts_with(name, "__mem") || view_starts_with(name, "__str")) {
+		struct view for_one_cpu = view_after(name, 2); /* such as memcmp_evex_movbe */
+
+		view_split(&for_one_cpu, '_', &name);
+	}
 	for (size_t i = 0; i < name.len; i++) {
 		bool opens =
 			name.at[i] == '<' && i > 0 && name.at[i - 1] != '.' &&

@@ -42,10 +42,19 @@ static size_t strongest_function(const struct sides *sides, const struct sums *s
 	return best;
 }
 
-/* Whether a good part of the whole surely had less than half of its due of the change. */
-static bool lags(struct change part, struct change whole)
+/*
+ * Whether a good part of the whole surely had less than half of its due of the change. Where the
+ * whole grew manyfold, even most of what it did before is a small part of both sides together.
+ */
+static bool lags(const struct sides *sides, struct change part, struct change whole)
 {
 	double share = size_of(part) / size_of(whole);
+	double lighter = MIN(whole.base, whole.cand);
+	double of_lighter = whole.base < whole.cand ? part.base : part.cand;
+
+	if (lighter > sides->terms.floor && of_lighter > lighter / 2)
+		share = MAX(share, of_lighter / lighter);
+
 	double due = fabs(delta_of(whole)) * share;
 	double got = delta_of(whole) > 0 ? delta_of(part) : -delta_of(part);
 
@@ -62,8 +71,8 @@ static bool is_uneven(const struct sides *sides, const struct sums *sums, struct
 
 		for (size_t run = 0; run < sides->runs; run++)
 			others[run] = sums->all[run] - row[run];
-		has_lag =
-			lags(change_of(sides, row), whole) || lags(change_of(sides, others), whole);
+		has_lag = lags(sides, change_of(sides, row), whole) ||
+			  lags(sides, change_of(sides, others), whole);
 	}
 	free(others);
 	return has_lag;
@@ -180,21 +189,41 @@ static void widen(const struct sides *sides, const stack_list *open, size_t func
 	free(stacks.at);
 }
 
+/* Returns the function that it named, with all that it calls. */
+static size_t seek_cause(const struct sides *sides, const stack_list *open, size_t start,
+			 struct cause *cause)
+{
+	struct sums sums = narrow(sides, open, start);
+	size_t function = name_cause(sides, &sums, cause);
+
+	sums_free(&sums);
+	/* A function comes just before its own code. */
+	return function - sides->functions.at[function].is_own_code;
+}
+
 bool take_cause(const struct sides *sides, stack_list *open, struct cause *cause)
 {
 	struct sums sums = sums_of(sides, open);
-	size_t function = strongest_function(sides, &sums, NULL);
+	size_t start = strongest_function(sides, &sums, NULL);
+	struct change change =
+		change_of(sides, start == NOT_FOUND ? sums.all : row_of(sides, &sums, start));
 
 	sums_free(&sums);
-	if (function == NOT_FOUND)
+	if (start == NOT_FOUND)
 		return false;
-	sums = narrow(sides, open, function);
 	*cause = (struct cause){ .stacks = copy_of(open) };
-	function = name_cause(sides, &sums, cause);
-	sums_free(&sums);
+
+	size_t function = seek_cause(sides, open, start, cause);
+
+	/* Under a new function all stacks are new alike. An old one there shows which have changed.
+	 */
+	if (MIN(change.base, change.cand) == 0 && function != start) {
+		free(cause->stacks.at);
+		*cause = (struct cause){ .stacks = copy_of(open) };
+		function = seek_cause(sides, open, function, cause);
+	}
 	cause->change = change_in(sides, &cause->stacks);
-	/* A function comes just before its own code. */
-	widen(sides, open, function - sides->functions.at[function].is_own_code, cause);
+	widen(sides, open, function, cause);
 	remove_stacks(open, &cause->stacks);
 	return true;
 }

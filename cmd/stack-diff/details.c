@@ -1,5 +1,7 @@
 #include "cmd/stack-diff/details.h"
 
+#include <ctype.h>
+
 /* A caller with this much of the weight is named alone, and so many callees explain a change. */
 static const double main_share = 0.75;
 
@@ -77,6 +79,15 @@ static struct view source_in(const struct sides *sides, const struct stack *stac
 	return VIEW("");
 }
 
+/* Without debug information a source is the unit's name: a file in C, but app.1f-cgu.0 in Rust. */
+static bool is_file(struct view source)
+{
+	struct view ending = view_last_field(source, '.');
+
+	return view_find(source, ":") || view_find(source, "/") ||
+	       (ending.len < source.len && ending.len > 0 && !isdigit((unsigned char)*ending.at));
+}
+
 /*
  * Lines may have moved, and then the base's weight is elsewhere and the heaviest line wins. The
  * line is the candidate's, if that has the function.
@@ -94,7 +105,7 @@ struct view find_source(const struct sides *sides, const struct cause *cause,
 		struct view source = within_checkout(owners, source_in(sides, stack, cause->name));
 		double part = part_in(sides, cause, stack);
 
-		if (source.len == 0)
+		if (!is_file(source))
 			continue;
 
 		size_t place = intern_add(&numbers, source);

@@ -32,7 +32,7 @@ static const struct rule {
 	{ CODE_TRAMPOLINE, BARE_NAME,
 	  "^(clone3?|Interpreter|call_stub)$|[Tt]rampoline$|^([iv]table stub|I2C/C2I)" },
 	{ CODE_GC, NAME,
-	  "^runtime\\.(gc(BgMark|Drain|Assist|Start|Mark)|bgs(weep|cavenge))|^gc_collect|"
+	  "^runtime\\.(gc(BgMark|Drain|Assist|Start|Mark|enable)|bgs(weep|cavenge))|^gc_collect|"
 	  "^(WKS|SVR)::(gc_heap::(garbage_collect|b?gc_thread)|GCHeap::GarbageCollect)|"
 	  "^v8::internal::(Heap::CollectGarbage|Scavenger|ConcurrentMark|MarkCompact|Sweeper)|"
 	  "^(G1\\w+Task|G1Concurrent\\w+|PSScavenge|PSParallelCompact|VM_\\w*Collect\\w*)::|"

@@ -150,6 +150,30 @@ static size_t jvm_address_length(struct view before, struct view rest)
 	return rest.len - digits.len;
 }
 
+/* addr2line and callgrind give the return type of a C++ function template, and perf does not. */
+static struct view without_return_type(struct view name)
+{
+	size_t start = 0, angles = 0, rounds = 0;
+
+	if (!view_ends_with(name, ">") && !view_ends_with(name, "::operator"))
+		return name;
+	for (size_t i = 0; i + 1 < name.len; i++) {
+		char byte = name.at[i];
+
+		rounds += byte == '(';
+		rounds -= byte == ')' && rounds > 0;
+		angles += byte == '<' && rounds == 0;
+		angles -= byte == '>' && rounds == 0 && angles > 0;
+		if (rounds + angles > 0)
+			continue;
+		if (view_starts_with(view_after(name, i), "operator"))
+			break;
+		if (byte == ' ' && name.at[i + 1] != '<')
+			start = i + 1;
+	}
+	return view_after(name, start);
+}
+
 static void add_lasting_part(struct buf *stack, struct view name)
 {
 	size_t start = stack->len;
@@ -157,6 +181,7 @@ static void add_lasting_part(struct buf *stack, struct view name)
 
 	while (drop_mark(&name))
 		;
+	name = without_return_type(name);
 	while (is_made && name.len > 0) {
 		size_t len = jvm_address_length(view_after(buf_view(stack), start), name);
 

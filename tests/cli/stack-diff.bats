@@ -69,6 +69,17 @@ assert_causes() {
 	assert_regex "$(cells message | head -n 1)" '^Verify is new, at '
 }
 
+@test "stack-diff names a new function that dwarfs what its caller did before" {
+	steps 1000 1000 1000 'Main;List;Node 400 400' 'Main;List;Copy 0 17000' 'Main;List;Path 0 2500'
+	assert_causes 'Copy|regression|called from List' 'Path|regression|called from List'
+	steps 1000 1000 1000 'Main;List;Node 400 0' 'Main;Split;List;Node 0 400' 'Main;Split;List;Copy 0 17000' \
+		'Main;Split;List;Path 0 2500'
+	run -1 stack-diff base cand
+	assert_first function Copy
+	steps 1000 1000 1000 'Main;List;Node 400 20000' 'Main;List;Path 100 5000'
+	assert_causes 'List|regression|called from Main'
+}
+
 @test "stack-diff finds two causes, the larger first, even when they are most of the profile" {
 	steps 1300 1400 1000
 	assert_causes 'Render|regression|called from Main' 'Parse|regression|called from Main'
@@ -217,6 +228,10 @@ assert_first() {
 		encode (app.py:12)|encode (app.py:15)|encode|app.py:15
 		py::A.scan:/a/app.py|py::A.scan:/b/app.py|A.scan|/b/app.py
 		ns::fold:app.cc:7|ns::fold:app.cc:9|ns::fold|app.cc:9
+		ns::put<unsigned int, a<b> >|unsigned long ns::put<unsigned int, a<b> >|ns::put<unsigned int, a<b> >|
+		ns::get<int>|decltype (({parm#1}.out)()) ns::get<int>|ns::get<int>|
+		A::operator int<int>|A::operator int<int>|A::operator int<int>|
+		<A as B>::run<T>|<A as B>::run<T>|<A as B>::run<T>|
 		parse.part.0.isra.1|parse.cold|parse|
 		app::run::h0123456789abcdef|app::run::hfedcba9876543210|app::run|
 		App::Run(int32)[Tier0]|App::Run(int32)[OptimizedTier1]|App::Run(int32)|
@@ -241,6 +256,8 @@ assert_first() {
 	assert_first beneath 'malloc and free'
 	run -1 stack-diff --own . base cand
 	assert_first function _int_malloc
+	steps 1000 1000 1000 'Main;Find;__memcmp_evex_movbe 100 900'
+	assert_causes 'Find|regression|called from Main; mostly in memcmp'
 	steps 1000 1000 1000 'Main;Label;runtime.mallocgc;runtime.gcAssistAlloc 100 500' \
 		'runtime.gcBgMarkWorker;runtime.scanobject 100 900'
 	assert_causes 'Label|regression|called from Main; mostly in the GC' '[GC]|regression|'
@@ -273,6 +290,12 @@ assert_first() {
 	table 'main;read|/a/app;/a/app|/a/m.c:3;/usr/include/vector:9|5000' >>cand.tsv
 	run -1 stack-diff base.tsv cand.tsv
 	assert_first 'function source beneath' 'read|/a/r.c:20|'
+	for unit in r.c=r.c app.1f-cgu.0= 4x8kq2=; do
+		samples base.tsv "main;read|/a/app;/a/app|;${unit%=*}|100" 'main|/a/app||900'
+		sed 's/\t100$/\t600/' base.tsv >cand.tsv
+		run -1 stack-diff base.tsv cand.tsv
+		assert_first 'function source' "read|${unit#*=}"
+	done
 }
 
 @test "stack-diff --checkout tells the user's code from that of packages" {
