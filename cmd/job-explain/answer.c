@@ -132,6 +132,8 @@ static void describe_change_of(struct buf *to, const struct tsv_reader *in,
 	    source_find(&source, study->checkouts, caller, VIEW("")) == CHANGED)
 		buf_printf(to, ", but that of its caller %.*s did, at %s", VIEW_ARGS(caller),
 			   buf_str(&source));
+	else if (change == UNCHANGED && caller.len > 0)
+		buf_printf(to, "; called from %.*s", VIEW_ARGS(caller));
 	buf_free(&source);
 }
 

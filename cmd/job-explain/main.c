@@ -208,10 +208,13 @@ static void explain(size_t number, const struct job *cand, double deadline, stru
 
 			record(waits, looks[look], deadline);
 			answer_seek(&of_waits, waits, &question);
-			if (of_waits.trouble.len > 0)
-				buf_add_str(&remark, "; wall time rose without CPU time");
-			if (of_waits.trouble.len == 0 || (look > 0 && !usual.is_proven))
+			/* On a busy machine, more CPU time brings more waiting for a core. */
+			if (usual.is_proven && !(of_waits.is_proven && of_waits.size > usual.size))
+				buf_add_str(&remark, "; the rest is waiting, perhaps for a core");
+			else if (of_waits.trouble.len == 0 || look > 0)
 				answer = &of_waits;
+			if (of_waits.trouble.len > 0 && !usual.is_proven)
+				buf_add_str(&remark, "; wall time rose without CPU time");
 		}
 		goes_on &= !answer->is_proven && answer->trouble.len == 0 &&
 			   !(answer->is_same && study->rounds >= ROUNDS_FOR_SAME);

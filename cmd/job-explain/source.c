@@ -194,6 +194,21 @@ static struct place best_definition(struct view matches, char *const checkouts[S
 	return best;
 }
 
+/* A build may reach a file through a link or a `..`. NULL unless it is in the checkout. */
+static char *path_in(const char *checkout, struct view file)
+{
+	char *path = view_starts_with(file, "/")
+			     ? view_dup(file)
+			     : text_printf("%s/%.*s", checkout, VIEW_ARGS(file));
+	char *real = realpath(path, NULL);
+	struct view rest = view_of(real);
+	char *within = view_take(&rest, checkout) && view_take(&rest, "/") ? view_dup(rest) : NULL;
+
+	free(path);
+	free(real);
+	return within;
+}
+
 enum change source_find(struct buf *source, char *const checkouts[SIDES], struct view function,
 			struct view hint)
 {
@@ -202,10 +217,10 @@ enum change source_find(struct buf *source, char *const checkouts[SIDES], struct
 	struct name name = name_of(function);
 	enum change change = CHANGE_UNKNOWN;
 	char *word = view_dup(name.own);
-	char *text = given.file.len > 0 ? read_source(checkouts[CAND], given.file) : NULL;
+	char *file = path_in(checkouts[CAND], given.file);
 
-	given.is_there = text != NULL;
-	free(text);
+	given.is_there = file != NULL;
+	given.file = file ? view_of(file) : given.file;
 	/* A name in brackets, such as [GC], is no function. */
 	if (*word && !view_starts_with(function, "[") &&
 	    GIT_TRY(&git, "grep", "--no-index", "--exclude-standard", "--no-color", "--no-column",
@@ -220,5 +235,6 @@ enum change source_find(struct buf *source, char *const checkouts[SIDES], struct
 		change = change_at(checkouts, found);
 	git_free(&git);
 	free(word);
+	free(file);
 	return change;
 }

@@ -12,7 +12,7 @@ setup() {
 		read -r scan mix <weights
 		hook=${NODE_OPTIONS#*\"}
 		tail -n 1 "${hook%\"}" >../asked
-		frame() { echo "{\"id\":$1,\"callFrame\":{\"functionName\":\"$2\",\"url\":\"\",\"lineNumber\":-1},\"children\":[$3]}"; }
+		frame() { echo "{\"id\":$1,\"callFrame\":{\"functionName\":\"$2\",\"url\":\"${URL:+$PWD/$URL}\",\"lineNumber\":${LINE:--1}},\"children\":[$3]}"; }
 		repeat() { seq "$1" | sed "s/.*/$2/" | paste -s -d ,; }
 		echo "{\"nodes\":[$(frame 1 '(root)' 2),$(frame 2 main 3,4),$(frame 3 scan),$(frame 4 mix)],
 			\"startTime\":0,\"samples\":[$(repeat "$scan" 3),$(repeat "$mix" 4)],
@@ -54,6 +54,28 @@ explain() {
 	explain 0 --no-fail
 	assert_cells 'changed message' \
 		'no|mix, app.c:7   +10 ms; its source did not change, but that of its caller main did, at app.c:2'
+	cp base/app.c cand
+	explain 1
+	assert_cells message 'mix, app.c:7   +10 ms; its source did not change; called from main'
+}
+
+@test "job-explain finds a source that the build reached through a link" {
+	for side in base cand; do mkdir "$side/out" && ln -s .. "$side/out/link"; done
+	URL=out/link/app.c LINE=6 explain 1
+	assert_cells 'source changed' 'app.c:7|yes'
+}
+
+@test "job-explain keeps a proven cause in CPU time, unless a larger wait is proven" {
+	sed -i '/^frame/i grep -q waits ../asked && read -r scan mix <waits' bin/runtime
+	sed -i '2a [ "${PWD##*/}" = base ] || sleep 0.25' bin/runtime
+	comparison 'a|wall_s|fail||regression|1|1.1'
+	echo 100 100 >base/waits
+	echo 150 100 >cand/waits
+	explain 1
+	assert_regex "$(cells message)" '^mix, app.c:7   \+10 ms; changed on this branch'
+	echo 400 100 >cand/waits
+	explain 1
+	assert_regex "$(cells message)" '^scan.*waiting'
 }
 
 @test "job-explain runs nothing without a regression that still stands" {
