@@ -86,6 +86,13 @@ static stack_list copy_of(const stack_list *stacks)
 	return copy;
 }
 
+/* The list began as a copy of all the open stacks, and so has the room. */
+static void refill(stack_list *list, const stack_list *stacks)
+{
+	list->len = stacks->len;
+	memcpy(list->at, stacks->at, stacks->len * sizeof *stacks->at);
+}
+
 /* The sums of the stacks that changed alike, among those with the function. */
 static struct sums narrow(const struct sides *sides, const stack_list *open, size_t function)
 {
@@ -182,9 +189,7 @@ static void widen(const struct sides *sides, const stack_list *open, size_t func
 	if (has_moved || size_of(cause->change) >= nearly_all * size_of(left)) {
 		cause->callee = HIDDEN;
 		cause->change = has_moved ? least : left;
-		cause->stacks.len =
-			stacks.len; /* it began as a copy of `open`, and so has the room */
-		memcpy(cause->stacks.at, stacks.at, stacks.len * sizeof *stacks.at);
+		refill(&cause->stacks, &stacks);
 	}
 	free(stacks.at);
 }
@@ -218,8 +223,7 @@ bool take_cause(const struct sides *sides, stack_list *open, struct cause *cause
 	/* Under a new function all stacks are new alike. An old one there shows which have changed.
 	 */
 	if (MIN(change.base, change.cand) == 0 && function != start) {
-		free(cause->stacks.at);
-		*cause = (struct cause){ .stacks = copy_of(open) };
+		refill(&cause->stacks, open);
 		function = seek_cause(sides, open, function, cause);
 	}
 	cause->change = change_in(sides, &cause->stacks);
