@@ -57,7 +57,6 @@ static void skip_to_header_line(struct input *in)
 		if (!log_next_line(&lines, &line))
 			die("%s: the file ends before line %ju", in->name, (uintmax_t)header_line);
 	in->line--; /* the header is still to be read */
-	buf_free(&lines.clean);
 }
 
 static void name_columns(struct file *file)
@@ -77,7 +76,6 @@ static void name_columns(struct file *file)
 			die_at_line(in, "two columns are named %s", quoted(buf_view(&name)));
 		header_add(&file->header, buf_view(&name));
 	}
-	buf_free(&name);
 }
 
 static void open_file(struct file *file, const char *path)

@@ -23,8 +23,7 @@ static void write_job(const struct measurer *measurer, const struct jobs *jobs,
 	char *path = text_printf("%s/job.tsv", measurer->folder);
 	struct tsv_writer out = tsv_start(output_create(path), &jobs->header);
 
-	for (size_t column = 0; column < jobs->header.width; column++)
-		tsv_put(&out, job[column]);
+	tsv_put_all(&out, job, jobs->header.width);
 	tsv_end_row(&out);
 	output_close(out.output);
 	free(path);
@@ -48,8 +47,7 @@ static struct cli_words gate_words_for(struct cli_words given, const struct jobs
 			ARRAY_PUSH(words, text_printf("--only=%s=%.*s", name.at,
 						      VIEW_ARGS(regression->cells[key])));
 	}
-	for (size_t i = 0; i < given.len; i++)
-		ARRAY_PUSH(words, given.at[i]);
+	ARRAY_APPEND(words, given);
 	free(is_label);
 	return (struct cli_words){ words.at, words.len };
 }

@@ -31,23 +31,15 @@ commit_list line_between(const char *good, const char *bad)
 		line.at[i] = line.at[line.len - 1 - i];
 		line.at[line.len - 1 - i] = newer;
 	}
-	intern_free(&commits);
-	free(parents.at);
-	free(listed);
-	free(range);
-	git_free(&git);
 	return line;
 }
 
 commit_list parents_of(const char *commit)
 {
-	struct git git = { 0 };
-	char *listed = GIT(&git, "log", "-1", "--format=%P", commit, "--");
+	char *listed = GIT(&(struct git){ 0 }, "log", "-1", "--format=%P", commit, "--");
 	commit_list parents = { 0 };
 
-	for (struct view rest = view_of(listed); rest.len > 0;)
-		ARRAY_PUSH(parents, view_dup(view_word(&rest)));
-	free(listed);
-	git_free(&git);
+	FOR_WORDS (parent, view_of(listed))
+		ARRAY_PUSH(parents, view_dup(parent));
 	return parents;
 }

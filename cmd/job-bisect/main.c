@@ -64,8 +64,7 @@ static void write_row(struct tsv_writer *out, const struct view *labels, size_t 
 				: NULL;
 	char *message = describe(finding, subject);
 
-	for (size_t column = 0; column < count; column++)
-		tsv_put(out, labels[column]);
+	tsv_put_all(out, labels, count);
 	result_put(out, &tally, statuses[finding.kind], view_of(message));
 	tsv_put(out, view_of(subject ? finding.bad : NULL));
 	tsv_put(out, view_of(subject));

@@ -61,9 +61,6 @@ static void start(struct checkout *checkout, const struct repository *repository
 		warning("building %s; log: %s", checkout->title, log);
 	start_script(checkout, script.len > 0 ? buf_str(&script) : ":", cwd, log);
 	checkout->deadline = options->timeout > 0 ? now() + options->timeout : INFINITY;
-	buf_free(&script);
-	free(log);
-	free(cwd);
 }
 
 /* From the start of a line. */
@@ -82,7 +79,6 @@ static void show_end_of(const char *log)
 	if (text.len > 0)
 		buf_add_char(&text, '\n');
 	write_all(STDERR_FILENO, buf_view(&text));
-	buf_free(&text);
 	close(fd);
 }
 
@@ -108,8 +104,6 @@ static void finish(struct checkout *checkout, const struct build_options *option
 		die("%s", checkout->failure);
 	}
 	close(checkout->lock);
-	buf_free(&how);
-	free(log);
 }
 
 void build_all(struct checkout *checkouts, size_t count, const struct repository *repository,

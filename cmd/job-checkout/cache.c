@@ -43,7 +43,7 @@ static const char *cache(void)
 
 static bool is_passing(struct view variable)
 {
-	for (struct view rest = VIEW(PASSING_VARIABLES), start; (start = view_word(&rest)).len > 0;)
+	FOR_WORDS (start, VIEW(PASSING_VARIABLES))
 		if (view_equal(view_first(variable, start.len), start))
 			return true;
 	return false;
@@ -61,7 +61,6 @@ static uint64_t hash_of_programs(struct view paths, char separator, mode_t kind)
 		if (path[0] == '/' && stat(path, &file) == 0 && (file.st_mode & S_IFMT) == kind &&
 		    (file.st_mode & S_IXUSR))
 			hash = XXH3_64bits_withSeed(&file.st_mtim, sizeof file.st_mtim, hash);
-		free(path);
 	}
 	return hash;
 }
@@ -91,20 +90,12 @@ size_t cache_tree_length(struct view path)
 
 static void write_number(const char *entry, const char *name, uint64_t number)
 {
-	char *path = text_printf("%s/%s", entry, name), text[NUMBER_ROOM];
-
-	file_write(path, view_between(text, format_uint(text, number)));
-	free(path);
+	file_write(text_printf("%s/%s", entry, name), view_of(text_printf("%" PRIu64, number)));
 }
 
 static bool read_number(const char *entry, const char *name, uint64_t *number)
 {
-	char *path = text_printf("%s/%s", entry, name), *text = file_read(path);
-	bool is_there = parse_uint(view_of(text), number);
-
-	free(path);
-	free(text);
-	return is_there;
+	return parse_uint(view_of(file_read(text_printf("%s/%s", entry, name))), number);
 }
 
 int cache_lock(const char *entry)
@@ -147,14 +138,12 @@ static bool is_in_use(const char *entry)
 static struct entry entry_of(const char *name)
 {
 	struct entry entry = { .path = text_printf("%s/%s", cache(), name) };
-	char *user = text_printf("%s/user", entry.path);
 	struct stat file;
 
-	if (stat(user, &file) == 0)
+	if (stat(text_printf("%s/user", entry.path), &file) == 0)
 		entry.used = file.st_mtim;
 	if (!read_number(entry.path, "built", &entry.size))
 		entry.size = size_on_disk(entry.path);
-	free(user);
 	return entry;
 }
 
@@ -163,9 +152,7 @@ static int newest_first(const void *left, const void *right)
 	const struct timespec *a = &((const struct entry *)left)->used,
 			      *b = &((const struct entry *)right)->used;
 
-	if (a->tv_sec != b->tv_sec)
-		return a->tv_sec < b->tv_sec ? 1 : -1;
-	return (a->tv_nsec < b->tv_nsec) - (a->tv_nsec > b->tv_nsec);
+	return a->tv_sec != b->tv_sec ? ORDER(b->tv_sec, a->tv_sec) : ORDER(b->tv_nsec, a->tv_nsec);
 }
 
 static void remove_entry(const char *entry)
@@ -178,7 +165,6 @@ static void remove_entry(const char *entry)
 		remove_all(entry);
 	}
 	close(lock);
-	free(built);
 }
 
 void cache_trim(void)
@@ -201,8 +187,6 @@ void cache_trim(void)
 		size += entries.at[i].size;
 		if (i >= MOST_CHECKOUTS || size >> 20 >= mib)
 			remove_entry(entries.at[i].path);
-		free(entries.at[i].path);
 	}
-	free(entries.at);
 	closedir(folder);
 }

@@ -59,8 +59,7 @@ int main(int argc, char **argv)
 	if (pin_from)
 		all.pin_source = commit_of(pin_from);
 	for (size_t i = 0; i < pins.len; i++) {
-		buf_separate(&lines, "\n");
-		buf_add_str(&lines, pins.at[i]);
+		buf_add_str(buf_separate(&lines, "\n"), pins.at[i]);
 		all.pins = buf_str(&lines);
 	}
 	sided_jobs_read(&all, tsv_open_path("-"));

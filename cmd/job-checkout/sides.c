@@ -35,17 +35,17 @@ static struct checkout checkout_of_side(const struct sided_jobs *all, const stru
 {
 	struct checkout checkout = { .commit = side->commit,
 				     .script = view_dup(cells[all->at[JOB_BUILD]]) };
-	char *description;
 
 	checkout.title = is_snapshot(side->commit)
 				 ? text_printf("%s (the working tree)", side->variant)
 				 : text_printf("%s (%.7s)", side->variant, side->commit);
 	checkout.tree = tree_with_pins(side->commit, cells[all->at[JOB_PIN]], all->pin_source);
-	description = text_printf("%s:%s:%s %s", all->repository->common, all->repository->prefix,
-				  checkout.tree, checkout.script);
+
+	char *description = text_printf("%s:%s:%s %s", all->repository->common,
+					all->repository->prefix, checkout.tree, checkout.script);
+
 	checkout.entry = cache_entry(view_of(description));
 	checkout.folder = text_printf("%s/tree", checkout.entry);
-	free(description);
 	return checkout;
 }
 

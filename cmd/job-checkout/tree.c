@@ -8,37 +8,30 @@ char *tree_with_pins(const char *commit, struct view pins, const char *source)
 	char *index = temporary_index();
 	struct git git = { .index = index };
 
-	free(GIT(&git, "read-tree", commit));
-	for (struct view line; view_split(&pins, '\n', &line);) {
+	GIT(&git, "read-tree", commit);
+	FOR_FIELDS (line, pins, '\n') {
 		char *path = view_dup(line);
 
 		if (line.len > 0) {
-			free(GIT(&git, "reset", "--quiet", source, "--", path));
+			GIT(&git, "reset", "--quiet", source, "--", path);
 			if (!GIT_TRY(&git, "ls-files", "--error-unmatch", "--", path))
 				die("pin: the candidate has no %s, or git ignores it",
 				    quoted(line));
 		}
-		free(path);
 	}
 
 	char *tree = GIT(&git, "write-tree");
 
 	temporary_index_remove(index);
-	git_free(&git);
 	return tree;
 }
 
-/* Takes the text. */
-static void put_file(const char *folder, const char *name, char *text)
+/* No text gives no file. */
+static void put_file(const char *folder, const char *name, struct view text)
 {
-	char *path = text_printf("%s/.git/%s", folder, name),
-	     *lines = text_printf("%s\n", text ? text : "");
-
-	if (text && *text)
-		file_write(path, view_of(lines));
-	free(lines);
-	free(path);
-	free(text);
+	if (text.len > 0)
+		file_write(text_printf("%s/.git/%s", folder, name),
+			   view_of(text_printf("%.*s\n", VIEW_ARGS(text))));
 }
 
 /*
@@ -52,26 +45,19 @@ static void write_files(const char *source, const char *commit, const char *fold
 	struct git from = { .folder = source, .tree = folder, .index = index };
 	char *common = GIT(&from, "rev-parse", "--path-format=absolute", "--git-common-dir");
 	char *format = GIT(&from, "rev-parse", "--show-object-format");
-	char *shallow = text_printf("%s/shallow", common), *cuts = file_read(shallow);
+	char *cuts = file_read(text_printf("%s/shallow", common));
+	char *tags = GIT(&from, "for-each-ref", "--format=%(objectname) %(refname)", "refs/tags");
 	struct git new = { 0 };
 
-	free(GIT(&new, "init", "--quiet", "--template=", "--object-format", format, folder));
-	put_file(folder, "objects/info/alternates", text_printf("%s/objects", common));
-	put_file(folder, "shallow", view_dup(view_trim(view_of(cuts))));
-	put_file(folder, "packed-refs",
-		 GIT(&from, "for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"));
-	put_file(folder, "HEAD", view_dup(view_of(commit)));
+	GIT(&new, "init", "--quiet", "--template=", "--object-format", format, folder);
+	put_file(folder, "objects/info/alternates", view_of(text_printf("%s/objects", common)));
+	put_file(folder, "shallow", view_trim(view_of(cuts)));
+	put_file(folder, "packed-refs", view_of(tags));
+	put_file(folder, "HEAD", view_of(commit));
 	if (!GIT_TRY(&from, "read-tree", "--reset", "-u", "--no-sparse-checkout",
 		     "--no-recurse-submodules", commit))
 		die("cannot write the checkout %s; is the disk full? git says: %s", folder,
 		    buf_str(&from.said));
-	git_free(&from);
-	git_free(&new);
-	free(cuts);
-	free(shallow);
-	free(format);
-	free(common);
-	free(index);
 }
 
 static void check_out(const char *source, const char *commit, const char *folder);
@@ -89,21 +75,14 @@ static char *kept_module(const char *source, const char *folder, const char *pat
 		name.len -= MIN(name.len, strlen(".path"));
 	}
 
-	char *module = text_printf("%s/modules/%.*s", common, VIEW_ARGS(name));
-
-	git_free(&from);
-	git_free(&new);
-	free(common);
-	return module;
+	return text_printf("%s/modules/%.*s", common, VIEW_ARGS(name));
 }
 
 static bool has_commit(const char *source, const char *commit, const char *folder)
 {
 	struct git from = { .folder = source, .tree = folder };
-	bool is_there = GIT_TRY(&from, "cat-file", "-e", commit);
 
-	git_free(&from);
-	return is_there;
+	return GIT_TRY(&from, "cat-file", "-e", commit);
 }
 
 /* One that the user has not checked out may be optional, and private. */
@@ -119,9 +98,6 @@ static void clone_submodule(const char *source, const char *folder, const char *
 		     "--", path))
 		(is_needed ? die : warning)("cannot get the submodule %s: %s", path,
 					    buf_str(&new.said));
-	git_free(&from);
-	git_free(&new);
-	free(origin);
 }
 
 static void add_submodule(const char *source, const char *folder, struct submodule submodule)
@@ -136,9 +112,6 @@ static void add_submodule(const char *source, const char *folder, struct submodu
 		check_out(kept, submodule.commit, place);
 	else
 		clone_submodule(source, folder, submodule.path, is_working_tree(own));
-	free(own);
-	free(kept);
-	free(place);
 }
 
 static void check_out(const char *source, const char *commit, const char *folder)
@@ -152,8 +125,6 @@ static void check_out(const char *source, const char *commit, const char *folder
 
 	for (size_t i = 0; i < submodules.len; i++)
 		add_submodule(source, folder, submodules.at[i]);
-	free(submodules.at);
-	git_free(&new);
 }
 
 void tree_check_out(const struct repository *repository, const char *commit, const char *tree,
@@ -165,7 +136,4 @@ void tree_check_out(const struct repository *repository, const char *commit, con
 		strcmp(own, tree) == 0 ? NULL : git_commit_tree(&git, tree, commit, "Pinned paths");
 
 	check_out(repository->top, pinned ? pinned : commit, folder);
-	free(pinned);
-	free(own);
-	git_free(&git);
 }

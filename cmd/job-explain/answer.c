@@ -184,8 +184,7 @@ static void write_row(struct tsv_writer *out, struct tally *tally, const struct 
 	static const char *const changes[] = { "", "no", "yes" };
 	struct view names = VIEW(COLUMNS);
 
-	for (size_t key = 0; key <= question->regressions->keys; key++)
-		tsv_put(out, question->regression->cells[key]);
+	tsv_put_all(out, question->regression->cells, question->regressions->keys + 1);
 	for (struct view name; view_split(&names, ' ', &name);) {
 		if (view_is(name, "status"))
 			result_put(out, tally, own->status, buf_view(&own->message));
@@ -259,8 +258,7 @@ void answer_write(struct answer *answer, struct question *question, const char *
 		}
 		write_row(out, tally, question, in, &own);
 	}
-	if (in)
-		tsv_close(in);
+	tsv_close(in);
 	buf_free(&own.message);
 	buf_free(&own.source);
 }

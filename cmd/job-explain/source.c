@@ -233,7 +233,6 @@ enum change source_find(struct buf *source, char *const checkouts[SIDES], struct
 			   (size_t)(given.line > 0 ? given.line : found.line));
 	if (found.line > 0 && strcmp(checkouts[BASE], checkouts[CAND]) != 0)
 		change = change_at(checkouts, found);
-	git_free(&git);
 	free(word);
 	free(file);
 	return change;

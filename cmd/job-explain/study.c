@@ -23,7 +23,6 @@ static char *checkout_of(const struct plan *plan, const struct job *job)
 	char *root = GIT_TRY(&git, "rev-parse", "--show-toplevel") ? view_dup(buf_view(&git.out))
 								   : realpath(cwd, NULL);
 
-	git_free(&git);
 	return root ? root : view_dup(view_of(cwd));
 }
 
@@ -65,8 +64,7 @@ struct turn {
 
 static const char *set_text(struct buf *text, const char *start, const char *end)
 {
-	text->len = 0;
-	buf_printf(text, "%s%s", start, end);
+	buf_format(text, "%s%s", start, end);
 	return buf_str(text);
 }
 

@@ -65,11 +65,10 @@ static struct input *run_script(const struct run *run, struct method method)
 					   method.is_optional ? open_temporary() : INHERIT };
 	struct child child;
 
-	for (size_t column = 0; column < run->header->width; column++)
-		tsv_put(&out, run->cells[column]);
+	tsv_put_all(&out, run->cells, run->header->width);
 	tsv_end_row(&out);
 	output_flush(&row);
-	lseek(row.fd, 0, SEEK_SET);
+	rewound(row.fd);
 	if (!child_start(&child,
 			 (char *[]){ "tsv-each", "--no-fail", "--", (char *)method.script, NULL },
 			 NULL, streams))
@@ -82,9 +81,8 @@ static struct input *run_script(const struct run *run, struct method method)
 	close(row.fd);
 	if (streams.err != INHERIT)
 		close(streams.err); /* it says only that nothing ran, or what the rows say */
-	lseek(streams.out, 0, SEEK_SET);
 	if (has_ended)
-		return input_from_fd(streams.out, "a job's figures");
+		return input_from_fd(rewound(streams.out), "a job's figures");
 	close(streams.out);
 	return NULL;
 }
@@ -108,13 +106,10 @@ static bool is_figure(const struct run *run, const struct tsv_reader *in, size_t
 static void put_main_metrics(const struct run *run, const struct tsv_reader *in, const char *words)
 {
 	struct buf all = { 0 }, chosen = { 0 };
-	struct view rest = view_of(words);
 
-	for (struct view name; (name = view_word(&rest)).len > 0;)
-		if (tsv_cell(in, header_find(&in->header, name)).len > 0) {
-			buf_separate(&chosen, ",");
-			buf_add(&chosen, name);
-		}
+	FOR_WORDS (name, view_of(words))
+		if (tsv_cell(in, header_find(&in->header, name)).len > 0)
+			buf_add_part(&chosen, ",", name);
 	for (size_t column = 0; chosen.len == 0 && column < in->header.width; column++)
 		if (is_figure(run, in, column))
 			buf_add_part(&all, ",", header_name(&in->header, column));

@@ -309,10 +309,8 @@ static struct buf describe_trouble(const struct answer *answer, const char *prob
 		buf_add_str(&trouble, "SCRIPT ");
 		process_describe(&trouble, status);
 	}
-	if (problem) {
-		buf_separate(&trouble, ": ");
-		buf_add_str(&trouble, problem);
-	}
+	if (problem)
+		buf_add_str(buf_separate(&trouble, ": "), problem);
 	return trouble;
 }
 

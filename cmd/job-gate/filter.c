@@ -44,8 +44,7 @@ static void add_filter(struct buf *to, const struct intern *names, enum harness 
 		struct view stem = stem_of(intern_key(names, i), harness);
 
 		if (harness == DOTNET) {
-			word.len = 0;
-			buf_printf(&word, "*%.*s*", VIEW_ARGS(stem));
+			buf_format(&word, "*%.*s*", VIEW_ARGS(stem));
 			buf_add_str(to, i > 0 ? " " : "");
 			shell_quote(to, buf_view(&word));
 			continue;

@@ -21,8 +21,7 @@ static void add_thresholds(struct metric_options *terms, struct view cell, const
 	for (size_t i = 0; i < given->len; i++)
 		if (given->at[i].metrics.len == 0)
 			terms->thresholds.len = 0;
-	for (size_t i = 0; i < given->len; i++)
-		ARRAY_PUSH(terms->thresholds, given->at[i]);
+	ARRAY_APPEND(terms->thresholds, *given);
 }
 
 void metrics_start_case(struct results *results, size_t case_number)
@@ -48,9 +47,8 @@ bool metrics_need_figures(const struct results *results, size_t case_number)
 {
 	const struct metric_choice *choice = &results->cases[case_number].choice;
 
-	for (size_t i = 0; i < choice->names.len; i++)
-		if (!view_is_one_of(view_of(choice->names.at[i]),
-				    "wall_s cpu_s user_s sys_s max_rss_bytes"))
+	FOR_EACH (name, choice->names)
+		if (!view_is_one_of(view_of(*name), "wall_s cpu_s user_s sys_s max_rss_bytes"))
 			return true;
 	return choice->pattern || choice->names.len == 0;
 }

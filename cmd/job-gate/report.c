@@ -7,9 +7,7 @@ bool report_is_red(const struct results *results, const struct failing *failing)
 	for (size_t number = 0; number < results->plan->cases.len; number++)
 		if (results_has_failed(results, number))
 			return true;
-	for (size_t number = 0; number < results->paired.cases.len; number++) {
-		const struct paired_case *one = &results->paired.cases.at[number];
-
+	FOR_EACH (one, results->paired.cases) {
 		for (size_t i = 0; one->base_failures == 0 && i < one->metrics.len; i++) {
 			if (paired_is_open(one) &&
 			    one->metrics.at[i].test.verdict == VERDICT_INCONCLUSIVE)
@@ -147,8 +145,7 @@ void report_figures(struct results *results, struct tally *tally, const char *st
 	struct header header = { 0 };
 
 	header_add_words(&header, "variant");
-	for (size_t i = 0; i < results->labels.width; i++)
-		header_add(&header, header_name(&results->labels, i));
+	header_add_first(&header, &results->labels, results->labels.width);
 	header_add_words(&header, "metric status message runs median min max " STDERR_COLUMN);
 
 	struct tsv_writer out = tsv_stdout(&header);

@@ -58,8 +58,7 @@ static int write_jobs(const struct plan *plan, struct batch batch)
 	plan_write(plan, batch.jobs, batch.count, batch.round, &jobs);
 	output_flush(&jobs);
 	buf_free(&jobs.buf);
-	lseek(jobs.fd, 0, SEEK_SET);
-	return jobs.fd;
+	return rewound(jobs.fd);
 }
 
 /* Its streams are files, so that we do nothing while jobs are timed. */
@@ -96,8 +95,8 @@ bool script_run(struct script script, struct results *results, struct batch batc
 	close(streams.err);
 	if (ending == ENDED_BY_ITSELF && !stop_signal()) {
 		*script.longest = MAX(*script.longest, ended - started);
-		lseek(streams.out, 0, SEEK_SET);
-		answer_take(results, batch, input_from_fd(streams.out, "SCRIPT's answer"), status);
+		answer_take(results, batch, input_from_fd(rewound(streams.out), "SCRIPT's answer"),
+			    status);
 		return true;
 	}
 	close(streams.out);

@@ -46,8 +46,7 @@ static void describe_threads(struct buf *to, task_list threads)
 {
 	struct buf text = { 0 };
 
-	for (size_t i = 0; i < threads.len; i++) {
-		const struct task *thread = &threads.at[i];
+	FOR_EACH (thread, threads) {
 		struct view place = read_proc(&text, thread->id, "wchan");
 
 		buf_printf(to, "  thread %d \"%s\": %s", thread->id, thread->name,
@@ -191,8 +190,7 @@ void dump_processes(struct buf *to, struct tree *tree, const char *folder)
 		free(threads.at);
 	}
 	for (struct snapshot *snapshot = snapshots; snapshot < snapshots + count; snapshot++) {
-		buf_separate(to, "\n");
-		buf_add(to, buf_view(&snapshot->heading));
+		buf_add(buf_separate(to, "\n"), buf_view(&snapshot->heading));
 		if (snapshot->runtime != RUNTIME_OTHER && !tree->stop_signal &&
 		    asked++ < MOST_RUNTIMES)
 			ask_runtime(to, tree, snapshot, folder);

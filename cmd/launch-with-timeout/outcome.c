@@ -114,11 +114,9 @@ static void add_remarks(struct outcome *outcome, const struct run *run)
 
 	if (run->trace.count > 0)
 		buf_add_part(message, "; ", buf_view(&run->trace.remark));
-	if (run->leftovers > 0) {
-		buf_separate(message, "; ");
-		buf_printf(message, "stopped %zu process%s left running", run->leftovers,
-			   run->leftovers > 1 ? "es" : "");
-	}
+	if (run->leftovers > 0)
+		buf_printf(buf_separate(message, "; "), "stopped %zu process%s left running",
+			   run->leftovers, run->leftovers > 1 ? "es" : "");
 	if (run->tree->has_survivors)
 		buf_add_str(conclude(outcome, STATUS_ERROR, EXIT_LAUNCHER_FAILED),
 			    "a process of the job cannot be killed");
@@ -164,8 +162,7 @@ struct header result_header(const struct header *jobs, size_t labels)
 {
 	struct header header = { 0 };
 
-	for (size_t label = 0; label < labels; label++)
-		header_add(&header, header_name(jobs, label));
+	header_add_first(&header, jobs, labels);
 	header_add_words(&header, "status message exit_code signal wall_s user_s sys_s "
 				  "max_rss_bytes command dir trace_file stdout stderr dump");
 	count_add_columns(&options.counts, &header);

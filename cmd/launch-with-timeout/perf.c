@@ -24,8 +24,7 @@ static _Noreturn void die_of_perf(const char *folder, const char *what)
 	struct input *in;
 	struct view text, line = { 0 };
 
-	log.len = 0;
-	buf_printf(&log, "%s/" LOG_NAME, folder);
+	buf_format(&log, "%s/" LOG_NAME, folder);
 	in = input_open(buf_str(&log));
 	buf_set(&log, input_peek(in, LONGEST_LOG));
 	input_close(in);

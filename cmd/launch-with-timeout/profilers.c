@@ -267,8 +267,7 @@ bool profiler_is_installed(const struct profiler *profiler)
 	bool found = !profiler->program;
 
 	while (!found && view_split(&rest, ':', &folder)) {
-		path.len = 0;
-		buf_printf(&path, "%.*s/%s", VIEW_ARGS(folder), profiler->program);
+		buf_format(&path, "%.*s/%s", VIEW_ARGS(folder), profiler->program);
 		found = access(buf_str(&path), X_OK) == 0;
 	}
 	buf_free(&path);

@@ -197,8 +197,7 @@ void progress_print_summary(const struct tally *tally, double seconds)
 	for (enum status status = STATUS_PASS; status < STATUS_COUNT; status++) {
 		if (tally->count[status] == 0)
 			continue;
-		buf_separate(&text, ", ");
-		buf_printf(&text, "%zu ", tally->count[status]);
+		buf_printf(buf_separate(&text, ", "), "%zu ", tally->count[status]);
 		add_status(&text, status, 0);
 	}
 	buf_add_str(&text, " in ");

@@ -279,13 +279,11 @@ bool trace_finish(struct trace *trace, struct tree *tree, const char *folder)
 		return true;
 	}
 	if (trace->count == 0 && (trace->profiler || plan->tracer != TRACER_PROFILER)) {
-		trace->remark.len = 0;
-		buf_printf(&trace->remark, "no trace was written; did the job run %s?",
+		buf_format(&trace->remark, "no trace was written; did the job run %s?",
 			   (trace->profiler ? trace->profiler : &profilers[EVENTPIPE])->runtime);
 	} else if (trace->count > 1) {
-		buf_separate(&trace->remark, "; ");
-		buf_printf(&trace->remark, "%zu traces were written, one for each process; see dir",
-			   trace->count);
+		buf_printf(buf_separate(&trace->remark, "; "),
+			   "%zu traces were written, one for each process; see dir", trace->count);
 	}
 	return false;
 }

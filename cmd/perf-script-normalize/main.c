@@ -34,24 +34,16 @@ static const struct cli_program program = {
 	.options = options,
 };
 
-/* Rows on their way to standard output. */
-struct rows {
-	struct output held;
-	struct tsv_writer out;
-};
-
-static void *start_rows(void *out)
+static void *start_rows(void *model, struct output *output)
 {
-	struct rows *rows = allocate(1, sizeof *rows);
+	struct tsv_writer *out = duplicate(model, sizeof *out);
 
-	*rows = (struct rows){ output_held(), *(struct tsv_writer *)out };
-	rows->out.output = &rows->held;
-	return rows;
+	out->output = output;
+	return out;
 }
 
-static void add_row(void *rows, const struct perf_sample *sample)
+static void add_row(void *out, const struct perf_sample *sample)
 {
-	struct tsv_writer *out = &((struct rows *)rows)->out;
 	struct perf_frames frames = perf_sample_frames(sample);
 	struct view sources = { 0 };
 
@@ -66,17 +58,6 @@ static void add_row(void *rows, const struct perf_sample *sample)
 	tsv_end_row(out);
 }
 
-static void commit_rows(void *rows)
-{
-	output_pass_on(&((struct rows *)rows)->held, &standard_output);
-}
-
-static void stop_rows(void *rows)
-{
-	buf_free(&((struct rows *)rows)->held.buf);
-	free(rows);
-}
-
 int main(int argc, char **argv)
 {
 	const char *path = cli_files(cli_parse(&program, argc, argv), 0).at[0];
@@ -88,9 +69,9 @@ int main(int argc, char **argv)
 	debug_info_start(path);
 
 	struct tsv_writer out = tsv_stdout_words(debug_info ? COLUMNS " sources" : COLUMNS);
-	uint64_t samples = read_perf_text(
-		producer.text, &script,
-		(struct sample_sink){ &out, start_rows, add_row, commit_rows, stop_rows });
+	uint64_t samples =
+		read_perf_text(producer.text, &script,
+			       (struct sample_sink){ &out, start_rows, add_row, .stop = free });
 
 	producer_finish(&producer, script.partial);
 	/* A perf that failed earlier in the pipeline leaves no other sign. */

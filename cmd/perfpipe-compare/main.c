@@ -99,10 +99,8 @@ static const char *command_of(char **words)
 		cli_usage_error("COMMAND is missing after --");
 	if (!words[1])
 		return words[0];
-	for (; *words; words++) {
-		buf_separate(&command, " ");
-		shell_quote(&command, view_of(*words));
-	}
+	for (; *words; words++)
+		shell_quote(buf_separate(&command, " "), view_of(*words));
 	return buf_str(&command);
 }
 

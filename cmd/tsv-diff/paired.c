@@ -102,9 +102,8 @@ struct outcome compare_paired(const struct pairs *pairs, struct request request,
 	const struct columns *columns = pairs->table->columns;
 	struct replay replay = { .table = pairs->table, .paired.shards = 1 };
 
-	for (size_t i = 0; i < columns->metrics.len; i++)
-		ARRAY_PUSH(replay.metrics,
-			   metric_for(request.terms, &columns->header, columns->metrics.at[i]));
+	FOR_EACH (metric, columns->metrics)
+		ARRAY_PUSH(replay.metrics, metric_for(request.terms, &columns->header, *metric));
 	pairs_visit(pairs, pairs_span(pairs, 0, SIZE_MAX), replay_pair, &replay);
 	paired_weigh(&replay.paired);
 	replay.outcome.compared = replay.paired.tests;

@@ -25,8 +25,8 @@ struct ancestry {
 
 static void list_ancestors(struct ancestry *ancestry, const char *tip)
 {
-	free(GIT(&ancestry->git, "rev-list", "--topo-order", "--reverse", "--timestamp",
-		 "--parents", tip, "--"));
+	GIT(&ancestry->git, "rev-list", "--topo-order", "--reverse", "--timestamp", "--parents",
+	    tip, "--");
 	intern_free(&ancestry->hashes);
 	ancestry->commits.len = ancestry->oldest_time = 0;
 	FOR_FIELDS (line, buf_view(&ancestry->git.out), '\n') {

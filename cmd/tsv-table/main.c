@@ -180,9 +180,8 @@ static void put_rows(void *context)
 {
 	struct display *display = context;
 
-	for (size_t i = 0; i < display->columns.len; i++)
-		grid_put(display->grid,
-			 header_name(&display->in->header, display->columns.at[i].place), BOLD,
+	FOR_EACH (column, display->columns)
+		grid_put(display->grid, header_name(&display->in->header, column->place), BOLD,
 			 CELL_FIGURE);
 	if (display->is_brief)
 		grid_put(display->grid, VIEW("note"), BOLD, CELL_WORDS);

@@ -96,15 +96,14 @@ static void check_named_metrics(const struct columns *columns, const struct sour
 {
 	struct cli_words names = sources->options->chosen.names;
 
-	for (size_t i = 0; i < names.len; i++) {
-		size_t column = header_find(&columns->header, view_of(names.at[i]));
+	FOR_EACH (name, names) {
+		size_t column = header_find(&columns->header, view_of(*name));
 
 		if (column == NOT_FOUND)
-			tsv_require(sources->feeds->in, names.at[i]);
-		if (is_taken(columns, column) ||
-		    view_is_one_of(view_of(names.at[i]), "status message"))
+			tsv_require(sources->feeds->in, *name);
+		if (is_taken(columns, column) || view_is_one_of(view_of(*name), "status message"))
 			die("--metrics: %s is no measure, and so cannot be compared",
-			    quoted(view_of(names.at[i])));
+			    quoted(view_of(*name)));
 	}
 }
 

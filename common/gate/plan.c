@@ -89,10 +89,9 @@ static _Noreturn void refuse_case(const struct plan *plan, size_t number, const 
 		if (cell.len > 0)
 			buf_printf(&name, " %s", quoted(cell));
 	}
-	for (size_t side = 0; side < plan->cases.at[number].sides.len; side++) {
-		buf_separate(&variants, ", ");
-		buf_add_str(&variants, quoted(plan_job(plan, number, side)->cells[plan->variant]));
-	}
+	for (size_t side = 0; side < plan->cases.at[number].sides.len; side++)
+		buf_add_str(buf_separate(&variants, ", "),
+			    quoted(plan_job(plan, number, side)->cells[plan->variant]));
 	die("the case%s %s; variant holds %s", buf_str(&name), problem, buf_str(&variants));
 }
 

@@ -43,8 +43,7 @@ static bool has_run(const struct sample *sample)
 static void describe_sample(struct paired_case *one, const char *who, const struct sample *sample,
 			    uint64_t round)
 {
-	buf_separate(&one->why, "; ");
-	buf_printf(&one->why, "%s %s in round %" PRIu64, who,
+	buf_printf(buf_separate(&one->why, "; "), "%s %s in round %" PRIu64, who,
 		   sample->rows == 0 ? "has no row" : status_in_words(sample->status), round);
 	if (sample->why.len > 0)
 		buf_printf(&one->why, ": %.*s", VIEW_ARGS(buf_view(&sample->why)));
@@ -167,14 +166,12 @@ void paired_weigh(struct paired_cases *all)
 				intern_add(&coarse, judged->metric.name);
 		}
 	}
-	for (size_t number = 0; number < all->cases.len; number++) {
-		struct paired_case *one = &all->cases.at[number];
+	FOR_EACH (one, all->cases) {
 		struct test_context context = context_of(all, one);
 
-		for (size_t i = 0; i < one->metrics.len; i++) {
-			context.is_coarse =
-				intern_find(&coarse, one->metrics.at[i].metric.name) != NOT_FOUND;
-			sequential_weigh(&one->metrics.at[i].test, context);
+		FOR_EACH (metric, one->metrics) {
+			context.is_coarse = intern_find(&coarse, metric->metric.name) != NOT_FOUND;
+			sequential_weigh(&metric->test, context);
 		}
 	}
 	intern_free(&coarse);
@@ -211,9 +208,8 @@ static void describe_stop(struct remarks *remarks, const struct sequential *test
 	struct buf *note = &remarks->note;
 
 	if (test->verdict == VERDICT_INCONCLUSIVE) {
-		buf_separate(note, "; ");
-		buf_printf(note, "undecided after %zu round%s, as %s", test->rounds,
-			   test->rounds == 1 ? "" : "s", stop);
+		buf_printf(buf_separate(note, "; "), "undecided after %zu round%s, as %s",
+			   test->rounds, test->rounds == 1 ? "" : "s", stop);
 		if (test->rounds > 0)
 			buf_printf(note, "; it would take about %zu more",
 				   sequential_rounds_wanted(test, context));

@@ -29,13 +29,13 @@ static int file_of(struct view text)
 
 static void take_file(struct buf *to, int fd)
 {
-	enum { PIECE = 1 << 16 };
-	ssize_t got;
+	size_t size = (size_t)lseek(fd, 0, SEEK_END);
 
-	for (to->len = 0; (got = pread(fd, buf_room(to, PIECE), PIECE, (off_t)to->len)) > 0;)
-		to->len += (size_t)got;
-	if (got < 0)
-		die_errno("cannot read git's output");
+	to->len = 0;
+	for (ssize_t got; to->len < size; to->len += (size_t)got)
+		if ((got = pread(fd, buf_room(to, size - to->len), size - to->len,
+				 (off_t)to->len)) <= 0)
+			die_errno("cannot read git's output");
 	to->len -= view_ends_with(buf_view(to), "\n");
 	close(fd);
 }
@@ -114,12 +114,6 @@ char *git_run(struct git *git, const char *const words[])
 	if (!answer)
 		die("git %s: %s", words[0], buf_str(&git->said));
 	return answer;
-}
-
-void git_free(struct git *git)
-{
-	buf_free(&git->out);
-	buf_free(&git->said);
 }
 
 char *temporary_index(void)

@@ -16,15 +16,13 @@ struct git {
 #define GIT_TRY(git, ...) git_try(git, (const char *[]){ __VA_ARGS__, NULL })
 bool git_try(struct git *git, const char *const words[]);
 
-/* A copy of its output, or NULL if it fails. Such copies are small, and need not be freed. */
+/* A copy of its output, or NULL if it fails. It need not be freed, nor need a struct git. */
 #define GIT_ASK(git, ...) git_ask(git, (const char *[]){ __VA_ARGS__, NULL })
 char *git_ask(struct git *git, const char *const words[]);
 
 /* The same, but it dies with git's message if it fails. */
 #define GIT(git, ...) git_run(git, (const char *[]){ __VA_ARGS__, NULL })
 char *git_run(struct git *git, const char *const words[]) __attribute__((returns_nonnull));
-
-void git_free(struct git *git);
 
 /* The path of an index that does not exist yet; and the end of that index. */
 char *temporary_index(void);

@@ -124,13 +124,12 @@ static void choose_columns(struct history *history, struct reading *reading,
 		reading->comparison = comparison_find(header);
 		remove_column(&columns->keys, reading->comparison.metric);
 	}
-	for (size_t i = 0; i < columns->metrics.len; i++)
+	FOR_EACH (metric, columns->metrics)
 		ARRAY_PUSH(reading->metrics,
 			   history->is_ratios
 				   ? NOT_FOUND
-				   : reading_find_metric(
-					     reading, header_name(header, columns->metrics.at[i]),
-					     !reading->has_comparisons));
+				   : reading_find_metric(reading, header_name(header, *metric),
+							 !reading->has_comparisons));
 }
 
 static void require_measured(const struct history_store *store)

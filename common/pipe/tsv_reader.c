@@ -18,9 +18,9 @@ struct tsv_file {
 
 struct tsv_state {
 	struct tsv_file *files, *file, *end;
-	size_t *places;   /* of the file's columns in the union; NULL if they are the same */
-	struct view *own; /* the row in the file's order; `raw` itself if that is the same */
-	struct view *decoded;
+	size_t *places;   /* of the file's columns in the union */
+	struct view *own; /* the row in the file's order: `raw` if that is the same, or `spare` */
+	struct view *spare, *decoded;
 	struct view line;
 	struct buf decoded_text, joined_line;
 };
@@ -41,19 +41,9 @@ static void close_file(struct tsv_file *file)
 	*file = (struct tsv_file){ .path = file->path };
 }
 
-static void forget_places(struct tsv_reader *in)
-{
-	if (in->state->places)
-		free(in->state->own);
-	free(in->state->places);
-	in->state->places = NULL;
-	in->state->own = in->raw;
-}
-
 static void enter_file(struct tsv_reader *in, struct tsv_file *file)
 {
 	struct tsv_state *state = in->state;
-	bool same;
 
 	if (!file->input)
 		open_file(file);
@@ -63,19 +53,15 @@ static void enter_file(struct tsv_reader *in, struct tsv_file *file)
 	for (size_t i = 0; i < in->header.width; i++)
 		in->raw[i] = VIEW("");
 
-	forget_places(in);
-	state->places = allocate(file->header.width, sizeof *state->places);
-	state->own = allocate(file->header.width + SCAN_WIDTH, sizeof *state->own);
-	same = file->header.width == in->header.width;
+	state->own = file->header.width == in->header.width ? in->raw : state->spare;
 	for (size_t i = 0; i < file->header.width; i++) {
 		state->places[i] = header_match(&in->header, &file->header, i);
 		if (state->places[i] == NOT_FOUND)
 			die_at_line(in->input, "the column %s matches no column of the other files",
 				    header_name(&file->header, i).at);
-		same = same && state->places[i] == i;
+		if (state->places[i] != i)
+			state->own = state->spare;
 	}
-	if (same)
-		forget_places(in);
 }
 
 static void start_rows(struct tsv_reader *in, struct tsv_file *files, size_t count)
@@ -84,6 +70,8 @@ static void start_rows(struct tsv_reader *in, struct tsv_file *files, size_t cou
 	in->state = allocate(1, sizeof *in->state);
 	in->state->files = files;
 	in->state->end = files + count;
+	in->state->places = allocate(in->header.width + 1, sizeof *in->state->places);
+	in->state->spare = allocate(in->header.width + SCAN_WIDTH, sizeof *in->cells);
 	in->state->decoded = allocate(in->header.width, sizeof *in->cells);
 	enter_file(in, files);
 }
@@ -175,7 +163,8 @@ void tsv_close(struct tsv_reader *in)
 		return;
 	for (struct tsv_file *file = in->state->files; file < in->state->end; file++)
 		close_file(file);
-	forget_places(in);
+	free(in->state->places);
+	free(in->state->spare);
 	buf_free(&in->state->decoded_text);
 	buf_free(&in->state->joined_line);
 	free(in->state->decoded);
@@ -298,7 +287,7 @@ static bool accept_line(struct tsv_reader *in, struct split split)
 		die_at_line(in->input,
 			    "the header is repeated; to join tables, name each as a file");
 
-	if (state->places)
+	if (state->own != in->raw)
 		for (size_t i = 0; i < width; i++)
 			in->raw[state->places[i]] = state->own[i];
 	in->cells = in->raw;
@@ -334,7 +323,7 @@ struct view tsv_line(struct tsv_reader *in)
 {
 	struct buf *joined = &in->state->joined_line;
 
-	if (!in->state->places)
+	if (in->state->own == in->raw)
 		return in->state->line;
 	joined->len = 0;
 	for (size_t i = 0; i < in->header.width; i++) {

@@ -38,8 +38,7 @@ void pipeline_add(struct pipeline *pipeline, bool is_new_stage, const char *cons
 
 void pipeline_pass(struct pipeline *pipeline, struct cli_words words)
 {
-	for (size_t i = 0; i < words.len; i++)
-		ARRAY_PUSH(pipeline->words, words.at[i]);
+	ARRAY_APPEND(pipeline->words, words);
 }
 
 void pipeline_option(struct pipeline *pipeline, const char *name, const char *value_or_null)

@@ -89,8 +89,7 @@ bool path_finds_siblings(void)
 	bool is_ours;
 
 	while (!found && view_split(&rest, ':', &folder)) {
-		path.len = 0;
-		buf_printf(&path, "%.*s/launch-with-timeout", VIEW_ARGS(folder));
+		buf_format(&path, "%.*s/launch-with-timeout", VIEW_ARGS(folder));
 		found = realpath(buf_str(&path), NULL);
 	}
 	is_ours = found && strcmp(dirname(found), own_folder()) == 0;

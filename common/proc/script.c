@@ -43,7 +43,7 @@ static int by_place(const void *one, const void *other)
 
 	if (a->at != b->at)
 		return a->at < b->at ? -1 : 1;
-	return (a->order > b->order) - (a->order < b->order);
+	return ORDER(a->order, b->order);
 }
 
 /*

@@ -27,9 +27,7 @@ static pid_t find_service(pid_t first)
 	pid_t writer = 0;
 	struct task shell;
 
-	for (size_t i = 0; i < processes.len; i++) {
-		const struct task *task = &processes.at[i];
-
+	FOR_EACH (task, processes) {
 		if (task->parent == first && task->state != 'Z' &&
 		    !view_find(read_proc(&io, task->id, "io"), "wchar: 0\n")) {
 			writer = task->id;

@@ -257,9 +257,7 @@ static size_t signal_all(struct tree *tree, int signal_number)
 		tree->sent_signals |= UINT64_C(1) << (signal_number - 1);
 	if (group && kill(-group, signal_number) != 0 && !tree->leader_ended)
 		kill(tree->leader, signal_number); /* it leads no group */
-	for (size_t i = 0; i < processes.len; i++) {
-		const struct task *process = &processes.at[i];
-
+	FOR_EACH (process, processes) {
 		if (process->group != group && process->id != group)
 			kill(process->id, signal_number);
 		if (process->state == 'T')

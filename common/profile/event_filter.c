@@ -78,8 +78,8 @@ enum event_use event_filter_consider(struct event_filter *filter, struct view na
 {
 	size_t number = filter->latest;
 
-	if (filter->all.len == 0 || !view_equal(name, intern_key(&filter->names, number)))
-		number = filter->latest = intern_add(&filter->names, name);
+	if (filter->all.len == 0 || !view_equal(name, intern_key(&filter->all.keys, number)))
+		number = filter->latest = intern_add(&filter->all.keys, name);
 
 	if (number == filter->all.len)
 		return add_event(filter, name);
@@ -92,8 +92,7 @@ static void list_events(struct buf *list, const struct event_filter *filter, boo
 {
 	size_t listed = 0;
 
-	for (size_t i = 0; i < filter->all.len; i++) {
-		const struct event *event = &filter->all.at[i];
+	FOR_EACH (event, filter->all) {
 
 		if (event->is_taken != taken || event->matches != (filter->rank != RANK_NO_MATCH))
 			continue;
@@ -102,7 +101,7 @@ static void list_events(struct buf *list, const struct event_filter *filter, boo
 			buf_add_str(list, "...");
 			break;
 		}
-		buf_printf(list, "%s (%" PRIu64 " sample%s)", quoted(intern_key(&filter->names, i)),
+		buf_printf(list, "%s (%" PRIu64 " sample%s)", quoted(MAP_KEY(filter->all, event)),
 			   event->samples, event->samples == 1 ? "" : "s");
 	}
 }
@@ -116,7 +115,7 @@ struct view event_filter_taken(const struct event_filter *filter)
 {
 	for (size_t i = 0; i < filter->all.len; i++)
 		if (filter->all.at[i].is_taken)
-			return intern_key(&filter->names, i);
+			return intern_key(&filter->all.keys, i);
 	return VIEW("");
 }
 
@@ -135,6 +134,6 @@ void event_filter_finish(struct event_filter *filter, bool tell)
 			buf_str(&others));
 	buf_free(&taken);
 	buf_free(&others);
-	intern_free(&filter->names);
+	intern_free(&filter->all.keys);
 	free(filter->all.at);
 }

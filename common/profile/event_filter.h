@@ -17,8 +17,7 @@ struct event_filter {
 	const char *source; /* for messages, or NULL */
 	size_t latest;
 	int rank; /* of the event taken; 0 before there is one */
-	struct intern names;
-	ARRAY(struct event) all;
+	MAP(struct event) all;
 };
 
 enum event_use {

@@ -71,8 +71,7 @@ static uint32_t frame_of(struct jfr *jfr, struct json frame)
 
 	jfr->name.len = jfr->file.len = 0;
 	add_class(&jfr->name, class);
-	buf_separate(&jfr->name, ".");
-	buf_add(&jfr->name, member_text(method, "name"));
+	buf_add(buf_separate(&jfr->name, "."), member_text(method, "name"));
 	buf_add(&jfr->file, (struct view){ path, strcspn(path, "$") });
 	buf_separate(&jfr->file, ".java");
 	return import_frame(
@@ -269,10 +268,8 @@ static pid_t start_jfr(char *path, struct process_streams streams)
 {
 	struct buf events = { 0 };
 
-	for (size_t i = 0; i < LENGTH_OF(types); i++) {
-		buf_separate(&events, ",");
-		buf_add_str(&events, types[i].name);
-	}
+	for (size_t i = 0; i < LENGTH_OF(types); i++)
+		buf_add_str(buf_separate(&events, ","), types[i].name);
 
 	pid_t pid = process_start((char *[]){ "jfr", "-J-Duser.timezone=UTC", "-J-XX:+UseSerialGC",
 					      "-J-XX:TieredStopAtLevel=1", "print", "--json",

@@ -30,10 +30,11 @@ struct receiver {
 	struct buf fields;
 };
 
-static void *start(void *builder)
+static void *start(void *builder, struct output *out)
 {
 	struct receiver *receiver = allocate(1, sizeof *receiver);
 
+	(void)out;
 	receiver->builder = builder;
 	for (size_t i = 0; i < FIELDS; i++)
 		receiver->needs[i] = is_field_needed(receiver->builder->options, i);

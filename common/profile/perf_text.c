@@ -40,9 +40,9 @@ static void start(void *context, struct output *out)
 	struct worker *worker = context;
 	const struct reading *reading = worker->reading;
 
-	(void)out;
-	worker->script = (struct script){ reading->in_order.options, reading->sink.add,
-					  .receiver = reading->sink.start(reading->sink.context) };
+	worker->script =
+		(struct script){ reading->in_order.options, reading->sink.add,
+				 .receiver = reading->sink.start(reading->sink.context, out) };
 	worker->piece = input_from_memory(VIEW(""), reading->in->name);
 }
 
@@ -64,12 +64,18 @@ static void work(void *context)
 	script_end_sample(&worker->script);
 }
 
+static void commit(const struct sample_sink *sink, const struct script *script)
+{
+	if (sink->commit)
+		sink->commit(script->receiver);
+}
+
 static void finish(void *context)
 {
 	struct worker *worker = context;
 	struct script_counts *all = &worker->reading->in_order.counts, own = worker->script.counts;
 
-	worker->reading->sink.commit(worker->script.receiver);
+	commit(&worker->reading->sink, &worker->script);
 	all->samples += own.samples;
 	all->lost_records += own.lost_records;
 	deepest_add(&all->deepest, own.deepest.depth, own.deepest.samples);
@@ -89,7 +95,8 @@ uint64_t read_perf_text(struct input *in, const struct script_options *options,
 {
 	struct reading reading = { in,
 				   sink,
-				   { *options, sink.add, .receiver = sink.start(sink.context) } };
+				   { *options, sink.add,
+				     .receiver = sink.start(sink.context, &standard_output) } };
 	struct worker model = { .reading = &reading };
 	struct script *script = &reading.in_order;
 	const struct script_counts *counts = &script->counts;
@@ -100,7 +107,7 @@ uint64_t read_perf_text(struct input *in, const struct script_options *options,
 	if (in->file_size > 0 && !options->partial && take_lines(in, whole_samples(in), piece)) {
 		script_read(script, piece);
 		script_end_sample(script);
-		sink.commit(script->receiver);
+		commit(&sink, script);
 		if (script->hints.has_begun)
 			work_in_order((struct ordered_work){ &model, sizeof model, start, take,
 							     work, finish, stop },
@@ -108,10 +115,10 @@ uint64_t read_perf_text(struct input *in, const struct script_options *options,
 	}
 	while (take_lines(in, whole_lines(in), piece)) {
 		script_read(script, piece);
-		sink.commit(script->receiver);
+		commit(&sink, script);
 	}
 	script_end_sample(script);
-	sink.commit(script->receiver);
+	commit(&sink, script);
 	sink.stop(script->receiver);
 	script_free(script);
 	input_close(piece);

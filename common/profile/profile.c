@@ -136,7 +136,6 @@ void profile_sum_runs(struct profile *profile)
 {
 	for (size_t run = 0; run < profile->runs.len; run++)
 		profile->runs.at[run].total = 0;
-	for (size_t i = 0; i < profile->stacks.len; i++)
-		profile->runs.at[profile->stacks.at[i].run].total +=
-			profile->stacks.at[i].weight.real;
+	FOR_EACH (stack, profile->stacks)
+		profile->runs.at[stack->run].total += stack->weight.real;
 }

@@ -13,11 +13,12 @@ struct receiver {
 	size_t *total, added;
 };
 
-static void *start(void *context)
+static void *start(void *context, struct output *out)
 {
 	struct tally *tally = context;
 	struct receiver *receiver = allocate(1, sizeof *receiver);
 
+	(void)out;
 	receiver->total = tally->receivers++ > 0 ? &tally->by_threads : &tally->in_order;
 	return receiver;
 }
