@@ -1,4 +1,5 @@
 /* Gives a function one name in every run and build. stack-diff(1) lists what is taken off. */
+#include "common/dotnet/spelling.h"
 #include "common/profile/names.h"
 
 #define DIGITS "0123456789"
@@ -174,16 +175,36 @@ static struct view without_return_type(struct view name)
 	return view_after(name, start);
 }
 
+/*
+ * Compilers number lambdas and local functions by a place in the class, which new code shifts. It
+ * is the 3 in C#'s <Run>b__3_0, <>c__DisplayClass3_0 and <Run>g__Step|3_0, and in Java's
+ * lambda$run$3.
+ */
+static size_t ordinal_length(struct view before, struct view rest)
+{
+	if (view_ends_with(before, ">b__") || view_ends_with(before, "<>c__DisplayClass") ||
+	    view_ends_with(before, "|")) {
+		size_t digits = span_of(rest, DIGITS);
+
+		return digits > 0 && span_of(view_after(rest, digits), "_") == 1 ? digits + 1 : 0;
+	}
+	if (view_take(&rest, "$") && span_of(rest, DIGITS) == rest.len && rest.len > 0 &&
+	    view_find(before, "lambda$"))
+		return 1 + rest.len;
+	return 0;
+}
+
 static void add_lasting_part(struct buf *stack, struct view name)
 {
 	size_t start = stack->len;
-	bool is_made = view_find(name, "$");
+	bool is_made = view_find(name, "$") || view_find(name, ">b__") || view_find(name, ">g__");
 
 	while (drop_mark(&name))
 		;
 	name = without_return_type(name);
 	while (is_made && name.len > 0) {
-		size_t len = jvm_address_length(view_after(buf_view(stack), start), name);
+		struct view before = view_after(buf_view(stack), start);
+		size_t len = jvm_address_length(before, name) + ordinal_length(before, name);
 
 		if (len == 0)
 			buf_add_char(stack, name.at[0]);
@@ -196,7 +217,7 @@ static void add_lasting_part(struct buf *stack, struct view name)
 void add_comparable_name(struct buf *stack, struct frame_cells *frame,
 			 const struct name_style *style)
 {
-	struct buf names = { 0 };
+	struct buf names = { 0 }, written = { 0 };
 
 	split_name(frame);
 	if (frame->name.len == 0 && frame->source.len > 0)
@@ -205,7 +226,11 @@ void add_comparable_name(struct buf *stack, struct frame_cells *frame,
 	else
 		add_frame_name(&names, frame->name, frame->module, style);
 	for (struct view rest = buf_view(&names), name;
-	     rest.len > 0 && view_split(&rest, ';', &name);)
-		add_lasting_part(stack, name);
+	     rest.len > 0 && view_split(&rest, ';', &name);) {
+		written.len = 0;
+		add_source_name(&written, name);
+		add_lasting_part(stack, buf_view(&written));
+	}
 	buf_free(&names);
+	buf_free(&written);
 }

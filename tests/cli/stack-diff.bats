@@ -235,9 +235,20 @@ assert_first() {
 		parse.part.0.isra.1|parse.cold|parse|
 		app::run::h0123456789abcdef|app::run::hfedcba9876543210|app::run|
 		App::Run(int32)[Tier0]|App::Run(int32)[OptimizedTier1]|App::Run(int32)|
+		App+<Run>d__3`1[T].MoveNext|App+<Run>d__12`1[T].MoveNext|App.Run|
+		App+<>c.<Run>b__3_1|App+<>c.<Run>b__12_1|App+<>c.<Run>b__1|
+		App+<>c__DisplayClass3_0.<Run>b__1|App+<>c__DisplayClass4_0.<Run>b__1|App+<>c__DisplayClass0.<Run>b__1|
+		App.lambda$run$3|App.lambda$run$12|App.lambda$run|
 		App.run_[0]|App.run_[j]|App.run|
 		App$$Lambda$14/0x0000000800c03000.get|App$$Lambda$15+0x00007f3a10003000.1234.get|App$$Lambda.get|
 	END
+}
+
+@test "stack-diff knows a local function of C# after its method has moved" {
+	printf 'Main;App.<Run>g__Step|%s\nMain;Other 500\n' '3_0 500' >base.txt
+	printf 'Main;App.<Run>g__Step|%s\nMain;Other 500\n' '4_0 900' >cand.txt
+	run -1 stack-diff base.txt cand.txt
+	assert_first 'function pct' 'App.<Run>g__Step|0|80'
 }
 
 @test "stack-diff calls nothing new or gone because of inlining" {
