@@ -181,8 +181,7 @@ static bool may_be_waiting(const struct regression *regression, const struct ans
 	double rise_s = regression->figures.cand.real - regression->figures.base.real;
 
 	return view_is(regression->metric, "wall_s") &&
-	       study_shows_waiting(answer->study, rise_s) &&
-	       !(answer->is_proven && answer->size > rise_s * 1e9 / 2);
+	       study_shows_waiting(answer->study, rise_s) && answer->size <= rise_s * 1e9 / 2;
 }
 
 static void explain(size_t number, const struct job *cand, double deadline, struct tsv_writer *out)

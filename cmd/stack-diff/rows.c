@@ -12,7 +12,8 @@ static const double users_advantage = 4;
 
 struct row {
 	struct view function, caller, source;
-	bool is_users, is_one_sided;
+	bool is_users, is_one_sided, comes_first;
+	double least_loss; /* the near end of the interval; negative if it may be a gain */
 	struct judgement figures;
 	struct buf note, beneath;
 };
@@ -37,6 +38,13 @@ static double level_of(const struct report *report)
 	       (double)report->options->looks;
 }
 
+/* Half the width of the 95% interval. */
+static double reach_of(const struct sides *sides, struct change change)
+{
+	return sides->runs > 2 ? doubt_of(sides, change) * student_quantile(0.05, sides->runs - 2)
+			       : INFINITY;
+}
+
 static struct judgement judge_change(const struct report *report, struct change change)
 {
 	const struct sides *sides = report->sides;
@@ -54,7 +62,7 @@ static struct judgement judge_change(const struct report *report, struct change 
 	figures.margin = margin_of(sides, change);
 	figures.margin_pct = percent_of_base(&figures, figures.margin);
 	if (sides->runs > 2) {
-		double reach = error * student_quantile(0.05, sides->runs - 2);
+		double reach = reach_of(sides, change);
 		double beyond = fabs(delta) - figures.margin / 2;
 
 		figures.p = beyond > 0 ? student_p(beyond / error, sides->runs - 2) : 1;
@@ -131,6 +139,9 @@ static void add_cause(struct report *report, const struct cause *cause)
 	size_t others;
 	uint32_t caller = find_caller(sides, cause, &others);
 
+	row.least_loss =
+		delta_of(cause->change) * (report->metric->terms.higher_is_better ? -1 : 1) -
+		reach_of(sides, cause->change);
 	if (caller != HIDDEN) {
 		row.caller = profile_name(profile, caller);
 		add_note(&row, "called from ", row.caller);
@@ -152,19 +163,32 @@ static void add_cause(struct report *report, const struct cause *cause)
 	ARRAY_PUSH(report->rows, row);
 }
 
-static double importance_of(const struct row *row)
+static double importance_of(const struct row *row, double change)
 {
-	return fabs(row->figures.delta.real) * (row->is_users ? users_advantage : 1);
+	return change * (row->is_users ? users_advantage : 1);
+}
+
+/* A small cause can be proven sooner than the main one, and must not be taken for the answer. */
+static void mark_first(struct report *report)
+{
+	double largest = 0;
+
+	FOR_EACH (row, report->rows)
+		if (row->figures.verdict == VERDICT_REGRESSION)
+			largest = MAX(largest, importance_of(row, fabs(row->figures.delta.real)));
+	FOR_EACH (row, report->rows)
+		row->comes_first = row->figures.verdict == VERDICT_REGRESSION ||
+				   (largest > 0 && importance_of(row, row->least_loss) > largest);
 }
 
 static int compare_causes(const void *left, const void *right)
 {
 	const struct row *a = left, *b = right;
-	bool a_regressed = a->figures.verdict == VERDICT_REGRESSION;
-	double a_size = importance_of(a), b_size = importance_of(b);
+	double a_size = importance_of(a, fabs(a->figures.delta.real));
+	double b_size = importance_of(b, fabs(b->figures.delta.real));
 
-	if (a_regressed != (b->figures.verdict == VERDICT_REGRESSION))
-		return a_regressed ? -1 : 1;
+	if (a->comes_first != b->comes_first)
+		return a->comes_first ? -1 : 1;
 	return a_size != b_size ? (a_size < b_size) - (a_size > b_size)
 				: view_compare(a->function, b->function);
 }
@@ -186,6 +210,7 @@ static void add_causes(struct report *report, stack_list *rest)
 		add_cause(report, &cause);
 		free(cause.stacks.at);
 	}
+	mark_first(report);
 	ARRAY_SORT(report->rows, compare_causes);
 }
 

@@ -78,6 +78,19 @@ explain() {
 	assert_regex "$(cells message)" '^scan.*waiting'
 }
 
+@test "job-explain calls nothing waiting while a rise in CPU time, not yet proven, accounts for it" {
+	sed -i '/^frame/i grep -q waits ../asked || mix=$((mix + $(sed -n "$(grep -c "${PWD##*/}" ../runs)p" noise) + 0))' bin/runtime
+	sed -i '2a [ "${PWD##*/}" = base ] || sleep 0.1' bin/runtime
+	comparison 'a|wall_s|fail||regression|1|1.06'
+	echo 2000 100 >base/weights
+	echo 2000 600 >cand/weights
+	touch base/noise
+	printf '%s\n' -200 200 >cand/noise
+	explain 1
+	assert_regex "$(cells message)" '^mix, app.c:7   \+[0-9.]+ ms; changed on this branch$'
+	assert [ "$(cells n_cand)" -gt 3 ]
+}
+
 @test "job-explain runs nothing without a regression that still stands" {
 	comparison 'a|cpu_s|pass||same|1|1' 'a|wall_s|pass||regression|1|2'
 	run -0 job-explain comparison.tsv <jobs.tsv

@@ -87,6 +87,20 @@ assert_causes() {
 	assert_causes 'Render|regression|called from Main' 'Parse|improvement|called from Main'
 }
 
+@test "stack-diff puts a small proven cause after one that is surely larger, but not after noise" {
+	local first run weight weights
+	while read -r first weights; do
+		steps 1000 1000 1000 'Main;Setup 0 100' 'Main;Compile 100 0'
+		run=0
+		for weight in $weights; do echo "Main;Compile $weight" >>"cand/$((++run))"; done
+		run -1 stack-diff base cand
+		assert_first 'function verdict' "$first"
+	done <<-'END'
+		Compile|inconclusive 1500 3000 4000 6000 9000
+		Setup|regression 100 100 100 3000 9000
+	END
+}
+
 @test "stack-diff names a function that got faster, and passes" {
 	steps 1000 600 1000
 	assert_causes 'Render|improvement|called from Main'
