@@ -88,11 +88,10 @@ assert_causes() {
 }
 
 @test "stack-diff puts a small proven cause after one that is surely larger, but not after noise" {
-	local first run weight weights
+	local first weights n
 	while read -r first weights; do
 		steps 1000 1000 1000 'Main;Setup 0 100' 'Main;Compile 100 0'
-		run=0
-		for weight in $weights; do echo "Main;Compile $weight" >>"cand/$((++run))"; done
+		for n in {1..5}; do echo "Main;Compile $(cut -d ' ' -f "$n" <<<"$weights")" >>"cand/$n"; done
 		run -1 stack-diff base cand
 		assert_first 'function verdict' "$first"
 	done <<-'END'
