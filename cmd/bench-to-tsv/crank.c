@@ -22,67 +22,59 @@ static const struct {
 };
 
 /* Latencies are in milliseconds, but bombardier's were once in microseconds. */
-static double latency_scale(struct reader *reader, struct json job, const char *key)
+static double latency_scale(struct json job, const char *key)
 {
 	struct json metadata = json_member(job, "metadata");
 
 	if (json_object_is_type(metadata.value, json_type_array))
 		FOR_ITEMS (about, metadata)
 			if (view_is(member_text(about, "name"), key) &&
-			    text_matches(reader, member_text(about, "description"),
+			    text_matches(member_text(about, "description"),
 					 "\\((?<unit>[num]?s)\\)"))
-				return nanoseconds_in(captured(reader, "unit"));
+				return nanoseconds_in(captured("unit"));
 	return view_starts_with(view_of(key), "bombardier/") ? 1e3 : 1e6;
 }
 
-static void set_figure(struct results *results, struct sample *sample, struct view name,
-		       double value)
+static void set_figure(struct sample *sample, struct view name, double value)
 {
 	for (size_t i = 0; i < LENGTH_OF(FIGURES); i++)
 		if (view_is(name, FIGURES[i].name))
-			set_own(results, sample, FIGURES[i].column, value * FIGURES[i].scale);
+			set_own(sample, FIGURES[i].column, value * FIGURES[i].scale);
 }
 
 /* A load generator gives most results twice: under its own name, and under http. */
-static void add_load_result(struct reader *reader, struct benchmark *benchmark, struct json job,
-			    struct json result)
+static void add_load_result(struct benchmark *benchmark, struct json job, struct json result)
 {
-	struct results *results = reader->results;
-	struct view name = captured(reader, "name");
+	struct view name = captured("name");
 	double value = json_real(result);
 
-	if (!view_is(captured(reader, "tool"), "http") &&
-	    json_has(json_member(job, "results"), results_format(results, "http/%s", name.at).at))
+	if (!view_is(captured("tool"), "http") &&
+	    json_has(json_member(job, "results"), results_format("http/%s", name.at).at))
 		return;
-	if (view_is(name, "rps/mean")
-		    ? value == 0
-		    : value > 0 && text_matches(reader, name, "(?:badresponses|errors)$"))
-		fail_benchmark(results, benchmark,
-			       results_format(results, "%s is %.0f", result.key, value));
-	set_figure(results, benchmark->last, name, value);
-	if (view_take(&name, "latency/") && text_matches(reader, name, "^(?:mean|max|\\d+)$")) {
-		value *= latency_scale(reader, job, result.key);
-		set_own(results, benchmark->last,
-			results_format(results, "latency_%s%s_ns", name.at[0] == 'm' ? "" : "p",
-				       name.at)
-				.at,
+	if (view_is(name, "rps/mean") ? value == 0
+				      : value > 0 && text_matches(name, "(?:badresponses|errors)$"))
+		fail_benchmark(benchmark, results_format("%s is %.0f", result.key, value));
+	set_figure(benchmark->last, name, value);
+	if (view_take(&name, "latency/") && text_matches(name, "^(?:mean|max|\\d+)$")) {
+		value *= latency_scale(job, result.key);
+		set_own(benchmark->last,
+			results_format("latency_%s%s_ns", name.at[0] == 'm' ? "" : "p", name.at).at,
 			value > 0 ? value : NAN);
 	}
 }
 
-static bool is_load(struct reader *reader, struct json job)
+static bool is_load(struct json job)
 {
 	FOR_MEMBERS (result, json_member(job, "results"))
-		if (text_matches(reader, view_of(result.key), OF_LOAD))
+		if (text_matches(view_of(result.key), OF_LOAD))
 			return true;
 	return false;
 }
 
 /* What tells scenarios apart is in the properties and in a job's variables, if anywhere. */
-static struct view settings_of(struct results *results, struct json properties, struct json job)
+static struct view settings_of(struct json properties, struct json job)
 {
 	struct buf lines = { 0 };
-	struct view kept;
 
 	FOR_MEMBERS (property, properties)
 		if (strcmp(property.key, "command-line") != 0)
@@ -90,66 +82,61 @@ static struct view settings_of(struct results *results, struct json properties, 
 	FOR_MEMBERS (variable, json_member(job, "variables"))
 		if (!json_has(properties, variable.key))
 			buf_printf(&lines, "%s=%s\n", variable.key, json_shown(variable));
-	kept = results_keep(results, buf_view(&lines));
-	buf_free(&lines);
-	return kept;
+	return results_keep(results_take(&lines));
 }
 
-static void add_job(struct reader *reader, struct json properties, struct json job)
+static void add_job(struct json properties, struct json job)
 {
-	struct results *results = reader->results;
 	struct benchmark *benchmark =
-		add_benchmark(results, view_of(job.key), member_text(properties, "scenario"));
-	struct sample *sample = add_sample(results, benchmark);
-	bool is_server = !is_load(reader, job);
+		add_benchmark(view_of(job.key), member_text(properties, "scenario"));
+	struct sample *sample = add_sample(benchmark);
+	bool is_server = !is_load(job);
 
-	benchmark->settings = settings_of(results, properties, job);
+	benchmark->settings = settings_of(properties, job);
 	FOR_MEMBERS (result, json_member(job, "results")) {
 		struct view name = view_of(result.key);
 
 		if (!json_is_number(result))
 			continue;
-		if (text_matches(reader, name, OF_LOAD))
-			add_load_result(reader, benchmark, job, result);
+		if (text_matches(name, OF_LOAD))
+			add_load_result(benchmark, job, result);
 		else if (!view_starts_with(name, "benchmarks/") && !view_find(name, "-counter/"))
-			set_counter(results, sample, name, json_real(result));
+			set_counter(sample, name, json_real(result));
 		else if (is_server)
-			set_figure(results, sample, name, json_real(result));
+			set_figure(sample, name, json_real(result));
 	}
 }
 
 /* A job that runs BenchmarkDotNet passes on a part of its brief report. */
-static void add_dotnet_benchmarks(struct results *results, struct json reports)
+static void add_dotnet_benchmarks(struct json reports)
 {
 	FOR_ITEMS (report, reports) {
 		struct json statistics = json_member(report, "statistics");
 		struct benchmark *benchmark =
-			add_benchmark(results, member_text(report, "fullName"), VIEW(""));
+			add_benchmark(member_text(report, "fullName"), VIEW(""));
 
 		if (isnan(member_real(statistics, "mean")))
 			continue;
-		add_timings(results, benchmark, (struct json){ 0 },
-			    json_member(statistics, "median"), json_member(statistics, "mean"), 1);
-		set_own(results, benchmark->last, "allocated_bytes",
+		add_timings(benchmark, (struct json){ 0 }, json_member(statistics, "median"),
+			    json_member(statistics, "mean"), 1);
+		set_own(benchmark->last, "allocated_bytes",
 			member_real(json_member(report, "memory"), "bytesAllocatedPerOperation"));
 	}
 }
 
 void read_crank_json(struct reader *reader)
 {
-	struct results *results = reader->results;
 	struct json all = json_member(reader->document, "jobResults");
 	struct json reports = json_member(reader->document, "benchmarks");
 
-	add_dotnet_benchmarks(results, reports);
+	add_dotnet_benchmarks(reports);
 	FOR_MEMBERS (job, json_member(all, "jobs")) {
 		if (json_count(reports) == 0)
-			add_dotnet_benchmarks(results, json_member(job, "benchmarks"));
-		add_job(reader, json_member(all, "properties"), job);
+			add_dotnet_benchmarks(json_member(job, "benchmarks"));
+		add_job(json_member(all, "properties"), job);
 	}
 	if (json_integer(json_member(reader->document, "returnCode")) == 0)
 		return;
-	for (size_t i = results->run_start; i < results->benchmarks.len; i++)
-		fail_benchmark(results, results->benchmarks.at[i],
-			       VIEW("crank's returnCode says that a job failed"));
+	FOR_EACH (benchmark, current_run())
+		fail_benchmark(*benchmark, VIEW("crank's returnCode says that a job failed"));
 }

@@ -20,29 +20,29 @@ static struct throughput throughput_of(struct view kind, double amount)
 }
 
 /* A measurement of the user's own, such as of cycles, has another unit. */
-static struct sample *add_measured(struct results *results, struct benchmark *benchmark,
-				   double value, struct view unit, struct throughput throughput)
+static struct sample *add_measured(struct benchmark *benchmark, double value, struct view unit,
+				   struct throughput throughput)
 {
 	double time_ns = value * nanoseconds_in(unit);
 	struct sample *sample;
 
 	if (unit.len > 0 && isnan(nanoseconds_in(unit))) {
-		sample = add_sample(results, benchmark);
-		set_counter(results, sample, unit, value);
+		sample = add_sample(benchmark);
+		set_counter(sample, unit, value);
 		return sample;
 	}
-	sample = add_timing(results, benchmark, time_ns);
+	sample = add_timing(benchmark, time_ns);
 	if (throughput.column)
-		set_own(results, sample, throughput.column, throughput.amount * 1e9 / time_ns);
+		set_own(sample, throughput.column, throughput.amount * 1e9 / time_ns);
 	return sample;
 }
 
 /* Each sample is the total of a batch of iterations. */
-static void add_batches(struct reader *reader, struct benchmark *benchmark, struct json counts,
-			struct json totals, struct view unit, struct throughput throughput)
+static void add_batches(struct benchmark *benchmark, struct json counts, struct json totals,
+			struct view unit, struct throughput throughput)
 {
 	for (size_t i = 0; i < MAX(json_count(counts), json_count(totals)); i++)
-		add_measured(reader->results, benchmark,
+		add_measured(benchmark,
 			     json_real(json_item(totals, i)) / json_real(json_item(counts, i)),
 			     unit, throughput);
 }
@@ -55,8 +55,7 @@ static struct view folder_of(const char *path)
 }
 
 /* Returns the name that benchmark.json gives. */
-static struct view read_description(struct results *results, const char *path,
-				    struct throughput *throughput)
+static struct view read_description(const char *path, struct throughput *throughput)
 {
 	struct input *in = input_open(path);
 	struct view text = read_text(in, LONGEST_JSON_LINE);
@@ -64,7 +63,7 @@ static struct view read_description(struct results *results, const char *path,
 
 	FOR_MEMBERS (kind, json_member(description, "throughput"))
 		*throughput = throughput_of(view_of(kind.key), json_object_get_double(kind.value));
-	text = results_keep(results, member_text(description, "full_id"));
+	text = results_keep(member_text(description, "full_id"));
 	json_object_put(description.value);
 	input_close(in);
 	return text;
@@ -73,28 +72,26 @@ static struct view read_description(struct results *results, const char *path,
 /* The files of one folder are about one run of one benchmark, which they do not name. */
 static struct benchmark *benchmark_of_folder(struct reader *reader, struct throughput *throughput)
 {
-	struct results *results = reader->results;
 	struct view folder = folder_of(reader->input->name);
-	struct view path = results_keep(
-		results, results_format(results, "%.*sbenchmark.json", VIEW_ARGS(folder)));
+	struct view path = results_keep(results_format("%.*sbenchmark.json", VIEW_ARGS(folder)));
 	struct view name = VIEW("Criterion");
 	struct benchmark **benchmark;
 
 	if (folder.len > 0 || !view_is(view_of(reader->input->name), "stdin")) {
 		if (access(path.at, F_OK) == 0)
-			name = read_description(results, path.at, throughput);
-		else if (text_matches(reader, folder,
+			name = read_description(path.at, throughput);
+		else if (text_matches(folder,
 				      "^(?|(?:.*/)?criterion/(?<name>.+)|(?:.*/)?(?<name>[^/]+)(?=/"
 				      "(?:new|base)/$))/[^/]+/$"))
-			name = captured(reader, "name");
+			name = captured("name");
 	}
 	if (view_is(name, "Criterion")) {
 		warning("%s: no benchmark.json beside it names the benchmark", reader->input->name);
-		return add_benchmark(results, name, VIEW(""));
+		return add_benchmark(name, VIEW(""));
 	}
-	benchmark = marked_benchmark(results, path);
+	benchmark = marked_benchmark(path);
 	if (!*benchmark)
-		*benchmark = add_benchmark(results, name, VIEW(""));
+		*benchmark = add_benchmark(name, VIEW(""));
 	return *benchmark;
 }
 
@@ -103,7 +100,7 @@ void read_criterion_sample(struct reader *reader)
 	struct throughput throughput = { 0 };
 	struct benchmark *benchmark = benchmark_of_folder(reader, &throughput);
 
-	add_batches(reader, benchmark, json_member(reader->document, "iters"),
+	add_batches(benchmark, json_member(reader->document, "iters"),
 		    json_member(reader->document, "times"), VIEW("ns"), throughput);
 	FOR_ITEMS (time, json_member(reader->document, "times"))
 		benchmark->measured_ns += json_real(time);
@@ -115,28 +112,17 @@ void read_criterion_estimates(struct reader *reader)
 	struct throughput throughput = { 0 };
 	struct benchmark *benchmark = benchmark_of_folder(reader, &throughput);
 
-	add_measured(reader->results, benchmark, median, VIEW("ns"), throughput)->statistic =
-		MEDIAN;
+	add_measured(benchmark, median, VIEW("ns"), throughput)->statistic = MEDIAN;
 }
 
-static struct benchmark *benchmark_of_row(struct results *results, const struct csv_reader *csv)
+static struct benchmark *benchmark_of_row(const struct csv_reader *csv)
 {
-	static const char *const parts[] = { "group", "function", "value" };
-	struct benchmark *benchmark;
 	struct buf name = { 0 };
 
-	for (size_t i = 0; i < LENGTH_OF(parts); i++) {
-		struct view part = csv_text(csv, csv_require(csv, parts[i]));
-
-		if (part.len > 0)
-			buf_separate(&name, "/");
-		else if (i == 0)
-			csv_refuse(csv, csv_require(csv, parts[i]), "a benchmark's name");
-		buf_add(&name, part);
-	}
-	benchmark = get_benchmark(results, buf_view(&name), VIEW(""));
-	buf_free(&name);
-	return benchmark;
+	buf_add(&name, required_text(csv, csv_require(csv, "group"), "a benchmark's name"));
+	buf_add_part(&name, "/", csv_text(csv, csv_require(csv, "function")));
+	buf_add_part(&name, "/", csv_text(csv, csv_require(csv, "value")));
+	return get_benchmark(results_take(&name), VIEW(""));
 }
 
 /* Before version 0.3, raw.csv had only times. Batches never shrink, but a cut count does. */
@@ -155,17 +141,17 @@ void read_criterion_csv(struct reader *reader)
 	double batch = INFINITY, batch_before = 0;
 
 	while (csv_next(csv)) {
-		struct benchmark *benchmark = benchmark_of_row(reader->results, csv);
+		struct benchmark *benchmark = benchmark_of_row(csv);
 		struct throughput throughput = throughput_of(csv_text(csv, kind), 0);
+		struct view measured_in =
+			unit == NOT_FOUND ? VIEW("ns") : required_text(csv, unit, "a unit");
 
-		if (unit != NOT_FOUND && csv_text(csv, unit).len == 0)
-			csv_refuse(csv, unit, "a unit");
 		if (throughput.column)
 			throughput.amount = csv_number(csv, amount).real;
 		batch_before = batch;
 		batch = csv_number(csv, count).real;
-		add_measured(reader->results, benchmark, csv_number(csv, total).real / batch,
-			     unit == NOT_FOUND ? VIEW("ns") : csv_text(csv, unit), throughput);
+		add_measured(benchmark, csv_number(csv, total).real / batch, measured_in,
+			     throughput);
 	}
 	if (!is_ended && batch < batch_before)
 		die_at_line(reader->input, "the last row ends early; was the file cut short?");
@@ -180,16 +166,16 @@ void read_criterion_messages(struct reader *reader)
 		struct benchmark *benchmark;
 
 		if (line_matches(reader, "^thread '.*' .*panicked at |^[Ee]rror: "))
-			fail_file(reader->results, reader->line);
+			fail_file(reader->line);
 		if (!view_starts_with(reader->line, "{"))
 			continue;
 		message = parse_json_line(reader);
 		if (!view_is(member_text(message, "reason"), "benchmark-complete"))
 			continue;
 		rate = json_item(json_member(message, "throughput"), 0);
-		benchmark = get_benchmark(reader->results, member_text(message, "id"), VIEW(""));
+		benchmark = get_benchmark(member_text(message, "id"), VIEW(""));
 		benchmark->fork++;
-		add_batches(reader, benchmark, json_member(message, "iteration_count"),
+		add_batches(benchmark, json_member(message, "iteration_count"),
 			    json_member(message, "measured_values"),
 			    view_trim(member_text(message, "unit")),
 			    throughput_of(member_text(rate, "unit"),

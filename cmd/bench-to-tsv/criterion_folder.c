@@ -21,8 +21,7 @@ typedef ARRAY(struct saved) saved_list;
 
 static void read_below(struct reader *reader, struct buf *path, int depth, saved_list *all)
 {
-	struct results *results = reader->results;
-	size_t len = path->len, known = results->benchmarks.len;
+	size_t len = path->len, known = all_benchmarks().len;
 	struct dirent **entries;
 	struct stat file;
 	int count = depth > DEEPEST ? -1 : scandir(buf_str(path), &entries, NULL, alphasort);
@@ -32,8 +31,8 @@ static void read_below(struct reader *reader, struct buf *path, int depth, saved
 	buf_add_str(path, "/new/sample.json");
 	if (stat(buf_str(path), &file) == 0)
 		read_benchmark_file(reader, buf_str(path));
-	if (results->benchmarks.len > known)
-		ARRAY_PUSH(*all, (struct saved){ results->benchmarks.at[known], file.st_mtime });
+	if (all_benchmarks().len > known)
+		ARRAY_PUSH(*all, (struct saved){ all_benchmarks().at[known], file.st_mtime });
 	for (int i = 0; i < count; i++) {
 		path->len = len;
 		buf_printf(path, "/%s", entries[i]->d_name);
@@ -52,7 +51,7 @@ static int newest_first(const void *left, const void *right)
 }
 
 /* A benchmark that panicked, or that did not run, still has its samples of an earlier run. */
-static void refuse_leftovers(struct results *results, saved_list all)
+static void refuse_leftovers(saved_list all)
 {
 	bool is_left_over = false;
 
@@ -62,7 +61,7 @@ static void refuse_leftovers(struct results *results, saved_list all)
 				LONGEST_PAUSE_S +
 					TIMES_MEASURED * all.at[i - 1].benchmark->measured_ns / 1e9;
 		if (is_left_over)
-			set_outcome(results, all.at[i].benchmark, STATUS_ERROR,
+			set_outcome(all.at[i].benchmark, STATUS_ERROR,
 				    VIEW("its samples are from an earlier run; remove the folder "
 					 "before each run"));
 	}
@@ -70,16 +69,16 @@ static void refuse_leftovers(struct results *results, saved_list all)
 
 void read_criterion_folder(struct reader *reader, const char *folder)
 {
-	size_t mentions = reader->results->mentions;
+	size_t mentions = count_mentions();
 	struct buf path = { 0 };
 	saved_list all = { 0 };
 
 	buf_add_str(&path, folder);
 	read_below(reader, &path, 0, &all);
-	if (reader->results->mentions == mentions)
+	if (count_mentions() == mentions)
 		die("%s: Is a directory, and not one of Criterion's, with new/sample.json below it",
 		    folder);
-	refuse_leftovers(reader->results, all);
+	refuse_leftovers(all);
 	buf_free(&path);
 	free(all.at);
 }

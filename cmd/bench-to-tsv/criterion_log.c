@@ -12,9 +12,10 @@
 /* The program that cargo starts, without the hash of its build. */
 #define TARGET "^ +Running .*?(?<target>[^/ ]+?)(?:-[[:xdigit:]]{16})?\\)?$"
 
+#define A_RESULT "a result as Criterion prints it"
+
 struct log {
 	struct reader *reader;
-	struct results *results;
 	struct view target;
 	struct buf previous;       /* the last line that no rule knew */
 	struct benchmark *running; /* it has started, and has no result yet */
@@ -26,7 +27,7 @@ struct log {
 /* A program has each name once, so a name that comes again is from another launch. */
 static struct benchmark *benchmark_named(struct log *log, struct view name)
 {
-	struct benchmark *benchmark = get_benchmark(log->results, name, log->target);
+	struct benchmark *benchmark = get_benchmark(name, log->target);
 
 	benchmark->fork++;
 	return benchmark;
@@ -37,12 +38,12 @@ static void end_running(struct log *log)
 	struct view message = buf_view(&log->cause);
 
 	if (message.len == 0)
-		message = results_format(log->results, "it has no result by line %ju",
+		message = results_format("it has no result by line %ju",
 					 (uintmax_t)log->reader->input->line);
 	if (log->running)
-		fail_benchmark(log->results, log->running, message);
+		fail_benchmark(log->running, message);
 	else if (log->cause.len > 0)
-		fail_file(log->results, message);
+		fail_file(message);
 	log->has_failure |= log->running || log->cause.len > 0;
 	log->running = NULL;
 	log->cause.len = 0;
@@ -51,32 +52,31 @@ static void end_running(struct log *log)
 static void on_target(struct log *log)
 {
 	end_running(log);
-	log->target = results_keep(log->results, captured(log->reader, "target"));
+	log->target = kept("target");
 }
 
 static void on_start(struct log *log)
 {
 	end_running(log);
-	log->running = benchmark_named(log, captured(log->reader, "name"));
+	log->running = benchmark_named(log, captured("name"));
 }
 
 /* A measurement of the user's own, such as of cycles, has another unit. */
 static void add_result(struct log *log, struct benchmark *benchmark)
 {
-	struct view unit = captured(log->reader, "unit");
+	struct view unit = captured("unit");
 	struct number amount;
 
-	if (!parse_local_number(captured(log->reader, "amount"), '.', &amount))
-		refuse_line(log->reader, "a result as Criterion prints it");
-	if (isnan(nanoseconds_in(unit)) && text_matches(log->reader, unit, "[^ -~]s$|\\?"))
+	if (!parse_local_number(captured("amount"), '.', &amount))
+		refuse_line(log->reader, A_RESULT);
+	if (isnan(nanoseconds_in(unit)) && text_matches(unit, "[^ -~]s$|\\?"))
 		refuse_line(log->reader, "in a known unit; is the text UTF-8?");
 	if (isnan(nanoseconds_in(unit)))
-		set_counter(log->results, add_sample(log->results, benchmark), unit, amount.real);
+		set_counter(add_sample(benchmark), unit, amount.real);
 	else
-		add_rounded_timing(log->results, benchmark, amount.real * nanoseconds_in(unit));
-	if (captured(log->reader, "rate").len > 0)
-		set_own(log->results, benchmark->last, "bytes_per_s",
-			captured_real(log->reader, "rate") * 1e6);
+		add_rounded_timing(benchmark, amount.real * nanoseconds_in(unit));
+	if (captured("rate").len > 0)
+		set_own(benchmark->last, "bytes_per_s", captured_real("rate") * 1e6);
 	log->last = benchmark;
 	log->cause.len = 0;
 	if (log->running == benchmark)
@@ -87,7 +87,7 @@ static void add_result(struct log *log, struct benchmark *benchmark)
 /* A long name has the line before to itself. */
 static void on_result(struct log *log)
 {
-	struct view name = captured(log->reader, "name");
+	struct view name = captured("name");
 
 	add_result(log, benchmark_named(log, name.len > 0 ? name : buf_view(&log->previous)));
 	log->previous.len = 0;
@@ -102,33 +102,21 @@ static void on_late_result(struct log *log)
 /* As GiB/s, MB/s, Kelem/s, or Gb/s for bits. */
 static void on_throughput(struct log *log)
 {
-	static const char prefixes[] = "KMG";
-	struct reader *reader = log->reader;
-	double amount = captured_real(reader, "amount");
-	const char *prefix, *column;
+	double amount = captured_real("amount");
+	const char *column;
 
-	if (!log->last || !text_matches(reader, captured(reader, "unit"),
+	if (!log->last || !text_matches(captured("unit"),
 					"^(?:(?<prefix>[KMG])(?<binary>i)?)?(?<kind>B|b|elem)/s$"))
 		return;
-	prefix = captured(reader, "prefix").len ? strchr(prefixes, *captured(reader, "prefix").at)
-						: NULL;
-	if (prefix)
-		amount *= pow(captured(reader, "binary").len ? 1024 : 1000,
-			      (double)(prefix - prefixes + 1));
-	column = view_is(captured(reader, "kind"), "B") ? "bytes_per_s" : "bits_per_s";
-	set_own(log->results, log->last->last,
-		view_is(captured(reader, "kind"), "elem") ? "items_per_s" : column, amount);
-}
-
-static void on_damage(struct log *log)
-{
-	refuse_line(log->reader, "a result as Criterion prints it");
+	column = view_is(captured("kind"), "B") ? "bytes_per_s" : "bits_per_s";
+	set_own(log->last->last, view_is(captured("kind"), "elem") ? "items_per_s" : column,
+		amount * prefix_scale(captured("prefix"), captured("binary").len ? 1024 : 1000));
 }
 
 /* Since Rust 1.73 the message is on the next line. */
 static void on_panic(struct log *log)
 {
-	buf_set(&log->cause, captured(log->reader, "cause"));
+	buf_set(&log->cause, captured("cause"));
 	log->panic_goes_on = view_ends_with(log->reader->line, ":");
 }
 
@@ -136,11 +124,6 @@ static void on_failed_run(struct log *log)
 {
 	if (!log->has_failure && log->cause.len == 0)
 		buf_add(&log->cause, log->reader->line);
-	end_running(log);
-}
-
-static void on_unit_test(struct log *log)
-{
 	end_running(log);
 }
 
@@ -153,34 +136,33 @@ static void on_other(struct log *log)
 }
 
 static const struct rule RULES[] = {
-	{ false, "^(?<name>.*?) *time:" ESTIMATE, on_result },
-	{ false, "^ +thrpt:" ESTIMATE, on_throughput },
-	{ false, "^(?:.* )?(?:time:   |thrpt:  )\\[(?!\\S+% .*\\])", on_damage },
-	{ false, "^test (?<name>.+?) +\\.\\.\\. +" BENCHER, on_result },
-	{ true, BENCHER, on_late_result },
-	{ false, "^(?:test .* )?bench: ", on_damage },
-	{ false, "^test .* \\.\\.\\. (?:ok|ignored)\\b", on_unit_test },
-	{ false,
-	  "^(?|Benchmarking (?<name>.+): Warming up for |test (?<name>.+?) +\\.\\.\\.(?: |$))",
-	  on_start },
-	{ false, TARGET, on_target },
-	{ false, "^thread '.*' (?:\\(\\d+\\) )?(?<cause>panicked at .*|has overflowed its stack)",
-	  on_panic },
-	{ false, "^error: (?:bench failed|could not compile|process didn't exit successfully)",
-	  on_failed_run },
-	{ false, "\\S", on_other },
+	{ "^(?<name>.*?) *time:" ESTIMATE, .handle = on_result },
+	{ "^ +thrpt:" ESTIMATE, .handle = on_throughput },
+	{ "^(?:.* )?(?:time:   |thrpt:  )\\[(?!\\S+% .*\\])", .is_not = A_RESULT },
+	{ "^test (?<name>.+?) +\\.\\.\\. +" BENCHER, .handle = on_result },
+	{ BENCHER, on_late_result, .within_benchmark = true },
+	{ "^(?:test .* )?bench: ", .is_not = A_RESULT },
+	{ "^test .* \\.\\.\\. (?:ok|ignored)\\b", .handle = end_running },
+	{ "^(?|Benchmarking (?<name>.+): Warming up for |test (?<name>.+?) +\\.\\.\\.(?: |$))",
+	  .handle = on_start },
+	{ TARGET, .handle = on_target },
+	{ "^thread '.*' (?:\\(\\d+\\) )?(?<cause>panicked at .*|has overflowed its stack)",
+	  .handle = on_panic },
+	{ "^error: (?:bench failed|could not compile|process didn't exit successfully)",
+	  .handle = on_failed_run },
+	{ "\\S", .handle = on_other },
 	{ 0 },
 };
 
 void read_criterion_log(struct reader *reader)
 {
-	struct log log = { .reader = reader, .results = reader->results, .target = VIEW("") };
+	struct log log = { .reader = reader, .target = VIEW("") };
 	struct view started = { 0 };
 
 	for (struct view rest = buf_view(&reader->preface), line; view_split(&rest, '\n', &line);) {
-		if (text_matches(reader, line, "^test (?<name>.+?) +\\.\\.\\.(?! ok| ignored)"))
-			started = captured(reader, "name");
-		if (text_matches(reader, line, TARGET))
+		if (text_matches(line, "^test (?<name>.+?) +\\.\\.\\.(?! ok| ignored)"))
+			started = captured("name");
+		if (text_matches(line, TARGET))
 			on_target(&log);
 		buf_set(&log.previous, line);
 	}

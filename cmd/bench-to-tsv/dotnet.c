@@ -24,37 +24,40 @@ static const struct {
 	{ "native_memory_leak", "native_leaked_bytes", 1 },
 };
 
-struct display_name parse_display_name(struct reader *reader, struct view text)
+struct display_name parse_display_name(struct view text)
 {
-	if (!text_matches(reader, text, DISPLAY_NAME))
+	if (!text_matches(text, DISPLAY_NAME))
 		return (struct display_name){ .method = text };
-	return (struct display_name){ captured(reader, "method"), captured(reader, "job"),
-				      captured(reader, "settings"),
-				      captured(reader, "parameters") };
+	return (struct display_name){ captured("method"), captured("job"), captured("settings"),
+				      captured("parameters") };
+}
+
+struct view full_name(struct display_name display)
+{
+	return results_format("%.*s%.*s", VIEW_ARGS(display.method), VIEW_ARGS(display.parameters));
 }
 
 /* A generated id can change from run to run. */
-struct benchmark *with_settings(struct reader *reader, struct benchmark *benchmark,
-				struct view settings)
+struct benchmark *with_settings(struct benchmark *benchmark, struct view settings)
 {
-	bool is_generated = text_matches(reader, benchmark->job, "^Job-[A-Z]{6}$");
+	bool is_generated = text_matches(benchmark->job, "^Job-[A-Z]{6}$");
 
-	settings = results_format(reader->results, "%s\n%.*s",
-				  is_generated ? "" : benchmark->job.at, VIEW_ARGS(settings));
-	benchmark->settings = results_keep(reader->results, settings);
+	settings = results_format("%s\n%.*s", is_generated ? "" : benchmark->job.at,
+				  VIEW_ARGS(settings));
+	benchmark->settings = results_keep(settings);
 	return benchmark;
 }
 
-void end_dotnet_run(struct results *results)
+void end_dotnet_run(void)
 {
-	struct benchmark **all = results->benchmarks.at;
+	benchmark_list run = current_run();
 	bool one_job = true;
 
-	for (size_t i = results->run_start; i < results->benchmarks.len; i++)
-		one_job &= view_equal(all[i]->job, all[results->run_start]->job);
-	for (size_t i = results->run_start; one_job && i < results->benchmarks.len; i++)
-		all[i]->job = VIEW("");
-	end_run(results);
+	FOR_EACH (benchmark, run)
+		one_job &= view_equal((*benchmark)->job, run.at[0]->job);
+	for (size_t i = 0; one_job && i < run.len; i++)
+		run.at[i]->job = VIEW("");
+	end_run();
 }
 
 /* Before version 0.11 there were no stages, and Result was a mode. */
@@ -64,32 +67,30 @@ bool is_workload_result(struct view mode, struct view stage)
 	       (view_is_one_of(mode, "Workload") && view_is_one_of(stage, "Result"));
 }
 
-struct diagnostic find_diagnostic(struct results *results, struct view title)
+struct diagnostic find_diagnostic(struct view title)
 {
-	struct diagnostic found = { .measure = NOT_FOUND, .scale = 1 };
+	struct diagnostic found = { .scale = 1 };
 	struct buf words = { 0 };
 
 	column_name_add(&words, title);
 	for (size_t i = 0; i < LENGTH_OF(DIAGNOSTICS); i++) {
 		if (view_is_one_of(buf_view(&words), DIAGNOSTICS[i].titles)) {
-			found.measure =
-				own_measure(&results->measures, view_of(DIAGNOSTICS[i].measure));
+			found.measure = own_measure(DIAGNOSTICS[i].measure);
 			found.counts_collections = view_starts_with(buf_view(&words), "gen");
 			found.scale = DIAGNOSTICS[i].scale;
 		}
 	}
 	buf_free(&words);
-	if (found.measure == NOT_FOUND && view_ends_with(title, "/Op")) /* a hardware counter */
-		found.measure = counter_measure(&results->measures, title,
-						view_first(title, title.len - strlen("/Op")));
+	if (!found.measure && view_ends_with(title, "/Op")) /* a hardware counter */
+		found.measure =
+			counter_measure(title, view_first(title, title.len - strlen("/Op")));
 	return found;
 }
 
 const char *const GENERATION_COLUMNS[3] = { "gen0_count", "gen1_count", "gen2_count" };
 
-void set_collections(struct results *results, struct benchmark *benchmark, int generation,
-		     double count, double operations)
+void set_collections(struct benchmark *benchmark, int generation, double count, double operations)
 {
-	set_own(results, &benchmark->once, GENERATION_COLUMNS[generation], count / operations)
-		->resolution = 1 / operations;
+	set_own(&benchmark->once, GENERATION_COLUMNS[generation], count / operations)->resolution =
+		1 / operations;
 }

@@ -10,14 +10,16 @@ struct display_name {
 	struct view method, job, settings, parameters;
 };
 
-struct display_name parse_display_name(struct reader *reader, struct view text);
+struct display_name parse_display_name(struct view text);
+
+/* The method and its parameters. Good as long as what results_format gives. */
+struct view full_name(struct display_name display);
 
 /* Notes what the job of a benchmark stands for, and returns the benchmark. */
-struct benchmark *with_settings(struct reader *reader, struct benchmark *benchmark,
-				struct view settings);
+struct benchmark *with_settings(struct benchmark *benchmark, struct view settings);
 
 /* Ends a run. If all of its benchmarks have one job, that job is left unnamed. */
-void end_dotnet_run(struct results *results);
+void end_dotnet_run(void);
 
 /* Whether an iteration is a final one, without overhead and outliers. */
 bool is_workload_result(struct view mode, struct view stage);
@@ -27,15 +29,14 @@ void read_dotnet_summary(struct reader *reader, struct csv_reader *csv);
 
 /* What a column or metric of a diagnoser means. */
 struct diagnostic {
-	size_t measure; /* NOT_FOUND if it is no diagnoser's */
-	double scale;   /* which makes it a number per operation */
+	struct measure *measure; /* NULL if it is no diagnoser's */
+	double scale;            /* which makes it a number per operation */
 	bool counts_collections;
 };
 
-struct diagnostic find_diagnostic(struct results *results, struct view title);
+struct diagnostic find_diagnostic(struct view title);
 
 extern const char *const GENERATION_COLUMNS[3];
 
 /* GCs are counted over one iteration, so that identical runs differ by one more or less. */
-void set_collections(struct results *results, struct benchmark *benchmark, int generation,
-		     double count, double operations);
+void set_collections(struct benchmark *benchmark, int generation, double count, double operations);

@@ -7,7 +7,6 @@
 
 struct log {
 	struct reader *reader;
-	struct results *results;
 
 	/* Of the whole run. */
 	bool validating, started;
@@ -33,17 +32,10 @@ static void add_sentence(struct buf *message, struct view text)
 	}
 }
 
-static struct view name_of(struct log *log, struct display_name display)
-{
-	return results_format(log->results, "%.*s%.*s", VIEW_ARGS(display.method),
-			      VIEW_ARGS(display.parameters));
-}
-
 /* The cause that the log gave, if it gave one, says more than the symptom. */
 static void fail_current(struct log *log, struct view symptom)
 {
-	fail_benchmark(log->results, log->benchmark,
-		       log->cause.len ? buf_view(&log->cause) : symptom);
+	fail_benchmark(log->benchmark, log->cause.len ? buf_view(&log->cause) : symptom);
 }
 
 static void end_benchmark(struct log *log)
@@ -57,22 +49,18 @@ static void end_benchmark(struct log *log)
 
 static void end_log_run(struct log *log)
 {
-	struct results *results = log->results;
-	size_t count = results->benchmarks.len - results->run_start;
+	size_t count = current_run().len;
 
 	if (log->benchmark && log->started)
 		fail_current(log, VIEW("the log ends before the run does"));
 	end_benchmark(log);
-	end_dotnet_run(results);
+	end_dotnet_run();
 	if ((double)count < log->announced)
-		fail_file(results,
-			  results_keep(results,
-				       results_format(results,
-						      "the log has only %zu of %.0f benchmarks",
-						      count, log->announced)));
+		fail_file(results_format("the log has only %zu of %.0f benchmarks", count,
+					 log->announced));
 	else if (count == 0 && log->complaints.len > 0)
-		fail_file(results, buf_view(&log->complaints));
-	end_run(results);
+		fail_file(buf_view(&log->complaints));
+	end_run();
 	log->announced = 0;
 	log->complaints.len = 0;
 	log->invalid = NULL;
@@ -94,44 +82,42 @@ static void on_start(struct log *log)
 
 static void on_total(struct log *log)
 {
-	log->announced = captured_real(log->reader, "count");
+	log->announced = captured_real("count");
 }
 
 /* A benchmark that is named counts as failed until it starts. */
-static struct benchmark *announce(struct log *log)
+static struct benchmark *announce(void)
 {
-	struct display_name display =
-		parse_display_name(log->reader, captured(log->reader, "name"));
-	struct benchmark *benchmark =
-		find_benchmark(log->results, name_of(log, display), display.job);
+	struct display_name display = parse_display_name(captured("name"));
+	struct benchmark *benchmark = find_benchmark(full_name(display), display.job);
 
 	if (benchmark)
 		return benchmark;
-	benchmark = add_benchmark(log->results, name_of(log, display), display.job);
+	benchmark = add_benchmark(full_name(display), display.job);
 	benchmark->is_due = true;
-	fail_benchmark(log->results, benchmark, view_of(NEVER_RAN));
-	return with_settings(log->reader, benchmark, display.settings);
+	fail_benchmark(benchmark, view_of(NEVER_RAN));
+	return with_settings(benchmark, display.settings);
 }
 
 static void on_listed(struct log *log)
 {
 	if (!log->benchmark)
-		announce(log);
+		announce();
 }
 
 static void on_invalid(struct log *log)
 {
 	if (log->validating)
-		log->invalid = announce(log);
+		log->invalid = announce();
 }
 
 /* Not every complaint stops the run. */
 static void on_complaint(struct log *log)
 {
-	struct view text = captured(log->reader, "text");
+	struct view text = captured("text");
 
 	if (log->validating && log->invalid)
-		log->invalid->message = results_keep(log->results, text);
+		log->invalid->message = results_keep(text);
 	else if (log->validating)
 		add_sentence(&log->complaints, text);
 	log->invalid = NULL;
@@ -139,17 +125,16 @@ static void on_complaint(struct log *log)
 
 static void on_benchmark(struct log *log)
 {
-	struct display_name display =
-		parse_display_name(log->reader, captured(log->reader, "name"));
+	struct display_name display = parse_display_name(captured("name"));
 	struct benchmark *benchmark;
 
 	end_benchmark(log);
-	benchmark = find_benchmark(log->results, name_of(log, display), display.job);
+	benchmark = find_benchmark(full_name(display), display.job);
 	if (!benchmark || !benchmark->is_due)
-		benchmark = add_benchmark(log->results, name_of(log, display), display.job);
+		benchmark = add_benchmark(full_name(display), display.job);
 	benchmark->is_due = log->validating = false;
 	benchmark->status = STATUS_PASS;
-	log->benchmark = with_settings(log->reader, benchmark, display.settings);
+	log->benchmark = with_settings(benchmark, display.settings);
 }
 
 /* The toolchain InProcess has launches too, but only one process. */
@@ -167,9 +152,7 @@ static void on_diagnostic_run(struct log *log)
 static void on_result(struct log *log)
 {
 	if (!log->in_diagnostic_run)
-		add_timing(log->results, log->benchmark,
-			   captured_real(log->reader, "ns") /
-				   captured_real(log->reader, "operations"));
+		add_timing(log->benchmark, captured_real("ns") / captured_real("operations"));
 }
 
 static void on_unreadable_result(struct log *log)
@@ -180,14 +163,14 @@ static void on_unreadable_result(struct log *log)
 static void on_gc(struct log *log)
 {
 	static const char *const groups[] = { "gen0", "gen1", "gen2" };
-	double operations = captured_real(log->reader, "operations");
+	double operations = captured_real("operations");
 
-	if (captured(log->reader, "bytes").len > 0)
-		set_own(log->results, &log->benchmark->once, "allocated_bytes",
-			nearbyint(captured_real(log->reader, "bytes") / operations));
+	if (captured("bytes").len > 0)
+		set_own(&log->benchmark->once, "allocated_bytes",
+			nearbyint(captured_real("bytes") / operations));
 	for (int generation = 0; generation < 3; generation++)
-		set_collections(log->results, log->benchmark, generation,
-				captured_real(log->reader, groups[generation]), operations);
+		set_collections(log->benchmark, generation, captured_real(groups[generation]),
+				operations);
 }
 
 /* Inner exceptions come later, and the innermost is the cause. */
@@ -195,14 +178,14 @@ static void on_cause(struct log *log)
 {
 	if (!log->has_error)
 		log->cause.len = 0;
-	add_sentence(&log->cause, captured(log->reader, "cause"));
+	add_sentence(&log->cause, captured("cause"));
 }
 
 /* As when a cleanup threw, after which the process exits 0. */
 static void on_error(struct log *log)
 {
 	log->has_error = true;
-	add_sentence(&log->cause, captured(log->reader, "text"));
+	add_sentence(&log->cause, captured("text"));
 }
 
 /* Another launch of the same benchmark may have given results. */
@@ -219,44 +202,43 @@ static void on_forced_kill(struct log *log)
 static void on_bad_exit(struct log *log)
 {
 	if (!log->killed_after_results)
-		fail_current(log, results_format(log->results, "its process exited with code %.*s",
-						 VIEW_ARGS(captured(log->reader, "code"))));
+		fail_current(log, results_format("its process exited with code %.*s",
+						 VIEW_ARGS(captured("code"))));
 }
 
 static const struct rule RULES[] = {
-	{ false, "^// Validating benchmarks", on_validating },
-	{ false, "^// \\*+ BenchmarkRunner: Start", on_start },
-	{ false, "^// \\*+ BenchmarkRunner: Finish", end_benchmark },
-	{ false, "^// \\*+ Found (?<count>\\d+) benchmark\\(s\\) in total", on_total },
-	{ false, "^//   (?<name>\\S.*: .*)", on_listed },
-	{ false, "^// Benchmark: (?<name>.+)", on_benchmark },
-	{ true, "^// Launch: ", on_launch },
-	{ true, "^// ERROR: (?<text>.*)", on_error },
-	{ true, "^// Run, Diagnostic", on_diagnostic_run },
-	{ true, "^(?:Workload)?Result +\\d+: (?<operations>\\d+) op, (?<ns>\\S+) ns", on_result },
-	{ true, "^WorkloadResult ", on_unreadable_result },
-	{ true,
-	  "^(?:// )?GC: +(?<gen0>\\d+) (?<gen1>\\d+) (?<gen2>\\d+) (?:(?<bytes>\\d+)|\\?) "
+	{ "^// Validating benchmarks", .handle = on_validating },
+	{ "^// \\*+ BenchmarkRunner: Start", .handle = on_start },
+	{ "^// \\*+ BenchmarkRunner: Finish", .handle = end_benchmark },
+	{ "^// \\*+ Found (?<count>\\d+) benchmark\\(s\\) in total", .handle = on_total },
+	{ "^//   (?<name>\\S.*: .*)", .handle = on_listed },
+	{ "^// Benchmark: (?<name>.+)", .handle = on_benchmark },
+	{ "^// Launch: ", on_launch, .within_benchmark = true },
+	{ "^// ERROR: (?<text>.*)", on_error, .within_benchmark = true },
+	{ "^// Run, Diagnostic", on_diagnostic_run, .within_benchmark = true },
+	{ "^(?:Workload)?Result +\\d+: (?<operations>\\d+) op, (?<ns>\\S+) ns", on_result,
+	  .within_benchmark = true },
+	{ "^WorkloadResult ", on_unreadable_result, .within_benchmark = true },
+	{ "^(?:// )?GC: +(?<gen0>\\d+) (?<gen1>\\d+) (?<gen2>\\d+) (?:(?<bytes>\\d+)|\\?) "
 	  "(?<operations>[1-9]\\d*)",
-	  on_gc },
-	{ true,
-	  "^(?:.*---> |Unhandled [Ee]xception[.:] )?(?<cause>[\\w.+`]*Exception\\b(?:$|:| \\().*)",
-	  on_cause },
-	{ true, "^(?:// )?(?<cause>(?:Build Error|Generate Exception): .*|Stack overflow.*)",
-	  on_cause },
-	{ true, "(?<cause>\\berror [A-Z]+\\d+: .*)", on_cause },
-	{ true, "^No Workload Results were obtained", on_no_results },
-	{ true, "^// The benchmarking process did not quit", on_forced_kill },
-	{ true, "^// Benchmark Process \\d+ has exited with code (?<code>-?[1-9]\\d*)",
-	  on_bad_exit },
-	{ false, "^// Benchmark (?<name>\\S+: .*|\\S+'.*': .*)", on_invalid },
-	{ false, "^(?:// +\\* |(?!//))(?<text>\\S.*)", on_complaint },
+	  on_gc, .within_benchmark = true },
+	{ "^(?:.*---> |Unhandled [Ee]xception[.:] )?(?<cause>[\\w.+`]*Exception\\b(?:$|:| \\().*)",
+	  on_cause, .within_benchmark = true },
+	{ "^(?:// )?(?<cause>(?:Build Error|Generate Exception): .*|Stack overflow.*)", on_cause,
+	  .within_benchmark = true },
+	{ "(?<cause>\\berror [A-Z]+\\d+: .*)", on_cause, .within_benchmark = true },
+	{ "^No Workload Results were obtained", on_no_results, .within_benchmark = true },
+	{ "^// The benchmarking process did not quit", on_forced_kill, .within_benchmark = true },
+	{ "^// Benchmark Process \\d+ has exited with code (?<code>-?[1-9]\\d*)", on_bad_exit,
+	  .within_benchmark = true },
+	{ "^// Benchmark (?<name>\\S+: .*|\\S+'.*': .*)", .handle = on_invalid },
+	{ "^(?:// +\\* |(?!//))(?<text>\\S.*)", .handle = on_complaint },
 	{ 0 },
 };
 
 void read_dotnet_log(struct reader *reader)
 {
-	struct log log = { .reader = reader, .results = reader->results };
+	struct log log = { .reader = reader };
 
 	follow_rules(reader, RULES, &log, &log.benchmark);
 	end_log_run(&log);

@@ -40,9 +40,9 @@ static void add_row(struct buf *csv, struct reader *reader)
 		;
 	if (line_matches(reader, "^[-:| ]*$"))
 		rest.len = 0;
-	while (text_matches(reader, rest, "^(?<cell>.*?) \\|(?:\\||(?= |$))(?<rest>.*)")) {
-		add_cell(csv, captured(reader, "cell"));
-		rest = captured(reader, "rest");
+	while (text_matches(rest, "^(?<cell>.*?) \\|(?:\\||(?= |$))(?<rest>.*)")) {
+		add_cell(csv, captured("cell"));
+		rest = captured("rest");
 	}
 	buf_add_char(csv, '\n');
 }

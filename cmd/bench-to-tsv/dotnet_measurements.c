@@ -5,58 +5,52 @@
 #include "cmd/bench-to-tsv/formats.h"
 
 struct measurement_columns {
-	struct reader *reader;
-	struct results *results;
 	struct csv_reader *csv;
 	size_t target, name_space, parameters, job, job_settings;
 	size_t launch, mode, stage, nanoseconds, operations, allocated, collections[3];
 };
 
-static void find_columns(struct measurement_columns *table)
+static struct measurement_columns find_columns(struct csv_reader *csv)
 {
-	const struct csv_reader *csv = table->csv;
+	struct measurement_columns table = { .csv = csv };
 
-	table->target = csv_require(csv, "Target");
-	table->name_space = csv_find(csv, "Target_Namespace");
-	table->parameters = csv_find(csv, "Params");
-	table->job = csv_find(csv, "Job_Id");
-	table->job_settings = csv_find(csv, "Job_Display");
-	table->launch = csv_find(csv, "Measurement_LaunchIndex");
-	table->mode = csv_require(csv, "Measurement_IterationMode");
-	table->stage = csv_find(csv, "Measurement_IterationStage");
-	table->nanoseconds = csv_require(csv, "Measurement_Nanoseconds");
-	table->operations = csv_require(csv, "Measurement_Operations");
-	table->allocated = csv_find(csv, "Allocated_Bytes");
-	table->collections[0] = csv_find(csv, "Gen_0");
-	table->collections[1] = csv_find(csv, "Gen_1");
-	table->collections[2] = csv_find(csv, "Gen_2");
+	table.target = csv_require(csv, "Target");
+	table.name_space = csv_find(csv, "Target_Namespace");
+	table.parameters = csv_find(csv, "Params");
+	table.job = csv_find(csv, "Job_Id");
+	table.job_settings = csv_find(csv, "Job_Display");
+	table.launch = csv_find(csv, "Measurement_LaunchIndex");
+	table.mode = csv_require(csv, "Measurement_IterationMode");
+	table.stage = csv_find(csv, "Measurement_IterationStage");
+	table.nanoseconds = csv_require(csv, "Measurement_Nanoseconds");
+	table.operations = csv_require(csv, "Measurement_Operations");
+	table.allocated = csv_find(csv, "Allocated_Bytes");
+	table.collections[0] = csv_find(csv, "Gen_0");
+	table.collections[1] = csv_find(csv, "Gen_1");
+	table.collections[2] = csv_find(csv, "Gen_2");
+	return table;
 }
 
 /* Two benchmarks of one name and job id may yet differ in namespace or in the job's settings. */
 static struct benchmark *benchmark_of_row(struct measurement_columns *table)
 {
 	const struct csv_reader *csv = table->csv;
-	struct view name = csv_text(csv, table->target);
+	struct view name = required_text(csv, table->target, "a benchmark's name");
 	struct view parameters = csv_text(csv, table->parameters);
 	struct view settings = csv_text(csv, table->job_settings);
 	struct benchmark *benchmark;
 	struct buf detail = { 0 };
 
-	if (name.len == 0)
-		csv_refuse(csv, table->target, "a benchmark's name");
 	if (parameters.len > 0)
-		name = results_format(table->results, "%.*s(%.*s)", VIEW_ARGS(name),
-				      VIEW_ARGS(parameters));
+		name = results_format("%.*s(%.*s)", VIEW_ARGS(name), VIEW_ARGS(parameters));
 	buf_printf(&detail, "%.*s\n%.*s", VIEW_ARGS(csv_text(csv, table->name_space)),
 		   VIEW_ARGS(settings));
-	benchmark = identify_benchmark(table->results, name, csv_text(csv, table->job),
-				       buf_view(&detail));
+	benchmark = identify_benchmark(name, csv_text(csv, table->job), buf_view(&detail));
 	buf_free(&detail);
 	if (benchmark->settings.len == 0)
-		with_settings(table->reader, benchmark,
-			      text_matches(table->reader, settings, "\\((?<settings>\\w+=.*)\\)$")
-				      ? captured(table->reader, "settings")
-				      : VIEW(""));
+		with_settings(benchmark, text_matches(settings, "\\((?<settings>\\w+=.*)\\)$")
+						 ? captured("settings")
+						 : VIEW(""));
 	return benchmark;
 }
 
@@ -78,35 +72,30 @@ static void add_row(struct measurement_columns *table, struct benchmark *benchma
 
 	if (table->launch != NOT_FOUND)
 		benchmark->fork = (uint32_t)csv_number(table->csv, table->launch).integer;
-	add_timing(table->results, benchmark, cell_real(table, table->nanoseconds) / operations);
+	add_timing(benchmark, cell_real(table, table->nanoseconds) / operations);
 	if (table->allocated != NOT_FOUND)
-		set_own(table->results, &benchmark->once, "allocated_bytes",
-			cell_real(table, table->allocated));
+		set_own(&benchmark->once, "allocated_bytes", cell_real(table, table->allocated));
 	for (int generation = 0; generation < 3; generation++)
 		if (table->collections[generation] != NOT_FOUND)
-			set_collections(table->results, benchmark, generation,
+			set_collections(benchmark, generation,
 					cell_real(table, table->collections[generation]),
 					operations);
 }
 
 void read_dotnet_measurements(struct reader *reader)
 {
-	struct results *results = reader->results;
-	struct measurement_columns table = { reader, results, .csv = open_csv_here(reader) };
+	struct measurement_columns table = find_columns(open_csv_here(reader));
 
-	find_columns(&table);
 	while (csv_next(table.csv)) {
 		struct benchmark *benchmark = benchmark_of_row(&table);
 
-		if (csv_text(table.csv, table.mode).len == 0)
-			csv_refuse(table.csv, table.mode, "a kind of iteration");
-		if (is_workload_result(csv_text(table.csv, table.mode),
+		if (is_workload_result(required_text(table.csv, table.mode, "a kind of iteration"),
 				       csv_text(table.csv, table.stage)))
 			add_row(&table, benchmark);
 	}
-	for (size_t i = results->run_start; i < results->benchmarks.len; i++)
-		if (!results->benchmarks.at[i]->first)
-			fail_benchmark(results, results->benchmarks.at[i], VIEW(NO_RESULTS));
-	end_dotnet_run(results);
+	FOR_EACH (benchmark, current_run())
+		if (!(*benchmark)->first)
+			fail_benchmark(*benchmark, VIEW(NO_RESULTS));
+	end_dotnet_run();
 	csv_close(table.csv);
 }

@@ -25,7 +25,6 @@ struct column {
 
 /* A value that was read with a decimal point, but could have a decimal comma. */
 struct doubt {
-	struct doubt *next;
 	struct value *value;
 	double with_comma;
 	struct view text;
@@ -40,7 +39,7 @@ struct summary_columns {
 	size_t first_parameter, parameters_end;
 	size_t earlier_names; /* how many the reports before this one had */
 	bool saw_point, saw_comma;
-	struct doubt *doubts;
+	ARRAY(struct doubt) doubts;
 };
 
 /* The last of that title: a parameter may have it too, and parameters come first. */
@@ -74,15 +73,13 @@ static void find_parameters(struct summary_columns *table)
 static void find_columns(struct summary_columns *table)
 {
 	const struct csv_reader *csv = table->csv;
-	struct reader *reader = table->reader;
 	size_t median;
 
-	table->columns =
-		arena_allocate(&reader->results->arena, csv->width * sizeof *table->columns);
+	table->columns = allocate(csv->width, sizeof *table->columns);
 	for (size_t i = 0; i < csv->width; i++)
-		if (text_matches(reader, csv->names[i], TITLE))
-			table->columns[i] = (struct column){ .title = captured(reader, "title"),
-							     .unit = captured(reader, "unit") };
+		if (text_matches(csv->names[i], TITLE))
+			table->columns[i] = (struct column){ .title = captured("title"),
+							     .unit = captured("unit") };
 	table->type = csv_find(csv, "Type");
 	table->method = csv_require(csv, "Method");
 	table->job = csv_find(csv, "Job");
@@ -99,12 +96,12 @@ static void find_columns(struct summary_columns *table)
 	for (size_t i = table->parameters_end; i < csv->width; i++) {
 		struct column *column = &table->columns[i];
 
-		column->meaning = find_diagnostic(reader->results, column->title);
+		column->meaning = find_diagnostic(column->title);
 		column->is_statistic =
 			view_is_one_of(column->title, "Mean Error StdDev Median Ratio");
 	}
 	table->columns[table->time].meaning =
-		(struct diagnostic){ .measure = TIME_MEASURE, .scale = 1 };
+		(struct diagnostic){ .measure = time_measure(), .scale = 1 };
 }
 
 /* Only the file's name tells a report's class, and two classes may have a method of one name. */
@@ -112,9 +109,8 @@ static struct view class_of(const struct summary_columns *table, const struct be
 {
 	const char *path = table->csv->input->name;
 
-	if (text_matches(table->reader, view_of(path),
-			 "(?<class>[^/]+?)(?:-[-\\d]{19})?-report[-.][^/]*$"))
-		return captured(table->reader, "class");
+	if (text_matches(view_of(path), "(?<class>[^/]+?)(?:-[-\\d]{19})?-report[-.][^/]*$"))
+		return captured("class");
 	if (intern_add(&table->reader->reported_names, benchmark->name) < table->earlier_names)
 		warning("%s: %s is in an earlier report too; taking both as one benchmark", path,
 			quoted(benchmark->name));
@@ -128,21 +124,16 @@ static struct benchmark *benchmark_of_row(const struct summary_columns *table)
 	struct buf name = { 0 };
 	size_t parameters = 0;
 
-	if (csv_text(csv, table->method).len == 0)
-		csv_refuse(csv, table->method, "a benchmark's name");
 	buf_add(&name, csv_text(csv, table->type));
 	buf_separate(&name, ".");
-	buf_add(&name, csv_text(csv, table->method));
+	buf_add(&name, required_text(csv, table->method, "a benchmark's name"));
 	for (size_t i = table->first_parameter; i < table->parameters_end; i++)
 		if (!view_is(csv_text(csv, i), "?")) /* a parameter of other benchmarks */
 			buf_printf(&name, "%s%s: %.*s", parameters++ == 0 ? "(" : ", ",
 				   csv->names[i].at, VIEW_ARGS(csv_text(csv, i)));
 	buf_add_str(&name, parameters > 0 ? ")" : "");
-	benchmark =
-		add_benchmark(table->reader->results, buf_view(&name), csv_text(csv, table->job));
-	with_settings(table->reader, benchmark, class_of(table, benchmark));
-	buf_free(&name);
-	return benchmark;
+	benchmark = add_benchmark(results_take(&name), csv_text(csv, table->job));
+	return with_settings(benchmark, class_of(table, benchmark));
 }
 
 /* BenchmarkDotNet's KB is 1024 bytes. A count has no unit. */
@@ -162,16 +153,15 @@ struct quantity {
 static struct quantity read_quantity(struct summary_columns *table, size_t column)
 {
 	struct quantity quantity = { NAN, NAN, table->columns[column].unit };
-	struct reader *reader = table->reader;
 	struct number number;
 
-	if (!text_matches(reader, csv_text(table->csv, column), QUANTITY))
+	if (!text_matches(csv_text(table->csv, column), QUANTITY))
 		return quantity;
-	if (captured(reader, "unit").len > 0)
-		quantity.unit = captured(reader, "unit");
-	if (parse_local_number(captured(reader, "number"), '.', &number))
+	if (captured("unit").len > 0)
+		quantity.unit = captured("unit");
+	if (parse_local_number(captured("number"), '.', &number))
 		quantity.with_point = number.real;
-	if (parse_local_number(captured(reader, "number"), ',', &number))
+	if (parse_local_number(captured("number"), ',', &number))
 		quantity.with_comma = number.real;
 	table->saw_point |= !isnan(quantity.with_point) && isnan(quantity.with_comma);
 	table->saw_comma |= !isnan(quantity.with_comma) && isnan(quantity.with_point);
@@ -180,42 +170,37 @@ static struct quantity read_quantity(struct summary_columns *table, size_t colum
 
 static void read_measure(struct summary_columns *table, struct sample *sample, size_t column)
 {
-	struct results *results = table->reader->results;
 	struct diagnostic meaning = table->columns[column].meaning;
 	struct view text = csv_text(table->csv, column);
 	struct quantity cell = read_quantity(table, column);
 	bool is_time = column == table->time;
 	double scale = meaning.scale * (is_time ? nanoseconds_in(cell.unit) : bytes_in(cell.unit));
 	double real = scale * (isnan(cell.with_point) ? cell.with_comma : cell.with_point);
-	struct doubt *doubt;
 
 	if (!is_time && (text.len == 0 || view_is_one_of(text, "- ? NA N/A")))
 		real = view_is(text, "-") ? 0 : NAN;
 	else if (!(real >= 0))
 		csv_refuse(table->csv, column,
 			   is_time ? "a time with its unit" : "a size or a count");
-	set_value(results, sample, meaning.measure, real);
-	if (!islessgreater(cell.with_point, cell.with_comma))
-		return;
-	doubt = arena_allocate(&results->arena, sizeof *doubt);
-	*doubt = (struct doubt){ table->doubts, sample->values, cell.with_comma * scale,
-				 results_keep(results, text), table->csv->input->line };
-	table->doubts = doubt;
+	set_value(sample, meaning.measure, real);
+	if (islessgreater(cell.with_point, cell.with_comma))
+		ARRAY_PUSH(table->doubts,
+			   (struct doubt){ sample->values, cell.with_comma * scale,
+					   results_keep(text), table->csv->input->line });
 }
 
 static void read_row(struct summary_columns *table)
 {
-	struct results *results = table->reader->results;
 	struct benchmark *benchmark = benchmark_of_row(table);
 	struct sample *sample;
 
 	if (view_is_one_of(csv_text(table->csv, table->time), "NA N/A")) {
-		fail_benchmark(results, benchmark, VIEW(NO_RESULTS));
+		fail_benchmark(benchmark, VIEW(NO_RESULTS));
 		return;
 	}
-	sample = add_sample(results, benchmark);
+	sample = add_sample(benchmark);
 	for (size_t i = table->parameters_end; i < table->csv->width; i++) {
-		if (table->columns[i].meaning.measure != NOT_FOUND)
+		if (table->columns[i].meaning.measure)
 			read_measure(table, sample, i);
 		else if (table->columns[i].is_statistic)
 			read_quantity(table, i); /* for what it shows of the decimal mark */
@@ -226,18 +211,16 @@ static void read_row(struct summary_columns *table)
  * A generation that is 0 in every row has no column. The report does not say how many GCs a figure
  * stands for: it may be two, and an iteration of half a second has no room for a fraction of one.
  */
-static void complete_collections(struct results *results, struct sample *sample)
+static void complete_collections(struct sample *sample)
 {
-	const struct value *time = find_value(sample, TIME_MEASURE);
-	const struct value *bytes =
-		find_value(sample, own_measure(&results->measures, VIEW("allocated_bytes")));
+	const struct value *time = find_value(sample, time_measure());
+	const struct value *bytes = find_value(sample, own_measure("allocated_bytes"));
 
 	for (size_t i = 0; i < LENGTH_OF(GENERATION_COLUMNS); i++) {
-		struct value *count = find_value(
-			sample, own_measure(&results->measures, view_of(GENERATION_COLUMNS[i])));
+		struct value *count = find_value(sample, own_measure(GENERATION_COLUMNS[i]));
 
 		if (!count && bytes && !isnan(bytes->real))
-			count = set_own(results, sample, GENERATION_COLUMNS[i], 0);
+			count = set_own(sample, GENERATION_COLUMNS[i], 0);
 		if (count)
 			count->resolution = fmax(count->real / 2, fmin(time->real / 5e8, 1));
 	}
@@ -248,7 +231,7 @@ static void settle_doubts(struct summary_columns *table)
 	/* No culture has a comma both between cells and before decimals. */
 	if (!table->saw_comma && table->csv->separator == ',')
 		return;
-	for (const struct doubt *doubt = table->doubts; doubt; doubt = doubt->next) {
+	FOR_EACH (doubt, table->doubts) {
 		/* 8.695 alone has a point, as by default: the other kind of table has commas. */
 		if (!table->saw_comma && !view_find(doubt->text, ","))
 			continue;
@@ -263,7 +246,6 @@ static void settle_doubts(struct summary_columns *table)
 
 void read_dotnet_summary(struct reader *reader, struct csv_reader *csv)
 {
-	struct results *results = reader->results;
 	struct summary_columns table = { .reader = reader, .csv = csv };
 
 	table.earlier_names = reader->reported_names.count;
@@ -271,11 +253,13 @@ void read_dotnet_summary(struct reader *reader, struct csv_reader *csv)
 	while (csv_next(table.csv))
 		read_row(&table);
 	settle_doubts(&table);
-	for (size_t i = results->run_start; i < results->benchmarks.len; i++)
-		if (results->benchmarks.at[i]->first)
-			complete_collections(results, results->benchmarks.at[i]->first);
-	end_dotnet_run(results);
+	FOR_EACH (benchmark, current_run())
+		if ((*benchmark)->first)
+			complete_collections((*benchmark)->first);
+	end_dotnet_run();
 	csv_close(table.csv);
+	free(table.columns);
+	free(table.doubts.at);
 }
 
 void read_dotnet_report(struct reader *reader)

@@ -132,16 +132,14 @@ static const struct format FORMATS[] = {
 static const struct format *const FORMATS_END = FORMATS + LENGTH_OF(FORMATS);
 
 /* As "BenchmarkDotNet, hyperfine, ...". */
-static const char *tool_names(struct results *results)
+static const char *tool_names(void)
 {
-	struct buf *names = &results->text;
+	struct buf names = { 0 };
 
-	names->len = 0;
-	for (const struct format *format = FORMATS; format < FORMATS_END; format++) {
-		if (format->tool && !view_ends_with(buf_view(names), format->tool))
-			buf_add_part(names, ", ", view_of(format->tool));
-	}
-	return buf_str(names);
+	for (const struct format *format = FORMATS; format < FORMATS_END; format++)
+		if (format->tool && !view_ends_with(buf_view(&names), format->tool))
+			buf_add_part(&names, ", ", view_of(format->tool));
+	return buf_str(&names);
 }
 
 static const struct format *format_of_document(const struct reader *reader)
@@ -167,7 +165,7 @@ static void read_json(struct reader *reader)
 	while (view_trim(text).len > 0) {
 		parse_json(reader, &text);
 		format_of_document(reader)->read(reader);
-		end_run(reader->results);
+		end_run();
 	}
 }
 
@@ -185,7 +183,7 @@ static bool is_proven_json(struct reader *reader)
 			text = view_between(text.at, end);
 	}
 	for (const struct format *format = FORMATS; format < FORMATS_END; format++)
-		if (format->member && text_matches(reader, text, format->proof))
+		if (format->member && text_matches(text, format->proof))
 			return true;
 	return false;
 }
@@ -200,7 +198,7 @@ static bool is_proven(struct reader *reader, const struct format *format, uint64
 	if (input_offset(reader->input) < *next_search)
 		return false;
 	*next_search = input_offset(reader->input) + LONGEST_SUBJECT / 2;
-	return text_matches(reader, peek_ahead(reader), format->proof);
+	return text_matches(peek_ahead(reader), format->proof);
 }
 
 static const struct format *format_of_line(struct reader *reader, uint64_t *next_searches)
@@ -232,7 +230,7 @@ static void find_format(void *context)
 			return;
 		if (first_line == 0) {
 			first_line = reader->input->line;
-			first_text = results_keep(reader->results, view_of(quoted(reader->line)));
+			first_text = results_keep(view_of(quoted(reader->line)));
 		}
 		if (reader->preface.len > LONGEST_PREFACE) { /* the newer half stays */
 			memmove(reader->preface.at,
@@ -245,24 +243,19 @@ static void find_format(void *context)
 	}
 	if (first_line > 0)
 		die("%s:%ju: no benchmark found: expected the results of one of %s; the file "
-		    "starts "
-		    "with %s",
-		    reader->input->name, (uintmax_t)first_line, tool_names(reader->results),
-		    first_text.at);
+		    "starts with %s",
+		    reader->input->name, (uintmax_t)first_line, tool_names(), first_text.at);
 }
 
 static void join_openings(struct buf *openings)
 {
-	for (const struct format *format = FORMATS; format < FORMATS_END; format++) {
-		if (format->opening)
-			buf_add_part(openings, "|", view_of(format->opening));
-	}
+	for (const struct format *format = FORMATS; format < FORMATS_END; format++)
+		buf_add_part(openings, "|", view_of(format->opening));
 }
 
 void read_benchmarks(struct reader *reader, struct input *in)
 {
-	struct results *results = reader->results;
-	size_t mentions_before = results->mentions;
+	size_t mentions_before = count_mentions();
 
 	if (reader->openings.len == 0)
 		join_openings(&reader->openings);
@@ -277,16 +270,15 @@ void read_benchmarks(struct reader *reader, struct input *in)
 		reader->own_opening = reader->format->opening;
 		reader->format->read(reader);
 	} else if (reader->needs_proof) {
-		struct benchmark *none = add_benchmark(results, view_of(in->name), VIEW(""));
+		struct benchmark *none = add_benchmark(view_of(in->name), VIEW(""));
 
 		none->name = VIEW("");
-		set_outcome(results, none, STATUS_SKIP, VIEW("this is no benchmark tool's output"));
+		set_outcome(none, STATUS_SKIP, VIEW("this is no benchmark tool's output"));
 	}
-	if (results->mentions == mentions_before)
-		fail_file(results, reader->format
-					   ? VIEW("the file has no benchmark in it")
-					   : VIEW("the file has no benchmark in it: it is empty"));
-	end_run(results);
+	if (count_mentions() == mentions_before)
+		fail_file(reader->format ? VIEW("the file has no benchmark in it")
+					 : VIEW("the file has no benchmark in it: it is empty"));
+	end_run();
 }
 
 void read_benchmark_file(struct reader *reader, const char *path)

@@ -39,7 +39,6 @@ static const char PACKAGE_END[] = "^(?:ok|(?<failed>FAIL))\\s+(?<name>\\S+)\\s+(
 
 struct session {
 	struct reader *reader;
-	struct results *results;
 	struct buf package;
 	struct buf settings; /* KEY=VALUE lines, each of which holds until its key is set again */
 	struct view kept_settings;
@@ -55,54 +54,45 @@ struct session {
 
 static struct benchmark *benchmark_named(struct session *go, struct view name)
 {
-	struct view full =
-		results_format(go->results, "%.*s%s%.*s", VIEW_ARGS(buf_view(&go->package)),
-			       go->package.len > 0 ? "." : "", VIEW_ARGS(name));
-	struct benchmark *benchmark = get_benchmark(go->results, full, VIEW(""));
+	struct view full = results_format("%.*s%s%.*s", VIEW_ARGS(buf_view(&go->package)),
+					  go->package.len > 0 ? "." : "", VIEW_ARGS(name));
+	struct benchmark *benchmark = get_benchmark(full, VIEW(""));
 
 	if (!view_equal(go->kept_settings, buf_view(&go->settings)))
-		go->kept_settings = results_keep(go->results, buf_view(&go->settings));
+		go->kept_settings = results_keep(buf_view(&go->settings));
 	benchmark->settings = go->kept_settings;
 	return benchmark;
 }
 
-static size_t measure_of_unit(struct results *results, struct view unit)
+static const struct {
+	const char *unit, *column;
+} OWN_UNITS[] = {
+	{ "ns/op", "time_ns" },
+	{ "B/op", "allocated_bytes" },
+	{ "allocs/op", "allocation_count" },
+	{ "MB/s", "bytes_per_s" },
+};
+
+static struct measure *measure_of_unit(struct view unit)
 {
-	static const struct {
-		const char *unit, *column;
-	} own[] = {
-		{ "ns/op", "time_ns" },
-		{ "B/op", "allocated_bytes" },
-		{ "allocs/op", "allocation_count" },
-		{ "MB/s", "bytes_per_s" },
-	};
 	struct view above, below = unit;
 
-	for (size_t i = 0; i < LENGTH_OF(own); i++)
-		if (view_is(unit, own[i].unit))
-			return own_measure(&results->measures, view_of(own[i].column));
+	for (size_t i = 0; i < LENGTH_OF(OWN_UNITS); i++)
+		if (view_is(unit, OWN_UNITS[i].unit))
+			return own_measure(OWN_UNITS[i].column);
 	view_split(&below, '/', &above);
-	return counter_measure(&results->measures, unit,
-			       results_format(results, "%.*s%s%.*s", VIEW_ARGS(above),
+	return counter_measure(unit,
+			       results_format("%.*s%s%.*s", VIEW_ARGS(above),
 					      below.len > 0 ? " per " : "", VIEW_ARGS(below)));
-}
-
-static void on_direction(struct session *go)
-{
-	size_t measure = measure_of_unit(go->results, captured(go->reader, "unit"));
-
-	go->results->measures.all.at[measure].traits.higher_is_better =
-		captured(go->reader, "higher").len > 0;
 }
 
 /* Whether a file that was cut short could have left this much of one of Go's own units. */
 static bool is_cut_unit(struct view unit)
 {
-	static const char *const units[] = { "ns/op", "B/op", "allocs/op", "MB/s" };
 
-	for (size_t i = 0; i < LENGTH_OF(units); i++)
-		if (unit.len < strlen(units[i]) &&
-		    view_equal(unit, view_first(view_of(units[i]), unit.len)))
+	for (size_t i = 0; i < LENGTH_OF(OWN_UNITS); i++)
+		if (unit.len < strlen(OWN_UNITS[i].unit) &&
+		    view_equal(unit, view_first(view_of(OWN_UNITS[i].unit), unit.len)))
 			return true;
 	return false;
 }
@@ -111,11 +101,11 @@ static bool is_cut_unit(struct view unit)
 static void on_result(struct session *go)
 {
 	struct benchmark *benchmark = benchmark_named(go, buf_view(&go->name));
-	struct sample *sample = add_sample(go->results, benchmark);
-	struct view pairs = captured(go->reader, "pairs"), number;
+	struct sample *sample = add_sample(benchmark);
+	struct view pairs = captured("pairs"), number;
 
-	if (captured_real(go->reader, "count") == 0) {
-		set_outcome(go->results, benchmark, STATUS_SKIP,
+	if (captured_real("count") == 0) {
+		set_outcome(benchmark, STATUS_SKIP,
 			    go->logged.len > 0 ? buf_view(&go->logged)
 					       : VIEW("it ran 0 iterations"));
 		go->unexplained = benchmark->status == STATUS_SKIP ? benchmark : NULL;
@@ -129,12 +119,11 @@ static void on_result(struct session *go)
 			die_at_line(go->reader->input, "%s is not a number with a unit",
 				    quoted(number));
 		if (real == 0 && view_is(unit, "ns/op") && benchmark->status == STATUS_PASS)
-			set_outcome(go->results, benchmark, STATUS_ERROR,
+			set_outcome(benchmark, STATUS_ERROR,
 				    VIEW("its time is rounded to 0; does it loop b.N times?"));
 		if (is_cut_unit(unit) && !line_is_ended(go->reader))
 			die_at_line(go->reader->input, "the file ends inside a result");
-		set_value(go->results, sample, measure_of_unit(go->results, unit),
-			  view_is(unit, "MB/s") ? real * 1e6 : real);
+		set_value(sample, measure_of_unit(unit), view_is(unit, "MB/s") ? real * 1e6 : real);
 	}
 	go->running = false;
 	go->crash.len = 0;
@@ -144,7 +133,7 @@ static void on_result(struct session *go)
 static void end_running(struct session *go, struct view symptom)
 {
 	if (go->running && go->result_is_due)
-		fail_benchmark(go->results, benchmark_named(go, buf_view(&go->name)),
+		fail_benchmark(benchmark_named(go, buf_view(&go->name)),
 			       go->crash.len > 0 ? buf_view(&go->crash) : symptom);
 	go->running = false;
 }
@@ -166,7 +155,7 @@ static void on_verdict(struct session *go, struct view name, bool failed)
 	if (failed) {
 		struct benchmark *benchmark = benchmark_named(go, name);
 
-		fail_benchmark(go->results, benchmark, buf_view(&go->logged));
+		fail_benchmark(benchmark, buf_view(&go->logged));
 		go->unexplained = benchmark;
 		go->package_has_failure = true;
 	} else if (view_starts_with(name, "Benchmark")) {
@@ -179,7 +168,7 @@ static void on_verdict(struct session *go, struct view name, bool failed)
 static void on_logged(struct session *go, struct view text)
 {
 	if (go->unexplained)
-		go->unexplained->message = results_keep(go->results, text);
+		go->unexplained->message = results_keep(text);
 	else
 		buf_set(&go->logged, text);
 }
@@ -197,9 +186,9 @@ static void record_crash(struct session *go, struct view package, struct view sy
 	struct view message = go->crash.len > 0 ? buf_view(&go->crash) : symptom;
 
 	if (go->running)
-		fail_benchmark(go->results, benchmark_named(go, buf_view(&go->name)), message);
+		fail_benchmark(benchmark_named(go, buf_view(&go->name)), message);
 	else if (!go->package_has_failure)
-		fail_benchmark(go->results, get_benchmark(go->results, package, VIEW("")), message);
+		fail_benchmark(get_benchmark(package, VIEW("")), message);
 }
 
 /* Returns whether that changed anything. An empty value removes the setting. */
@@ -230,7 +219,7 @@ static void on_setting(struct session *go, struct view key, struct view value)
 {
 	if (view_is_one_of(key, "goos pkg")) {
 		end_running(go, VIEW("another run starts before its result"));
-		end_run(go->results);
+		end_run();
 	}
 	if (go->running)
 		intern_add(&go->printed_keys, key);
@@ -239,67 +228,66 @@ static void on_setting(struct session *go, struct view key, struct view value)
 	if (view_is(key, "pkg"))
 		buf_set(&go->package, value);
 	else if (change_setting(go, key, value) && !go->running)
-		end_run(go->results);
+		end_run();
 }
 
 static void on_pass(struct session *go)
 {
 	end_running(go, VIEW("its result is not in the output"));
-	end_run(go->results);
+	end_run();
 }
 
 static void on_package_end(struct session *go)
 {
-	struct view note = captured(go->reader, "note");
+	struct view note = captured("note");
 
-	if (captured(go->reader, "failed").len > 0)
-		record_crash(go, captured(go->reader, "name"),
+	if (captured("failed").len > 0)
+		record_crash(go, captured("name"),
 			     note.at[0] == '[' ? note : VIEW("the package failed"));
 	go->package.len = go->name.len = go->logged.len = go->crash.len = 0;
 	go->running = go->package_has_failure = false;
-	end_run(go->results);
+	end_run();
 	go->unexplained = NULL;
 }
 
 static void read_go_line(struct session *go, struct view line)
 {
-	struct reader *reader = go->reader;
-
 	/* Further lines of a message are indented by more than a count of iterations is. */
-	if (go->is_in_message && text_matches(reader, line, "^(?: {8}|\\t\\t|$)"))
+	if (go->is_in_message && text_matches(line, "^(?: {8}|\\t\\t|$)"))
 		return;
-	go->is_in_message = text_matches(reader, line, LOGGED);
+	go->is_in_message = text_matches(line, LOGGED);
 	if (go->is_in_message) {
-		on_logged(go, captured(reader, "text"));
+		on_logged(go, captured("text"));
 		return;
 	}
-	if (text_matches(reader, line, START)) {
-		on_start(go, captured(reader, "name"));
+	if (text_matches(line, START)) {
+		on_start(go, captured("name"));
 		go->result_is_due = view_trim(line).len > go->name.len || view_find(line, "\t");
-		line = captured(reader, "rest");
-		if (text_matches(reader, line, RESULT)) {
+		line = captured("rest");
+		if (text_matches(line, RESULT)) {
 			on_result(go);
 			return;
 		}
 	}
-	if (go->running && text_matches(reader, line, LATE_RESULT))
+	if (go->running && text_matches(line, LATE_RESULT))
 		on_result(go);
-	else if (text_matches(reader, line, DIRECTION))
-		on_direction(go);
-	else if (text_matches(reader, line, SETTING))
-		on_setting(go, captured(reader, "key"), view_trim(captured(reader, "value")));
+	else if (text_matches(line, DIRECTION))
+		measure_of_unit(captured("unit"))->traits.higher_is_better =
+			captured("higher").len > 0;
+	else if (text_matches(line, SETTING))
+		on_setting(go, captured("key"), view_trim(captured("value")));
 	else if (view_is(view_trim(line), "PASS"))
 		on_pass(go);
-	else if (text_matches(reader, line, VERDICT))
-		on_verdict(go, captured(reader, "name"), captured(reader, "failed").len > 0);
-	else if (text_matches(reader, line, PACKAGE_END))
+	else if (text_matches(line, VERDICT))
+		on_verdict(go, captured("name"), captured("failed").len > 0);
+	else if (text_matches(line, PACKAGE_END))
 		on_package_end(go);
-	else if (go->crash.len == 0 && text_matches(reader, line, CRASH))
-		buf_set(&go->crash, captured(reader, "text"));
-	else if (go->crash.len > 0 && !go->running && text_matches(reader, line, FRAME))
-		on_frame(go, captured(reader, "name"));
-	else if (go->running && text_matches(reader, line, DAMAGED_RESULT))
-		die_at_line(reader->input, "%s is not a count of iterations and a time",
+	else if (go->crash.len == 0 && text_matches(line, CRASH))
+		buf_set(&go->crash, captured("text"));
+	else if (go->crash.len > 0 && !go->running && text_matches(line, FRAME))
+		on_frame(go, captured("name"));
+	else if (go->running && text_matches(line, DAMAGED_RESULT))
+		die_at_line(go->reader->input, "%s is not a count of iterations and a time",
 			    quoted(view_trim(line)));
 }
 
@@ -318,11 +306,11 @@ static void end_session(struct session *go)
 
 void read_go_text(struct reader *reader)
 {
-	struct session go = { .reader = reader, .results = reader->results };
+	struct session go = { .reader = reader };
 
 	/* The settings may come before the line that showed the format. */
 	for (struct view rest = buf_view(&reader->preface), line; view_split(&rest, '\n', &line);) {
-		if (text_matches(reader, line, DIRECTION) || text_matches(reader, line, SETTING))
+		if (text_matches(line, DIRECTION) || text_matches(line, SETTING))
 			read_go_line(&go, line);
 		else
 			go.settings.len = 0;
@@ -336,7 +324,7 @@ void read_go_text(struct reader *reader)
 /* go test -json wraps the same text, in pieces of at most a line. */
 void read_go_events(struct reader *reader)
 {
-	struct session go = { .reader = reader, .results = reader->results };
+	struct session go = { .reader = reader };
 	struct buf line = { 0 };
 
 	do {

@@ -9,30 +9,25 @@ struct named_rows {
 	double groups;     /* so far, of rows that follow each other */
 };
 
-struct names {
-	struct intern names;
-	struct named_rows *rows; /* by name */
-	struct buf text;
-};
+typedef MAP(struct named_rows) rows_by_name;
 
-static struct named_rows *rows_named(struct names *all, struct view stem, const char *suffix)
+static struct named_rows *rows_named(rows_by_name *all, struct view stem, const char *suffix)
 {
-	size_t place;
+	struct buf name = { 0 };
 
-	buf_set(&all->text, stem);
-	buf_add_str(&all->text, suffix);
-	place = intern_find(&all->names, buf_view(&all->text));
-	return place == NOT_FOUND ? NULL : &all->rows[place];
+	buf_add(&name, stem);
+	buf_add_str(&name, suffix);
+	return MAP_FIND(*all, results_take(&name));
 }
 
 /* X_mean and X_stddev together show that X was repeated. Returns the rows of X_mean, or NULL. */
-static const struct named_rows *means_of(struct names *all, struct view stem)
+static const struct named_rows *means_of(rows_by_name *all, struct view stem)
 {
 	return rows_named(all, stem, "_stddev") ? rows_named(all, stem, "_mean") : NULL;
 }
 
 /* A statistic of the user's own has the count of repetitions as its iterations, like the mean. */
-static void split_aggregate(struct names *all, struct google_run *run)
+static void split_aggregate(rows_by_name *all, struct google_run *run)
 {
 	enum { LONGEST_STATISTIC = 100 };
 
@@ -53,30 +48,28 @@ static void split_aggregate(struct names *all, struct google_run *run)
 	}
 }
 
-static struct named_rows *add_name(struct names *all, struct view name)
+static struct named_rows *add_name(rows_by_name *all, struct view name)
 {
-	return &all->rows[intern_add(&all->names, name)];
+	return MAP_ADD(*all, name, (struct named_rows){ 0 });
 }
 
 /* A benchmark's rows follow each other, its aggregates last. A name that returns is another's. */
 void infer_from_names(google_runs *runs)
 {
-	/* Each row has a name, and may have a stem. */
-	struct names all = { .rows = allocate(2 * runs->len, sizeof *all.rows) };
+	rows_by_name all = { 0 };
 
-	for (size_t i = 0; i < runs->len; i++) {
-		struct named_rows *rows = add_name(&all, runs->at[i].name);
+	FOR_EACH (run, *runs) {
+		struct named_rows *rows = add_name(&all, run->name);
 
 		rows->count++;
-		rows->iterations = runs->at[i].iterations;
+		rows->iterations = run->iterations;
 	}
-	for (size_t i = 0; i < runs->len; i++)
-		split_aggregate(&all, &runs->at[i]);
-	for (size_t i = 0; i < runs->len; i++) {
-		struct google_run *run = &runs->at[i];
+	FOR_EACH (run, *runs)
+		split_aggregate(&all, run);
+	FOR_EACH (run, *runs) {
 		struct named_rows *rows = add_name(&all, run->name);
 		const struct named_rows *means = means_of(&all, run->name);
-		bool goes_on = i > 0 && view_equal(run[-1].name, run->name) &&
+		bool goes_on = run > runs->at && view_equal(run[-1].name, run->name) &&
 			       (run->aggregate.len > 0 || run[-1].aggregate.len == 0);
 
 		if (!goes_on && (!means || means->count > 1)) /* one mean: the rows were sorted */
@@ -84,9 +77,8 @@ void infer_from_names(google_runs *runs)
 		run->family[0] = rows->groups;
 		run->family[1] = 0;
 	}
-	intern_free(&all.names);
-	free(all.rows);
-	buf_free(&all.text);
+	intern_free(&all.keys);
+	free(all.at);
 }
 
 static enum statistic statistic_of(struct view aggregate)
@@ -98,67 +90,66 @@ static enum statistic statistic_of(struct view aggregate)
 	return view_is(aggregate, "mean") ? MEAN : OTHER_AGGREGATE;
 }
 
-static void add_run(struct results *results, const struct google_run *run)
+static void add_run(const struct google_run *run)
 {
-	struct benchmark *benchmark =
-		identify_benchmark(results, run->name, VIEW(""), KEY_OF(run->family));
+	struct benchmark *benchmark = identify_benchmark(run->name, VIEW(""), KEY_OF(run->family));
 	struct sample *sample;
 
 	if (run->status != STATUS_PASS) {
-		set_outcome(results, benchmark, run->status,
+		set_outcome(benchmark, run->status,
 			    run->message.len > 0 ? run->message : VIEW("it gave no reason"));
 		return;
 	}
 	if (statistic_of(run->aggregate) == OTHER_AGGREGATE)
 		return;
 	if (run->iterations == 0 && run->aggregate.len == 0)
-		fail_benchmark(results, benchmark, VIEW("it ran no iterations"));
-	sample = (run->is_rounded ? add_rounded_timing : add_timing)(results, benchmark,
-								     run->time_ns);
+		fail_benchmark(benchmark, VIEW("it ran no iterations"));
+	sample = (run->is_rounded ? add_rounded_timing : add_timing)(benchmark, run->time_ns);
 	sample->statistic = statistic_of(run->aggregate);
 	sample->values->next = run->others.values;
 }
 
-void add_google_runs(struct results *results, google_runs *runs)
+void add_google_runs(google_runs *runs)
 {
-	for (size_t i = 0; i < runs->len; i++)
-		add_run(results, &runs->at[i]);
-	for (const struct google_run *run = runs->at; runs->len > 0; run++, runs->len--) {
+	FOR_EACH (run, *runs)
+		add_run(run);
+	FOR_EACH (run, *runs) {
 		const struct benchmark *benchmark =
-			identify_benchmark(results, run->name, VIEW(""), KEY_OF(run->family));
+			identify_benchmark(run->name, VIEW(""), KEY_OF(run->family));
 
 		if (!benchmark->first && benchmark->status == STATUS_PASS)
-			die("%s: %s has a %s, but no run, median or mean", results->input->name,
+			die("%s: %s has a %s, but no run, median or mean", results_input()->name,
 			    quoted(run->name), quoted(run->aggregate));
 	}
-	end_run(results);
+	end_run();
 	free(runs->at);
 	*runs = (google_runs){ 0 };
 }
 
-void add_google_counter(struct results *results, struct sample *sample, struct view name,
-			double real)
+void add_google_counter(struct sample *sample, struct view name, double real)
 {
 	struct view spelling = name;
 
 	if (view_ends_with(name, "_per_second") || view_ends_with(name, "_PER_SECOND"))
 		spelling.len -= strlen("econd");
-	if (view_is(name, "bytes_per_second") || view_is(name, "items_per_second"))
-		set_value(results, sample, own_measure(&results->measures, spelling), real);
+	if (view_is(name, "bytes_per_second"))
+		set_own(sample, "bytes_per_s", real);
+	else if (view_is(name, "items_per_second"))
+		set_own(sample, "items_per_s", real);
 	else if (view_is(name, "allocs_per_iter"))
-		set_own(results, sample, "allocation_count", real);
+		set_own(sample, "allocation_count", real);
 	else if (view_is(name, "max_bytes_used"))
-		set_own(results, sample, "heap_peak_bytes", real);
+		set_own(sample, "heap_peak_bytes", real);
 	else
-		set_value(results, sample, counter_measure(&results->measures, name, spelling),
-			  real);
+		set_value(sample, counter_measure(name, spelling), real);
 }
 
-double google_scale(const struct reader *reader, struct view unit)
+double google_scale(struct view unit)
 {
 	double scale = nanoseconds_in(unit.len > 0 ? unit : VIEW("ns"));
 
 	if (isnan(scale))
-		die("%s: time_unit: %s is not ns, us, ms or s", reader->input->name, quoted(unit));
+		die("%s: time_unit: %s is not ns, us, ms or s", results_input()->name,
+		    quoted(unit));
 	return scale;
 }

@@ -20,10 +20,9 @@ typedef ARRAY(struct google_run) google_runs;
 void infer_from_names(google_runs *runs);
 
 /* Adds the runs of one launch to the results, and leaves the list zeroed. */
-void add_google_runs(struct results *results, google_runs *runs);
+void add_google_runs(google_runs *runs);
 
-void add_google_counter(struct results *results, struct sample *sample, struct view name,
-			double real);
+void add_google_counter(struct sample *sample, struct view name, double real);
 
 /* Nanoseconds in a time_unit. Dies if it is none. */
-double google_scale(const struct reader *reader, struct view unit);
+double google_scale(struct view unit);

@@ -5,28 +5,16 @@
 /* What is put before a counter's key where it repeats a field's. */
 #define COUNTER_MARK "counter "
 
-static const char *const FIELDS[] = {
-	"name",
-	"family_index",
-	"per_family_instance_index",
-	"run_name",
-	"run_type",
-	"repetitions",
-	"repetition_index",
-	"threads",
-	"aggregate_name",
-	"iterations",
-	"real_time",
-	"cpu_time",
-	"time_unit",
-};
+static const char FIELDS[] = "name family_index per_family_instance_index run_name run_type "
+			     "repetitions repetition_index "
+			     "threads aggregate_name iterations real_time cpu_time time_unit";
 
+/* A counter's name may differ from a field's only in its case. */
 static size_t field_number(struct view name)
 {
-	for (size_t i = 0; i < LENGTH_OF(FIELDS); i++)
-		if (view_is(name, FIELDS[i]))
-			return i;
-	return NOT_FOUND;
+	size_t place = view_place_among(name, FIELDS);
+
+	return place != NOT_FOUND && view_equal(name, word_at(FIELDS, place)) ? place : NOT_FOUND;
 }
 
 static struct view string_at(struct view text, size_t start)
@@ -48,13 +36,14 @@ static void mark_repeated_fields(struct reader *reader)
 	uint32_t seen = 0;
 
 	for (size_t i = 0; i < text.len; i++) {
-		struct view string = text.at[i] == '"' ? string_at(text, i + 1) : VIEW("");
-		size_t field = field_number(string);
-
 		if (text.at[i] == '{' || text.at[i] == '}')
 			seen = 0;
 		if (text.at[i] != '"')
 			continue;
+
+		struct view string = string_at(text, i + 1);
+		size_t field = field_number(string);
+
 		if (field != NOT_FOUND &&
 		    view_starts_with(view_after(text, i + string.len + 2), ":")) {
 			if (seen & 1U << field) {
@@ -75,7 +64,7 @@ static void mark_repeated_fields(struct reader *reader)
 	buf_free(&marked);
 }
 
-static void add_counters(struct results *results, struct sample *sample, struct json object)
+static void add_counters(struct sample *sample, struct json object)
 {
 	FOR_MEMBERS (member, object) {
 		struct view name = view_of(member.key), field = name;
@@ -84,7 +73,7 @@ static void add_counters(struct results *results, struct sample *sample, struct 
 			continue;
 		if (view_take(&field, COUNTER_MARK) && field_number(field) != NOT_FOUND)
 			name = field;
-		add_google_counter(results, sample, name, json_real(member));
+		add_google_counter(sample, name, json_real(member));
 	}
 }
 
@@ -104,15 +93,14 @@ static bool is_complexity(struct json object)
 
 static struct google_run read_run(struct reader *reader, struct json object)
 {
-	struct results *results = reader->results;
 	struct view name = member_text(object, "run_name");
 	struct google_run run = {
-		.name = results_keep(results, name.len > 0 ? name : member_text(object, "name")),
+		.name = results_keep(name.len > 0 ? name : member_text(object, "name")),
 		.iterations = member_real(object, "iterations"),
 		.family = { member_real(object, "family_index"),
 			    member_real(object, "per_family_instance_index") },
 	};
-	double scale = google_scale(reader, member_text(object, "time_unit"));
+	double scale = google_scale(member_text(object, "time_unit"));
 
 	if (run.name.len == 0)
 		die("%s: a benchmark has no name", reader->input->name);
@@ -125,8 +113,8 @@ static struct google_run read_run(struct reader *reader, struct json object)
 	if (view_is(member_text(object, "run_type"), "aggregate"))
 		run.aggregate = member_text(object, "aggregate_name");
 	run.time_ns = member_real(object, "real_time") * scale;
-	set_own(results, &run.others, "cpu_time_ns", member_real(object, "cpu_time") * scale);
-	add_counters(results, &run.others, object);
+	set_own(&run.others, "cpu_time_ns", member_real(object, "cpu_time") * scale);
+	add_counters(&run.others, object);
 	return run;
 }
 
@@ -144,5 +132,5 @@ void read_google_json(struct reader *reader)
 	}
 	if (!is_marked)
 		infer_from_names(&runs);
-	add_google_runs(reader->results, &runs);
+	add_google_runs(&runs);
 }

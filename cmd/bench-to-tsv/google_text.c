@@ -14,38 +14,34 @@ static bool is_counter(const struct csv_reader *csv, size_t column)
 	       csv_find(csv, csv->names[column].at) != column;
 }
 
-static struct google_run read_csv_run(struct reader *reader, const struct csv_reader *csv)
+static struct google_run read_csv_run(const struct csv_reader *csv)
 {
-	struct results *results = reader->results;
 	struct view error = csv_text(csv, csv_find(csv, "error_occurred"));
-	struct google_run run = { .name = results_keep(results,
-						       csv_text(csv, csv_require(csv, "name"))) };
+	struct view name = required_text(csv, csv_require(csv, "name"), "a benchmark's name");
+	struct google_run run = { .name = results_keep(name) };
 	double scale;
 
-	if (run.name.len == 0)
-		csv_refuse(csv, csv_require(csv, "name"), "a benchmark's name");
 	if (error.len > 0) {
 		run.status = view_is_one_of(error, "false") ? STATUS_SKIP : STATUS_FAIL;
-		run.message = results_keep(results, csv_text(csv, csv_find(csv, "error_message")));
+		run.message = results_keep(csv_text(csv, csv_find(csv, "error_message")));
 		return run;
 	}
-	scale = google_scale(reader, csv_text(csv, csv_require(csv, "time_unit")));
+	scale = google_scale(csv_text(csv, csv_require(csv, "time_unit")));
 	if (!parse_real(csv_text(csv, csv_find(csv, "iterations")), &run.iterations))
 		run.iterations = NAN;
 	run.time_ns = csv_number(csv, csv_require(csv, "real_time")).real * scale;
-	set_own(results, &run.others, "cpu_time_ns",
+	set_own(&run.others, "cpu_time_ns",
 		csv_number(csv, csv_require(csv, "cpu_time")).real * scale);
 	for (size_t i = 0; i < csv->width; i++) /* without a digit: empty, nan, inf or a remark */
-		if (is_counter(csv, i) && text_matches(reader, csv_text(csv, i), "\\d"))
-			add_google_counter(results, &run.others, csv->names[i],
-					   csv_number(csv, i).real);
+		if (is_counter(csv, i) && text_matches(csv_text(csv, i), "\\d"))
+			add_google_counter(&run.others, csv->names[i], csv_number(csv, i).real);
 	return run;
 }
 
 /* A fitted complexity has no iterations. */
-static bool is_complexity(struct reader *reader, const struct csv_reader *csv)
+static bool is_complexity(const struct csv_reader *csv)
 {
-	return text_matches(reader, csv_text(csv, csv_require(csv, "name")), "_(?:BigO|RMS)$") &&
+	return text_matches(csv_text(csv, csv_require(csv, "name")), "_(?:BigO|RMS)$") &&
 	       csv_text(csv, csv_find(csv, "iterations")).len == 0 &&
 	       csv_text(csv, csv_find(csv, "error_occurred")).len == 0;
 }
@@ -59,12 +55,14 @@ void read_google_csv(struct reader *reader)
 	if (message != NOT_FOUND)
 		csv->least_width = message + 1; /* the row of an error lacks the counters */
 	while (csv_next(csv))
-		if (!is_complexity(reader, csv))
-			ARRAY_PUSH(runs, read_csv_run(reader, csv));
+		if (!is_complexity(csv))
+			ARRAY_PUSH(runs, read_csv_run(csv));
 	infer_from_names(&runs);
-	add_google_runs(reader->results, &runs);
+	add_google_runs(&runs);
 	csv_close(csv);
 }
+
+#define A_ROW "a row of Google Benchmark's table"
 
 struct log {
 	struct reader *reader;
@@ -74,16 +72,15 @@ struct log {
 static void end_table(struct log *log)
 {
 	infer_from_names(&log->runs);
-	add_google_runs(log->reader->results, &log->runs);
+	add_google_runs(&log->runs);
 }
 
 static void on_stop(struct log *log)
 {
-	struct reader *reader = log->reader;
 	struct google_run run = {
-		.name = results_keep(reader->results, captured(reader, "name")),
-		.status = captured(reader, "error").len > 0 ? STATUS_FAIL : STATUS_SKIP,
-		.message = results_keep(reader->results, captured(reader, "message")),
+		.name = kept("name"),
+		.status = captured("error").len > 0 ? STATUS_FAIL : STATUS_SKIP,
+		.message = kept("message"),
 	};
 
 	ARRAY_PUSH(log->runs, run);
@@ -92,45 +89,39 @@ static void on_stop(struct log *log)
 /* Counters are left out: 1.2k means 1200 or 1229 here, by version and by the counter's flags. */
 static void on_run(struct log *log)
 {
-	struct reader *reader = log->reader;
-	double cpu_ns = captured_time(reader, "cpu", "cpu_unit");
+	double cpu_ns = captured_time("cpu", "cpu_unit");
 	struct google_run run = {
-		.name = results_keep(reader->results, captured(reader, "name")),
-		.iterations = captured_real(reader, "iterations"),
-		.time_ns = captured_time(reader, "real", "unit"),
+		.name = kept("name"),
+		.iterations = captured_real("iterations"),
+		.time_ns = captured_time("real", "unit"),
 		.is_rounded = true,
 	};
 
-	set_own(reader->results, &run.others, "cpu_time_ns", cpu_ns == 0 ? NAN : cpu_ns);
+	set_own(&run.others, "cpu_time_ns", cpu_ns == 0 ? NAN : cpu_ns);
 	ARRAY_PUSH(log->runs, run);
-}
-
-static void on_damage(struct log *log)
-{
-	refuse_line(log->reader, "a row of Google Benchmark's table");
 }
 
 static void on_start_of_row(struct log *log)
 {
 	if (!line_is_ended(log->reader))
-		on_damage(log);
+		refuse_line(log->reader, A_ROW);
 }
 
 static void on_crash(struct log *log)
 {
-	fail_file(log->reader->results, log->reader->line);
+	fail_file(log->reader->line);
 }
 
 // clang-format off
 static const struct rule RULES[] = {
-	{ false, "^Benchmark +Time +CPU +Iterations", end_table },
-	{ false, "^(?<name>\\S.*?) ++(?:(?<error>ERROR OCCURRED)|SKIPPED): '(?<message>.*?)'? *$", on_stop },
-	{ false, "^(?<name>\\S.*?) ++(?<real>[\\d.,e+-]++) (?<unit>[num]?s)"
-		 " ++(?<cpu>[\\d.,e+-]++) (?<cpu_unit>[num]?s) ++(?<iterations>\\d++)(?: |$)", on_run },
-	{ false, "\\S [num]?s {2,}+\\S++ [num]?s(?: {2}|$)", on_damage },
-	{ false, "^terminate called |(?:^|: line \\d+: +\\d+ )(?:Segmentation fault|Aborted|Killed|Bus error"
-		 "|Illegal instruction|Floating point exception)(?:$|  | \\(core dumped\\))", on_crash },
-	{ false, "^\\S++ {2,}+[\\d.,]*+(?: ?[num]?s?(?: ++[\\d.,]*+(?: [num]?s?)?)?)? *$", on_start_of_row },
+	{ "^Benchmark +Time +CPU +Iterations", .handle = end_table },
+	{ "^(?<name>\\S.*?) ++(?:(?<error>ERROR OCCURRED)|SKIPPED): '(?<message>.*?)'? *$", .handle = on_stop },
+	{ "^(?<name>\\S.*?) ++(?<real>[\\d.,e+-]++) (?<unit>[num]?s)"
+	  " ++(?<cpu>[\\d.,e+-]++) (?<cpu_unit>[num]?s) ++(?<iterations>\\d++)(?: |$)", .handle = on_run },
+	{ "\\S [num]?s {2,}+\\S++ [num]?s(?: {2}|$)", .is_not = A_ROW },
+	{ "^terminate called |(?:^|: line \\d+: +\\d+ )(?:Segmentation fault|Aborted|Killed|Bus error"
+	  "|Illegal instruction|Floating point exception)(?:$|  | \\(core dumped\\))", .handle = on_crash },
+	{ "^\\S++ {2,}+[\\d.,]*+(?: ?[num]?s?(?: ++[\\d.,]*+(?: [num]?s?)?)?)? *$", .handle = on_start_of_row },
 	{ 0 },
 };
 // clang-format on
@@ -139,6 +130,6 @@ void read_google_console(struct reader *reader)
 {
 	struct log log = { .reader = reader };
 
-	follow_rules(reader, RULES, &log, &(struct benchmark *){ NULL });
+	follow_rules(reader, RULES, &log, NULL);
 	end_table(&log);
 }

@@ -8,32 +8,14 @@ static struct view command_of(struct json result)
 	return member_text(result, "command");
 }
 
-static struct intern find_repeated_commands(struct json commands)
-{
-	struct intern seen = { 0 }, repeated = { 0 };
-
-	FOR_ITEMS (result, commands) {
-		if (intern_find(&seen, command_of(result)) != NOT_FOUND)
-			intern_add(&repeated, command_of(result));
-		intern_add(&seen, command_of(result));
-	}
-	intern_free(&seen);
-	return repeated;
-}
+typedef MAP(size_t) command_counts;
 
 /* A parameter that the command does not mention is all that tells its runs apart. */
-static struct benchmark *benchmark_of(struct reader *reader, struct json result,
-				      const struct intern *repeated)
+static struct view name_of(struct json result, const command_counts *counts)
 {
-	struct benchmark *benchmark;
-	struct buf name = { 0 };
-
-	buf_add(&name, command_of(result));
-	if (intern_find(repeated, buf_view(&name)) != NOT_FOUND)
-		add_parameters(&name, json_member(result, "parameters"), " = ");
-	benchmark = add_benchmark(reader->results, buf_view(&name), VIEW(""));
-	buf_free(&name);
-	return benchmark;
+	if (*MAP_FIND(*counts, command_of(result)) == 1)
+		return command_of(result);
+	return with_parameters(command_of(result), json_member(result, "parameters"), " = ");
 }
 
 /*
@@ -66,37 +48,34 @@ static enum memory judge_memory(struct json commands)
 }
 
 /* With --ignore-failure, hyperfine times failures like any other run. */
-static void check_exit_codes(struct results *results, struct benchmark *benchmark,
-			     struct json codes)
+static void check_exit_codes(struct benchmark *benchmark, struct json codes)
 {
 	FOR_ITEMS (code, codes)
 		if (json_real(code) != 0)
-			fail_benchmark(results, benchmark,
-				       results_format(results, "run %zu %s%s", code.number,
-						      code.value ? "exited with status "
-								 : "died of a signal",
-						      json_shown(code)));
+			fail_benchmark(benchmark, results_format("run %zu %s%s", code.number,
+								 code.value ? "exited with status "
+									    : "died of a signal",
+								 json_shown(code)));
 }
 
 /* Each run is a process of its own. */
-static void add_runs(struct reader *reader, struct benchmark *benchmark, struct json result,
-		     enum memory memory)
+static void add_runs(struct benchmark *benchmark, struct json result, enum memory memory)
 {
 	struct json times = json_member(result, "times");
 	struct json sizes = json_member(result, "memory_usage_byte");
 	double peak = 0;
 
 	if (!times.value)
-		add_timings(reader->results, benchmark, times, json_member(result, "median"),
+		add_timings(benchmark, times, json_member(result, "median"),
 			    json_member(result, "mean"), 1e9);
 	for (size_t run = 0; run < json_count(times); run++, benchmark->fork++) {
 		double size = json_real(json_item(sizes, run));
-		struct sample *sample = add_timing(reader->results, benchmark,
-						   json_real(json_item(times, run)) * 1e9);
+		struct sample *sample =
+			add_timing(benchmark, json_real(json_item(times, run)) * 1e9);
 
 		if (memory == MEMORY_OF_EACH_RUN ||
 		    (memory == MEMORY_WHERE_IT_RISES && size > peak))
-			set_own(reader->results, sample, "max_rss_bytes", size);
+			set_own(sample, "max_rss_bytes", size);
 		peak = size;
 	}
 }
@@ -105,15 +84,18 @@ void read_hyperfine_json(struct reader *reader)
 {
 	struct json commands = json_member(reader->document, "results");
 	enum memory memory = judge_memory(commands);
-	struct intern repeated = find_repeated_commands(commands);
+	command_counts counts = { 0 };
 
+	FOR_ITEMS (result, commands)
+		++*MAP_ADD(counts, command_of(result), 0);
 	FOR_ITEMS (result, commands) {
-		struct benchmark *benchmark = benchmark_of(reader, result, &repeated);
+		struct benchmark *benchmark = add_benchmark(name_of(result, &counts), VIEW(""));
 
-		check_exit_codes(reader->results, benchmark, json_member(result, "exit_codes"));
-		add_runs(reader, benchmark, result, memory);
+		check_exit_codes(benchmark, json_member(result, "exit_codes"));
+		add_runs(benchmark, result, memory);
 	}
-	intern_free(&repeated);
+	intern_free(&counts.keys);
+	free(counts.at);
 }
 
 void read_hyperfine_csv(struct reader *reader)
@@ -123,11 +105,9 @@ void read_hyperfine_csv(struct reader *reader)
 	size_t median = csv_require(csv, "median");
 
 	while (csv_next(csv)) {
-		if (csv_text(csv, command).len == 0)
-			csv_refuse(csv, command, "a command");
-		add_timing(reader->results,
-			   add_benchmark(reader->results, csv_text(csv, command), VIEW("")),
-			   csv_number(csv, median).real * 1e9);
+		struct view name = required_text(csv, command, "a command");
+
+		add_timing(add_benchmark(name, VIEW("")), csv_number(csv, median).real * 1e9);
 	}
 	csv_close(csv);
 }

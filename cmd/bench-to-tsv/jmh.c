@@ -7,12 +7,10 @@ enum { FEWEST_STEPS = 20 };
 
 void jmh_start(struct jmh *jmh, struct view name, struct view mode, struct view settings)
 {
-	struct results *results = jmh->reader->results;
-
 	if (jmh->threads > 1)
-		mode = results_format(results, "%.*s, %.0f threads", VIEW_ARGS(mode), jmh->threads);
-	jmh->benchmark = add_benchmark(results, name, mode);
-	jmh->benchmark->settings = results_keep(results, settings);
+		mode = results_format("%.*s, %.0f threads", VIEW_ARGS(mode), jmh->threads);
+	jmh->benchmark = add_benchmark(name, mode);
+	jmh->benchmark->settings = results_keep(settings);
 }
 
 double jmh_duration_ns(struct view text)
@@ -34,23 +32,22 @@ static double scale_of(struct view unit, bool *is_rate)
 /* A throughput is that of all threads together. */
 void jmh_add_score(const struct jmh *jmh, double score, struct view unit)
 {
-	struct results *results = jmh->reader->results;
 	bool is_rate;
 	double scaled = score * scale_of(unit, &is_rate);
 
 	if (isnan(scale_of(unit, &is_rate)))
-		die("%s: %s is not a time or a throughput", results->input->name, quoted(unit));
+		die("%s: %s is not a time or a throughput", results_input()->name, quoted(unit));
 	if (score < FEWEST_STEPS * jmh->step)
 		set_outcome(
-			results, jmh->benchmark, STATUS_ERROR,
+			jmh->benchmark, STATUS_ERROR,
 			VIEW("its score has too few digits here; use another -tu, or -rf json"));
 	else if (!isfinite(score) || (is_rate && score == 0))
-		fail_benchmark(results, jmh->benchmark, VIEW("an iteration has no score"));
+		fail_benchmark(jmh->benchmark, VIEW("an iteration has no score"));
 	else if (is_rate)
-		set_own(results, add_timing(results, jmh->benchmark, jmh->threads * 1e9 / scaled),
-			"ops_per_s", scaled);
+		set_own(add_timing(jmh->benchmark, jmh->threads * 1e9 / scaled), "ops_per_s",
+			scaled);
 	else
-		add_timing(results, jmh->benchmark, scaled);
+		add_timing(jmh->benchmark, scaled);
 }
 
 /*
@@ -60,16 +57,15 @@ void jmh_add_score(const struct jmh *jmh, double score, struct view unit)
 void jmh_set_secondary(const struct jmh *jmh, struct sample *sample, struct view name, double score,
 		       struct view unit)
 {
-	struct results *results = jmh->reader->results;
-	const struct value *time = find_value(sample, TIME_MEASURE);
+	const struct value *time = find_value(sample, time_measure());
 	bool is_rate;
 	double scale = scale_of(unit, &is_rate);
 
 	/* Before version 1.37 a middle dot comes first, which a console may not have. */
-	if (text_matches(jmh->reader, name, "[\u00B7?\uFFFD](?<name>.+)"))
-		name = captured(jmh->reader, "name");
+	if (text_matches(name, "[\u00B7?\uFFFD](?<name>.+)"))
+		name = captured("name");
 	if (view_is(name, "gc.alloc.rate.norm")) /* the harness's own bytes add a fraction */
-		set_own(results, sample, "allocated_bytes", round(score))->resolution = 1;
+		set_own(sample, "allocated_bytes", round(score))->resolution = 1;
 	if (view_is(unit, "#") && !view_starts_with(jmh->benchmark->job, "ss")) {
 		score *= time ? time->real / jmh->iteration_ns / jmh->threads : NAN;
 		unit = VIEW("per op");
@@ -78,7 +74,6 @@ void jmh_set_secondary(const struct jmh *jmh, struct sample *sample, struct view
 		return;
 	if (!isnan(scale))
 		unit = is_rate ? VIEW("/s") : VIEW("ns");
-	set_counter(results, sample,
-		    results_format(results, "%.*s %.*s", VIEW_ARGS(name), VIEW_ARGS(unit)),
+	set_counter(sample, results_format("%.*s %.*s", VIEW_ARGS(name), VIEW_ARGS(unit)),
 		    isnan(scale) ? score : score * scale);
 }

@@ -5,7 +5,6 @@
 
 /* A benchmark that is being read. */
 struct jmh {
-	struct reader *reader;
 	struct benchmark *benchmark;
 	double threads;
 	double iteration_ns; /* how long an iteration lasts; NAN if that is not known */

@@ -7,20 +7,19 @@
 static void start_benchmark(struct jmh *jmh, struct json result)
 {
 	struct view jdk = member_text(result, "jdkVersion");
-	struct buf name = { 0 }, settings = { 0 };
+	struct view name = member_text(result, "benchmark");
+	struct buf settings = { 0 };
 
-	buf_add(&name, member_text(result, "benchmark"));
 	if (name.len == 0)
-		die_at_line(jmh->reader->input,
+		die_at_line(results_input(),
 			    "this JSON array is not JMH's: an item has no \"benchmark\"");
-	add_parameters(&name, json_member(result, "params"), ": ");
 	buf_printf(&settings, "%s%s\n", jdk.len > 0 ? "JDK " : "", jdk.at);
 	FOR_ITEMS (argument, json_member(result, "jvmArgs"))
 		buf_printf(&settings, "%s%s", argument.number > 1 ? " " : "", json_shown(argument));
 	jmh->threads = fmax(member_real(result, "threads"), 1);
 	jmh->iteration_ns = jmh_duration_ns(member_text(result, "measurementTime"));
-	jmh_start(jmh, buf_view(&name), member_text(result, "mode"), buf_view(&settings));
-	buf_free(&name);
+	name = results_keep(with_parameters(name, json_member(result, "params"), ": "));
+	jmh_start(jmh, name, member_text(result, "mode"), buf_view(&settings));
 	buf_free(&settings);
 }
 
@@ -39,7 +38,6 @@ static double mean_of_histogram(struct json pairs)
 /* A benchmark that throws part way keeps the iterations before that, and JMH exits 0. */
 static void add_primary(const struct jmh *jmh, struct json result)
 {
-	struct results *results = jmh->reader->results;
 	struct json metric = json_member(result, "primaryMetric");
 	bool has_histograms = json_has(metric, "rawDataHistogram");
 	struct view unit = member_text(metric, "scoreUnit");
@@ -58,9 +56,8 @@ static void add_primary(const struct jmh *jmh, struct json result)
 		jmh_add_score(jmh, member_real(metric, "score"), unit);
 	else if (count < planned)
 		fail_benchmark(
-			results, jmh->benchmark,
-			results_format(results,
-				       "it has %.0f of %.0f iterations; JMH's log has the cause",
+			jmh->benchmark,
+			results_format("it has %.0f of %.0f iterations; JMH's log has the cause",
 				       count, planned));
 }
 
@@ -95,7 +92,7 @@ static void add_secondary(const struct jmh *jmh, struct json metric)
 
 void read_jmh_json(struct reader *reader)
 {
-	struct jmh jmh = { .reader = reader };
+	struct jmh jmh = { 0 };
 
 	FOR_ITEMS (result, reader->document) {
 		start_benchmark(&jmh, result);

@@ -6,8 +6,7 @@
 #include "cmd/bench-to-tsv/rows.h"
 
 static struct tally tally;
-static struct results results;
-static struct reader reader = { .results = &results };
+static struct reader reader;
 
 static const struct cli_option options[] = {
 	{ "if-any", 0, NULL, "give a nameless skip row for a file that no tool wrote",
@@ -43,10 +42,10 @@ int main(int argc, char **argv)
 {
 	struct cli_words paths = cli_files(cli_parse(&program, argc, argv), 0);
 
-	results_start(&results);
+	results_start();
 	for (size_t i = 0; i < paths.len; i++)
 		read_operand(paths.at[i]);
-	write_rows(&results, &standard_output, &tally);
+	write_rows(&standard_output, &tally);
 	if (reader.formats_found == 0 && reader.needs_proof)
 		return cli_finish(EXIT_FINE);
 	return tally_finish(&tally);

@@ -6,6 +6,13 @@
 
 enum { MOST_COLUMNS = 1000 };
 
+static struct measures {
+	MAP(struct measure *) own, counters;
+	struct measure *time;
+	struct header columns;
+	struct arena arena;
+} measures;
+
 double nanoseconds_in(struct view unit)
 {
 	static const struct {
@@ -28,51 +35,48 @@ double nanoseconds_in(struct view unit)
 	return NAN;
 }
 
-void measures_start(struct measures *measures)
+double prefix_scale(struct view prefix, double base)
 {
-	*measures = (struct measures){ 0 };
-	measure_used(measures, own_measure(measures, VIEW("time_ns")));
+	size_t place = view_place_among(prefix, "K M G T P");
+
+	return place == NOT_FOUND ? 1 : pow(base, (double)place + 1);
 }
 
-/* A new measure has no column yet. */
-static size_t find_or_add(struct measures *measures, struct view name, bool is_own)
+void measures_start(void)
 {
-	struct buf key = { 0 };
-	size_t measure;
+	measures = (struct measures){ 0 };
+	measures.time = own_measure("time_ns");
+	measure_used(measures.time);
+}
 
-	buf_add_char(&key, is_own ? 'o' : 'c');
-	buf_add(&key, name);
-	measure = intern_add(&measures->keys, buf_view(&key));
-	buf_free(&key);
-	if (measure == measures->all.len)
-		ARRAY_PUSH(measures->all,
-			   (struct measure){
-				   .name = view_after(intern_key(&measures->keys, measure), 1),
-				   .is_own = is_own,
-				   .place = NOT_FOUND });
+struct measure *time_measure(void)
+{
+	return measures.time;
+}
+
+const struct header *measure_columns(void)
+{
+	return &measures.columns;
+}
+
+/* It has no place yet. */
+static struct measure *new_measure(struct view name, struct view column, struct traits traits,
+				   bool is_own)
+{
+	struct measure *measure = arena_allocate(&measures.arena, sizeof *measure);
+
+	*measure = (struct measure){ arena_copy(&measures.arena, name),
+				     arena_copy(&measures.arena, column), traits, is_own,
+				     .place = NOT_FOUND };
 	return measure;
 }
 
-size_t own_measure(struct measures *measures, struct view column)
+struct measure *own_measure(const char *column)
 {
-	size_t number = find_or_add(measures, column, true);
-	struct measure *measure = &measures->all.at[number];
+	struct view name = view_of(column);
 
-	if (measure->column.len == 0) {
-		measure->column = measure->name;
-		measure->traits = schema_traits(column, VIEW(""));
-	}
-	return number;
-}
-
-/* What follows the last `separator`, or all of the text. */
-static struct view last_part(struct view text, char separator)
-{
-	struct view part = text;
-
-	while (view_split(&text, separator, &part))
-		;
-	return part;
+	return *MAP_ADD(measures.own, name,
+			new_measure(name, name, schema_traits(name, VIEW("")), true));
 }
 
 /* Of "ns/elem", "B/row" or "ops/ms". More in a time or a cycle is better, unless that is time. */
@@ -88,7 +92,8 @@ static struct traits traits_of_ratio(struct view above, struct view below)
 		traits.unit = view_is(above, "sec") ? UNIT_S : unit_of(buf_view(&words));
 	} else {
 		traits.unit = nanoseconds_in(below) == 1e9 ? UNIT_PER_S : UNIT_NONE;
-		traits.higher_is_better = isnan(nanoseconds_in(last_part(buf_view(&words), '_')));
+		traits.higher_is_better =
+			isnan(nanoseconds_in(view_last_field(buf_view(&words), '_')));
 	}
 	buf_free(&words);
 	return traits;
@@ -99,10 +104,10 @@ static struct traits traits_of_words(struct view column)
 	struct traits traits = schema_traits(column, VIEW(""));
 
 	if (view_ends_with(column, "_per_second") || view_ends_with(column, "_per_sec") ||
-	    view_is_one_of(last_part(column, '_'), "flops iops qps rps fps"))
+	    view_is_one_of(view_last_field(column, '_'), "flops iops qps rps fps"))
 		return (struct traits){ .unit = UNIT_PER_S, .higher_is_better = true };
-	traits.higher_is_better |=
-		view_is_one_of(last_part(column, '_'), "mflops gflops tflops throughput bandwidth");
+	traits.higher_is_better |= view_is_one_of(view_last_field(column, '_'),
+						  "mflops gflops tflops throughput bandwidth");
 	return traits;
 }
 
@@ -116,14 +121,15 @@ static bool is_reserved(struct view column)
 			      "cpu id version command dir trace_file stdout stderr dump");
 }
 
-static void describe_counter(struct measures *measures, struct measure *measure,
-			     struct view spelling)
+static struct measure *new_counter(struct view name, struct view spelling)
 {
-	struct view name = measure->name;
-	struct view below = view_trim(last_part(name, '/'));
+	struct view below = view_trim(view_last_field(name, '/'));
 	bool is_ratio = view_find(name, "/");
-	struct view above = is_ratio ? view_between(name.at, last_part(name, '/').at - 1) : name;
+	struct view above =
+		is_ratio ? view_between(name.at, view_last_field(name, '/').at - 1) : name;
 	struct buf column = { 0 };
+	struct measure *measure;
+	struct traits traits;
 
 	if (is_ratio && nanoseconds_in(below) == 1e9) { /* as FLOP_s, it would be seconds */
 		column_name_add(&column, above);
@@ -133,37 +139,32 @@ static void describe_counter(struct measures *measures, struct measure *measure,
 	}
 	if (view_find(name, "%") && unit_of(buf_view(&column)) == UNIT_NONE)
 		column_name_add(&column, VIEW("pct"));
-	measure->traits =
-		is_ratio ? traits_of_ratio(above, below) : traits_of_words(buf_view(&column));
+	traits = is_ratio ? traits_of_ratio(above, below) : traits_of_words(buf_view(&column));
 	if (is_reserved(buf_view(&column)))
 		column_name_add(&column, VIEW("counter"));
-	measure->column = arena_copy(&measures->arena, buf_view(&column));
+	measure = new_measure(name, buf_view(&column), traits, false);
 	buf_free(&column);
+	return measure;
 }
 
-size_t counter_measure(struct measures *measures, struct view name, struct view spelling)
+struct measure *counter_measure(struct view name, struct view spelling)
 {
-	size_t number = find_or_add(measures, name, false);
-
-	if (measures->all.at[number].column.len == 0)
-		describe_counter(measures, &measures->all.at[number], spelling);
-	return number;
+	return *MAP_ADD(measures.counters, name, new_counter(name, spelling));
 }
 
-static size_t place_of(struct measures *measures, struct view column)
+static size_t place_of(struct view column)
 {
-	size_t place = intern_find(&measures->columns.names, column);
+	size_t place = intern_find(&measures.columns.names, column);
 
-	if (place == NOT_FOUND && measures->columns.width == MOST_COLUMNS)
+	if (place == NOT_FOUND && measures.columns.width == MOST_COLUMNS)
 		die("more than %d kinds of counter", MOST_COLUMNS);
-	return place == NOT_FOUND ? header_add(&measures->columns, column) : place;
+	return place == NOT_FOUND ? header_add(&measures.columns, column) : place;
 }
 
-void measure_used(struct measures *measures, size_t measure)
+void measure_used(struct measure *measure)
 {
-	if (measures->all.at[measure].place == NOT_FOUND)
-		measures->all.at[measure].place =
-			place_of(measures, measures->all.at[measure].column);
+	if (measure->place == NOT_FOUND)
+		measure->place = place_of(measure->column);
 }
 
 /* A column goes to the format's own figure, and failing that to the counter of that very name. */
@@ -181,7 +182,7 @@ static int compare_claims(const void *left, const void *right)
 					  : view_compare(a->name, b->name);
 }
 
-void measures_place(struct measures *measures, struct measure **used, size_t count)
+void measures_place(struct measure **used, size_t count)
 {
 	const struct measure *holders[MOST_COLUMNS] = { 0 };
 	struct buf column = { 0 };
@@ -189,7 +190,7 @@ void measures_place(struct measures *measures, struct measure **used, size_t cou
 	if (count > 1)
 		qsort(used, count, sizeof(struct measure *), compare_claims);
 	for (size_t i = 0; i < count; i++) {
-		used[i]->place = place_of(measures, used[i]->column);
+		used[i]->place = place_of(used[i]->column);
 		if (!holders[used[i]->place])
 			holders[used[i]->place] = used[i];
 	}
@@ -197,7 +198,7 @@ void measures_place(struct measures *measures, struct measure **used, size_t cou
 		for (size_t number = 2; holders[used[i]->place] != used[i]; number++) {
 			column.len = 0;
 			buf_printf(&column, "%s_%zu", used[i]->column.at, number);
-			used[i]->place = place_of(measures, buf_view(&column));
+			used[i]->place = place_of(buf_view(&column));
 			if (!holders[used[i]->place])
 				holders[used[i]->place] = used[i];
 		}

@@ -71,7 +71,7 @@ static bool matches_count(struct reader *reader, bool in_report)
 	if (line_matches(reader, JSON) || line_matches(reader, CSV))
 		return true;
 	if (line_matches(reader, PLAIN))
-		return in_report || captured(reader, "stamp").len > 0;
+		return in_report || captured("stamp").len > 0;
 	if (line_matches(reader, REMAINS) || line_matches(reader, BEGINNING) ||
 	    (in_report && line_matches(reader, PLAIN_BEGINNING)))
 		refuse_line(reader, "a count as perf stat prints it");
@@ -85,14 +85,14 @@ bool read_perf_count(struct reader *reader, bool in_report, struct perf_count *c
 	if (!matches_count(reader, in_report))
 		return false;
 	*count = (struct perf_count){
-		.stamp = captured(reader, "stamp").len > 0 ? captured_real(reader, "stamp") : 0,
-		.part = captured(reader, "part"),
-		.cgroup = captured(reader, "cgroup"),
-		.event = captured(reader, "event"),
-		.unit = captured(reader, "unit"),
+		.stamp = captured("stamp").len > 0 ? captured_real("stamp") : 0,
+		.part = captured("part"),
+		.cgroup = captured("cgroup"),
+		.event = captured("event"),
+		.unit = captured("unit"),
 		.value = NAN,
 	};
-	value = captured(reader, "value"); /* with 0, 2 or 6 decimals */
+	value = captured("value"); /* with 0, 2 or 6 decimals */
 	if (!view_starts_with(value, "<not") && !parse_any_locale(value, &count->value))
 		die_at_line(reader->input, "%s is not a count", quoted(value));
 	return true;

@@ -32,7 +32,6 @@ static const struct {
 
 struct session {
 	struct reader *reader;
-	struct results *results;
 	struct view command;
 	struct view signal;       /* which ended the command whose counts follow */
 	bool in_report;           /* between the heading and the elapsed time */
@@ -53,10 +52,9 @@ static struct benchmark *benchmark_of_part(struct session *perf, struct view par
 			   VIEW_ARGS(part));
 	if (cgroup.len > 0)
 		buf_printf(&name, " [%.*s]", VIEW_ARGS(cgroup));
-	benchmark = get_benchmark(perf->results, buf_view(&name), VIEW(""));
-	buf_free(&name);
+	benchmark = get_benchmark(results_take(&name), VIEW(""));
 	if (perf->signal.len > 0)
-		fail_benchmark(perf->results, benchmark, perf->signal);
+		fail_benchmark(benchmark, perf->signal);
 	return benchmark;
 }
 
@@ -79,22 +77,20 @@ static void convert_to_nanoseconds(struct perf_count *count)
 	count->unit = VIEW("ns");
 }
 
-static size_t measure_of_event(struct results *results, const struct perf_count *count)
+static struct measure *measure_of_event(const struct perf_count *count)
 {
-	struct buf name = { 0 };
-	size_t measure;
+	struct buf name = { 0 }, lower = { 0 };
+	struct measure *measure;
 
 	for (size_t i = 0; i < LENGTH_OF(TIME_EVENTS); i++)
 		if (view_starts_with(count->event, TIME_EVENTS[i].event))
-			return own_measure(&results->measures, view_of(TIME_EVENTS[i].measure));
+			return own_measure(TIME_EVENTS[i].measure);
 	buf_printf(&name, "%.*s %.*s", VIEW_ARGS(count->event), VIEW_ARGS(count->unit));
-	results->text.len = 0;
 	for (size_t i = 0; i < name.len; i++) /* so that dTLB and MiB stay one word */
-		buf_add_char(&results->text, (char)tolower((unsigned char)name.at[i]));
-	measure = counter_measure(&results->measures, buf_view(&name), buf_view(&results->text));
+		buf_add_char(&lower, (char)tolower((unsigned char)name.at[i]));
+	measure = counter_measure(buf_view(&name), results_take(&lower));
 	/* The S of cycles:S is no unit. */
-	results->measures.all.at[measure].traits =
-		schema_traits(results_format(results, "x_%.*s", VIEW_ARGS(count->unit)), VIEW(""));
+	measure->traits = schema_traits(results_format("x_%.*s", VIEW_ARGS(count->unit)), VIEW(""));
 	buf_free(&name);
 	return measure;
 }
@@ -105,7 +101,7 @@ static uint64_t events_of(const struct sample *sample)
 	uint64_t events = 0;
 
 	for (const struct value *value = sample->values; value; value = value->next)
-		events = events * 1000003 + value->measure + 1;
+		events = events * 1000003 + (uintptr_t)value->measure;
 	return events;
 }
 
@@ -113,7 +109,7 @@ static uint64_t events_of(const struct sample *sample)
  * on_count starts a sample whenever an event comes again, but an event that is in two groups is
  * printed twice in one run. Without a heading, a new run is one that repeats the same events.
  */
-static void join_repeats(struct results *results, struct benchmark *benchmark, bool is_one_run)
+static void join_repeats(struct benchmark *benchmark, bool is_one_run)
 {
 	struct sample *run = benchmark->first;
 	uint64_t opening = events_of(run), previous = opening;
@@ -130,7 +126,7 @@ static void join_repeats(struct results *results, struct benchmark *benchmark, b
 				const struct value *first = find_value(run, value->measure);
 
 				if (!first || isnan(first->real))
-					set_value(results, run, value->measure, value->real);
+					set_value(run, value->measure, value->real);
 			}
 			run->next = next->next;
 		}
@@ -141,60 +137,55 @@ static void join_repeats(struct results *results, struct benchmark *benchmark, b
 
 static void end_counts(struct session *perf)
 {
-	struct results *results = perf->results;
-
-	for (size_t i = results->run_start; !perf->in_table && i < results->benchmarks.len; i++)
-		if (results->benchmarks.at[i]->first)
-			join_repeats(results, results->benchmarks.at[i],
-				     perf->has_heading || perf->stamp > 0);
+	FOR_EACH (benchmark, current_run())
+		if (!perf->in_table && (*benchmark)->first)
+			join_repeats(*benchmark, perf->has_heading || perf->stamp > 0);
 }
 
 /* The intervals of one run are of one launch. */
 static void start_interval(struct session *perf, double stamp)
 {
-	uint32_t launch = perf->results->launch;
-
 	end_counts(perf);
-	end_run(perf->results);
 	perf->last_stamp = stamp > perf->stamp ? perf->stamp : 0;
 	perf->stamp = stamp;
 	if (perf->last_stamp > 0)
-		perf->results->launch = launch;
+		end_interval();
+	else
+		end_run();
 }
 
 static void on_count(struct session *perf, struct perf_count count)
 {
 	struct benchmark *benchmark;
-	size_t measure;
+	struct measure *measure;
 
 	if (count.stamp == 0 && perf->stamp > 0) /* --summary, which repeats the intervals' sum */
 		return;
 	if (count.stamp != perf->stamp)
 		start_interval(perf, count.stamp);
 	convert_to_nanoseconds(&count);
-	measure = measure_of_event(perf->results, &count);
+	measure = measure_of_event(&count);
 	benchmark = benchmark_of_part(perf, count.part, count.cgroup);
 	if (!benchmark->first || find_value(benchmark->last, measure))
-		add_sample(perf->results, benchmark);
-	set_value(perf->results, benchmark->last, measure, count.value);
+		add_sample(benchmark);
+	set_value(benchmark->last, measure, count.value);
 	if (count.stamp > 0 && !benchmark->once.values)
-		set_value(perf->results, &benchmark->once, TIME_MEASURE,
+		set_value(&benchmark->once, time_measure(),
 			  round((count.stamp - perf->last_stamp) * 1e9));
 }
 
 static void on_seconds(struct session *perf)
 {
 	struct benchmark *benchmark = whole_command(perf);
-	struct view kind = captured(perf->reader, "kind");
-	double time_ns = captured_real(perf->reader, "seconds") * 1e9;
+	struct view kind = captured("kind");
+	double time_ns = captured_real("seconds") * 1e9;
 
 	if (!benchmark->first)
-		add_sample(perf->results, benchmark);
+		add_sample(benchmark);
 	if (view_is(kind, "time elapsed"))
-		set_value(perf->results, &benchmark->once, TIME_MEASURE, time_ns);
+		set_value(&benchmark->once, time_measure(), time_ns);
 	else
-		set_own(perf->results, &benchmark->once,
-			view_is(kind, "user") ? "user_ns" : "sys_ns", time_ns);
+		set_own(&benchmark->once, view_is(kind, "user") ? "user_ns" : "sys_ns", time_ns);
 	perf->in_report = false;
 }
 
@@ -210,18 +201,17 @@ static void on_table_row(struct session *perf)
 	}
 	perf->in_table = true;
 	benchmark->fork++;
-	add_timing(perf->results, benchmark, captured_real(perf->reader, "seconds") * 1e9);
+	add_timing(benchmark, captured_real("seconds") * 1e9);
 }
 
 static void end_report(struct session *perf)
 {
 	if (perf->in_report)
-		fail_benchmark(perf->results, whole_command(perf),
-			       VIEW("the counts end before the elapsed time"));
-	if (perf->results->benchmarks.len > perf->results->run_start)
+		fail_benchmark(whole_command(perf), VIEW("the counts end before the elapsed time"));
+	if (current_run().len > 0)
 		perf->signal = VIEW("");
 	end_counts(perf);
-	end_run(perf->results);
+	end_run();
 	perf->in_report = perf->in_table = perf->has_heading = false;
 }
 
@@ -237,12 +227,12 @@ static void read_perf_line(struct session *perf)
 		perf->has_heading = true;
 	} else if (line_matches(reader, SIGNAL)) {
 		if (perf->stamp > 0) /* the intervals came while it ran */
-			fail_benchmark(perf->results, whole_command(perf), reader->line);
+			fail_benchmark(whole_command(perf), reader->line);
 		end_report(perf);
-		perf->signal = results_keep(perf->results, reader->line);
+		perf->signal = results_keep(reader->line);
 	} else if (!in_summary && line_matches(reader, HEADING)) {
 		end_report(perf);
-		perf->command = results_keep(perf->results, captured(reader, "command"));
+		perf->command = kept("command");
 		perf->in_report = perf->has_heading = true;
 	} else if (line_matches(reader, SECONDS)) {
 		if (!in_summary)
@@ -262,13 +252,11 @@ bool starts_perf_stat(struct reader *reader)
 
 void read_perf_stat(struct reader *reader)
 {
-	struct session perf = { .reader = reader,
-				.results = reader->results,
-				.command = VIEW("perf stat") };
+	struct session perf = { .reader = reader, .command = VIEW("perf stat") };
 
 	for (struct view rest = buf_view(&reader->preface), line; view_split(&rest, '\n', &line);)
-		if (text_matches(reader, line, SIGNAL))
-			perf.signal = results_keep(perf.results, line);
+		if (text_matches(line, SIGNAL))
+			perf.signal = results_keep(line);
 	do
 		read_perf_line(&perf);
 	while (next_line(reader));

@@ -7,17 +7,15 @@ void read_pytest_json(struct reader *reader)
 	FOR_ITEMS (test, json_member(reader->document, "benchmarks")) {
 		struct json stats = json_member(test, "stats");
 		const char *name = json_has(test, "fullname") ? "fullname" : "name";
-		struct benchmark *benchmark =
-			add_benchmark(reader->results, member_text(test, name), VIEW(""));
+		struct benchmark *benchmark = add_benchmark(member_text(test, name), VIEW(""));
 
 		if (member_real(stats, "rounds") == 0)
 			continue;
-		add_timings(reader->results, benchmark, json_member(stats, "data"),
-			    json_member(stats, "median"), json_member(stats, "mean"), 1e9);
+		add_timings(benchmark, json_member(stats, "data"), json_member(stats, "median"),
+			    json_member(stats, "mean"), 1e9);
 		FOR_MEMBERS (info, json_member(test, "extra_info"))
 			if (json_is_number(info))
-				set_counter(reader->results, &benchmark->once, view_of(info.key),
-					    json_real(info));
+				set_counter(&benchmark->once, view_of(info.key), json_real(info));
 	}
 }
 
@@ -43,12 +41,12 @@ static struct view next_cell(struct view *rest)
 
 static void on_header(struct log *log)
 {
-	struct view rest = captured(log->reader, "titles");
+	struct view rest = captured("titles");
 
 	*log = (struct log){ .reader = log->reader,
 			     .is_unfinished = log->is_unfinished,
 			     .listed_failures = log->listed_failures,
-			     .scale = nanoseconds_in(captured(log->reader, "unit")),
+			     .scale = nanoseconds_in(captured("unit")),
 			     .time_column = NOT_FOUND };
 	for (struct view title; (title = next_cell(&rest)).len > 0; log->width++)
 		if (view_is(title, "Median") ||
@@ -66,8 +64,7 @@ static void on_rule(struct log *log)
 
 static void on_row(struct log *log)
 {
-	struct reader *reader = log->reader;
-	struct view rest = captured(reader, "cells"), time = { 0 };
+	struct view rest = captured("cells"), time = { 0 };
 	struct number number;
 	size_t width = 0;
 
@@ -77,26 +74,22 @@ static void on_row(struct log *log)
 		if (width == log->time_column)
 			time = cell;
 	if (width != log->width || !parse_local_number(time, '.', &number))
-		refuse_line(reader, "a row of pytest-benchmark's table");
-	add_rounded_timing(reader->results,
-			   add_benchmark(reader->results, captured(reader, "name"), VIEW("")),
-			   number.real * log->scale);
+		refuse_line(log->reader, "a row of pytest-benchmark's table");
+	add_rounded_timing(add_benchmark(captured("name"), VIEW("")), number.real * log->scale);
 	log->has_rows = true;
 }
 
 /* A test that fails after its measurement is in the table too. */
 static void on_failure(struct log *log)
 {
-	struct results *results = log->reader->results;
-
-	fail_benchmark(results, get_benchmark(results, captured(log->reader, "name"), VIEW("")),
-		       captured(log->reader, "cause"));
+	fail_benchmark(get_benchmark(captured("name"), VIEW("")), captured("cause"));
 	log->listed_failures++;
 }
 
 static void on_stop(struct log *log)
 {
-	fail_file(log->reader->results, captured(log->reader, "totals"));
+	(void)log;
+	fail_file(captured("totals"));
 }
 
 static void on_start(struct log *log)
@@ -107,32 +100,31 @@ static void on_start(struct log *log)
 /* Options such as -rs keep failures from being listed, but the last line always counts them. */
 static void on_end(struct log *log)
 {
-	struct reader *reader = log->reader;
-	struct view totals = captured(reader, "totals");
+	struct view totals = captured("totals");
 	double failures = 0;
 
-	if (text_matches(reader, totals, "(?<count>\\d+) failed"))
-		failures += captured_real(reader, "count");
-	if (text_matches(reader, totals, "(?<count>\\d+) error"))
-		failures += captured_real(reader, "count");
+	if (text_matches(totals, "(?<count>\\d+) failed"))
+		failures += captured_real("count");
+	if (text_matches(totals, "(?<count>\\d+) error"))
+		failures += captured_real("count");
 	if (failures > log->listed_failures)
-		fail_file(reader->results, totals);
+		fail_file(totals);
 	log->listed_failures = 0;
 	log->is_unfinished = false;
-	end_run(reader->results);
+	end_run();
 }
 
 static const char START[] = "= (?:test session starts|FAILURES) =";
 
 static const struct rule RULES[] = {
-	{ false, START, on_start },
-	{ false, "Name \\(time in (?<unit>[num]?s)\\) (?<titles>.*)", on_header },
-	{ false, "^-+$", on_rule },
-	{ false, "^(?:FAILED|ERROR) (?:[^[ ]*::)?(?<name>\\S.*?)(?: - (?<cause>.*))?$",
-	  on_failure },
-	{ false, "^=* ?(?<totals>\\d+ (?:passed|failed)\\b.*) in [\\d.]+ ?s", on_end },
-	{ false, "^!+ (?<totals>.*(?:Interrupt|Exit|stopping after).*?) !+$", on_stop },
-	{ false, "^(?<name>\\S.*?)(?: {3,}(?<cells>\\d.*))?$", on_row },
+	{ START, .handle = on_start },
+	{ "Name \\(time in (?<unit>[num]?s)\\) (?<titles>.*)", .handle = on_header },
+	{ "^-+$", .handle = on_rule },
+	{ "^(?:FAILED|ERROR) (?:[^[ ]*::)?(?<name>\\S.*?)(?: - (?<cause>.*))?$",
+	  .handle = on_failure },
+	{ "^=* ?(?<totals>\\d+ (?:passed|failed)\\b.*) in [\\d.]+ ?s", .handle = on_end },
+	{ "^!+ (?<totals>.*(?:Interrupt|Exit|stopping after).*?) !+$", .handle = on_stop },
+	{ "^(?<name>\\S.*?)(?: {3,}(?<cells>\\d.*))?$", .handle = on_row },
 	{ 0 },
 };
 
@@ -140,8 +132,8 @@ void read_pytest_console(struct reader *reader)
 {
 	struct log log = { .reader = reader };
 
-	log.is_unfinished = text_matches(reader, buf_view(&reader->preface), START);
-	follow_rules(reader, RULES, &log, &(struct benchmark *){ NULL });
+	log.is_unfinished = text_matches(buf_view(&reader->preface), START);
+	follow_rules(reader, RULES, &log, NULL);
 	if (log.scale != 0 || log.is_unfinished)
 		die_at_line(reader->input, "the report does not end; was the run cut short?");
 }

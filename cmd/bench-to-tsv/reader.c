@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "common/io/pattern.h"
-
 // clang-format off
 static const char TIME_STAMPS[] =
 	"^(?<stamps>(?:[^\\t]*+\\t[^\\t]*+\\t\\x{FEFF}?(?=\\d{4}-\\d\\d-\\d\\dT))?" /* gh run view --log */
@@ -15,17 +13,11 @@ static const char TIME_STAMPS[] =
 
 void reader_start_file(struct reader *reader, struct input *in)
 {
-	reader->results->input = reader->input = in;
+	reader->input = in;
+	results_start_file(in);
 	reader->own_opening = NULL;
 	reader->preface.len = 0;
 	reader->lines = (struct log_lines){ .input = in, .clean = reader->lines.clean };
-}
-
-void reader_free(struct reader *reader)
-{
-	for (size_t i = 0; i < reader->compiled.len; i++)
-		pattern_free(reader->compiled.at[i].pattern);
-	json_object_put(reader->document.value);
 }
 
 bool next_line(struct reader *reader)
@@ -34,7 +26,7 @@ bool next_line(struct reader *reader)
 		return false;
 	reader->is_stamped = line_matches(reader, TIME_STAMPS);
 	if (reader->is_stamped)
-		reader->line = view_after(reader->line, captured(reader, "stamps").len);
+		reader->line = view_after(reader->line, captured("stamps").len);
 	while (view_ends_with(reader->line, " "))
 		reader->line.len--;
 	if (reader->own_opening && line_matches(reader, buf_str(&reader->openings)) &&
@@ -49,11 +41,14 @@ void follow_rules(struct reader *reader, const struct rule *rules, struct log *l
 {
 	do {
 		for (const struct rule *rule = rules; rule->regex; rule++) {
-			if ((*current || !rule->within_benchmark) &&
-			    line_matches(reader, rule->regex)) {
+			if ((rule->within_benchmark && !*current) ||
+			    !line_matches(reader, rule->regex))
+				continue;
+			if (rule->is_not)
+				refuse_line(reader, rule->is_not);
+			if (rule->handle)
 				rule->handle(log);
-				break;
-			}
+			break;
 		}
 	} while (next_line(reader));
 }
@@ -73,7 +68,7 @@ bool line_is_ended(const struct reader *reader)
 
 struct view peek_ahead(struct reader *reader)
 {
-	reader->line = results_keep(reader->results, reader->line); /* the window may move */
+	reader->line = results_keep(reader->line); /* the window may move */
 	return input_peek(reader->input, LONGEST_SUBJECT);
 }
 
@@ -126,76 +121,37 @@ struct json parse_json_line(struct reader *reader)
 	return parse_json(reader, &line);
 }
 
-void add_parameters(struct buf *to, struct json object, const char *between)
+struct view with_parameters(struct view name, struct json object, const char *between)
 {
-	size_t count = 0;
+	struct buf text = { 0 };
 
+	buf_add(&text, name);
 	FOR_MEMBERS (member, object)
-		buf_printf(to, "%s%s%s%s", count++ ? ", " : " (", member.key, between,
-			   json_shown(member));
-	buf_add_str(to, count > 0 ? ")" : "");
+		buf_printf(&text, "%s%s%s%s", text.len > name.len ? ", " : " (", member.key,
+			   between, json_shown(member));
+	buf_add_str(&text, text.len > name.len ? ")" : "");
+	return results_take(&text);
 }
 
-void add_timings(struct results *results, struct benchmark *benchmark, struct json times,
-		 struct json median, struct json mean, double scale)
+struct view required_text(const struct csv_reader *csv, size_t column, const char *expected)
+{
+	if (csv_text(csv, column).len == 0)
+		csv_refuse(csv, column, expected);
+	return csv_text(csv, column);
+}
+
+void add_timings(struct benchmark *benchmark, struct json times, struct json median,
+		 struct json mean, double scale)
 {
 	FOR_ITEMS (time, times)
-		add_timing(results, benchmark, json_real(time) * scale);
+		add_timing(benchmark, json_real(time) * scale);
 	if (!benchmark->first)
-		add_timing(results, benchmark,
-			   json_real(isnan(json_real(median)) ? mean : median) * scale);
+		add_timing(benchmark, json_real(isnan(json_real(median)) ? mean : median) * scale);
 }
 
-static struct pattern *compile_once(struct reader *reader, const char *regex)
+bool line_matches(const struct reader *reader, const char *regex)
 {
-	struct pattern *pattern;
-
-	for (size_t i = 0; i < reader->compiled.len; i++)
-		if (reader->compiled.at[i].regex == regex)
-			return reader->compiled.at[i].pattern;
-	pattern = pattern_compile(view_of(regex), 0);
-	ARRAY_PUSH(reader->compiled, (struct compiled){ regex, pattern });
-	return pattern;
-}
-
-bool text_matches(struct reader *reader, struct view text, const char *regex)
-{
-	struct pattern *pattern = compile_once(reader, regex);
-
-	text = utf8_first(text, LONGEST_SUBJECT);
-	if (!pattern_matches(pattern, text))
-		return false;
-	reader->matched = pattern;
-	reader->subject = text;
-	return true;
-}
-
-bool line_matches(struct reader *reader, const char *regex)
-{
-	return text_matches(reader, reader->line, regex);
-}
-
-struct view captured(const struct reader *reader, const char *name)
-{
-	int group = pcre2_substring_number_from_name(reader->matched->code, (PCRE2_SPTR)name);
-
-	return group < 0 ? VIEW("")
-			 : pattern_group(reader->matched, reader->subject, (size_t)group);
-}
-
-double captured_real(const struct reader *reader, const char *name)
-{
-	struct view text = captured(reader, name);
-	struct number value;
-
-	if (!parse_local_number(text, view_find(text, ",") ? ',' : '.', &value))
-		die_at_line(reader->input, "%s is not a number", quoted(text));
-	return value.real;
-}
-
-double captured_time(const struct reader *reader, const char *number, const char *unit)
-{
-	return captured_real(reader, number) * nanoseconds_in(captured(reader, unit));
+	return text_matches(reader->line, regex);
 }
 
 bool parse_any_locale(struct view text, double *real)

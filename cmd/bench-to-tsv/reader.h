@@ -1,6 +1,7 @@
 /* What the reader of every format works with: the file's lines, patterns and the results. */
 #pragma once
 
+#include "cmd/bench-to-tsv/match.h"
 #include "cmd/bench-to-tsv/results.h"
 #include "common/base/local_number.h"
 #include "common/base/text.h"
@@ -9,17 +10,8 @@
 #include "common/io/lines.h"
 #include "common/io/log_lines.h"
 
-/* No tool's own lines come near this length, and a longer one could make a search slow. */
-enum { LONGEST_SUBJECT = 16 << 10 };
-
-struct compiled {
-	const char *regex;
-	struct pattern *pattern;
-};
-
-/* Set `results` and leave the rest zeroed. One reader serves many files. */
+/* It starts zeroed, but for the options. One reader serves many files. */
 struct reader {
-	struct results *results;
 	bool needs_proof;  /* the file may be any program's output */
 	bool accepts_idle; /* connections of wrk */
 	struct input *input;
@@ -35,17 +27,10 @@ struct reader {
 	struct buf json_copy;         /* which is kept here if it is not the file's own */
 	struct intern reported_names; /* in BenchmarkDotNet's reports so far */
 
-	/* Private. */
-	struct log_lines lines;
-	ARRAY(struct compiled) compiled;
-	struct pattern *matched;
-	struct view subject;
+	struct log_lines lines; /* private */
 };
 
 void reader_start_file(struct reader *reader, struct input *in);
-
-/* Frees what the libraries hold for it. */
-void reader_free(struct reader *reader);
 
 /* Moves to the next line, without colour codes, the time stamp of CI, or blanks at its end. */
 bool next_line(struct reader *reader);
@@ -54,12 +39,16 @@ bool next_line(struct reader *reader);
 struct log;
 
 struct rule {
-	bool within_benchmark; /* it applies only while there is a current one */
 	const char *regex;
-	void (*handle)(struct log *log);
+	void (*handle)(struct log *log); /* or NULL */
+	bool within_benchmark;           /* it applies only while there is a current one */
+	const char *is_not;              /* if set, the line is refused as not being this */
 };
 
-/* From the current line to the last, calls the first of the rules that matches. NULL ends them. */
+/*
+ * From the current line to the last, calls the first of the rules that matches. NULL ends them.
+ * `current` is for those within_benchmark.
+ */
 void follow_rules(struct reader *reader, const struct rule *rules, struct log *log,
 		  struct benchmark *const *current);
 
@@ -86,25 +75,17 @@ enum { LONGEST_JSON_LINE = 4 << 20 };
 /* The same for the current line, in a format with a value on each. */
 struct json parse_json_line(struct reader *reader);
 
-/* Adds parameters as " (a=1, b=2)", with `between` for the "=". */
-void add_parameters(struct buf *to, struct json object, const char *between);
+/* "NAME (a=1, b=2)", with `between` for the "=". Good as long as what results_format gives. */
+struct view with_parameters(struct view name, struct json object, const char *between);
+
+/* Dies with `expected` if the cell is empty. */
+struct view required_text(const struct csv_reader *csv, size_t column, const char *expected);
 
 /* A sample for each of the `times`; if there is none, for the median or else the mean. */
-void add_timings(struct results *results, struct benchmark *benchmark, struct json times,
-		 struct json median, struct json mean, double scale);
+void add_timings(struct benchmark *benchmark, struct json times, struct json median,
+		 struct json mean, double scale);
 
-/* `regex` must not change: it is compiled once, and known again by its address. */
-bool text_matches(struct reader *reader, struct view text, const char *regex);
-bool line_matches(struct reader *reader, const char *regex);
-
-/* A named group of the latest match; empty if it took no part or the pattern has none. */
-struct view captured(const struct reader *reader, const char *name);
-
-/* The same as a number, with a point or a comma before any decimals. Dies if it is not one. */
-double captured_real(const struct reader *reader, const char *name);
-
-/* A number and its unit as nanoseconds. */
-double captured_time(const struct reader *reader, const char *number, const char *unit);
+bool line_matches(const struct reader *reader, const char *regex);
 
 /* For numbers in any locale that never have three decimals: 1.234 and 1,234 are both 1234. */
 bool parse_any_locale(struct view text, double *real);

@@ -7,18 +7,58 @@
 #include "common/base/text.h"
 #include "common/io/lines.h"
 
-void results_start(struct results *results)
+static struct results {
+	const struct input *input;
+	ARRAY(struct benchmark *) benchmarks;
+	uint32_t launch;        /* of the next samples */
+	size_t run_start;       /* the first benchmark of the current run */
+	struct intern run_keys; /* the names and jobs of the benchmarks from there on */
+	size_t mentions;
+	MAP(struct benchmark *) marked;
+	struct buf text;
+	struct arena arena;
+} results;
+
+void results_start(void)
 {
-	*results = (struct results){ 0 };
-	measures_start(&results->measures);
+	results = (struct results){ 0 };
+	measures_start();
 }
 
-struct view results_keep(struct results *results, struct view text)
+void results_start_file(const struct input *in)
 {
-	return arena_copy(&results->arena, text);
+	results.input = in;
 }
 
-struct view results_format(struct results *results, const char *format, ...)
+const struct input *results_input(void)
+{
+	return results.input;
+}
+
+benchmark_list all_benchmarks(void)
+{
+	return (benchmark_list){ results.benchmarks.at, results.benchmarks.len };
+}
+
+benchmark_list current_run(void)
+{
+	size_t count = results.benchmarks.len - results.run_start;
+
+	return (benchmark_list){ count > 0 ? results.benchmarks.at + results.run_start : NULL,
+				 count };
+}
+
+size_t count_mentions(void)
+{
+	return results.mentions;
+}
+
+struct view results_keep(struct view text)
+{
+	return arena_copy(&results.arena, text);
+}
+
+struct view results_format(const char *format, ...)
 {
 	va_list arguments;
 	char *text;
@@ -27,10 +67,18 @@ struct view results_format(struct results *results, const char *format, ...)
 	if (vasprintf(&text, format, arguments) < 0)
 		die("out of memory");
 	va_end(arguments);
-	results->text.len = 0;
-	buf_add_str(&results->text, text);
+	results.text.len = 0;
+	buf_add_str(&results.text, text);
 	free(text);
-	return view_of(buf_str(&results->text));
+	return view_of(buf_str(&results.text));
+}
+
+struct view results_take(struct buf *text)
+{
+	buf_free(&results.text);
+	results.text = *text;
+	*text = (struct buf){ 0 };
+	return (struct view){ buf_str(&results.text), results.text.len };
 }
 
 /* The caller frees the result. */
@@ -44,105 +92,103 @@ static struct buf key_of(struct view name, struct view job)
 	return key;
 }
 
-struct benchmark *find_benchmark(struct results *results, struct view name, struct view job)
+struct benchmark *find_benchmark(struct view name, struct view job)
 {
 	struct buf key = key_of(name, job);
-	size_t place = intern_find(&results->run_keys, buf_view(&key));
+	size_t place = intern_find(&results.run_keys, buf_view(&key));
 
 	buf_free(&key);
-	return place == NOT_FOUND ? NULL : results->benchmarks.at[results->run_start + place];
+	return place == NOT_FOUND ? NULL : results.benchmarks.at[results.run_start + place];
 }
 
-struct benchmark *add_benchmark(struct results *results, struct view name, struct view job)
+struct benchmark *add_benchmark(struct view name, struct view job)
 {
-	struct benchmark *first = find_benchmark(results, name, job);
-	struct benchmark *benchmark = arena_allocate(&results->arena, sizeof *benchmark);
+	struct benchmark *first = find_benchmark(name, job);
+	struct benchmark *benchmark = arena_allocate(&results.arena, sizeof *benchmark);
 	struct buf text = { 0 };
 
 	if (name.len == 0)
-		die_at_line(results->input, "a benchmark has no name");
+		die_at_line(results.input, "a benchmark has no name");
 	buf_add(&text, name);
-	while (find_benchmark(results, buf_view(&text), job)) {
+	while (find_benchmark(buf_view(&text), job)) {
 		text.len = name.len;
 		buf_printf(&text, " #%zu", ++first->namesakes + 1);
 	}
-	benchmark->name = results_keep(results, buf_view(&text));
+	benchmark->name = results_keep(buf_view(&text));
 	benchmark->original = first ? first : benchmark;
-	benchmark->job = results_keep(results, job);
-	ARRAY_PUSH(results->benchmarks, benchmark);
-	results->mentions++;
+	benchmark->job = results_keep(job);
+	ARRAY_PUSH(results.benchmarks, benchmark);
+	results.mentions++;
 	buf_free(&text);
 	text = key_of(benchmark->name, job);
-	intern_add(&results->run_keys, buf_view(&text));
+	intern_add(&results.run_keys, buf_view(&text));
 	buf_free(&text);
 	return benchmark;
 }
 
-struct benchmark *get_benchmark(struct results *results, struct view name, struct view job)
+struct benchmark *get_benchmark(struct view name, struct view job)
 {
-	struct benchmark *benchmark = find_benchmark(results, name, job);
+	struct benchmark *benchmark = find_benchmark(name, job);
 
-	return benchmark ? benchmark : add_benchmark(results, name, job);
+	return benchmark ? benchmark : add_benchmark(name, job);
 }
 
-struct benchmark **marked_benchmark(struct results *results, struct view mark)
+struct benchmark **marked_benchmark(struct view mark)
 {
-	size_t place = intern_add(&results->marks, mark);
-
-	results->mentions++;
-	if (place == results->marked.len)
-		ARRAY_PUSH(results->marked, NULL);
-	return &results->marked.at[place];
+	results.mentions++;
+	return MAP_ADD(results.marked, mark, NULL);
 }
 
-struct benchmark *identify_benchmark(struct results *results, struct view name, struct view job,
-				     struct view detail)
+struct benchmark *identify_benchmark(struct view name, struct view job, struct view detail)
 {
 	struct buf mark = key_of(name, job);
 	struct benchmark **benchmark;
 
 	buf_add(&mark, detail);
 	buf_add(&mark, KEY_OF(detail.len));
-	buf_add(&mark, KEY_OF(results->run_start));
-	benchmark = marked_benchmark(results, buf_view(&mark));
+	buf_add(&mark, KEY_OF(results.run_start));
+	benchmark = marked_benchmark(buf_view(&mark));
 	buf_free(&mark);
 	if (!*benchmark)
-		*benchmark = add_benchmark(results, name, job);
+		*benchmark = add_benchmark(name, job);
 	return *benchmark;
 }
 
-void end_run(struct results *results)
+void end_interval(void)
 {
-	results->launch++;
-	results->run_start = results->benchmarks.len;
-	intern_free(&results->run_keys);
+	results.run_start = results.benchmarks.len;
+	intern_free(&results.run_keys);
 }
 
-void set_outcome(struct results *results, struct benchmark *benchmark, enum status status,
-		 struct view message)
+void end_run(void)
+{
+	results.launch++;
+	end_interval();
+}
+
+void set_outcome(struct benchmark *benchmark, enum status status, struct view message)
 {
 	if (status <= benchmark->status)
 		return;
 	benchmark->status = status;
-	benchmark->message = results_keep(results, message);
+	benchmark->message = results_keep(message);
 }
 
-void fail_benchmark(struct results *results, struct benchmark *benchmark, struct view message)
+void fail_benchmark(struct benchmark *benchmark, struct view message)
 {
-	set_outcome(results, benchmark, STATUS_FAIL, message.len > 0 ? message : VIEW("it failed"));
+	set_outcome(benchmark, STATUS_FAIL, message.len > 0 ? message : VIEW("it failed"));
 }
 
-void fail_file(struct results *results, struct view message)
+void fail_file(struct view message)
 {
-	fail_benchmark(results, get_benchmark(results, view_of(results->input->name), VIEW("")),
-		       message);
+	fail_benchmark(get_benchmark(view_of(results.input->name), VIEW("")), message);
 }
 
-struct sample *add_sample(struct results *results, struct benchmark *benchmark)
+struct sample *add_sample(struct benchmark *benchmark)
 {
-	struct sample *sample = arena_allocate(&results->arena, sizeof *sample);
+	struct sample *sample = arena_allocate(&results.arena, sizeof *sample);
 
-	sample->launch = results->launch;
+	sample->launch = results.launch;
 	sample->fork = benchmark->fork;
 	if (benchmark->first)
 		benchmark->last->next = sample;
@@ -152,48 +198,46 @@ struct sample *add_sample(struct results *results, struct benchmark *benchmark)
 	return sample;
 }
 
-struct sample *add_timing(struct results *results, struct benchmark *benchmark, double time_ns)
+struct sample *add_timing(struct benchmark *benchmark, double time_ns)
 {
-	struct sample *sample = add_sample(results, benchmark);
+	struct sample *sample = add_sample(benchmark);
 
 	if (!isfinite(time_ns) || time_ns < 0)
-		die("%s: a time of %s is absent, negative or not finite", results->input->name,
+		die("%s: a time of %s is absent, negative or not finite", results.input->name,
 		    quoted(benchmark->name));
-	set_value(results, sample, TIME_MEASURE, time_ns);
+	set_value(sample, time_measure(), time_ns);
 	return sample;
 }
 
-struct sample *add_rounded_timing(struct results *results, struct benchmark *benchmark,
-				  double time_ns)
+struct sample *add_rounded_timing(struct benchmark *benchmark, double time_ns)
 {
 	if (time_ns == 0)
-		set_outcome(results, benchmark, STATUS_ERROR,
+		set_outcome(benchmark, STATUS_ERROR,
 			    VIEW("its time is rounded to 0 here; use a smaller unit, or the JSON"));
-	return add_timing(results, benchmark, time_ns);
+	return add_timing(benchmark, time_ns);
 }
 
-struct value *set_value(struct results *results, struct sample *sample, size_t measure, double real)
+struct value *set_value(struct sample *sample, struct measure *measure, double real)
 {
-	struct value *value = arena_allocate(&results->arena, sizeof *value);
+	struct value *value = arena_allocate(&results.arena, sizeof *value);
 
-	measure_used(&results->measures, measure);
+	measure_used(measure);
 	*value = (struct value){ .next = sample->values, .measure = measure, .real = real };
 	sample->values = value;
 	return value;
 }
 
-struct value *set_own(struct results *results, struct sample *sample, const char *column,
-		      double real)
+struct value *set_own(struct sample *sample, const char *column, double real)
 {
-	return set_value(results, sample, own_measure(&results->measures, view_of(column)), real);
+	return set_value(sample, own_measure(column), real);
 }
 
-void set_counter(struct results *results, struct sample *sample, struct view name, double real)
+void set_counter(struct sample *sample, struct view name, double real)
 {
-	set_value(results, sample, counter_measure(&results->measures, name, name), real);
+	set_value(sample, counter_measure(name, name), real);
 }
 
-struct value *find_value(const struct sample *sample, size_t measure)
+struct value *find_value(const struct sample *sample, struct measure *measure)
 {
 	struct value *value = sample->values;
 

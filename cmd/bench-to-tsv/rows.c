@@ -3,12 +3,6 @@
 #include <math.h>
 #include <zlib.h>
 
-/* How often each text has been counted. */
-struct census {
-	struct intern texts;
-	ARRAY(uint64_t) counts;
-};
-
 /* A name and job. Its samples and launches are numbered on from one run to the next. */
 struct label {
 	uint64_t samples, launches;
@@ -18,30 +12,17 @@ struct label {
 #define COMMON_TRAITS "file=run"
 
 struct rows {
-	struct measures *measures;
 	struct tsv_writer out;
 	struct tally *tally;
-	struct census
-		settings; /* the benchmarks of each name and job, and of each setting of theirs */
-	struct intern label_cells;
-	ARRAY(struct label) labels;
-	struct census launches; /* holds the number that each launch has for a label */
+	MAP(uint64_t)
+	settings; /* how many benchmarks have each name and job, and each setting of it */
+	MAP(struct label) labels; /* by their cells */
+	MAP(uint64_t) launches;   /* the number that each has for a label */
 
-	/* Of the current benchmark. */
-	ARRAY(struct measure *) used;
-	bool *is_used;               /* by measure */
-	const struct value **values; /* of the current row, by column */
+	ARRAY(struct measure *) used; /* by the current benchmark */
+	const struct value **values;  /* of the current row, by column */
 	struct buf text;
 };
-
-static uint64_t *count_of(struct census *census, struct view text)
-{
-	size_t place = intern_add(&census->texts, text);
-
-	if (place == census->counts.len)
-		ARRAY_PUSH(census->counts, 0);
-	return &census->counts.at[place];
-}
 
 static void set_cells(struct buf *cells, const struct benchmark *benchmark)
 {
@@ -58,7 +39,7 @@ static uint64_t *count_with(struct rows *rows, const struct benchmark *benchmark
 	set_cells(&rows->text, benchmark);
 	buf_add_char(&rows->text, '\t');
 	buf_add(&rows->text, setting);
-	return count_of(&rows->settings, buf_view(&rows->text));
+	return MAP_ADD(rows->settings, buf_view(&rows->text), 0);
 }
 
 static void count_settings(struct rows *rows, const struct benchmark *benchmark)
@@ -93,11 +74,11 @@ static struct buf *extend_job(struct buf *cells)
 }
 
 /* A setting that all namesakes share stays unsaid, so that runs on two machines can be compared. */
-static size_t label_of(struct rows *rows, const struct benchmark *benchmark)
+static struct label *label_of(struct rows *rows, const struct benchmark *benchmark)
 {
 	uint64_t namesakes = *count_with(rows, benchmark, VIEW(""));
 	struct buf cells = { 0 };
-	size_t label;
+	struct label *label;
 
 	set_cells(&cells, benchmark);
 	for (struct view rest = benchmark->settings, setting; view_split(&rest, '\n', &setting);) {
@@ -107,29 +88,25 @@ static size_t label_of(struct rows *rows, const struct benchmark *benchmark)
 	if (benchmark->original->namesakes > 0)
 		buf_printf(extend_job(&cells), "name not unique (%08x)",
 			   benchmark->original->digest);
-	label = intern_add(&rows->label_cells, buf_view(&cells));
-	if (label == rows->labels.len)
-		ARRAY_PUSH(rows->labels, (struct label){ 0 });
+	label = MAP_ADD(rows->labels, buf_view(&cells), (struct label){ 0 });
 	buf_free(&cells);
 	return label;
 }
 
-static uint64_t launch_number(struct rows *rows, size_t label, const struct sample *sample)
+static uint64_t launch_number(struct rows *rows, struct label *label, const struct sample *sample)
 {
-	const uint64_t launch[] = { label, sample->launch, sample->fork };
-	uint64_t *number = count_of(&rows->launches, KEY_OF(launch));
+	const uint64_t launch[] = { (uint64_t)(label - rows->labels.at), sample->launch,
+				    sample->fork };
 
-	if (*number == 0)
-		*number = ++rows->labels.at[label].launches;
-	return *number;
+	return *MAP_ADD(rows->launches, KEY_OF(launch), ++label->launches);
 }
 
 static void note_measures(struct rows *rows, const struct sample *sample)
 {
 	for (const struct value *value = sample->values; value; value = value->next) {
-		if (!rows->is_used[value->measure])
-			ARRAY_PUSH(rows->used, &rows->measures->all.at[value->measure]);
-		rows->is_used[value->measure] = true;
+		if (!value->measure->is_listed)
+			ARRAY_PUSH(rows->used, value->measure);
+		value->measure->is_listed = true;
 	}
 }
 
@@ -138,8 +115,7 @@ static void state_traits(struct rows *rows, const struct measure *measure, doubl
 	struct traits traits = measure->traits;
 
 	traits.resolution = resolution;
-	schema_state_traits(&rows->text, header_name(&rows->measures->columns, measure->place),
-			    traits);
+	schema_state_traits(&rows->text, header_name(measure_columns(), measure->place), traits);
 }
 
 /* Gives each of a benchmark's measures its column. */
@@ -149,9 +125,9 @@ static void place_measures(struct rows *rows, const struct benchmark *benchmark)
 	note_measures(rows, &benchmark->once);
 	for (const struct sample *sample = benchmark->first; sample; sample = sample->next)
 		note_measures(rows, sample);
-	measures_place(rows->measures, rows->used.at, rows->used.len);
-	for (size_t i = 0; i < rows->used.len; i++)
-		rows->is_used[rows->used.at[i] - rows->measures->all.at] = false;
+	measures_place(rows->used.at, rows->used.len);
+	FOR_EACH (measure, rows->used)
+		(*measure)->is_listed = false;
 }
 
 /* Fills the values that are still unset, and returns whether it filled any. */
@@ -160,7 +136,7 @@ static bool take_values(struct rows *rows, const struct sample *sample)
 	bool any = false;
 
 	for (const struct value *value = sample->values; value; value = value->next) {
-		size_t place = rows->measures->all.at[value->measure].place;
+		size_t place = value->measure->place;
 
 		if (!rows->values[place] && isfinite(value->real)) {
 			rows->values[place] = value;
@@ -170,9 +146,10 @@ static bool take_values(struct rows *rows, const struct sample *sample)
 	return any;
 }
 
-static void write_outcome(struct rows *rows, size_t label, enum status status, struct view message)
+static void write_outcome(struct rows *rows, struct label *label, enum status status,
+			  struct view message)
 {
-	tsv_put_raw(&rows->out, intern_key(&rows->label_cells, label), 2);
+	tsv_put_raw(&rows->out, MAP_KEY(rows->labels, label), 2);
 	tsv_put_empty(&rows->out, 1);
 	result_put(&rows->out, rows->tally, status, message);
 	tsv_put_empty(&rows->out, rows->out.width - rows->out.cells - 1);
@@ -181,20 +158,19 @@ static void write_outcome(struct rows *rows, size_t label, enum status status, s
 }
 
 /* Writes the values that were taken, and leaves them unset. */
-static void write_sample(struct rows *rows, size_t label, const struct sample *sample)
+static void write_sample(struct rows *rows, struct label *label, const struct sample *sample)
 {
-	tsv_put_raw(&rows->out, intern_key(&rows->label_cells, label), 2);
-	tsv_put_uint(&rows->out, ++rows->labels.at[label].samples);
+	tsv_put_raw(&rows->out, MAP_KEY(rows->labels, label), 2);
+	tsv_put_uint(&rows->out, ++label->samples);
 	result_put(&rows->out, rows->tally, STATUS_PASS, VIEW(""));
 	rows->text.len = 0;
 	buf_add_str(&rows->text, COMMON_TRAITS);
-	for (size_t i = 0; i < rows->measures->columns.width; i++) {
+	for (size_t i = 0; i < measure_columns()->width; i++) {
 		const struct value *value = rows->values[i];
 
 		tsv_put_real(&rows->out, value ? value->real : NAN);
 		if (value)
-			state_traits(rows, &rows->measures->all.at[value->measure],
-				     value->resolution);
+			state_traits(rows, value->measure, value->resolution);
 		rows->values[i] = NULL;
 	}
 	tsv_put_uint(&rows->out, launch_number(rows, label, sample));
@@ -202,7 +178,7 @@ static void write_sample(struct rows *rows, size_t label, const struct sample *s
 	tsv_end_row(&rows->out);
 }
 
-static void write_samples(struct rows *rows, size_t label, const struct benchmark *benchmark)
+static void write_samples(struct rows *rows, struct label *label, const struct benchmark *benchmark)
 {
 	enum statistic best = OTHER_AGGREGATE;
 	bool is_first = true;
@@ -234,33 +210,32 @@ static void write_header(struct rows *rows, struct output *output)
 	struct header header = { 0 };
 
 	header_add_words(&header, "name job sample status message");
-	for (size_t i = 0; i < rows->measures->columns.width; i++)
-		header_add(&header, header_name(&rows->measures->columns, i));
+	for (size_t i = 0; i < measure_columns()->width; i++)
+		header_add(&header, header_name(measure_columns(), i));
 	header_add_words(&header, "iteration " TRAITS_COLUMN);
 	rows->out = tsv_start(output, &header);
 }
 
-void write_rows(struct results *results, struct output *output, struct tally *tally)
+void write_rows(struct output *output, struct tally *tally)
 {
-	struct benchmark **all = results->benchmarks.at;
-	struct rows rows = { .measures = &results->measures, .tally = tally };
+	benchmark_list all = all_benchmarks();
+	struct rows rows = { .tally = tally };
 
-	rows.is_used = allocate(rows.measures->all.len, sizeof *rows.is_used);
-	for (size_t i = 0; i < results->benchmarks.len; i++) {
-		count_settings(&rows, all[i]);
-		mark_namesake(all[i]);
-		if (all[i]->status == STATUS_PASS)
-			place_measures(&rows, all[i]);
+	FOR_EACH (one, all) {
+		count_settings(&rows, *one);
+		mark_namesake(*one);
+		if ((*one)->status == STATUS_PASS)
+			place_measures(&rows, *one);
 	}
 	write_header(&rows, output);
-	rows.values = allocate(rows.measures->columns.width, sizeof(struct value *));
-	for (size_t i = 0; i < results->benchmarks.len; i++) {
-		if (all[i]->dropped)
+	rows.values = allocate(measure_columns()->width, sizeof(struct value *));
+	FOR_EACH (one, all) {
+		if ((*one)->dropped)
 			continue;
-		if (all[i]->status == STATUS_PASS)
-			write_samples(&rows, label_of(&rows, all[i]), all[i]);
+		if ((*one)->status == STATUS_PASS)
+			write_samples(&rows, label_of(&rows, *one), *one);
 		else
-			write_outcome(&rows, label_of(&rows, all[i]), all[i]->status,
-				      all[i]->message);
+			write_outcome(&rows, label_of(&rows, *one), (*one)->status,
+				      (*one)->message);
 	}
 }

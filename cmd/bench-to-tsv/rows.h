@@ -4,4 +4,4 @@
 #include "cmd/bench-to-tsv/results.h"
 
 /* Writes a row for each sample, and one for each benchmark that did not pass. */
-void write_rows(struct results *results, struct output *output, struct tally *tally);
+void write_rows(struct output *output, struct tally *tally);

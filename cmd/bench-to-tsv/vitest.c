@@ -6,62 +6,56 @@
 /* Vitest swallows the exception, and exits 0. */
 #define THREW "it gave no results, as when it throws"
 
-static struct view name_in(struct results *results, struct view group, struct view name)
+static struct view name_in(struct view group, struct view name)
 {
-	return results_format(results, "%.*s%s%.*s", VIEW_ARGS(group), group.len > 0 ? " > " : "",
+	return results_format("%.*s%s%.*s", VIEW_ARGS(group), group.len > 0 ? " > " : "",
 			      VIEW_ARGS(name));
 }
 
-static void read_group(struct results *results, struct view group, struct json benchmarks)
+static void read_group(struct view group, struct json benchmarks)
 {
 	FOR_ITEMS (one, benchmarks) {
-		struct benchmark *benchmark = add_benchmark(
-			results, name_in(results, group, member_text(one, "name")), VIEW(""));
+		struct benchmark *benchmark =
+			add_benchmark(name_in(group, member_text(one, "name")), VIEW(""));
 
 		if (isnan(member_real(one, "mean")))
-			fail_benchmark(results, benchmark, VIEW(THREW));
+			fail_benchmark(benchmark, VIEW(THREW));
 		else
-			add_timings(results, benchmark, json_member(one, "samples"),
+			add_timings(benchmark, json_member(one, "samples"),
 				    json_member(one, "median"), json_member(one, "mean"), 1e6);
 	}
 }
 
+static void read_tasks(struct view file, struct json group)
+{
+	FOR_ITEMS (task, json_member(group, "tasks")) {
+		struct view name = name_in(name_in(file, member_text(group, "name")),
+					   member_text(task, "name"));
+		struct json latency = json_member(task, "latency");
+
+		add_timings(add_benchmark(name, VIEW("")), json_member(latency, "samples"),
+			    json_member(latency, "p50"), json_member(latency, "mean"), 1e6);
+	}
+}
+
 /* Version 5 runs benchmarks inside tests. Their file's folder would differ between checkouts. */
-static void read_tests(struct results *results, struct json file)
+static void read_tests(struct json file)
 {
 	struct view name = view_of(basename(member_text(file, "name").at));
 
 	if (member_text(file, "message").len > 0)
-		fail_benchmark(results, get_benchmark(results, name, VIEW("")),
-			       member_text(file, "message"));
+		fail_benchmark(get_benchmark(name, VIEW("")), member_text(file, "message"));
 	FOR_ITEMS (test, json_member(file, "assertionResults")) {
 		struct view rest = json_text(json_item(json_member(test, "failureMessages"), 0)),
 			    cause;
 
 		if (view_is(member_text(test, "status"), "failed") &&
 		    view_split(&rest, '\n', &cause))
-			fail_benchmark(
-				results,
-				get_benchmark(results,
-					      name_in(results, name, member_text(test, "fullName")),
-					      VIEW("")),
-				cause);
-		FOR_ITEMS (group, json_member(test, "benchmarks")) {
-			FOR_ITEMS (task, json_member(group, "tasks")) {
-				struct view path =
-					name_in(results, name, member_text(group, "name"));
-				struct json latency = json_member(task, "latency");
-
-				add_timings(results,
-					    add_benchmark(results,
-							  name_in(results, path,
-								  member_text(task, "name")),
-							  VIEW("")),
-					    json_member(latency, "samples"),
-					    json_member(latency, "p50"),
-					    json_member(latency, "mean"), 1e6);
-			}
-		}
+			fail_benchmark(get_benchmark(name_in(name, member_text(test, "fullName")),
+						     VIEW("")),
+				       cause);
+		FOR_ITEMS (group, json_member(test, "benchmarks"))
+			read_tasks(name, group);
 	}
 }
 
@@ -69,25 +63,23 @@ static void read_tests(struct results *results, struct json file)
  */
 void read_vitest_json(struct reader *reader)
 {
-	struct results *results = reader->results;
 	struct json tests = json_member(reader->document, "testResults");
 
 	FOR_ITEMS (file, json_member(reader->document, "files")) {
 		FOR_ITEMS (group, json_member(file, "groups"))
-			read_group(results, member_text(group, "fullName"),
+			read_group(member_text(group, "fullName"),
 				   json_member(group, "benchmarks"));
 		if (json_count(json_member(file, "groups")) == 0)
 			fail_benchmark(
-				results,
-				add_benchmark(results, member_text(file, "filepath"), VIEW("")),
+				add_benchmark(member_text(file, "filepath"), VIEW("")),
 				VIEW("none of its benchmarks ran, as when the file does not load"));
 	}
 	if (json_object_is_type(tests.value, json_type_array))
 		FOR_ITEMS (file, tests)
-			read_tests(results, file);
+			read_tests(file);
 	else
 		FOR_MEMBERS (group, tests)
-			read_group(results, view_of(group.key), group);
+			read_group(view_of(group.key), group);
 }
 
 #define FIGURE "[\\d,]++\\.\\d++"
@@ -107,7 +99,7 @@ struct log {
 
 static void on_start(struct log *log)
 {
-	end_run(log->reader->results);
+	end_run();
 	log->has_start = true;
 	log->in_summary = log->has_end = false;
 	log->parents.len = 0;
@@ -116,18 +108,14 @@ static void on_start(struct log *log)
 /* Version 5 indents each suite and test under its file, where earlier ones give the whole path. */
 static bool take_heading(struct log *log, struct view text)
 {
-	struct reader *reader = log->reader;
-
-	if (!text_matches(reader, text, HEADING))
+	if (!text_matches(text, HEADING))
 		return false;
 
-	size_t depth = MIN(captured(reader, "indent").len / 2, log->parents.len);
+	size_t depth = MIN(captured("indent").len / 2, log->parents.len);
 
-	log->group = results_keep(reader->results,
-				  name_in(reader->results,
-					  depth > 0 ? log->parents.at[depth - 1] : VIEW(""),
-					  captured(reader, "group")));
-	if (captured(reader, "project").len > 0 || log->parents.len > 0) {
+	log->group = results_keep(
+		name_in(depth > 0 ? log->parents.at[depth - 1] : VIEW(""), captured("group")));
+	if (captured("project").len > 0 || log->parents.len > 0) {
 		log->parents.len = depth;
 		ARRAY_PUSH(log->parents, log->group);
 	}
@@ -141,40 +129,28 @@ static void on_header(struct log *log)
 	log->in_table = true;
 }
 
-static void on_baseline(struct log *log)
-{
-	(void)log;
-}
-
 /* A table may be printed again, and its times have too few digits: `hz` gives the mean. */
 static void on_row(struct log *log)
 {
-	struct reader *reader = log->reader;
-	struct results *results = reader->results;
-	struct benchmark *benchmark =
-		identify_benchmark(results, name_in(results, log->group, captured(reader, "name")),
-				   VIEW(""), captured(reader, "figures"));
+	struct benchmark *benchmark = identify_benchmark(name_in(log->group, captured("name")),
+							 VIEW(""), captured("figures"));
 	struct number hz;
 
-	if (!parse_local_number(captured(reader, "hz"), '.', &hz))
-		refuse_line(reader, "a row of Vitest's table");
+	if (!parse_local_number(captured("hz"), '.', &hz))
+		refuse_line(log->reader, "a row of Vitest's table");
 	if (!benchmark->first)
-		add_timing(results, benchmark, 1e9 / hz.real);
+		add_timing(benchmark, 1e9 / hz.real);
 }
 
 static struct benchmark *named_in_group(struct log *log)
 {
-	struct results *results = log->reader->results;
-
-	return get_benchmark(results, name_in(results, log->group, captured(log->reader, "name")),
-			     VIEW(""));
+	return get_benchmark(name_in(log->group, captured("name")), VIEW(""));
 }
 
 static void on_skipped(struct log *log)
 {
 	if (log->in_table && !named_in_group(log)->first)
-		set_outcome(log->reader->results, named_in_group(log), STATUS_SKIP,
-			    VIEW("it is marked skip or todo"));
+		set_outcome(named_in_group(log), STATUS_SKIP, VIEW("it is marked skip or todo"));
 }
 
 static void on_damaged_row(struct log *log)
@@ -192,31 +168,31 @@ static void on_totals(struct log *log)
 {
 	log->has_end = true;
 	if (view_find(log->reader->line, "error"))
-		fail_file(log->reader->results, view_trim(log->reader->line));
+		fail_file(view_trim(log->reader->line));
 }
 
 /* Only the summary names a benchmark that threw. */
 static void on_ranked(struct log *log)
 {
-	struct view group = captured(log->reader, "group");
+	struct view group = captured("group");
 
 	if (!log->in_summary)
 		return;
 	if (group.len > 0)
-		log->group = results_keep(log->reader->results, group);
+		log->group = results_keep(group);
 	if (!named_in_group(log)->first)
-		fail_benchmark(log->reader->results, named_in_group(log), VIEW(THREW));
+		fail_benchmark(named_in_group(log), VIEW(THREW));
 }
 
 static void on_failure(struct log *log)
 {
 	log->group = VIEW("");
-	fail_benchmark(log->reader->results, named_in_group(log), view_trim(log->reader->line));
+	fail_benchmark(named_in_group(log), view_trim(log->reader->line));
 }
 
 static void take_tree_line(struct log *log, struct view line)
 {
-	if (text_matches(log->reader, line, "^\\h+[\u2713\u276F] ") &&
+	if (text_matches(line, "^\\h+[\u2713\u276F] ") &&
 	    (log->parents.len > 0 || view_find(line, "|bench|")))
 		take_heading(log, line);
 }
@@ -230,19 +206,19 @@ static void on_other(struct log *log)
 
 // clang-format off
 static const struct rule RULES[] = {
-	{ false, START, on_start },
-	{ false, "^\\h+name +hz +min +max +mean ", on_header },
-	{ false, " \\(baseline\\)$", on_baseline }, /* of --compare */
-	{ false, "^\\h++(?:[^\\w\\s] )?(?<name>\\S.*?)\\h++(?<figures>(?<hz>" FIGURE ")(?:\\h++" FIGURE "){7}"
-		 "\\h++\u00B1[\\d.]++%\\h++\\d++)", on_row },
-	{ false, "^\\h+\u2193 (?<name>.*) \\[skipped\\]", on_skipped },
-	{ false, "^\\h+\u00B7 |(?:\\h" FIGURE "\\h*?){4}", on_damaged_row },
-	{ false, "^\\h*BENCH  Summary", on_summary },
-	{ false, "^    \\S+x faster than (?<name>.+)", on_ranked },
-	{ false, "^  (?<name>\\S.*?) - (?<group>\\S+\\.[cm]?[jt]sx?(?: > .*)?)$", on_ranked },
-	{ false, "^\\h*FAIL  (?:\\|bench\\| )?(?<name>.+?)(?: \\[ .* \\])?$", on_failure },
-	{ false, "^\\h*(?:Test Files|Errors)  \\d", on_totals },
-	{ false, "\\S", on_other },
+	{ START, .handle = on_start },
+	{ "^\\h+name +hz +min +max +mean ", .handle = on_header },
+	{ " \\(baseline\\)$", .handle = NULL }, /* of --compare */
+	{ "^\\h++(?:[^\\w\\s] )?(?<name>\\S.*?)\\h++(?<figures>(?<hz>" FIGURE ")(?:\\h++" FIGURE "){7}"
+	  "\\h++\u00B1[\\d.]++%\\h++\\d++)", .handle = on_row },
+	{ "^\\h+\u2193 (?<name>.*) \\[skipped\\]", .handle = on_skipped },
+	{ "^\\h+\u00B7 |(?:\\h" FIGURE "\\h*?){4}", .handle = on_damaged_row },
+	{ "^\\h*BENCH  Summary", .handle = on_summary },
+	{ "^    \\S+x faster than (?<name>.+)", .handle = on_ranked },
+	{ "^  (?<name>\\S.*?) - (?<group>\\S+\\.[cm]?[jt]sx?(?: > .*)?)$", .handle = on_ranked },
+	{ "^\\h*FAIL  (?:\\|bench\\| )?(?<name>.+?)(?: \\[ .* \\])?$", .handle = on_failure },
+	{ "^\\h*(?:Test Files|Errors)  \\d", .handle = on_totals },
+	{ "\\S", .handle = on_other },
 	{ 0 },
 };
 // clang-format on
@@ -254,8 +230,8 @@ void read_vitest_console(struct reader *reader)
 	for (struct view rest = buf_view(&reader->preface), line; view_split(&rest, '\n', &line);)
 		take_tree_line(&log, line);
 	buf_add(&log.previous, buf_view(&reader->preface));
-	log.has_start = text_matches(reader, buf_view(&reader->preface), START);
-	follow_rules(reader, RULES, &log, &(struct benchmark *){ NULL });
+	log.has_start = text_matches(buf_view(&reader->preface), START);
+	follow_rules(reader, RULES, &log, NULL);
 	buf_free(&log.previous);
 	free(log.parents.at);
 	if (log.has_start && !log.has_end)

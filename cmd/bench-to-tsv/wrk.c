@@ -5,6 +5,7 @@
 
 #define AMOUNT "(?<amount>\\d+\\.\\d\\d)"
 #define TIME AMOUNT "(?<unit>us|ms|s|m|h)"
+#define A_LINE "a line of a report as wrk prints it"
 #define LOOPBACK "(?:localhost|127[\\d.]+|\\[::1\\])"
 
 /* The kernel picks ports from 32768 up, and another one for each launch of a service. */
@@ -14,7 +15,6 @@ static const char PICKED_PORT[] = "^(?<host>\\w+://" LOOPBACK ":)"
 
 struct log {
 	struct reader *reader;
-	struct results *results;
 	struct view url;          /* of the report that has not ended yet, or empty */
 	struct benchmark *target; /* known from the report's second line */
 	struct buf errors;
@@ -25,14 +25,12 @@ struct log {
 
 static struct benchmark *benchmark_of(struct log *wrk, struct view job)
 {
-	struct reader *reader = wrk->reader;
 	struct view name = wrk->url;
 
-	if (text_matches(reader, name, PICKED_PORT))
-		name = results_format(wrk->results, "%.*s*%.*s",
-				      VIEW_ARGS(captured(reader, "host")),
-				      VIEW_ARGS(captured(reader, "path")));
-	return get_benchmark(wrk->results, name, job);
+	if (text_matches(name, PICKED_PORT))
+		name = results_format("%.*s*%.*s", VIEW_ARGS(captured("host")),
+				      VIEW_ARGS(captured("path")));
+	return get_benchmark(name, job);
 }
 
 static void end_report(struct log *wrk)
@@ -40,83 +38,75 @@ static void end_report(struct log *wrk)
 	if (wrk->url.len > 0) {
 		struct benchmark *target = wrk->target ? wrk->target : benchmark_of(wrk, VIEW(""));
 
-		fail_benchmark(wrk->results, target,
-			       results_format(wrk->results, "its report lacks figures by line %ju",
-					      (uintmax_t)wrk->reader->input->line));
+		fail_benchmark(target, results_format("its report lacks figures by line %ju",
+						      (uintmax_t)wrk->reader->input->line));
 	}
-	end_run(wrk->results);
+	end_run();
 	buf_free(&wrk->errors);
-	*wrk = (struct log){ .reader = wrk->reader, .results = wrk->results };
+	*wrk = (struct log){ .reader = wrk->reader };
 }
 
 static void on_start(struct log *wrk)
 {
 	end_report(wrk);
-	wrk->url = results_keep(wrk->results, captured(wrk->reader, "url"));
-	wrk->planned_ns = captured_time(wrk->reader, "amount", "unit");
+	wrk->url = kept("url");
+	wrk->planned_ns = captured_time("amount", "unit");
 }
 
 static void on_load(struct log *wrk)
 {
-	wrk->threads = captured_real(wrk->reader, "threads");
-	wrk->connections = captured_real(wrk->reader, "connections");
-
-	struct view load =
-		results_format(wrk->results, "-t%.0f -c%.0f", wrk->threads, wrk->connections);
-
+	wrk->threads = captured_real("threads");
+	wrk->connections = captured_real("connections");
 	if (wrk->url.len == 0 || wrk->target)
 		refuse_line(wrk->reader, "in its place in a report of wrk");
-	wrk->target = benchmark_of(wrk, results_keep(wrk->results, load));
-	add_sample(wrk->results, wrk->target);
+	wrk->target = benchmark_of(
+		wrk, results_keep(results_format("-t%.0f -c%.0f", wrk->threads, wrk->connections)));
+	add_sample(wrk->target);
 }
 
 /* wrk prints 0.00us for a latency that it could not work out, as with pipelined requests. */
-static double latency_ns(struct log *wrk, const char *amount, const char *unit)
+static double latency_ns(const char *amount, const char *unit)
 {
-	double time_ns = captured_time(wrk->reader, amount, unit);
+	double time_ns = captured_time(amount, unit);
 
 	return time_ns > 0 ? time_ns : NAN;
 }
 
 static void on_latency(struct log *wrk)
 {
-	wrk->latency_ns = latency_ns(wrk, "amount", "unit");
-	set_own(wrk->results, wrk->target->last, "latency_mean_ns", wrk->latency_ns);
-	set_own(wrk->results, wrk->target->last, "latency_max_ns",
-		latency_ns(wrk, "max", "max_unit"));
+	wrk->latency_ns = latency_ns("amount", "unit");
+	set_own(wrk->target->last, "latency_mean_ns", wrk->latency_ns);
+	set_own(wrk->target->last, "latency_max_ns", latency_ns("max", "max_unit"));
 	wrk->has_latency = true;
 }
 
 static void on_percentile(struct log *wrk)
 {
-	struct view name =
-		results_format(wrk->results, "latency p%g ns", captured_real(wrk->reader, "share"));
-	size_t measure = counter_measure(&wrk->results->measures, name, name);
+	struct view name = results_format("latency p%g ns", captured_real("share"));
+	struct measure *measure = counter_measure(name, name);
 
 	/* wrk2 -U goes on to those without its correction. */
 	if (!find_value(wrk->target->last, measure))
-		set_value(wrk->results, wrk->target->last, measure,
-			  latency_ns(wrk, "amount", "unit"));
+		set_value(wrk->target->last, measure, latency_ns("amount", "unit"));
 }
 
 static void on_requests(struct log *wrk)
 {
-	if (captured_real(wrk->reader, "count") == 0)
+	if (captured_real("count") == 0)
 		buf_add_str(&wrk->errors, "no request was answered");
-	wrk->duration_ns = captured_time(wrk->reader, "amount", "unit");
+	wrk->duration_ns = captured_time("amount", "unit");
 	wrk->has_requests = true;
 }
 
 static void on_errors(struct log *wrk)
 {
-	buf_separate(&wrk->errors, "; ");
-	buf_add(&wrk->errors, view_trim(wrk->reader->line));
+	buf_add_part(&wrk->errors, "; ", view_trim(wrk->reader->line));
 }
 
 static void on_rate(struct log *wrk)
 {
-	wrk->rate = captured_real(wrk->reader, "amount");
-	set_own(wrk->results, wrk->target->last, "requests_per_s", wrk->rate);
+	wrk->rate = captured_real("amount");
+	set_own(wrk->target->last, "requests_per_s", wrk->rate);
 	wrk->has_rate = true;
 }
 
@@ -137,8 +127,8 @@ static void check_connections(struct log *wrk)
 	       open = per_thread * wrk->threads;
 	double busy = wrk->latency_ns * (wrk->rate / 1e9 + open / wrk->duration_ns);
 	double idle_ns = open * 1e9 / wrk->rate - wrk->latency_ns;
-	bool is_surely_idle = idle_ns > 1e6 + 5e4 * per_thread &&
-			      text_matches(wrk->reader, wrk->url, "^http://" LOOPBACK);
+	bool is_surely_idle =
+		idle_ns > 1e6 + 5e4 * per_thread && text_matches(wrk->url, "^http://" LOOPBACK);
 
 	if (!wrk->is_paced && !wrk->reader->accepts_idle &&
 	    busy < open * (is_surely_idle ? 0.8 : 0.45))
@@ -150,11 +140,9 @@ static void check_connections(struct log *wrk)
 
 static void on_transfer(struct log *wrk)
 {
-	static const char prefixes[] = "BKMGTP";
-	const char *prefix = strchr(prefixes, captured(wrk->reader, "unit").at[0]);
 
-	set_own(wrk->results, wrk->target->last, "bytes_per_s",
-		captured_real(wrk->reader, "amount") * pow(1024, (double)(prefix - prefixes)));
+	set_own(wrk->target->last, "bytes_per_s",
+		captured_real("amount") * prefix_scale(captured("prefix"), 1024));
 	/* The first line rounds to whole minutes or hours. */
 	if (wrk->errors.len == 0 && wrk->has_requests && wrk->duration_ns < wrk->planned_ns / 2)
 		buf_printf(&wrk->errors, "a test of %g s ended after %g s", wrk->planned_ns / 1e9,
@@ -162,7 +150,7 @@ static void on_transfer(struct log *wrk)
 	if (wrk->errors.len == 0 && wrk->has_latency && wrk->has_requests && wrk->has_rate)
 		check_connections(wrk);
 	if (wrk->errors.len > 0)
-		fail_benchmark(wrk->results, wrk->target, buf_view(&wrk->errors));
+		fail_benchmark(wrk->target, buf_view(&wrk->errors));
 	if (wrk->has_latency && wrk->has_requests && wrk->has_rate)
 		wrk->url = VIEW("");
 	end_report(wrk);
@@ -170,36 +158,32 @@ static void on_transfer(struct log *wrk)
 
 static void on_no_connection(struct log *wrk)
 {
-	fail_benchmark(wrk->results,
-		       get_benchmark(wrk->results, captured(wrk->reader, "address"), VIEW("")),
-		       wrk->reader->line);
-}
-
-static void on_damage(struct log *wrk)
-{
-	refuse_line(wrk->reader, "a line of a report as wrk prints it");
+	fail_benchmark(get_benchmark(captured("address"), VIEW("")), wrk->reader->line);
 }
 
 static const struct rule RULES[] = {
-	{ false, "^Running (?<amount>\\d+)(?<unit>[smh]) test @ (?<url>\\S+)", on_start },
-	{ false, "^unable to (?:connect to|resolve) (?<address>\\S+:\\S+) ", on_no_connection },
-	{ false, "^ *(?<threads>\\d+) threads and (?<connections>\\d+) connections *$", on_load },
-	{ true, "^ *Latency +" TIME " +\\S+ +(?<max>\\d+\\.\\d\\d)(?<max_unit>us|ms|s|m|h) ",
-	  on_latency },
-	{ true, "^ *(?<share>[\\d.]+)% +" TIME " *$", on_percentile },
-	{ true, "^ *(?<count>\\d+) requests in " TIME, on_requests },
-	{ true, "^ *(?:Thread calibration: |Req/Sec +-?nan|Latency Distribution \\(Hdr)", on_pace },
-	{ true, "^ *(?:Socket errors|Non-2xx or 3xx responses):", on_errors },
-	{ true, "^Requests/sec: *" AMOUNT " *$", on_rate },
-	{ true, "^Transfer/sec: *" AMOUNT "(?<unit>[KMGTP]?B) *$", on_transfer },
-	{ true, "^ *(?:Latency +\\d|[\\d.]+% +\\d)", on_damage },
-	{ false, "^(?:Requests|Transfer)/sec:", on_damage },
+	{ "^Running (?<amount>\\d+)(?<unit>[smh]) test @ (?<url>\\S+)", .handle = on_start },
+	{ "^unable to (?:connect to|resolve) (?<address>\\S+:\\S+) ", .handle = on_no_connection },
+	{ "^ *(?<threads>\\d+) threads and (?<connections>\\d+) connections *$",
+	  .handle = on_load },
+	{ "^ *Latency +" TIME " +\\S+ +(?<max>\\d+\\.\\d\\d)(?<max_unit>us|ms|s|m|h) ", on_latency,
+	  .within_benchmark = true },
+	{ "^ *(?<share>[\\d.]+)% +" TIME " *$", on_percentile, .within_benchmark = true },
+	{ "^ *(?<count>\\d+) requests in " TIME, on_requests, .within_benchmark = true },
+	{ "^ *(?:Thread calibration: |Req/Sec +-?nan|Latency Distribution \\(Hdr)", on_pace,
+	  .within_benchmark = true },
+	{ "^ *(?:Socket errors|Non-2xx or 3xx responses):", on_errors, .within_benchmark = true },
+	{ "^Requests/sec: *" AMOUNT " *$", on_rate, .within_benchmark = true },
+	{ "^Transfer/sec: *" AMOUNT "(?<prefix>[KMGTP]?)B *$", on_transfer,
+	  .within_benchmark = true },
+	{ "^ *(?:Latency +\\d|[\\d.]+% +\\d)", .is_not = A_LINE, .within_benchmark = true },
+	{ "^(?:Requests|Transfer)/sec:", .is_not = A_LINE },
 	{ 0 },
 };
 
 void read_wrk(struct reader *reader)
 {
-	struct log wrk = { .reader = reader, .results = reader->results };
+	struct log wrk = { .reader = reader };
 
 	follow_rules(reader, RULES, &wrk, &wrk.target);
 	end_report(&wrk);

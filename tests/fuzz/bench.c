@@ -8,15 +8,15 @@ static void convert(void *context)
 	struct reader *reader = context;
 
 	read_benchmarks(reader, reader->input);
-	write_rows(reader->results, &standard_output, &(struct tally){ 0 });
+	write_rows(&standard_output, &(struct tally){ 0 });
 }
 
 void fuzz_one(struct input *in)
 {
-	struct results results;
-	struct reader reader = { .results = &results, .input = in };
+	struct reader reader = { .input = in };
 
-	results_start(&results);
+	results_start();
 	attempt(convert, &reader); /* so that the patterns and the JSON are freed after a failure */
-	reader_free(&reader);
+	forget_patterns();
+	json_object_put(reader.document.value);
 }

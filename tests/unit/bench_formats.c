@@ -378,15 +378,14 @@ static void read_back(const struct writer *writer, struct view file, struct buf 
 {
 	struct input *in = input_from_memory(file, writer->tool);
 	struct output table = output_held();
-	struct results results;
-	struct reader reader = { .results = &results };
+	struct reader reader = { 0 };
 
-	results_start(&results);
+	results_start();
 	read_benchmarks(&reader, in);
-	write_rows(&results, &table, &(struct tally){ 0 });
+	write_rows(&table, &(struct tally){ 0 });
 	summarise_rows(writer, buf_view(&table.buf), rows);
 	buf_free(&table.buf);
-	reader_free(&reader);
+	json_object_put(reader.document.value);
 	input_close(in);
 }
 
