@@ -3,8 +3,6 @@
 #include "cmd/flame-emit/look.h"
 #include "common/report/markup.h"
 
-enum { MAX_NOTE_BYTES = 2000 };
-
 /* In pixels. */
 enum { TOP = 10, GAP = 8, SWATCH = 40 };
 
@@ -56,7 +54,7 @@ void banner_add_heading(struct banner *banner, const char *title)
 
 void banner_add_note(struct banner *banner, const char *id, const char *text)
 {
-	add_wrapped(banner, id, &note_font, text, MAX_NOTE_BYTES);
+	add_wrapped(banner, id, &note_font, text, MAX_TEXT_BYTES);
 }
 
 /* The share of the base that has no frame in the candidate, and so no width in the picture. */
@@ -64,13 +62,11 @@ static double percent_gone(const struct graph *graph)
 {
 	double percent = 0;
 
-	for (size_t i = 0; i < graph->frames.len; i++) {
-		const struct frame *frame = &graph->frames.at[i];
+	FOR_EACH (frame, graph->frames)
 
 		if (frame->on[CANDIDATE].weight == 0 &&
 		    graph->frames.at[frame->parent].on[CANDIDATE].weight > 0)
 			percent += frame_percent(graph, frame, BASE);
-	}
 	return percent;
 }
 

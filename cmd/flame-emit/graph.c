@@ -14,14 +14,6 @@ static bool goes_before(const struct frame *a, const struct frame *b)
 	return a->share != b->share ? a->share > b->share : a->depth < b->depth;
 }
 
-static struct frame queue_pop(frame_queue *queue)
-{
-	struct frame top = queue->at[0];
-
-	HEAP_DROP(*queue, goes_before);
-	return top;
-}
-
 static uint32_t name_at(const struct profile *profile, uint32_t stack, uint32_t depth)
 {
 	return profile->calls.at[profile->stacks.at[stack].first + depth - 1];
@@ -82,8 +74,12 @@ struct graph graph_build(struct profile *profile)
 	for (enum side side = 0; side < SIDES; side++)
 		root.on[side].weight = profile_total(profile, side);
 	add_frame(&graph, &queue, root);
-	while (queue.len > 0 && graph.frames.len < MAX_FRAMES)
-		add_frame(&graph, &queue, queue_pop(&queue));
+	while (queue.len > 0 && graph.frames.len < MAX_FRAMES) {
+		struct frame widest = queue.at[0];
+
+		HEAP_DROP(queue, goes_before);
+		add_frame(&graph, &queue, widest);
+	}
 	if (queue.len > 0)
 		graph.is_partial = true;
 	free(queue.at);

@@ -33,11 +33,10 @@ static void start_document(struct buf *to, const char *title, size_t width, size
 	buf_printf(to,
 		   "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 		   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%zu\" height=\"%zu\" "
-		   "viewBox=\"0 0 %zu %zu\">\n<title>",
-		   width, height, width, height);
-	markup_add_excerpt(to, view_of(title), MAX_TITLE_BYTES);
-	buf_printf(to, "</title>\n<style><![CDATA[\n%s]]></style>\n", style);
-	buf_add_str(to, "<rect class=\"paper\" width=\"100%\" height=\"100%\"/>\n");
+		   "viewBox=\"0 0 %zu %zu\">\n<title>%s</title>\n"
+		   "<style><![CDATA[\n%s]]></style>\n"
+		   "<rect class=\"paper\" width=\"100%%\" height=\"100%%\"/>\n",
+		   width, height, width, height, escaped(view_of(title), MAX_TITLE_BYTES), style);
 }
 
 /* The longest label that fits, or the start of the shortest. */
@@ -50,7 +49,7 @@ static void add_label(struct buf *to, struct view name, double width)
 		name = labels.at[i];
 	if (fitting(name, width).len < name.len)
 		width -= LETTER; /* for the ellipsis */
-	markup_add_excerpt(to, name, fitting(name, width).len);
+	buf_add_str(to, escaped(name, fitting(name, width).len));
 	buf_free(&store);
 }
 
@@ -69,9 +68,7 @@ static void add_frame(const struct picture *picture, const struct frame *frame)
 	double x = MARGIN + frame->on[CANDIDATE].start * picture->scale;
 	double width = frame->on[CANDIDATE].weight * picture->scale;
 
-	buf_add_str(to, "<g><title>");
-	markup_add_excerpt(to, name, MAX_NAME_BYTES);
-	buf_add_str(to, " (");
+	buf_printf(to, "<g><title>%s (", escaped(name, MAX_NAME_BYTES));
 	add_weight(to, graph, frame->on[CANDIDATE].weight);
 	buf_printf(to, ", %.2f%%", frame_percent(graph, frame, CANDIDATE));
 	if (graph_has_base(graph))
@@ -97,10 +94,9 @@ static void add_names(struct buf *to, const struct intern *names)
 	for (size_t number = 0; number < names->count; number++) {
 		struct labels labels = labels_of(intern_key(names, number), &store);
 
-		for (size_t i = 0; i < LABELS; i++) {
-			markup_add_excerpt(to, labels.at[i], MAX_NAME_BYTES);
-			buf_add_char(to, i + 1 < LABELS ? '\t' : '\n');
-		}
+		for (size_t i = 0; i < LABELS; i++)
+			buf_printf(to, "%s%c", escaped(labels.at[i], MAX_NAME_BYTES),
+				   i + 1 < LABELS ? '\t' : '\n');
 	}
 	buf_add_str(to, "</metadata>\n");
 }
@@ -143,12 +139,9 @@ static void add_data(struct buf *to, const struct graph *graph, const struct svg
 		   MARGIN, ROW, LETTER, INSET, min_width, options->icicle, graph->is_partial,
 		   unit_name(profile_unit(graph->profile)));
 	markup_add_json_text(to, what_is_counted(graph), MAX_TITLE_BYTES);
-	buf_printf(to, ",\"chosen\":%zu", frame_that_grew(graph, options->zoom));
-	buf_add_str(to, ",\"frames\":[\n");
-	for (size_t i = 0; i < graph->frames.len; i++) {
-		const struct frame *frame = &graph->frames.at[i];
-
-		buf_printf(to, "%s[%u,%zu,\"%s\"", i > 0 ? ",\n" : "", frame->parent,
+	buf_printf(to, ",\"chosen\":%zu,\"frames\":[\n", frame_that_grew(graph, options->zoom));
+	FOR_EACH (frame, graph->frames) {
+		buf_printf(to, "%s[%u,%zu,\"%s\"", frame->depth > 0 ? ",\n" : "", frame->parent,
 			   intern_add(&names, frame_name(graph, frame)),
 			   tone_of_frame(graph, frame));
 		for (enum side side = 0; side < SIDES && profile_total(graph->profile, side) > 0;

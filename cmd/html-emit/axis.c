@@ -68,11 +68,9 @@ void axis_find_ticks(struct axis *axis)
 
 void axis_add_labels(struct buf *to, const struct axis *axis)
 {
-	for (size_t i = 0; i < axis->tick_count; i++) {
-		buf_printf(to, "<span style=\"left:%.2f%%\">", place_of(axis, axis->ticks[i]));
-		add_readable_change(to, number_of_real(axis->ticks[i]), UNIT_PCT);
-		buf_add_str(to, "</span>");
-	}
+	for (size_t i = 0; i < axis->tick_count; i++)
+		buf_printf(to, "<span style=\"left:%.2f%%\">%s</span>",
+			   place_of(axis, axis->ticks[i]), readable_change(axis->ticks[i]));
 }
 
 void axis_add_rules(struct buf *to, const struct axis *axis)

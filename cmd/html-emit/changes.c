@@ -25,16 +25,15 @@ struct round {
 
 static double value_of(const struct chart *chart, const struct entry *entry, size_t column)
 {
-	return entry->section == VERDICT_FAILED
-		       ? NAN
-		       : sheet_number(&chart->report->sheet, entry->row, column).real;
+	return entry->section == VERDICT_FAILED ? NAN
+						: entry_number(chart->report, entry, column).real;
 }
 
 static struct view pairs_of(const struct chart *chart, const struct entry *entry)
 {
 	size_t column = entry->repeats > 0 ? NOT_FOUND : chart->report->change.pairs;
 
-	return sheet_cell(&chart->report->sheet, entry->row, column);
+	return entry_cell(chart->report, entry, column);
 }
 
 static bool take_round(struct view *pairs, struct round *round)
@@ -57,8 +56,7 @@ static void find_axis(struct chart *chart)
 {
 	const struct comparison_columns *at = &chart->report->change;
 
-	for (size_t i = 0; i < chart->report->entries.len; i++) {
-		const struct entry *entry = &chart->report->entries.at[i];
+	FOR_EACH (entry, chart->report->entries) {
 		const size_t columns[] = { at->pct, at->ci_lo, at->ci_hi, at->margin };
 		struct view pairs = pairs_of(chart, entry);
 
@@ -78,11 +76,8 @@ static void add_field(struct chart *chart, const struct entry *entry, const char
 {
 	struct view text = field_text(&chart->text, chart->report, field, entry);
 
-	if (text.len == 0)
-		return;
-	buf_add_str(chart->to, before);
-	markup_add_excerpt(chart->to, text, MAX_TEXT_BYTES);
-	buf_add_str(chart->to, after);
+	if (text.len > 0)
+		buf_printf(chart->to, "%s%s%s", before, escaped(text, MAX_TEXT_BYTES), after);
 }
 
 static bool is_label(const struct chart *chart, struct field field)
@@ -133,8 +128,10 @@ static void add_plot(struct chart *chart, const struct entry *entry)
 }
 
 static void add_figure(struct chart *chart, const struct entry *entry, const char *class,
-		       struct field field)
+		       size_t column)
 {
+	struct field field = { .kind = FIELD_MEASURE, .column = column };
+
 	listing_start_number(chart->to, class, field_value(chart->report, field, entry));
 	add_field(chart, entry, "", field, "");
 	buf_add_str(chart->to, "</td>");
@@ -151,9 +148,10 @@ static void add_rounds(struct chart *chart, const struct entry *entry)
 			   number);
 		add_band(chart, entry);
 		axis_add_mark(to, &chart->axis, "dot", round.pct, round.pct);
-		buf_add_str(to, "</span><span class=\"number change\">");
-		add_readable_change(to, number_of_real(round.pct), UNIT_PCT);
-		buf_add_str(to, "</span><span class=\"number base\">");
+		buf_printf(to,
+			   "</span><span class=\"number change\">%s</span><span class=\"number "
+			   "base\">",
+			   readable_change(round.pct));
 		add_readable(to, round.base, entry->unit);
 		buf_add_str(to, "</span><span class=\"number cand\">");
 		add_readable(to, round.cand, entry->unit);
@@ -174,21 +172,18 @@ static bool is_fine_print(const struct chart *chart, struct field field)
 static void add_details(struct chart *chart, const struct entry *entry)
 {
 	const struct report *report = chart->report;
-	struct view log = view_trim(
-		sheet_cell(&report->sheet, entry->row, report_find_measure(report, "stderr")));
+	struct view log = view_trim(entry_cell(report, entry, report->errors));
 	struct buf *to = chart->to;
 
 	buf_printf(to,
 		   "<td class=\"details\"><details%s><summary aria-label=\"Details\"></summary><p>",
 		   log.len > 0 ? " open=\"\"" : "");
-	for (size_t i = 0; i < chart->fields.len; i++) {
-		struct field field = chart->fields.at[i];
+	FOR_EACH (field, chart->fields) {
+		struct view text = field_text(&chart->text, report, *field, entry);
 
-		if (!is_fine_print(chart, field) ||
-		    field_text(&chart->text, report, field, entry).len == 0)
-			continue;
-		buf_printf(to, "<span>%.*s ", VIEW_ARGS(field.title));
-		add_field(chart, entry, "<b>", field, "</b></span>");
+		if (is_fine_print(chart, *field) && text.len > 0)
+			buf_printf(to, "<span>%.*s <b>%s</b></span>", VIEW_ARGS(field->title),
+				   escaped(text, MAX_TEXT_BYTES));
 	}
 	buf_add_str(to, "</p>");
 	if (log.len > 0)
@@ -199,8 +194,7 @@ static void add_details(struct chart *chart, const struct entry *entry)
 
 static void add_remark(struct chart *chart, const struct entry *entry)
 {
-	double rounds =
-		sheet_number(&chart->report->sheet, entry->row, chart->report->change.rounds).real;
+	double rounds = entry_number(chart->report, entry, chart->report->change.rounds).real;
 
 	buf_add_str(chart->to, "<td class=\"remark\">");
 	if (rounds > 0)
@@ -217,16 +211,14 @@ static void add_change(struct chart *chart, const struct entry *entry)
 	buf_printf(to, "<tr class=\"%s\">", tone_class(entry->tone));
 	add_name(chart, entry);
 	add_plot(chart, entry);
-	listing_start_change(to, entry_change(chart->report, entry), entry->higher_is_better);
-	add_field(chart, entry, "", (struct field){ .kind = FIELD_CHANGE }, "");
-	buf_add_str(to, "</td>");
-	buf_printf(to,
-		   "<td class=\"outcome\" data-value=\"%zu\"><span class=\"pill\">%s</span></td>",
-		   entry->section, entry_verdict(entry));
-	add_figure(chart, entry, "base",
-		   (struct field){ .kind = FIELD_MEASURE, .column = at->base });
-	add_figure(chart, entry, "cand",
-		   (struct field){ .kind = FIELD_MEASURE, .column = at->cand });
+
+	struct view change = field_text(&chart->text, chart->report,
+					(struct field){ .kind = FIELD_CHANGE }, entry);
+
+	listing_add_change(to, entry, entry_change(chart->report, entry),
+			   escaped(change, MAX_TEXT_BYTES), entry->section);
+	add_figure(chart, entry, "base", at->base);
+	add_figure(chart, entry, "cand", at->cand);
 	add_remark(chart, entry);
 	add_details(chart, entry);
 	buf_add_str(to, "</tr>\n");

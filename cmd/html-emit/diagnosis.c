@@ -28,8 +28,7 @@ struct route {
 };
 
 struct routes {
-	struct intern names;
-	ARRAY(struct route) all;
+	MAP(struct route) all;
 	ARRAY(struct request) slowest;
 };
 
@@ -70,12 +69,11 @@ static void read_request(struct routes *routes, const struct tsv_reader *in, str
 	name->len = 0;
 	buf_printf(name, "%.*s %.*s", VIEW_ARGS(method),
 		   VIEW_ARGS(tsv_cell(in, tsv_require(in, "route"))));
-	request.route = intern_add(&routes->names, buf_view(name));
-	if (request.route == routes->all.len)
-		ARRAY_PUSH(routes->all, (struct route){ .sum.route = request.route });
 
-	struct route *route = &routes->all.at[request.route];
+	struct route *route = MAP_ADD(routes->all, buf_view(name),
+				      (struct route){ .sum.route = routes->all.len });
 
+	request.route = route->sum.route;
 	for (size_t i = 0; i < LENGTH_OF(parts); i++) {
 		name->len = 0;
 		buf_printf(name, "%s_ms", parts[i]);
@@ -95,21 +93,19 @@ static void read_requests(struct routes *routes, const char *path)
 
 	while (tsv_next(in))
 		read_request(routes, in, &name);
-	for (size_t i = 0; i < routes->all.len; i++)
-		for (size_t k = 0; k < MIN(SLOWEST_OF_ROUTE, routes->all.at[i].durations.len); k++)
-			ARRAY_PUSH(routes->slowest, routes->all.at[i].slowest[k]);
+	FOR_EACH (route, routes->all)
+		for (size_t i = 0; i < MIN(SLOWEST_OF_ROUTE, route->durations.len); i++)
+			ARRAY_PUSH(routes->slowest, route->slowest[i]);
 	ARRAY_SORT(routes->all, by_duration);
 	ARRAY_SORT(routes->slowest, by_duration);
 	routes->slowest.len = MIN(routes->slowest.len, MOST_SLOWEST);
-	buf_free(&name);
 	tsv_close(in);
 }
 
 static void add_number(struct buf *to, double value, enum unit unit)
 {
 	listing_start_number(to, "", value);
-	add_readable(to, number_of_real(value), unit);
-	buf_add_str(to, "</td>");
+	buf_printf(to, "%s</td>", readable(value, unit));
 }
 
 static double percent(double part, double whole)
@@ -127,9 +123,7 @@ static void add_span(struct request *request, const struct tsv_reader *in)
 
 	if (route.len == 0 || request->spans++ >= MOST_SPANS)
 		return;
-	buf_add_str(to, "<tr class=\"inner\"><td>");
-	markup_add_excerpt(to, route, 70);
-	buf_add_str(to, "</td>");
+	buf_printf(to, "<tr class=\"inner\"><td>%s</td>", escaped(route, 70));
 	add_number(to, ms, UNIT_MS);
 	buf_printf(to,
 		   "<td><div class=\"bar\"><i class=\"span %s\" "
@@ -153,9 +147,9 @@ static void read_spans(struct routes *routes, const char *path)
 
 static void add_name(struct buf *to, const struct routes *routes, const struct request *request)
 {
-	buf_add_str(to, "<tr><td>");
-	markup_add_excerpt(to, intern_key(&routes->names, request->route), MAX_NAME_BYTES);
-	buf_add_str(to, request->id && request->unfinished ? " (not ended)</td>" : "</td>");
+	buf_printf(to, "<tr><td>%s%s</td>",
+		   escaped_name(intern_key(&routes->all.keys, request->route)),
+		   request->id && request->unfinished ? " (not ended)" : "");
 }
 
 static void add_parts(struct buf *to, const struct request *request)
@@ -214,13 +208,11 @@ static void add_routes(struct buf *to, const struct routes *routes)
 
 static void add_waterfall(struct buf *to, const struct routes *routes)
 {
-	buf_add_str(to,
-		    "<section id=\"slowest\"><h2>The slowest requests</h2><p class=\"note\">A "
-		    "request's "
-		    "bar shows its parts. Below it, its calls and queries are placed in time.</p>"
-		    "<div class=\"scroll\"><table>\n");
-	for (size_t i = 0; i < routes->slowest.len; i++) {
-		const struct request *request = &routes->slowest.at[i];
+	buf_add_str(to, "<section id=\"slowest\"><h2>The slowest requests</h2><p class=\"note\">A "
+			"request's bar shows its parts. Below it, its calls and queries are placed "
+			"in time.</p>"
+			"<div class=\"scroll\"><table>\n");
+	FOR_EACH (request, routes->slowest) {
 
 		add_name(to, routes, request);
 		add_number(to, request->duration_ms, UNIT_MS);
@@ -241,14 +233,12 @@ void diagnosis_add(struct buf *to, const char *title, struct report *report, str
 
 	while (tsv_next(in)) {
 		enum status status = result_status(in, 1);
+		enum tone tone = status == STATUS_PASS ? TONE_GOOD : TONE_UNSURE;
 
 		report_add_row(report, in);
-		buf_printf(&findings, "<p class=\"finding %s\"><b class=\"pill\">",
-			   tone_class(status_is_bad(status)   ? TONE_BAD
-				      : status == STATUS_PASS ? TONE_GOOD
-							      : TONE_UNSURE));
-		markup_add_excerpt(&findings, tsv_cell(in, 0), MAX_NAME_BYTES);
-		buf_add_str(&findings, "</b>");
+		buf_printf(&findings, "<p class=\"finding %s\"><b class=\"pill\">%s</b>",
+			   tone_class(status_is_bad(status) ? TONE_BAD : tone),
+			   escaped_name(tsv_cell(in, 0)));
 		page_add_text(&findings, "span", tsv_cell(in, 2));
 		buf_add_str(&findings, "</p>\n");
 	}

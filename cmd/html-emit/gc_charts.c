@@ -16,15 +16,11 @@ static void add_warning(struct buf *to, struct view name, const struct run *run)
 {
 	if (run->events_lost == 0 && !run->is_cut)
 		return;
-	buf_add_str(to, "<p class=\"warning\"><b>Partial trace");
-	buf_add_str(to, name.len > 0 ? " of " : "");
-	markup_add_excerpt(to, name, MAX_NAME_BYTES);
-	buf_add_str(to, ":</b> ");
-	if (run->events_lost > 0) {
-		add_readable(to, number_of_real(run->events_lost), UNIT_NONE);
-		buf_add_str(to,
-			    run->events_lost == 1 ? " event was lost. " : " events were lost. ");
-	}
+	buf_printf(to, "<p class=\"warning\"><b>Partial trace%s%s:</b> ",
+		   name.len > 0 ? " of " : "", escaped_name(name));
+	if (run->events_lost > 0)
+		buf_printf(to, "%s %s lost. ", readable(run->events_lost, UNIT_NONE),
+			   run->events_lost == 1 ? "event was" : "events were");
 	buf_printf(to, "%sGCs may be missing, and totals too low.</p>\n",
 		   run->is_cut ? "It was cut short. " : "");
 }
@@ -37,11 +33,8 @@ static void start_part_of_run(struct buf *to, const char *tag, const char *class
 
 static void add_tile(struct buf *to, const char *label, double value, enum unit unit)
 {
-	if (isnan(value))
-		return;
-	buf_printf(to, "<div><dt>%s</dt><dd>", label);
-	add_readable(to, number_of_real(value), unit);
-	buf_add_str(to, "</dd></div>\n");
+	if (!isnan(value))
+		buf_printf(to, "<div><dt>%s</dt><dd>%s</dd></div>\n", label, readable(value, unit));
 }
 
 static void add_tiles(struct buf *to, struct run *run, size_t number)
@@ -74,15 +67,11 @@ static void add_percentiles(struct buf *to, struct view name, struct pauses *pau
 
 	if (pauses->ms.len == 0)
 		return;
-	buf_add_str(to, "<tr><td>");
-	markup_add_excerpt(to, name, MAX_NAME_BYTES);
-	buf_add_str(to, "</td><td class=\"number\">");
-	add_count(to, pauses->ms.len);
-	for (size_t i = 0; i < LENGTH_OF(figures); i++) {
-		buf_add_str(to, "</td><td class=\"number\">");
-		add_readable(to, number_of_real(figures[i]), UNIT_MS);
-	}
-	buf_add_str(to, "</td></tr>\n");
+	buf_printf(to, "<tr><td>%s</td><td class=\"number\">%s</td>", escaped_name(name),
+		   readable_count(pauses->ms.len));
+	for (size_t i = 0; i < LENGTH_OF(figures); i++)
+		buf_printf(to, "<td class=\"number\">%s</td>", readable(figures[i], UNIT_MS));
+	buf_add_str(to, "</tr>\n");
 }
 
 static void add_by_generation(struct buf *to, struct run *run, size_t number)
@@ -101,8 +90,8 @@ static void add_by_run(struct buf *to, struct gcs *gcs)
 {
 	buf_add_str(to, "<section>\n<h2>Pauses of each run</h2>\n<div class=\"scroll\">");
 	start_percentiles(to, "run");
-	for (size_t run = 0; run < gcs->runs.len; run++)
-		add_percentiles(to, intern_key(&gcs->names, run), &gcs->runs.at[run].all);
+	FOR_EACH (run, gcs->runs)
+		add_percentiles(to, MAP_KEY(gcs->runs, run), &run->all);
 	buf_add_str(to, "</table></div>\n</section>\n");
 }
 
@@ -112,11 +101,8 @@ static void add_controls(struct buf *to, const struct intern *runs)
 	buf_printf(to,
 		   "<p class=\"controls\"><label%s>Run <select id=\"run\" autocomplete=\"off\">",
 		   runs->count > 1 ? "" : " hidden=\"\"");
-	for (size_t i = 0; i < runs->count; i++) {
-		buf_add_str(to, "<option>");
-		markup_add_excerpt(to, intern_key(runs, i), MAX_NAME_BYTES);
-		buf_add_str(to, "</option>");
-	}
+	for (size_t i = 0; i < runs->count; i++)
+		buf_printf(to, "<option>%s</option>", escaped_name(intern_key(runs, i)));
 	buf_add_str(to,
 		    "</select></label>\n<label><input id=\"log\" type=\"checkbox\" "
 		    "autocomplete=\"off\"/> Log scale for pauses</label>\n" ZOOM_CONTROLS "</p>\n");
@@ -132,8 +118,8 @@ static void start_chart(struct buf *to, const char *id, const char *heading)
 
 void gc_charts_add(struct buf *to, struct gcs *gcs)
 {
-	for (size_t run = 0; run < gcs->runs.len; run++)
-		add_warning(to, intern_key(&gcs->names, run), &gcs->runs.at[run]);
+	FOR_EACH (run, gcs->runs)
+		add_warning(to, MAP_KEY(gcs->runs, run), run);
 	if (gcs->unfinished > 0)
 		buf_printf(to,
 			   "<p class=\"note\">Unfinished GCs, which count in no figure: %zu.</p>\n",
@@ -143,7 +129,7 @@ void gc_charts_add(struct buf *to, struct gcs *gcs)
 		return;
 	}
 	buf_add_str(to, "<div>\n"); /* the controls stay in view down to its end */
-	add_controls(to, &gcs->names);
+	add_controls(to, &gcs->runs.keys);
 	for (size_t run = 0; run < gcs->runs.len; run++)
 		add_tiles(to, &gcs->runs.at[run], run);
 	start_chart(to, "pauses", "Pauses over time");

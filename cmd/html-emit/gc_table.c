@@ -9,7 +9,20 @@ static const char script[] = {
 };
 
 /* A page with more cells keeps only the columns that name a GC and those that are drawn. */
-enum { MAX_CELLS = 1000000, DRAWN_COLUMNS = 8 };
+enum { MAX_CELLS = 1000000 };
+
+static const struct {
+	const char *column, *in_script;
+} drawn[] = {
+	{ "gc", "number" },
+	{ "gen", "generation" },
+	{ "type", "type" },
+	{ "reason", "reason" },
+	{ "start_ms", "start" },
+	{ "pause_ms", "pause" },
+	{ "heap_before_bytes", "before" },
+	{ "heap_after_bytes", "after" },
+};
 
 static void add_if_absent(struct fields *fields, const struct report *report, size_t column)
 {
@@ -20,27 +33,18 @@ static void add_if_absent(struct fields *fields, const struct report *report, si
 static struct fields choose_fields(const struct report *report, const struct gcs *gcs,
 				   struct entry_run rows)
 {
-	const struct gc_columns *at = &gcs->at;
-	const size_t drawn[DRAWN_COLUMNS] = { at->number, at->generation, at->type,   at->reason,
-					      at->start,  at->pause,      at->before, at->after };
 	struct fields all = used_fields(report, rows), few = { 0 };
 
 	if (all.len * rows.len <= MAX_CELLS && all.left_out == 0)
 		return all;
-	for (size_t i = 0; i < MIN(all.len, MAX_FIELDS - DRAWN_COLUMNS); i++)
-		if (all.at[i].kind == FIELD_FILE || all.at[i].column < at->labels)
+	for (size_t i = 0; i < MIN(all.len, MAX_FIELDS - LENGTH_OF(drawn)); i++)
+		if (all.at[i].kind == FIELD_FILE || all.at[i].column < gcs->at.labels)
 			few.at[few.len++] = all.at[i];
-	for (size_t i = 0; i < DRAWN_COLUMNS; i++)
-		add_if_absent(&few, report, drawn[i]);
+	for (size_t i = 0; i < LENGTH_OF(drawn); i++)
+		add_if_absent(&few, report,
+			      header_find(report->sheet.header, view_of(drawn[i].column)));
 	few.left_out = MAX(all.len + all.left_out, few.len) - few.len;
 	return few;
-}
-
-static void add_place(struct buf *to, const char *name, const struct fields *fields, size_t column)
-{
-	size_t place = fields_find(fields, column);
-
-	buf_printf(to, "\"%s\":%d,", name, place == NOT_FOUND ? -1 : (int)place);
 }
 
 /* The type Data in gcs.js. */
@@ -50,23 +54,21 @@ static void add_data(struct buf *to, const struct report *report, const struct g
 	struct buf text = { 0 };
 
 	buf_add_str(to, "<script id=\"gcs\" type=\"application/json\">{");
-	add_place(to, "number", fields, gcs->at.number);
-	add_place(to, "generation", fields, gcs->at.generation);
-	add_place(to, "type", fields, gcs->at.type);
-	add_place(to, "reason", fields, gcs->at.reason);
-	add_place(to, "start", fields, gcs->at.start);
-	add_place(to, "pause", fields, gcs->at.pause);
-	add_place(to, "before", fields, gcs->at.before);
-	add_place(to, "after", fields, gcs->at.after);
+	for (size_t i = 0; i < LENGTH_OF(drawn); i++) {
+		size_t place = fields_find(
+			fields, header_find(report->sheet.header, view_of(drawn[i].column)));
+
+		buf_printf(to, "\"%s\":%d,", drawn[i].in_script,
+			   place == NOT_FOUND ? -1 : (int)place);
+	}
 	buf_add_str(to, "\"units\":[");
 	for (size_t i = 0; i < fields->len; i++)
 		buf_printf(to, "%s\"%s\"", i > 0 ? "," : "",
 			   unit_name(unit_of(fields->at[i].title)));
 	buf_add_str(to, "],\"rows\":[");
-	for (const struct entry *entry = rows.at; entry < ARRAY_END(rows); entry++) {
+	FOR_EACH (entry, rows) {
 		buf_add_str(to, entry > rows.at ? ",\n[" : "\n[");
-		for (const struct field *field = fields->at; field < fields->at + fields->len;
-		     field++) {
+		FOR_EACH (field, *fields) {
 			if (field_is_numeric(field))
 				markup_add_json_number(to, field_value(report, *field, entry));
 			else

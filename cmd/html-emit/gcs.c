@@ -20,7 +20,6 @@ struct gcs gcs_start(const struct tsv_reader *in, bool several_files)
 	struct gc_columns at = {
 		.status = status,
 		.labels = status == NOT_FOUND ? 0 : status,
-		.number = tsv_find(in, "gc"),
 		.generation = tsv_find(in, "gen"),
 		.type = tsv_find(in, "type"),
 		.reason = tsv_find(in, "reason"),
@@ -50,26 +49,17 @@ static double read_measure(const struct tsv_reader *in, size_t column)
 	return value;
 }
 
-static void add_part(struct buf *name, struct view part)
-{
-	buf_add_part(name, ", ", part);
-}
-
-static size_t read_run(struct gcs *gcs, const struct tsv_reader *in)
+static struct run *read_run(struct gcs *gcs, const struct tsv_reader *in)
 {
 	gcs->name.len = 0;
 	if (gcs->several_files)
-		add_part(&gcs->name, view_of(in->input->name));
+		buf_add_part(&gcs->name, ", ", view_of(in->input->name));
 	/* tsv-each makes labels of a GC's own words too. */
 	for (size_t column = 0; column < gcs->at.labels; column++)
 		if (column != gcs->at.type && column != gcs->at.reason)
-			add_part(&gcs->name, tsv_cell(in, column));
-
-	size_t number = intern_add(&gcs->names, buf_view(&gcs->name));
-
-	if (number == gcs->runs.len)
-		ARRAY_PUSH(gcs->runs, (struct run){ .peak_bytes = NAN, .allocated_bytes = NAN });
-	return number;
+			buf_add_part(&gcs->name, ", ", tsv_cell(in, column));
+	return MAP_ADD(gcs->runs, buf_view(&gcs->name),
+		       (struct run){ .peak_bytes = NAN, .allocated_bytes = NAN });
 }
 
 static void pauses_add(struct pauses *pauses, double ms)
@@ -80,14 +70,13 @@ static void pauses_add(struct pauses *pauses, double ms)
 
 double gcs_add_row(struct gcs *gcs, const struct tsv_reader *in)
 {
-	bool passed = result_status(in, gcs->at.status) == STATUS_PASS;
-	size_t number = passed ? read_run(gcs, in) : NOT_FOUND;
+	struct run *run =
+		result_status(in, gcs->at.status) == STATUS_PASS ? read_run(gcs, in) : NULL;
 
-	ARRAY_PUSH(gcs->run_of_row, number);
-	if (!passed)
+	ARRAY_PUSH(gcs->run_of_row, run ? (size_t)(run - gcs->runs.at) : NOT_FOUND);
+	if (!run)
 		return INFINITY;
 
-	struct run *run = &gcs->runs.at[number];
 	double pause = read_measure(in, gcs->at.pause);
 	double allocated = read_measure(in, gcs->at.allocated);
 	uint64_t generation = GENERATIONS - 1;

@@ -20,14 +20,13 @@ struct run {
 };
 
 struct gcs {
-	struct intern names; /* of the runs: their labels and, if there are several, their file */
-	ARRAY(struct run) runs;
+	MAP(struct run) runs;        /* by their labels and, if there are several, their file */
 	ARRAY(size_t) run_of_row;    /* NOT_FOUND for a row that did not pass */
 	size_t finished, unfinished; /* the latter lack a start or a pause */
 	bool several_files;
 	struct gc_columns {
-		size_t status, labels, number, generation, type, reason, start, pause, before,
-			after, allocated, lost, cut;
+		size_t status, labels, generation, type, reason, start, pause, before, after,
+			allocated, lost, cut;
 	} at;
 	struct buf name;
 };

@@ -1,7 +1,7 @@
 /* The frame of a table that table.js sorts and filters. Rows that are not shown wait inside it. */
 #pragma once
 
-#include "common/base/buf.h"
+#include "common/report/report.h"
 
 /* A browser opens a page with this many rows in a few seconds. */
 enum { MAX_WAITING_ROWS = 20000 };
@@ -27,9 +27,9 @@ void listing_add_heading(struct buf *to, struct view title, const char *attribut
 /* Moves to the next row, which the caller adds. After the last it ends the section. */
 bool listing_next(struct buf *to, struct listing *listing);
 
-/* Starts a cell of the class `number`, and any other, that is sorted by `value` unless it is NAN.
- */
+/* Starts a cell of the class `number` and any other. It is sorted by `value`, unless NAN. */
 void listing_start_number(struct buf *to, const char *other_class, double value);
 
-/* The same for a change, which is sorted by how much worse it is. */
-void listing_start_change(struct buf *to, double pct, bool higher_is_better);
+/* Adds the cells of a change, sorted by how much worse it is, and of its verdict, by `order`. */
+void listing_add_change(struct buf *to, const struct entry *entry, double pct, const char *text,
+			size_t order);

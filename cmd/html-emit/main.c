@@ -1,5 +1,4 @@
 /* html-emit: write a comparison, a history, GCs or any table as one self-contained page. */
-#include "cmd/html-emit/answers.h"
 #include "cmd/html-emit/changes.h"
 #include "cmd/html-emit/diagnosis.h"
 #include "cmd/html-emit/gc_charts.h"
@@ -7,13 +6,14 @@
 #include "cmd/html-emit/page.h"
 #include "cmd/html-emit/rows.h"
 #include "cmd/html-emit/trends.h"
+#include "common/report/answers.h"
 
 enum { DEFAULT_ROWS = 2000, DEFAULT_GC_ROWS = 20, DEFAULT_TRENDS = 50, TITLE_COLUMNS = 4 };
 
 static const char *title;
 static uint64_t rows;
 static struct history_options history_options;
-static struct answers answers;
+static struct answer_files answers;
 static struct evidence evidence;
 static struct tally tally;
 
@@ -108,7 +108,7 @@ static void add_table_page(struct buf *to, struct report *report, struct tsv_rea
 {
 	while (tsv_next(in))
 		report_add_row(report, in);
-	answers_read(&answers, report);
+	answers_read(report, answers);
 	report_merge_failures(report);
 	report_sort(report);
 	page_start(to, title ? title : title_of(report));
@@ -117,7 +117,7 @@ static void add_table_page(struct buf *to, struct report *report, struct tsv_rea
 		changes_add(to, report, rows ? rows : DEFAULT_ROWS);
 	else
 		add_rows(to, report, report_entries(report), "rows", "Rows");
-	answers_add(to, report, &answers);
+	page_add_answers(to, report);
 	page_finish(to, NULL);
 }
 
@@ -130,24 +130,20 @@ static int emit_history(struct cli_words files)
 	/* The verdict comes from the rows of tsv-changes, as in any other report of them. */
 	history_write(&history, &changes, &(struct tally){ 0 });
 
-	struct input *text = input_from_memory(buf_view(&changes.buf), "the changes");
-	struct tsv_reader *in = tsv_open_input(text);
+	struct tsv_reader *in =
+		tsv_open_input(input_from_memory(buf_view(&changes.buf), "the changes"));
 	struct report report = report_start(in, &tally);
 	struct buf trends = { 0 };
 
 	while (tsv_next(in))
 		report_add_row(&report, in);
-	answers_read(&answers, &report);
+	answers_read(&report, answers);
 	trends_add(&trends, &history, &report, rows ? rows : DEFAULT_TRENDS);
 	report_merge_failures(&report);
 	page_start(to, title ? title : "History");
 	page_add_verdict(to, &report);
-	answers_add(to, &report, &answers);
+	page_add_answers(to, &report);
 	buf_add(to, buf_view(&trends));
-	buf_free(&trends);
-	tsv_close(in);
-	input_close(text);
-	buf_free(&changes.buf);
 	return report_finish(&report);
 }
 
@@ -181,6 +177,5 @@ int main(int argc, char **argv)
 		add_gc_page(&standard_output.buf, &report, in, files.len > 1);
 	else
 		add_table_page(&standard_output.buf, &report, in);
-	tsv_close(in);
 	return report_finish(&report);
 }

@@ -3,10 +3,11 @@
 #include <ctype.h>
 
 #include "common/io/folder.h"
+#include "common/report/answers.h"
 #include "common/report/field.h"
 #include "common/report/markup.h"
 
-enum { MAX_UNBROKEN_BYTES = 32 };
+enum { MAX_UNBROKEN_BYTES = 32, MOST_GRAPHS = 10 };
 
 static const char style[] = {
 #include "cmd/html-emit/page.css.inc"
@@ -44,30 +45,13 @@ const char *tone_class(enum tone tone)
 
 void page_start(struct buf *to, const char *title)
 {
-	buf_add_str(to,
-		    "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n"
-		    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n"
-		    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-		    "style-src 'unsafe-inline'; script-src 'unsafe-inline'\"/>\n<title>");
-	markup_add_excerpt(to, view_of(title), MAX_NAME_BYTES);
-	buf_printf(to, "</title>\n<style>\n%s</style>\n</head>\n<body>\n<h1>", style);
-	markup_add_excerpt(to, view_of(title), MAX_NAME_BYTES);
-	buf_add_str(to, "</h1>\n");
-}
-
-static void add_common_labels(struct buf *to, const struct report *report)
-{
-	const struct sheet *sheet = &report->sheet;
-
-	for (size_t column = 0; column < report->status; column++) {
-		if (!is_common_label(report, column))
-			continue;
-		buf_add_str(to, " <span class=\"label\">");
-		markup_add_excerpt(to, header_name(sheet->header, column), MAX_NAME_BYTES);
-		buf_add_str(to, " = ");
-		markup_add_excerpt(to, sheet_cell(sheet, 0, column), MAX_NAME_BYTES);
-		buf_add_str(to, "</span>");
-	}
+	buf_printf(to,
+		   "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n"
+		   "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n"
+		   "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+		   "style-src 'unsafe-inline'; script-src 'unsafe-inline'\"/>\n"
+		   "<title>%s</title>\n<style>\n%s</style>\n</head>\n<body>\n<h1>%s</h1>\n",
+		   escaped_name(view_of(title)), style, escaped_name(view_of(title)));
 }
 
 void page_add_verdict(struct buf *to, const struct report *report)
@@ -78,26 +62,25 @@ void page_add_verdict(struct buf *to, const struct report *report)
 		   tone_class(report_tone(report)), report_outcome(report));
 	report_add_counts(to, report, report->count);
 	buf_add_str(to, "</span>");
-	add_common_labels(to, report);
+	for (size_t column = 0; column < report->status; column++)
+		if (is_common_label(report, column))
+			buf_printf(to, " <span class=\"label\">%s = %s</span>",
+				   escaped_name(header_name(report->sheet.header, column)),
+				   escaped_name(sheet_cell(&report->sheet, 0, column)));
 	buf_add_str(to, "</p>\n");
 }
 
 void page_add_text(struct buf *to, const char *tag, struct view text)
 {
-	struct buf escaped = { 0 };
-
 	if (text.len == 0)
 		return;
-	markup_add_excerpt(&escaped, text, MAX_TEXT_BYTES);
 	buf_printf(to, "<%s>", tag);
-	for (size_t i = 0; i < escaped.len; i++) {
-		if (text.len > MAX_UNBROKEN_BYTES && i > 0 && escaped.at[i - 1] == '.' &&
-		    isalpha((unsigned char)escaped.at[i]))
+	for (const char *at = escaped(text, MAX_TEXT_BYTES); *at; at++) {
+		buf_add_char(to, *at);
+		if (text.len > MAX_UNBROKEN_BYTES && *at == '.' && isalpha((unsigned char)at[1]))
 			buf_add_str(to, "<wbr/>");
-		buf_add_char(to, escaped.at[i]);
 	}
 	buf_printf(to, "</%s> ", tag);
-	buf_free(&escaped);
 }
 
 /* In a frame of its own, the graph's script and styles do not meet the page's. */
@@ -113,15 +96,26 @@ void page_add_flame_graph(struct buf *to, const char *path)
 	free(graph);
 }
 
-void page_add_omission(struct buf *to, size_t shown, size_t total)
+void page_add_answers(struct buf *to, const struct report *report)
 {
-	if (shown >= total)
-		return;
-	buf_add_str(to, "The first ");
-	add_count(to, shown);
-	buf_add_str(to, " of ");
-	add_count(to, total);
-	buf_add_str(to, " are shown.");
+	struct buf name = { 0 };
+	size_t graphs = 0;
+
+	FOR_EACH (entry, report->entries) {
+		if (!entry->answers)
+			continue;
+		buf_add_str(to, "<section class=\"answer\">");
+		page_add_text(to, "h2", row_name(&name, report, entry));
+		buf_add_str(to, "<dl>");
+		for (const struct answer *answer = entry->answers; answer; answer = answer->next) {
+			page_add_text(to, "dt", view_of(answer->question));
+			page_add_text(to, "dd", answer->message);
+		}
+		buf_add_str(to, "</dl>\n");
+		if (*entry->answers->flame_file && graphs++ < MOST_GRAPHS)
+			page_add_flame_graph(to, entry->answers->flame_file);
+		buf_add_str(to, "</section>\n");
+	}
 }
 
 void page_finish(struct buf *to, const char *chart_script)

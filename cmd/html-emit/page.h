@@ -1,9 +1,10 @@
 /* What every page has: its head, its verdict and its end. */
 #pragma once
 
+#include "common/report/markup.h"
 #include "common/report/report.h"
 
-enum { MAX_NAME_BYTES = 300, MAX_TEXT_BYTES = 2000 };
+enum { MAX_NAME_BYTES = 300 };
 
 /* What a page whose charts zoom must have, for pointer.js. */
 #define ZOOM_CONTROLS                                                                         \
@@ -11,6 +12,11 @@ enum { MAX_NAME_BYTES = 300, MAX_TEXT_BYTES = 2000 };
 	"With the keyboard, ← and → point, and + and - zoom.</span></span>\n"             \
 	"<button id=\"reset\" hidden=\"\">Reset zoom</button>"                                \
 	"<noscript>The charts need JavaScript.</noscript>"
+
+static inline const char *escaped_name(struct view name)
+{
+	return escaped(name, MAX_NAME_BYTES);
+}
 
 /* The class in page.css. */
 const char *tone_class(enum tone tone);
@@ -26,8 +32,8 @@ void page_add_text(struct buf *to, const char *tag, struct view text);
 /* Adds the SVG in that file. */
 void page_add_flame_graph(struct buf *to, const char *path);
 
-/* Says how many of the rows are shown, unless all are. */
-void page_add_omission(struct buf *to, size_t shown, size_t total);
+/* Why each regression came and since when, with its flame graph, as far as that is known. */
+void page_add_answers(struct buf *to, const struct report *report);
 
 /* `chart_script`, unless it is NULL, runs after the scripts that draw charts and point at them. */
 void page_finish(struct buf *to, const char *chart_script);

@@ -23,9 +23,7 @@ void add_preformatted(struct buf *to, struct view text)
 static void add_text_cell(struct buf *to, struct view text)
 {
 	if (text.len > MAX_OPEN_BYTES || view_find(text, "\n")) {
-		buf_add_str(to, "<td><details><summary>");
-		markup_add_excerpt(to, text, SUMMARY_BYTES);
-		buf_add_str(to, "</summary>");
+		buf_printf(to, "<td><details><summary>%s</summary>", escaped(text, SUMMARY_BYTES));
 		add_preformatted(to, text);
 		buf_add_str(to, "</details>");
 	} else {
@@ -73,7 +71,7 @@ static void mark_extremes(bool *is_extreme, const struct report *report,
 	struct ranked *ranked = allocate(rows.len, sizeof *ranked);
 	size_t each_end = MAX_WAITING_ROWS / 2 / fields->len;
 
-	for (const struct field *field = fields->at; field < fields->at + fields->len; field++) {
+	FOR_EACH (field, *fields) {
 		size_t count = 0;
 
 		for (size_t i = 0; i < rows.len && field_is_numeric(field); i++) {
@@ -120,9 +118,9 @@ static void add_across(struct buf *to, const struct report *report, const struct
 	listing.class = "scroll";
 	listing.total = rows.len;
 	listing_start(to, &listing);
-	for (size_t i = 0; i < fields->len; i++)
-		listing_add_heading(to, fields->at[i].title,
-				    field_is_numeric(&fields->at[i]) ? "class=\"number\"" : "");
+	FOR_EACH (field, *fields)
+		listing_add_heading(to, field->title,
+				    field_is_numeric(field) ? "class=\"number\"" : "");
 	while (listing_next(to, &listing)) {
 		const struct entry *entry = &rows.at[places[listing.row]];
 
@@ -140,11 +138,9 @@ static void add_downwards(struct buf *to, const struct report *report, const str
 
 	buf_printf(to, "<section><div class=\"scroll\"><table class=\"list %s\">\n",
 		   tone_class(entry->tone));
-	for (size_t i = 0; i < fields->len; i++) {
-		buf_add_str(to, "<tr><th>");
-		markup_add_excerpt(to, fields->at[i].title, MAX_NAME_BYTES);
-		buf_add_str(to, "</th>");
-		add_cell(to, report, fields->at[i], entry);
+	FOR_EACH (field, *fields) {
+		buf_printf(to, "<tr><th>%s</th>", escaped_name(field->title));
+		add_cell(to, report, *field, entry);
 		buf_add_str(to, "</tr>\n");
 	}
 	buf_add_str(to, "</table></div></section>\n");

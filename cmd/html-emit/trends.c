@@ -46,11 +46,9 @@ static void add_name(struct trends *trends, const struct series *series)
 	buf_add_str(&trends->markup, "</td>");
 }
 
-static void add_commit(struct trends *trends, const char *before, size_t commit)
+static const char *commit_name(const struct trends *trends, size_t commit)
 {
-	buf_add_str(&trends->markup, before);
-	markup_add_excerpt(&trends->markup, short_hash(history_commit(trends->history, commit)),
-			   MAX_NAME_BYTES);
+	return escaped_name(short_hash(history_commit(trends->history, commit)));
 }
 
 /* trends.js marks the change in the chart, with its class and its bold text. */
@@ -61,23 +59,20 @@ static void add_change(struct trends *trends, const struct series *series,
 	const struct judgement *judgement = &finding->judgement;
 	struct buf *to = &trends->markup;
 
-	buf_printf(to, "<span class=\"%s\" data-commit=\"%zu\"><b>", tone_class(tone), change->at);
-	add_readable_change(to, number_of_real(judgement->pct), UNIT_PCT);
-	buf_add_str(to, isnan(judgement->pct) ? "from 0</b>" : "</b>");
+	buf_printf(to, "<span class=\"%s\" data-commit=\"%zu\"><b>%s</b>", tone_class(tone),
+		   change->at, isnan(judgement->pct) ? "from 0" : readable_change(judgement->pct));
 	if (change->is_drift)
-		add_commit(trends, " from ", change->last_before);
-	add_commit(trends, change->is_drift ? " to " : " at ", change->at);
-	buf_add_str(to, ": ");
+		buf_printf(to, " from %s", commit_name(trends, change->last_before));
+	buf_printf(to, " %s %s: ", change->is_drift ? "to" : "at", commit_name(trends, change->at));
 	add_readable(to, judgement->base, series->metric.unit);
 	buf_add_str(to, " → ");
 	add_readable(to, judgement->cand, series->metric.unit);
-	if (!change->is_drift && change->first_after - change->last_before > 1) {
-		add_commit(trends, ", somewhere after ", change->last_before);
-		add_commit(trends, " and up to ", change->first_after);
-	}
-	buf_add_str(to, finding->remarks.note.len > 0 ? "; " : "");
-	markup_add_excerpt(to, buf_view(&finding->remarks.note), MAX_TEXT_BYTES);
-	buf_add_str(to, "</span> ");
+	if (!change->is_drift && change->first_after - change->last_before > 1)
+		buf_printf(to, ", somewhere after %s and up to %s",
+			   commit_name(trends, change->last_before),
+			   commit_name(trends, change->first_after));
+	buf_printf(to, "%s%s</span> ", finding->remarks.note.len > 0 ? "; " : "",
+		   escaped(buf_view(&finding->remarks.note), MAX_TEXT_BYTES));
 }
 
 static void add_value(struct buf *to, double value)
@@ -141,13 +136,8 @@ static void add_row(struct trends *trends, const struct series *series, const st
 
 	buf_printf(to, "<tr class=\"%s\">", tone_class(weightiest.tone));
 	add_name(trends, series);
-	listing_start_change(to, pct, entries[chosen].higher_is_better);
-	add_readable_change(to, number_of_real(pct), UNIT_PCT);
-	buf_printf(
-		to,
-		"</td><td class=\"outcome\" data-value=\"%zu\"><span class=\"pill\">%s</span></td>"
-		"<td class=\"remark\">",
-		weightiest.section, entry_verdict(&entries[chosen]));
+	listing_add_change(to, &entries[chosen], pct, readable_change(pct), weightiest.section);
+	buf_add_str(to, "<td class=\"remark\">");
 	for (size_t i = series->findings.len; i-- > 0;) {
 		if (findings[i].is_change)
 			add_change(trends, series, &findings[i], entries[i].tone);

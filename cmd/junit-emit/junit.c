@@ -5,6 +5,13 @@
 #include "cmd/junit-emit/formats.h"
 #include "cmd/junit-emit/xml.h"
 
+static const char *const elements[STATUS_COUNT] = {
+	[STATUS_SKIP] = "skipped",
+	[STATUS_FAIL] = "failure",
+	[STATUS_TIMEOUT] = "failure",
+	[STATUS_ERROR] = "error",
+};
+
 static void write_case(xmlTextWriter *xml, const struct test_suite *suite,
 		       const struct test_case *test)
 {
@@ -12,14 +19,10 @@ static void write_case(xmlTextWriter *xml, const struct test_suite *suite,
 	xml_attribute(xml, "name", test->name);
 	xml_attribute(xml, "classname", suite->title.at);
 	xml_seconds_attribute(xml, "time", test->seconds);
-	if (test->status == STATUS_SKIP) {
-		xml_open(xml, "skipped");
-		xml_attribute(xml, "message", test->message);
-		xml_text(xml, test->text);
-		xml_close(xml);
-	} else if (status_is_bad(test->status)) {
-		xml_open(xml, test->status == STATUS_ERROR ? "error" : "failure");
-		xml_attribute(xml, "type", status_name(test->status));
+	if (test->status != STATUS_PASS) {
+		xml_open(xml, elements[test->status]);
+		if (test->status != STATUS_SKIP)
+			xml_attribute(xml, "type", status_name(test->status));
 		xml_attribute(xml, "message", test->message);
 		xml_text(xml, test->text);
 		xml_close(xml);

@@ -70,7 +70,6 @@ int main(int argc, char **argv)
 		tally.count[row.status]++;
 		suite_add(&suite, &row);
 	}
-	tsv_close(in);
 
 	if (tally_nothing_ran(&tally))
 		suite_add_note(&suite, STATUS_ERROR, "pipeline",

@@ -4,6 +4,7 @@
 
 #include "cmd/markdown-emit/grid.h"
 #include "cmd/markdown-emit/text.h"
+#include "common/report/answers.h"
 
 enum {
 	MAX_TITLE_BYTES = 120,
@@ -75,18 +76,15 @@ static void add_context(struct buf *to, const struct report *report)
 static void add_group_heading(struct comment *comment, size_t number)
 {
 	const struct group *group = &comment->groups->list.at[number];
-	struct view name = intern_key(&comment->groups->names, number);
+	struct view name = MAP_KEY(comment->groups->list, group);
 	struct buf *to = &comment->text;
 
 	buf_add_str(to, to->len > 0 ? "\n---\n\n#### " : "#### ");
 	markdown_add(to, name.len > 0 ? name : VIEW("(empty)"), MAX_TITLE_BYTES, IN_PROSE);
 	if (!isnan(group->least_pct)) {
-		buf_add_str(to, " (");
-		add_readable_change(to, number_of_real(group->least_pct), UNIT_PCT);
-		if (group->most_pct > group->least_pct) {
-			buf_add_str(to, " to ");
-			add_readable_change(to, number_of_real(group->most_pct), UNIT_PCT);
-		}
+		buf_printf(to, " (%s", readable_change(group->least_pct));
+		if (group->most_pct > group->least_pct)
+			buf_printf(to, " to %s", readable_change(group->most_pct));
 		buf_add_char(to, ')');
 	}
 	buf_add_char(to, '\n');
@@ -112,12 +110,9 @@ static void add_section(struct comment *comment, const struct group *group, stru
 	if (report->kind != REPORT_TABLE) {
 		buf_printf(to, folded ? "\n<details><summary>%s (" : "\n**%s** (",
 			   report->sections[rows.at->section].heading);
-		if (rows.len < total) {
-			add_count(to, rows.len);
-			buf_add_str(to, " of ");
-		}
-		add_count(to, total);
-		buf_add_str(to, folded ? ")</summary>\n" : ")\n");
+		if (rows.len < total)
+			buf_printf(to, "%s of ", readable_count(rows.len));
+		buf_printf(to, "%s)%s\n", readable_count(total), folded ? "</summary>" : "");
 	}
 	grid_add(to, report, &comment->fields, rows, comment->options->max_bytes);
 	if (folded)
@@ -148,26 +143,17 @@ static void add_sections(struct comment *comment)
 /* For the rows that are shown. */
 static void add_answers(struct comment *comment)
 {
-	const struct answers *answers = &comment->options->answers;
 	struct buf *to = &comment->text, name = { 0 };
 
-	for (size_t i = 0; i < comment->shown.len; i++) {
-		const struct entry *entry = &comment->shown.at[i];
-
-		if (!has_answer(answers, comment->report, entry))
+	FOR_EACH (entry, comment->shown) {
+		if (!entry->answers)
 			continue;
-		name.len = 0;
-		add_row_name(&name, comment->report, entry);
 		buf_add_str(to, "\nFor ");
-		markdown_add(to, buf_view(&name), MAX_TITLE_BYTES, IN_PROSE);
+		markdown_add(to, row_name(&name, comment->report, entry), MAX_TITLE_BYTES,
+			     IN_PROSE);
 		buf_add_str(to, ":\n\n");
-		for (enum question question = 0; question < QUESTION_COUNT; question++) {
-			const struct answer *answer =
-				answer_find(answers, question, comment->report, entry);
-
-			if (!answer)
-				continue;
-			buf_printf(to, "- **%s** ", question_word(question));
+		for (const struct answer *answer = entry->answers; answer; answer = answer->next) {
+			buf_printf(to, "- **%s** ", answer->question);
 			markdown_add(to, answer->message, MAX_ERROR_BYTES, IN_PROSE);
 			buf_add_char(to, '\n');
 		}
@@ -180,9 +166,8 @@ static void add_omissions(struct comment *comment)
 	struct buf *to = &comment->text;
 
 	if (comment->shown.len < comment->report->entries.len) {
-		buf_add_str(to, "\n_Left out to fit ");
-		add_count(to, comment->options->max_bytes);
-		buf_add_str(to, " bytes: ");
+		buf_printf(to, "\n_Left out to fit %s bytes: ",
+			   readable_count(comment->options->max_bytes));
 		report_add_counts(to, comment->report, comment->left_out);
 		buf_add_str(to, "._\n");
 	}
@@ -274,14 +259,11 @@ static void choose_fields(struct comment *comment)
 	struct fields all = fields_of(comment->report);
 
 	comment->fields.left_out = all.left_out;
-	for (size_t i = 0; i < all.len; i++) {
-		struct field field = all.at[i];
-
-		if (field.kind == FIELD_LOG) {
-			buf_add_part(&comment->logs, ", ", field.title);
-		} else if (is_wanted(comment, field)) {
-			comment->fields.at[comment->fields.len++] = field;
-		}
+	FOR_EACH (field, all) {
+		if (field->kind == FIELD_LOG)
+			buf_add_part(&comment->logs, ", ", field->title);
+		else if (is_wanted(comment, *field))
+			comment->fields.at[comment->fields.len++] = *field;
 	}
 }
 

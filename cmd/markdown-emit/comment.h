@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cmd/markdown-emit/group.h"
-#include "common/report/answers.h"
 
 /* What a comment needs for its verdict and for saying what it left out. */
 enum { MIN_COMMENT_BYTES = 4096 };
@@ -10,7 +9,6 @@ enum { MIN_COMMENT_BYTES = 4096 };
 struct comment_options {
 	const char *title; /* or NULL */
 	uint64_t max_bytes;
-	struct answers answers;
 };
 
 /* The report must be sorted. */

@@ -27,14 +27,12 @@ static bool take_shared_note(struct grid *grid, struct field field)
 
 static void choose_fields(struct grid *grid, const struct fields *fields)
 {
-	for (size_t i = 0; i < fields->len; i++) {
-		struct field field = fields->at[i];
-
-		if (field.kind == FIELD_NOTE && grid->fields.len > 0 &&
-		    take_shared_note(grid, field))
+	FOR_EACH (field, *fields) {
+		if (field->kind == FIELD_NOTE && grid->fields.len > 0 &&
+		    take_shared_note(grid, *field))
 			continue;
-		if (field_is_used(grid->report, field, grid->rows))
-			grid->fields.at[grid->fields.len++] = field;
+		if (field_is_used(grid->report, *field, grid->rows))
+			grid->fields.at[grid->fields.len++] = *field;
 	}
 }
 

@@ -11,8 +11,7 @@ struct group {
 /* Groups are numbered in the order of the input. Without a column, all rows are one group. */
 struct groups {
 	size_t column;
-	struct intern names;
-	ARRAY(struct group) list;
+	MAP(struct group) list;
 	size_t *of_row;
 };
 

@@ -1,9 +1,11 @@
 /* markdown-emit: write a comparison, result rows or any table as a pull-request comment. */
 #include "cmd/markdown-emit/comment.h"
+#include "common/report/answers.h"
 
 /* GitHub takes 65,536 characters. The rest is room for a line or two from the caller. */
 static struct comment_options comment = { .max_bytes = 65000 };
 static const char *group_by;
+static struct answer_files answers;
 static struct tally tally;
 
 static const struct cli_option options[] = {
@@ -11,7 +13,7 @@ static const struct cli_option options[] = {
 	{ "title", 0, "TEXT", "put this before the verdict", CLI_TEXT(&comment.title) },
 	{ "max-bytes", 0, "N", "leave out rows past this size (default 65000)",
 	  CLI_COUNT(&comment.max_bytes, MIN_COMMENT_BYTES, 1 << 30) },
-	ANSWER_OPTIONS(comment.answers),
+	ANSWER_OPTIONS(answers),
 	NO_FAIL_OPTION(tally),
 	{ 0 },
 };
@@ -39,7 +41,7 @@ int main(int argc, char **argv)
 
 	while (tsv_next(in))
 		report_add_row(&report, in);
-	answers_read(&comment.answers, &report);
+	answers_read(&report, answers);
 	if (group_column != report.change.metric)
 		report_merge_failures(&report);
 	report_drop_past(&report);
@@ -48,6 +50,5 @@ int main(int argc, char **argv)
 
 	report_sort(&report);
 	comment_add(&standard_output.buf, &report, &groups, &comment);
-	tsv_close(in);
 	return report_finish(&report);
 }

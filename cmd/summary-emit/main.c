@@ -5,7 +5,7 @@
 enum { COLUMNS = 6, WIDEST_CELL = 200, MOST_UNCHANGED = 20, MOST_UNCOUNTED = 5, STDERR_LINES = 5 };
 
 static const char *base_name;
-static struct answers answers;
+static struct answer_files answers;
 static struct tally tally;
 
 static const struct cli_option options[] = {
@@ -50,23 +50,12 @@ static void put_line(struct summary *summary, const char *word, struct view text
 	summary->text.len = 0;
 }
 
-/* A history calls its sides `before` and `after`. */
-static struct number side_of(const struct report *report, const struct entry *entry, size_t side)
-{
-	size_t column = side == 0 ? report->change.base : report->change.cand;
-
-	if (column == NOT_FOUND)
-		column = report_find_measure(report, report->sides[side].at);
-	return sheet_number(&report->sheet, entry->row, column);
-}
-
 static void add_change(struct buf *to, const struct report *report, const struct entry *entry)
 {
-	struct number low = sheet_number(&report->sheet, entry->row, report->change.ci_lo);
-	struct number high = sheet_number(&report->sheet, entry->row, report->change.ci_hi);
+	struct number low = entry_number(report, entry, report->change.ci_lo);
+	struct number high = entry_number(report, entry, report->change.ci_hi);
 
-	add_readable_change(to, sheet_number(&report->sheet, entry->row, report->change.pct),
-			    UNIT_PCT);
+	buf_add_str(to, readable_change(entry_number(report, entry, report->change.pct).real));
 	if (to->len == 0 || !isfinite(low.real) || !isfinite(high.real))
 		return;
 	buf_add_str(to, " (");
@@ -78,7 +67,7 @@ static void add_change(struct buf *to, const struct report *report, const struct
 
 static void add_verdict(struct buf *to, const struct report *report, const struct entry *entry)
 {
-	struct view rounds = sheet_cell(&report->sheet, entry->row, report->change.rounds);
+	struct view rounds = entry_cell(report, entry, report->change.rounds);
 	enum verdict verdict = (enum verdict)entry->section;
 
 	buf_add_str(to, entry_verdict(entry));
@@ -89,7 +78,8 @@ static void add_verdict(struct buf *to, const struct report *report, const struc
 static void put_comparison(struct summary *summary, const struct entry *entry)
 {
 	const struct report *report = &summary->report;
-	struct number base = side_of(report, entry, 0), cand = side_of(report, entry, 1);
+	struct number base = entry_number(report, entry, report->change.base);
+	struct number cand = entry_number(report, entry, report->change.cand);
 	bool has_figures = entry->section != VERDICT_FAILED && isfinite(base.real + cand.real);
 
 	if (has_figures)
@@ -109,9 +99,7 @@ static void put_comparison(struct summary *summary, const struct entry *entry)
 static void put_end_of_stderr(struct summary *summary, const struct entry *entry)
 {
 	const struct report *report = &summary->report;
-	struct view text = view_trim(sheet_cell(&report->sheet, entry->row,
-						report_find_measure(report, "stderr"))),
-		    line;
+	struct view text = view_trim(entry_cell(report, entry, report->errors)), line;
 	size_t left = 0;
 
 	for (struct view rest = text; view_split(&rest, '\n', &line);)
@@ -126,15 +114,11 @@ static void put_row(struct summary *summary, const struct entry *entry)
 	const struct report *report = &summary->report;
 	struct view note = intern_key(&report->notes, entry->note);
 
-	add_row_name(&summary->text, report, entry);
+	row_name(&summary->text, report, entry);
 	put_text(summary, entry->tone == TONE_BAD ? BOLD : PLAIN, CELL_WORDS);
 	put_comparison(summary, entry);
-	for (enum question question = 0; question < QUESTION_COUNT; question++) {
-		const struct answer *answer = answer_find(&answers, question, report, entry);
-
-		if (answer)
-			put_line(summary, question_word(question), answer->message, PLAIN);
-	}
+	for (const struct answer *answer = entry->answers; answer; answer = answer->next)
+		put_line(summary, answer->question, answer->message, PLAIN);
 	put_line(summary, "note", note, entry->tone == TONE_BAD ? PLAIN : DIM);
 	put_end_of_stderr(summary, entry);
 }
@@ -151,17 +135,13 @@ int main(int argc, char **argv)
 		die("%s: these rows are no comparison; tsv-table shows any table", in->input->name);
 	while (tsv_next(in))
 		report_add_row(report, in);
-	answers_read(&answers, report);
+	answers_read(report, answers);
 	report_merge_failures(report);
 	report_drop_past(report);
 	report_sort(report);
-	if (base_name) {
-		buf_printf(&summary.text, "against %s:", base_name);
-		grid_put_line(summary.grid, buf_view(&summary.text), DIM);
-		summary.text.len = 0;
-	}
-	for (const struct entry *entry = report->entries.at; entry < ARRAY_END(report->entries);
-	     entry++)
+	if (base_name)
+		grid_put_line(summary.grid, view_of(text_printf("against %s:", base_name)), DIM);
+	FOR_EACH (entry, report->entries)
 		if (entry->section != VERDICT_SAME || entry->tone == TONE_BAD ||
 		    report->count[VERDICT_SAME] <= MOST_UNCHANGED)
 			put_row(&summary, entry);
@@ -171,6 +151,5 @@ int main(int argc, char **argv)
 		grid_put_line(summary.grid, buf_view(&summary.text), colours[report_tone(report)]);
 	}
 	grid_flush(summary.grid);
-	tsv_close(in);
 	return report_finish(report);
 }

@@ -34,14 +34,10 @@ static void change_stack(struct chart *chart, struct timeline *timeline, struct 
 		    frame;
 
 	drop_common_frames(&ending, &beginning);
-	while (view_split(&ending, ';', &frame)) {
+	while (view_split(&ending, ';', &frame))
 		event_begin(timeline, SLICE_END, chart->track, VIEW(""), time_ms);
-		event_end(timeline);
-	}
-	while (view_split(&beginning, ';', &frame)) {
+	while (view_split(&beginning, ';', &frame))
 		event_begin(timeline, SLICE_BEGIN, chart->track, frame, time_ms);
-		event_end(timeline);
-	}
 	buf_set(&chart->stack, stack);
 }
 
@@ -71,9 +67,6 @@ bool charts_add(struct charts *charts, struct timeline *timeline, struct track t
 
 void charts_finish(struct charts *charts, struct timeline *timeline)
 {
-	for (size_t i = 0; i < charts->by_tid.len; i++) {
-		end_chart(&charts->by_tid.at[i], timeline);
-		buf_free(&charts->by_tid.at[i].stack);
-	}
-	free(charts->by_tid.at);
+	FOR_EACH (chart, charts->by_tid)
+		end_chart(chart, timeline);
 }

@@ -8,7 +8,6 @@ static void emit_failure(const char *report)
 	struct track track = timeline_track(&timeline, VIEW("error"), view_of(report));
 
 	event_begin(&timeline, INSTANT, track, view_of(report), 0);
-	event_end(&timeline);
 	timeline_write(&timeline);
 }
 

@@ -25,11 +25,6 @@ struct drawing {
 	struct charts charts;
 };
 
-static struct view cell(const struct drawing *self, const char *name)
-{
-	return tsv_cell(self->in, tsv_find(self->in, name));
-}
-
 /* NAN if the cell is empty or the column is missing. */
 static double time_in(const struct drawing *self, const char *name)
 {
@@ -40,7 +35,8 @@ static double time_in(const struct drawing *self, const char *name)
 		return NAN;
 	value *= view_ends_with(view_of(name), "_s") ? 1000 : 1;
 	if (fabs(value) > LONGEST_MS)
-		tsv_die_at(self->in, column, "%s is too large a time", quoted(cell(self, name)));
+		tsv_die_at(self->in, column, "%s is too large a time",
+			   quoted(tsv_cell_named(self->in, name)));
 	return value;
 }
 
@@ -59,19 +55,15 @@ static double duration_in(const struct drawing *self, const char *name)
 
 	if (duration_ms < 0)
 		tsv_die_at(self->in, tsv_find(self->in, name), "%s is negative",
-			   quoted(cell(self, name)));
+			   quoted(tsv_cell_named(self->in, name)));
 	return duration_ms;
 }
 
-/* Adds those of the columns that have a value, with `separator` before all but the first. */
-static struct view add_cells(const struct drawing *self, struct buf *to, const char *separator,
-			     const char *const *names)
+/* Adds those of the columns that have a value, with blanks between them. */
+static struct view add_cells(const struct drawing *self, struct buf *to, const char *const *names)
 {
-	for (; *names; names++) {
-		struct view text = cell(self, *names);
-
-		buf_add_part(to, separator, text);
-	}
+	for (; *names; names++)
+		buf_add_part(to, " ", tsv_cell_named(self->in, *names));
 	return buf_view(to);
 }
 
@@ -102,7 +94,6 @@ static void add_pause(struct drawing *self, struct track track, double start_ms,
 	event_begin(self->timeline, SLICE, track, name, start_ms);
 	event_add_duration(self->timeline, *until_ms - start_ms);
 	event_add_row(self->timeline, self->in);
-	event_end(self->timeline);
 }
 
 /* A background GC's pause_ms is a sum of stops whose times the row does not give. */
@@ -117,9 +108,9 @@ static void add_gc(struct drawing *self)
 
 	buf_add_str(&self->name, "gen");
 
-	struct view name = add_cells(self, &self->name, " ", COLUMNS("gen", "type"));
+	struct view name = add_cells(self, &self->name, COLUMNS("gen", "type"));
 
-	if (view_equal_nocase(cell(self, "type"), VIEW("background")))
+	if (view_equal_nocase(tsv_cell_named(self->in, "type"), VIEW("background")))
 		timeline_add_span(self->timeline, track, name, start_ms, duration_ms, self->in);
 	else if (isnan(pause_ms))
 		add_pause(self, track, start_ms, duration_ms);
@@ -132,9 +123,9 @@ static void add_gc(struct drawing *self)
 
 static void add_span(struct drawing *self)
 {
-	timeline_add_span(self->timeline, track_named(self, VIEW("spans")), cell(self, "name"),
-			  required_time(self, "start_ms"), duration_in(self, "duration_ms"),
-			  self->in);
+	timeline_add_span(self->timeline, track_named(self, VIEW("spans")),
+			  tsv_cell_named(self->in, "name"), required_time(self, "start_ms"),
+			  duration_in(self, "duration_ms"), self->in);
 }
 
 /* A viewer gives each name of a span a track, so all compilations share one name. */
@@ -151,7 +142,7 @@ static void add_counter(struct drawing *self)
 {
 	double time_ms = required_time(self, "time_ms");
 	struct view name =
-		add_cells(self, &self->name, " ", COLUMNS("provider", "name", "tags", "unit"));
+		add_cells(self, &self->name, COLUMNS("provider", "name", "tags", "unit"));
 	struct number value;
 
 	if (tsv_number(self->in, tsv_find(self->in, "value"), &value))
@@ -164,7 +155,7 @@ static double period_ms_of(const struct drawing *self, struct view event)
 	struct traits traits = { .unit = event_unit(event) };
 	double period;
 
-	schema_apply(&traits, VIEW("period"), cell(self, TRAITS_COLUMN));
+	schema_apply(&traits, VIEW("period"), tsv_cell_named(self->in, TRAITS_COLUMN));
 	if (traits.unit != UNIT_NS || !tsv_real(self->in, tsv_find(self->in, "period"), &period) ||
 	    period <= 0)
 		return USUAL_PERIOD_MS;
@@ -173,20 +164,19 @@ static double period_ms_of(const struct drawing *self, struct view event)
 
 static void add_sample(struct drawing *self)
 {
-	struct view event = cell(self, "event");
+	struct view event = tsv_cell_named(self->in, "event");
 	struct cpu_sample sample = { required_time(self, "time_s"), period_ms_of(self, event),
-				     cell(self, "stack") };
-	struct track track = track_named(
-		self, add_cells(self, &self->name, " ", COLUMNS("comm", "tid", "event")));
+				     tsv_cell_named(self->in, "stack") };
+	struct track track =
+		track_named(self, add_cells(self, &self->name, COLUMNS("comm", "tid", "event")));
 
 	if ((event.len == 0 || event_is_cpu(event)) &&
 	    charts_add(&self->charts, self->timeline, track, sample))
 		return;
 	self->name.len = 0;
 	event_begin(self->timeline, INSTANT, track,
-		    add_cells(self, &self->name, " ", COLUMNS("event", "detail")), sample.time_ms);
+		    add_cells(self, &self->name, COLUMNS("event", "detail")), sample.time_ms);
 	event_add_row(self->timeline, self->in);
-	event_end(self->timeline);
 }
 
 /* A table is of the first kind whose columns it has. */
@@ -228,11 +218,8 @@ void add_table(struct timeline *timeline, struct tsv_reader *in)
 			continue;
 		self.group.len = self.name.len = 0;
 		buf_printf(&self.group, "%s: %s", kind->name, in->input->name);
-		add_cells(&self, &self.group, " ", COLUMNS("file", "pid"));
+		add_cells(&self, &self.group, COLUMNS("file", "pid"));
 		kind->add_row(&self);
 	}
 	charts_finish(&self.charts, timeline);
-	free(self.paused_until_ms.at);
-	buf_free(&self.group);
-	buf_free(&self.name);
 }

@@ -28,7 +28,7 @@ void event_begin(struct timeline *timeline, enum phase phase, struct track track
 {
 	struct buf *json = &timeline->json;
 
-	buf_separate(json, ",\n");
+	buf_separate(json, "},\n");
 	buf_add_str(json, "{\"ph\":\"");
 	buf_add_char(json, (char)phase);
 	buf_add_str(json, "\",\"pid\":");
@@ -69,11 +69,6 @@ void event_add_row(struct timeline *timeline, const struct tsv_reader *in)
 	buf_add_char(json, '}');
 }
 
-void event_end(struct timeline *timeline)
-{
-	buf_add_char(&timeline->json, '}');
-}
-
 static void name_place(struct timeline *timeline, struct track track, struct view what,
 		       struct view name)
 {
@@ -81,7 +76,6 @@ static void name_place(struct timeline *timeline, struct track track, struct vie
 	buf_add_str(&timeline->json, ",\"args\":{\"name\":");
 	add_string(timeline, name);
 	buf_add_char(&timeline->json, '}');
-	event_end(timeline);
 }
 
 /* Gives the id of a name within `parent`, which is 0 for a group, and says whether it is new. */
@@ -122,11 +116,9 @@ void timeline_add_span(struct timeline *timeline, struct track track, struct vie
 	timeline->spans++;
 	begin_span_event(timeline, SPAN_BEGIN, track, name, start_ms);
 	event_add_row(timeline, in);
-	event_end(timeline);
 	if (isnan(duration_ms))
 		return;
 	begin_span_event(timeline, SPAN_END, track, name, start_ms + duration_ms);
-	event_end(timeline);
 }
 
 void timeline_add_count(struct timeline *timeline, struct track track, struct view name,
@@ -136,7 +128,6 @@ void timeline_add_count(struct timeline *timeline, struct track track, struct vi
 	buf_add_str(&timeline->json, ",\"args\":{\"value\":");
 	add_number(&timeline->json, value);
 	buf_add_char(&timeline->json, '}');
-	event_end(timeline);
 }
 
 void timeline_write(const struct timeline *timeline)
@@ -148,6 +139,6 @@ void timeline_write(const struct timeline *timeline)
 		buf_add(&standard_output.buf, view_first(rest, OUTPUT_BLOCK));
 		output_commit(&standard_output);
 	}
-	buf_add_str(&standard_output.buf, "\n]}\n");
+	buf_add_str(&standard_output.buf, timeline->json.len > 0 ? "}\n]}\n" : "\n]}\n");
 	output_commit(&standard_output);
 }

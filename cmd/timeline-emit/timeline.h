@@ -31,14 +31,13 @@ struct timeline {
 /* The track of that name in the group of that name. Each is made when it is first asked for. */
 struct track timeline_track(struct timeline *timeline, struct view group, struct view name);
 
-/* An event is begun, given any further members, and ended. */
+/* An event is begun, and then given any further members. */
 void event_begin(struct timeline *timeline, enum phase phase, struct track track, struct view name,
 		 double time_ms);
 void event_add_duration(struct timeline *timeline, double duration_ms);
 
 /* Gives the row's cells as the event's details. */
 void event_add_row(struct timeline *timeline, const struct tsv_reader *in);
-void event_end(struct timeline *timeline);
 
 /* An interval that may overlap others, with the row as its details. A NAN duration never ends. */
 void timeline_add_span(struct timeline *timeline, struct track track, struct view name,

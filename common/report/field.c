@@ -61,10 +61,12 @@ static void add_change_fields(struct fields *fields, const struct report *report
 		{ VIEW("samples"), FIELD_SAMPLES,
 		  at->rounds == NOT_FOUND ? at->n_base : NOT_FOUND },
 		{ VIEW("rounds"), FIELD_ROUNDS, at->rounds },
-		{ VIEW("last before"), FIELD_TEXT, report_find_measure(report, "last_before") },
-		{ VIEW("first after"), FIELD_TEXT, report_find_measure(report, "first_after") },
+		{ VIEW("last before"), FIELD_TEXT,
+		  header_find_measure(report->sheet.header, "last_before") },
+		{ VIEW("first after"), FIELD_TEXT,
+		  header_find_measure(report->sheet.header, "first_after") },
 		{ VIEW("note"), FIELD_NOTE, at->verdict },
-		{ VIEW("stderr"), FIELD_LOG, report_find_measure(report, "stderr") },
+		{ VIEW("stderr"), FIELD_LOG, report->errors },
 	};
 
 	for (size_t i = 0; i < LENGTH_OF(change); i++)
@@ -105,52 +107,19 @@ bool reads_downwards(const struct report *report, const struct fields *fields)
 	       fields->len > MAX_LONE_ROW_FIELDS;
 }
 
-static bool has_both_sides(const struct report *report, size_t row)
-{
-	return sheet_cell(&report->sheet, row, report->change.base).len > 0 &&
-	       sheet_cell(&report->sheet, row, report->change.cand).len > 0;
-}
-
-static void add_measure(struct buf *to, const struct report *report, const struct entry *entry,
-			size_t column)
-{
-	add_readable(to, sheet_number(&report->sheet, entry->row, column), entry->unit);
-}
-
-static void add_percent(struct buf *to, const struct report *report, size_t row, size_t column)
-{
-	add_readable_change(to, sheet_number(&report->sheet, row, column), UNIT_PCT);
-}
-
 static void add_change(struct buf *to, const struct report *report, const struct entry *entry)
 {
+	const struct comparison_columns *at = &report->change;
+
 	if (entry->section == VERDICT_FAILED)
 		return;
-	add_percent(to, report, entry->row, report->change.pct);
-	if (to->len > 0 || !has_both_sides(report, entry->row))
+	buf_add_str(to, readable_change(entry_number(report, entry, at->pct).real));
+	if (to->len > 0 || entry_cell(report, entry, at->base).len == 0 ||
+	    entry_cell(report, entry, at->cand).len == 0)
 		return;
-	add_measure(to, report, entry, report->change.base);
+	add_readable(to, entry_number(report, entry, at->base), entry->unit);
 	buf_add_str(to, " → ");
-	add_measure(to, report, entry, report->change.cand);
-}
-
-static void add_interval(struct buf *to, const struct report *report, size_t row)
-{
-	add_percent(to, report, row, report->change.ci_lo);
-	buf_separate(to, " to ");
-	add_percent(to, report, row, report->change.ci_hi);
-}
-
-static void add_samples(struct buf *to, const struct report *report, size_t row)
-{
-	struct view base = sheet_cell(&report->sheet, row, report->change.n_base);
-	struct view cand = sheet_cell(&report->sheet, row, report->change.n_cand);
-
-	buf_add(to, base);
-	if (cand.len > 0 && !view_equal(base, cand)) {
-		buf_separate(to, " vs ");
-		buf_add(to, cand);
-	}
+	add_readable(to, entry_number(report, entry, at->cand), entry->unit);
 }
 
 /* The figures of a failure that stands for several metrics are those of only the first. */
@@ -162,8 +131,8 @@ static bool is_blanked(struct field field, const struct entry *entry)
 struct view field_text(struct buf *text, const struct report *report, struct field field,
 		       const struct entry *entry)
 {
-	const struct sheet *sheet = &report->sheet;
-	struct view cell = sheet_cell(sheet, entry->row, field.column);
+	const struct comparison_columns *at = &report->change;
+	struct view cell = entry_cell(report, entry, field.column);
 
 	text->len = 0;
 	if (is_blanked(field, entry))
@@ -191,24 +160,27 @@ struct view field_text(struct buf *text, const struct report *report, struct fie
 	case FIELD_CHANCE:
 		add_readable_cell(
 			text, cell,
-			schema_traits(field.title, sheet_cell(sheet, entry->row, report->traits))
-				.unit);
+			schema_traits(field.title, entry_cell(report, entry, report->traits)).unit);
 		break;
 	case FIELD_MEASURE:
-		add_measure(text, report, entry, field.column);
+		add_readable(text, entry_number(report, entry, field.column), entry->unit);
 		break;
 	case FIELD_CHANGE:
 		add_change(text, report, entry);
 		break;
 	case FIELD_INTERVAL:
-		add_interval(text, report, entry->row);
+		buf_add_str(text, readable_change(entry_number(report, entry, at->ci_lo).real));
+		buf_separate(text, " to ");
+		buf_add_str(text, readable_change(entry_number(report, entry, at->ci_hi).real));
 		break;
 	case FIELD_MARGIN:
 		buf_add_str(text, cell.len > 0 ? "±" : "");
-		add_readable(text, sheet_number(sheet, entry->row, field.column), UNIT_PCT);
+		add_readable(text, entry_number(report, entry, field.column), UNIT_PCT);
 		break;
 	case FIELD_SAMPLES:
-		add_samples(text, report, entry->row);
+		buf_add(text, cell);
+		if (!view_equal(cell, entry_cell(report, entry, at->n_cand)))
+			buf_add_part(text, " vs ", entry_cell(report, entry, at->n_cand));
 		break;
 	}
 	return buf_view(text);
@@ -229,7 +201,5 @@ double field_value(const struct report *report, struct field field, const struct
 {
 	if (field.kind == FIELD_CHANGE)
 		return entry_change(report, entry);
-	return is_blanked(field, entry)
-		       ? NAN
-		       : sheet_number(&report->sheet, entry->row, field.column).real;
+	return is_blanked(field, entry) ? NAN : entry_number(report, entry, field.column).real;
 }

@@ -1,6 +1,7 @@
 #include "common/report/markup.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "common/base/number.h"
 #include "common/base/text.h"
@@ -9,50 +10,36 @@ const char units_script[] = {
 #include "common/report/units.js.inc"
 };
 
-static const char *entity_of(char byte)
-{
-	switch (byte) {
-	case '&':
-		return "&amp;";
-	case '<':
-		return "&lt;";
-	case '>':
-		return "&gt;";
-	case '"':
-		return "&quot;";
-	default:
-		return NULL;
-	}
-}
-
-static void add_escaped(struct buf *to, struct view printable)
-{
-	for (size_t i = 0; i < printable.len; i++) {
-		const char *entity = entity_of(printable.at[i]);
-
-		if (entity)
-			buf_add_str(to, entity);
-		else
-			buf_add_char(to, printable.at[i]);
-	}
-}
-
 void markup_add(struct buf *to, struct view text)
 {
+	static const char *const entities[UINT8_MAX + 1] = {
+		['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;"
+	};
 	struct buf printable = { 0 };
 
 	text_add_printable(&printable, text);
-	add_escaped(to, buf_view(&printable));
+	FOR_EACH (byte, printable) {
+		if (entities[(uint8_t)*byte])
+			buf_add_str(to, entities[(uint8_t)*byte]);
+		else
+			buf_add_char(to, *byte);
+	}
 	buf_free(&printable);
 }
 
-void markup_add_excerpt(struct buf *to, struct view text, size_t size)
+const char *escaped(struct view text, size_t size)
 {
-	struct buf excerpt = { 0 };
+	static char slots[4][sizeof "&quot;" * MAX_TEXT_BYTES];
+	static unsigned turn;
+	char *slot = slots[turn++ % LENGTH_OF(slots)];
+	struct buf excerpt = { 0 }, markup = { 0 };
 
-	add_excerpt(&excerpt, text, size);
-	add_escaped(to, buf_view(&excerpt));
+	add_excerpt(&excerpt, text, MIN(size, MAX_TEXT_BYTES));
+	markup_add(&markup, buf_view(&excerpt));
+	snprintf(slot, sizeof slots[0], "%s", buf_str(&markup));
 	buf_free(&excerpt);
+	buf_free(&markup);
+	return slot;
 }
 
 void markup_add_json_text(struct buf *to, struct view text, size_t size)

@@ -29,11 +29,17 @@ static const struct section table_sections[MAX_SECTIONS] = {
 	{ "Rows", "row", "rows", TONE_PLAIN },
 };
 
-size_t report_find_measure(const struct report *report, const char *name)
+struct view entry_cell(const struct report *report, const struct entry *entry, size_t column)
 {
-	size_t column = header_find(report->sheet.header, view_of(name));
+	return sheet_cell(&report->sheet, entry->row, column);
+}
 
-	return column > report->status ? column : NOT_FOUND;
+struct number entry_number(const struct report *report, const struct entry *entry, size_t column)
+{
+	struct number value;
+
+	return parse_number(entry_cell(report, entry, column), &value) ? value
+								       : number_of_real(NAN);
 }
 
 struct report report_start(const struct tsv_reader *in, struct tally *tally)
@@ -44,19 +50,21 @@ struct report report_start(const struct tsv_reader *in, struct tally *tally)
 				 .lone_status = result_find_status(in),
 				 .traits = schema_find_traits(&in->header),
 				 .rank = NOT_FOUND,
+				 .errors = NOT_FOUND,
 				 .sections = table_sections,
 				 .tally = tally };
 
 	if (is_comparison(&in->header)) {
-		report.is_history = report_find_measure(&report, "base") == NOT_FOUND &&
-				    report_find_measure(&report, "before") != NOT_FOUND;
+		report.is_history = header_find_measure(&in->header, "base") == NOT_FOUND &&
+				    header_find_measure(&in->header, "before") != NOT_FOUND;
 
 		report.kind = REPORT_COMPARISON;
 		report.sides[0] = report.is_history ? VIEW("before") : VIEW("base");
 		report.sides[1] = report.is_history ? VIEW("after") : VIEW("candidate");
 		report.sections = verdict_sections;
 		report.change = comparison_find(&in->header);
-		report.rank = report_find_measure(&report, "rank");
+		report.rank = header_find_measure(&in->header, "rank");
+		report.errors = header_find_measure(&in->header, STDERR_COLUMN);
 		tally->comparisons = true;
 	} else if (report.status != NOT_FOUND) {
 		report.kind = REPORT_RESULTS;
@@ -74,21 +82,20 @@ const char *entry_verdict(const struct entry *entry)
 
 double entry_change(const struct report *report, const struct entry *entry)
 {
-	const struct sheet *sheet = &report->sheet;
-	double pct = sheet_number(sheet, entry->row, report->change.pct).real;
+	double pct = entry_number(report, entry, report->change.pct).real;
 
 	if (entry->section == VERDICT_FAILED)
 		return NAN;
 	if (!isnan(pct))
 		return pct;
 	/* This leaves NAN where a side is absent or the two are equal. */
-	return INFINITY * (sheet_number(sheet, entry->row, report->change.cand).real -
-			   sheet_number(sheet, entry->row, report->change.base).real);
+	return INFINITY * (entry_number(report, entry, report->change.cand).real -
+			   entry_number(report, entry, report->change.base).real);
 }
 
 static double size_of_change(const struct report *report, const struct entry *entry)
 {
-	double rank = sheet_number(&report->sheet, entry->row, report->rank).real;
+	double rank = entry_number(report, entry, report->rank).real;
 
 	if (report->rank != NOT_FOUND)
 		return isnan(rank) ? -INFINITY : -rank;
@@ -110,11 +117,10 @@ static void become_results(struct report *report)
 	report->status = report->lone_status;
 	report->sections = status_sections;
 	report->count[0] = 0;
-	for (size_t i = 0; i < report->entries.len; i++) {
-		struct entry *entry = &report->entries.at[i];
+	FOR_EACH (entry, report->entries) {
 		enum status status = STATUS_PASS;
 
-		status_parse(sheet_cell(&report->sheet, entry->row, report->status), &status);
+		status_parse(entry_cell(report, entry, report->status), &status);
 		entry->section = STATUS_ERROR - status;
 		entry->tone = status_sections[entry->section].tone;
 		report->count[entry->section]++;
@@ -137,7 +143,7 @@ void report_add_row(struct report *report, const struct tsv_reader *in)
 		entry.unit = row.traits.unit;
 		entry.higher_is_better = row.traits.higher_is_better;
 		entry.is_past = report->is_history &&
-				tsv_cell(in, report_find_measure(report, "past")).len > 0;
+				tsv_cell(in, header_find_measure(&in->header, "past")).len > 0;
 		entry.note = intern_add(&report->notes, row.note);
 	} else if (report->kind == REPORT_RESULTS) {
 		entry.section = STATUS_ERROR - status;
@@ -159,8 +165,8 @@ static bool repeats_failure(const struct report *report, const struct entry *fir
 		return false;
 	for (size_t column = 0; column < report->status; column++)
 		if (column != report->change.metric &&
-		    !view_equal(sheet_cell(&report->sheet, first->row, column),
-				sheet_cell(&report->sheet, next->row, column)))
+		    !view_equal(entry_cell(report, first, column),
+				entry_cell(report, next, column)))
 			return false;
 	return true;
 }
@@ -193,13 +199,11 @@ void report_drop_past(struct report *report)
 		past += report->past[i];
 	if (past <= FEW)
 		return;
-	for (size_t i = 0; i < report->entries.len; i++) {
-		struct entry entry = report->entries.at[i];
-
-		report->count[entry.section] -= entry.is_past;
-		report->past[entry.section] = 0;
-		if (!entry.is_past)
-			report->entries.at[kept++] = entry;
+	FOR_EACH (entry, report->entries) {
+		report->count[entry->section] -= entry->is_past;
+		report->past[entry->section] = 0;
+		if (!entry->is_past)
+			report->entries.at[kept++] = *entry;
 	}
 	report->entries.len = kept;
 	report->dropped = past;
@@ -244,19 +248,11 @@ const char *report_outcome(const struct report *report)
 	return tally_bad(report->tally) > 0 ? "Failed" : "Passed";
 }
 
-void add_count(struct buf *to, size_t count)
-{
-	add_readable(to, number_of_integer(count), UNIT_NONE);
-}
-
 static void add_counted(struct buf *to, size_t start, size_t count, const struct section *section)
 {
-	if (count == 0)
-		return;
-	if (to->len > start)
-		buf_add_str(to, ", ");
-	add_count(to, count);
-	buf_printf(to, " %s", count == 1 ? section->one : section->many);
+	if (count > 0)
+		buf_printf(to, "%s%s %s", to->len > start ? ", " : "", readable_count(count),
+			   count == 1 ? section->one : section->many);
 }
 
 void report_add_counts(struct buf *to, const struct report *report, const size_t *count)
@@ -274,11 +270,7 @@ void report_add_counts(struct buf *to, const struct report *report, const size_t
 		buf_add_str(to, "no rows");
 }
 
-int report_finish(struct report *report)
+int report_finish(const struct report *report)
 {
-	sheet_free(&report->sheet);
-	intern_free(&report->notes);
-	intern_free(&report->files);
-	free(report->entries.at);
 	return report->kind == REPORT_TABLE ? cli_finish(EXIT_FINE) : tally_finish(report->tally);
 }

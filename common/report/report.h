@@ -18,6 +18,14 @@ struct section {
 	enum tone tone;         /* unless a row's status is bad */
 };
 
+/* What job-explain or job-bisect has found out about a regression. */
+struct answer {
+	const char *question; /* "why" or "since" */
+	struct view message;
+	const char *flame_file; /* empty if there is none */
+	struct answer *next;
+};
+
 /* A row, or several that say the same. */
 struct entry {
 	size_t row;
@@ -30,6 +38,7 @@ struct entry {
 	enum unit unit; /* of a comparison's metric */
 	size_t note;    /* its number among the report's notes */
 	double size;    /* what orders a section, largest first: a change, or minus a rank */
+	struct answer *answers; /* see answers_read */
 };
 
 /* Entries that follow each other in an array. */
@@ -48,6 +57,7 @@ struct report {
 	struct view sides[2];    /* what a comparison calls its base and its candidate */
 	size_t traits;           /* the column, or NOT_FOUND */
 	size_t rank;             /* the column by which a comparison orders itself, or NOT_FOUND */
+	size_t errors;           /* a comparison's column for the end of stderr, or NOT_FOUND */
 	struct intern notes;     /* of a comparison */
 	struct intern files;     /* those that had rows */
 	size_t last_file_number; /* the reader's, at the last row */
@@ -71,8 +81,11 @@ void report_merge_failures(struct report *report);
 /* Keeps only the count of a history's past changes, if they would bury the news. */
 void report_drop_past(struct report *report);
 
-/* A column right of `status`, or NOT_FOUND. */
-size_t report_find_measure(const struct report *report, const char *name);
+/* The cell of an entry's row. The column NOT_FOUND is empty. */
+struct view entry_cell(const struct report *report, const struct entry *entry, size_t column);
+
+/* NAN unless that is a number. */
+struct number entry_number(const struct report *report, const struct entry *entry, size_t column);
 
 /* For qsort: by section, then bad rows first, then by size, then as in the input. */
 int entry_compare(const void *left, const void *right);
@@ -98,8 +111,5 @@ const char *entry_verdict(const struct entry *entry);
 /* Any rise from zero is infinite. NAN if the row has no change. */
 double entry_change(const struct report *report, const struct entry *entry);
 
-/* Adds a count with its thousands marked. */
-void add_count(struct buf *to, size_t count);
-
-/* Frees the report, closes standard output, and returns the exit status that the rows call for. */
-int report_finish(struct report *report);
+/* Closes standard output, and returns the exit status that the rows call for. */
+int report_finish(const struct report *report);

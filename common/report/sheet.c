@@ -34,17 +34,3 @@ struct view sheet_cell(const struct sheet *sheet, size_t row, size_t column)
 
 	return view_after(view_first(buf_view(&sheet->text), sheet->ends.at[place]), start);
 }
-
-struct number sheet_number(const struct sheet *sheet, size_t row, size_t column)
-{
-	struct number value;
-
-	return parse_number(sheet_cell(sheet, row, column), &value) ? value : number_of_real(NAN);
-}
-
-void sheet_free(struct sheet *sheet)
-{
-	free(sheet->facts);
-	free(sheet->ends.at);
-	buf_free(&sheet->text);
-}

@@ -27,8 +27,3 @@ void sheet_add_row(struct sheet *sheet, const struct tsv_reader *in);
 
 /* Good until the table changes. The column NOT_FOUND is empty. */
 struct view sheet_cell(const struct sheet *sheet, size_t row, size_t column);
-
-/* NAN unless the cell is a number. */
-struct number sheet_number(const struct sheet *sheet, size_t row, size_t column);
-
-void sheet_free(struct sheet *sheet);

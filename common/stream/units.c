@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 
 enum { SHOWN_DIGITS = 3 };
 
@@ -84,6 +85,36 @@ void add_readable_change(struct buf *to, struct number value, enum unit unit)
 	if (value.real > 0 && isfinite(value.real))
 		buf_add_char(to, '+');
 	add_readable(to, value, unit);
+}
+
+static const char *in_slot(void (*add)(struct buf *, struct number, enum unit), struct number value,
+			   enum unit unit)
+{
+	enum { SLOTS = 8, ROOM = 3 * NUMBER_ROOM };
+	static _Thread_local char slots[SLOTS][ROOM];
+	static _Thread_local unsigned turn;
+	char *slot = slots[turn++ % SLOTS];
+	struct buf text = { 0 };
+
+	add(&text, value, unit);
+	snprintf(slot, ROOM, "%s", buf_str(&text));
+	buf_free(&text);
+	return slot;
+}
+
+const char *readable(double value, enum unit unit)
+{
+	return in_slot(add_readable, number_of_real(value), unit);
+}
+
+const char *readable_count(uint64_t count)
+{
+	return in_slot(add_readable, number_of_integer(count), UNIT_NONE);
+}
+
+const char *readable_change(double pct)
+{
+	return in_slot(add_readable_change, number_of_real(pct), UNIT_PCT);
 }
 
 void add_readable_cell(struct buf *to, struct view cell, enum unit unit)

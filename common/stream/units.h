@@ -21,6 +21,11 @@ void add_readable(struct buf *to, struct number value, enum unit unit);
 /* The same, with + before a positive value. Every percentage of change is printed by this. */
 void add_readable_change(struct buf *to, struct number value, enum unit unit);
 
+/* The same as strings, for a sentence. The last eight results stay good. */
+const char *readable(double value, enum unit unit);
+const char *readable_count(uint64_t count);
+const char *readable_change(double pct);
+
 /* A cell for people. It stays as it is if it is no number, or is a name such as 007. */
 void add_readable_cell(struct buf *to, struct view cell, enum unit unit);
 
