@@ -11,8 +11,7 @@ struct reader {
 	struct tsv_writer out;
 	struct buf provider, name, tags, unit; /* of the current event */
 	struct intern asked_meters, found_meters;
-	struct intern instrument_ids;
-	ARRAY(struct buf) own_tags; /* by the id's number: those of the instrument and its meter */
+	MAP(struct buf) own_tags; /* by process and id: those of the instrument and its meter */
 	bool has_values, has_meter_session;
 	const char *loss; /* why some values are missing, or NULL */
 };
@@ -101,14 +100,10 @@ static void read_pool_adjustment(struct reader *self)
 static struct buf *own_tags_of(struct reader *self)
 {
 	uint64_t key[] = { event_pid(self->in), 0 };
-	size_t number;
 
 	if (!payload_find_uint(&self->in->payload, VIEW("instrumentId"), &key[1]))
 		return NULL;
-	number = intern_add(&self->instrument_ids, KEY_OF(key));
-	if (number == self->own_tags.len)
-		ARRAY_PUSH(self->own_tags, (struct buf){ 0 });
-	return &self->own_tags.at[number];
+	return MAP_ADD(self->own_tags, KEY_OF(key), (struct buf){ 0 });
 }
 
 static void add_tags(struct buf *to, struct reader *self, const char *field)
@@ -270,7 +265,7 @@ void write_counters(struct events *in, const struct event_choice *choice)
 	};
 
 	while (events_next(in)) {
-		struct view provider = tsv_cell(in->table, in->column.provider);
+		struct view provider = event_provider(in);
 
 		if (!choice_has_pid(choice, event_pid(in)))
 			continue;

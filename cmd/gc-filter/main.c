@@ -126,6 +126,5 @@ int main(int argc, char **argv)
 
 	read_gcs(&in, &choice, (struct gc_reporter){ add_gc, &table });
 	write_held(&table, in.lost, in.is_cut);
-	events_close(&in);
 	return cli_finish(EXIT_FINE);
 }

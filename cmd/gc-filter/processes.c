@@ -6,28 +6,18 @@
 
 /* Those that have written a GC event. */
 struct processes {
-	struct intern pids;
-	ARRAY(struct tracker) trackers;
+	MAP(struct tracker) trackers;
 	struct tracker *current; /* of the last event, which is nearly always of the next too */
 	uint64_t current_pid, collecting_pid;
 	struct gc_reporter reporter;
 };
 
-static void switch_to(struct processes *processes, uint64_t pid)
-{
-	size_t place = intern_add(&processes->pids, KEY_OF(pid));
-
-	if (place == processes->trackers.len)
-		ARRAY_PUSH(processes->trackers,
-			   (struct tracker){ .reporter = processes->reporter });
-	processes->current = &processes->trackers.at[place];
-	processes->current_pid = pid;
-}
-
 static void add_event(struct processes *processes, struct events *in, uint64_t pid)
 {
 	if (!processes->current || pid != processes->current_pid)
-		switch_to(processes, pid);
+		processes->current = MAP_ADD(processes->trackers, KEY_OF(pid),
+					     (struct tracker){ .reporter = processes->reporter });
+	processes->current_pid = pid;
 	tracker_add(processes->current, in);
 	if (!processes->current->has_gcs)
 		return;
@@ -44,11 +34,11 @@ static void finish(struct processes *processes, const char *source)
 	uint64_t incomplete = 0;
 	bool has_whole_gcs = false;
 
-	for (size_t i = 0; i < processes->trackers.len; i++) {
+	FOR_EACH (tracker, processes->trackers) {
 		/* Counted first, since it is no fault if the trace stops during a GC. */
-		incomplete += processes->trackers.at[i].incomplete;
-		has_whole_gcs |= processes->trackers.at[i].has_whole_gcs;
-		tracker_finish(&processes->trackers.at[i]);
+		incomplete += tracker->incomplete;
+		has_whole_gcs |= tracker->has_whole_gcs;
+		tracker_report(tracker);
 	}
 	if (!has_whole_gcs && (incomplete > 0 || processes->collecting_pid != ANY_PID))
 		die("%s: the trace has GCs, but none with both its start and its end", source);

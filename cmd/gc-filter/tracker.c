@@ -69,12 +69,11 @@ static bool awaits_heap_history(const struct gc *gc, uint64_t tid)
 	return gc->history.tid == tid && gc->history.heaps_seen < gc->history.heaps;
 }
 
-static void report_all(struct tracker *tracker)
+void tracker_report(struct tracker *tracker)
 {
 	const struct gc *previous = &tracker->previous;
 
-	for (size_t i = 0; i < tracker->gcs.len; i++) {
-		const struct gc *gc = &tracker->gcs.at[i];
+	FOR_EACH (gc, tracker->gcs) {
 
 		if (has_ended(gc))
 			tracker->reporter.report(tracker->reporter.context, gc, previous);
@@ -135,7 +134,7 @@ static void on_start(struct tracker *tracker, struct events *in)
 
 	start_pause(tracker, &gc);
 	if (!starts_in_background(tracker, &gc))
-		report_all(tracker);
+		tracker_report(tracker);
 	ARRAY_PUSH(tracker->gcs, gc);
 	tracker->has_gcs = true;
 }
@@ -256,7 +255,7 @@ static void on_restart(struct tracker *tracker, struct events *in)
 		gc->pause_ms = event_time_ms(in) - gc->pause_start_ms;
 		/* No more is to come of a lone GC, and a reader of a live trace is waiting. */
 		if (gc == tracker->gcs.at && gc->type != GC_BACKGROUND)
-			report_all(tracker);
+			tracker_report(tracker);
 	}
 }
 
@@ -273,51 +272,29 @@ static bool background_is_over(struct tracker *tracker)
 
 void tracker_add(struct tracker *tracker, struct events *in)
 {
-	switch (in->id) {
-	case GC_ALLOCATION_TICK:
+	static void (*const handlers[])(struct tracker *, struct events *) = {
+		[GC_SUSPEND_BEGIN] = on_suspend_begin,
+		[GC_SUSPEND_END] = on_suspend_end,
+		[GC_START] = on_start,
+		[GC_DYNAMIC] = on_dynamic,
+		[GC_GLOBAL_HISTORY] = on_global_history,
+		[GC_PER_HEAP_HISTORY] = on_heap_history,
+		[GC_END] = on_end,
+		[GC_HEAP_STATS] = on_heap_stats,
+		[GC_RESTART_END] = on_restart,
+	};
+
+	if (in->id == GC_ALLOCATION_TICK)
 		add_tick(&tracker->ticks, &in->payload);
+	if (in->id >= LENGTH_OF(handlers) || !handlers[in->id])
 		return;
-	case GC_SUSPEND_BEGIN:
-		on_suspend_begin(tracker, in);
-		break;
-	case GC_SUSPEND_END:
-		on_suspend_end(tracker, in);
-		break;
-	case GC_START:
-		on_start(tracker, in);
-		break;
-	case GC_DYNAMIC:
-		on_dynamic(tracker, in);
-		break;
-	case GC_GLOBAL_HISTORY:
-		on_global_history(tracker, in);
-		break;
-	case GC_PER_HEAP_HISTORY:
-		on_heap_history(tracker, in);
-		break;
-	case GC_END:
-		on_end(tracker, in);
-		break;
-	case GC_HEAP_STATS:
-		on_heap_stats(tracker, in);
-		break;
-	case GC_RESTART_END:
-		on_restart(tracker, in);
-		break;
-	default:
-		return;
-	}
+	handlers[in->id](tracker, in);
 	if (background_is_over(tracker)) /* a reader of a live trace is waiting */
-		report_all(tracker);
+		tracker_report(tracker);
 }
 
 void tracker_skip_gap(struct tracker *tracker)
 {
 	tracker->for_gc.open = false;
 	tracker->for_background.open = false;
-}
-
-void tracker_finish(struct tracker *tracker)
-{
-	report_all(tracker);
 }

@@ -18,7 +18,7 @@ struct gc_reporter {
 	void *context;
 };
 
-/* Starts zeroed but for `reporter`, and ends with tracker_finish. */
+/* Starts zeroed but for `reporter`, and ends with tracker_report. */
 struct tracker {
 	struct gc_reporter reporter;
 
@@ -39,5 +39,5 @@ void tracker_add(struct tracker *tracker, struct events *in);
 /* Events were lost here, so a later one must not be paired with an earlier. */
 void tracker_skip_gap(struct tracker *tracker);
 
-/* Reports the last GCs that ended. */
-void tracker_finish(struct tracker *tracker);
+/* Reports the GCs that have ended, and forgets all. */
+void tracker_report(struct tracker *tracker);

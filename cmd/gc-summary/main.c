@@ -23,7 +23,7 @@ static const struct cli_program program = {
 static void describe(struct buf *message, const struct totals *totals)
 {
 	const struct kind *every = &totals->kind[EVERY_GC];
-	size_t unpaused = every->count - every->measure[PAUSE].count;
+	size_t unpaused = every->count - every->pauses.len;
 
 	if (every->count == 0)
 		buf_add_str(message, "no GCs");
@@ -44,12 +44,11 @@ int main(int argc, char **argv)
 {
 	struct tsv_reader *in = tsv_open(cli_files(cli_parse(&program, argc, argv), 0));
 	struct totals totals = { 0 };
-	struct header header = { 0 };
+	struct header header = { 0 }, measures = measures_needed(all);
 	struct tally tally = { 0 };
 	struct buf message = { 0 };
 
-	read_totals(&totals, in, all);
-	tsv_close(in);
+	read_totals(&totals, in, &measures);
 	describe(&message, &totals);
 
 	header_add_words(&header, "status message");
@@ -59,7 +58,7 @@ int main(int argc, char **argv)
 	struct tsv_writer out = tsv_stdout(&header);
 
 	result_put(&out, &tally, STATUS_PASS, buf_view(&message));
-	put_metrics(&out, &totals, all);
+	put_metrics(&out, &totals, in, all);
 	/* Under tsv-each, every file is the trace of one run. */
 	tsv_put_str(&out, "file=run gc_count=work");
 	tsv_end_row(&out);

@@ -6,5 +6,9 @@
 
 void add_metric_names(struct header *header, bool all);
 
+/* The columns of the gcs stream that they are made from. */
+struct header measures_needed(bool all);
+
 /* Reorders each kind's pauses. */
-void put_metrics(struct tsv_writer *out, struct totals *totals, bool all);
+void put_metrics(struct tsv_writer *out, struct totals *totals, const struct tsv_reader *in,
+		 bool all);

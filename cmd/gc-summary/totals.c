@@ -2,39 +2,18 @@
 
 #include <math.h>
 
+#include "common/stream/key.h"
 #include "common/stream/result.h"
 
-static const char *const measure_columns[MEASURE_COUNT] = {
-	[PAUSE] = "pause_ms",
-	[ALLOCATED] = "allocated_bytes",
-	[PROMOTED] = "promoted_bytes",
-	[HEAP_BEFORE] = "heap_before_bytes",
-	[SUSPEND] = "suspend_ms",
-	[HEAP_AFTER] = "heap_after_bytes",
-	[HEAP_COUNT] = "heap_count",
-	[FRAGMENTATION] = "fragmentation_bytes",
-	[COMMITTED_BEFORE] = "committed_before_bytes",
-	[COMMITTED_AFTER] = "committed_after_bytes",
-	[COMMITTED_IN_USE] = "committed_in_use_bytes",
-	[COMMITTED_DECOMMIT] = "committed_decommit_bytes",
-	[COMMITTED_FREE] = "committed_free_bytes",
-	[COMMITTED_GLOBAL_FREE] = "committed_global_free_bytes",
-	[COMMITTED_BOOKKEEPING] = "committed_bookkeeping_bytes",
-};
+#define REQUIRED "allocated_bytes promoted_bytes heap_before_bytes"
 
 struct columns {
 	size_t status, gc, gen, type, start, duration, pause_start, lost, cut;
-	size_t measure[MEASURE_COUNT], measure_count;
+	size_t pause;
+	column_list measures;
 };
 
-/* One GC's measures. */
-struct row {
-	size_t count;
-	bool known[MEASURE_COUNT];
-	struct number value[MEASURE_COUNT];
-};
-
-static struct columns find_columns(const struct tsv_reader *in, bool all)
+static struct columns find_columns(const struct tsv_reader *in, const struct header *measures)
 {
 	struct columns columns = { .status = result_find_status(in) };
 
@@ -48,44 +27,32 @@ static struct columns find_columns(const struct tsv_reader *in, bool all)
 	columns.pause_start = tsv_find(in, "pause_start_ms");
 	columns.lost = tsv_find(in, "events_lost");
 	columns.cut = tsv_find(in, "trace_cut");
-	columns.measure_count = all ? MEASURE_COUNT : FIRST_OPTIONAL;
-	for (size_t i = 0; i < columns.measure_count; i++)
-		columns.measure[i] = i < FIRST_OPTIONAL ? tsv_require(in, measure_columns[i])
-							: tsv_find(in, measure_columns[i]);
+	columns.pause = tsv_require(in, "pause_ms");
+	for (size_t i = 0; i < measures->width; i++) {
+		struct view name = header_name(measures, i);
+
+		if (view_is_one_of(name, REQUIRED) || tsv_find(in, name.at) != NOT_FOUND)
+			ARRAY_PUSH(columns.measures, tsv_require(in, name.at));
+	}
 	return columns;
 }
 
-static void add_to_kind(struct kind *kind, const struct row *row)
+static void add_value(struct measure *measure, struct number value)
 {
-	kind->count++;
-	for (size_t i = 0; i < row->count; i++) {
-		struct measure *measure = &kind->measure[i];
-
-		if (!row->known[i])
-			continue;
-		if (measure->count++ == 0) {
-			measure->sum = measure->max = row->value[i];
-			continue;
-		}
-		measure->sum = number_add(measure->sum, row->value[i]);
-		if (number_compare(row->value[i], measure->max) > 0)
-			measure->max = row->value[i];
-	}
-	if (row->known[PAUSE])
-		ARRAY_PUSH(kind->pauses, row->value[PAUSE].real);
+	measure->sum = measure->count > 0 ? number_add(measure->sum, value) : value;
+	if (measure->count++ == 0 || number_compare(value, measure->max) > 0)
+		measure->max = value;
 }
 
 static void add_measures(struct totals *totals, const struct tsv_reader *in,
 			 const struct columns *columns)
 {
 	bool background = view_equal_nocase(tsv_cell(in, columns->type), VIEW("background"));
-	struct row row = { .count = columns->measure_count };
+	struct number value;
 	uint64_t gen;
 
 	if (!tsv_uint(in, columns->gen, &gen))
 		tsv_die_at(in, columns->gen, "a GC has no generation");
-	for (size_t i = 0; i < row.count; i++)
-		row.known[i] = tsv_number(in, columns->measure[i], &row.value[i]);
 
 	const bool is_in[KIND_COUNT] = {
 		[EVERY_GC] = true,         [GEN0] = gen == 0,
@@ -95,8 +62,17 @@ static void add_measures(struct totals *totals, const struct tsv_reader *in,
 	};
 
 	for (size_t i = 0; i < KIND_COUNT; i++)
-		if (is_in[i])
-			add_to_kind(&totals->kind[i], &row);
+		totals->kind[i].count += is_in[i];
+	FOR_EACH (column, columns->measures) {
+		if (!tsv_number(in, *column, &value))
+			continue;
+		for (size_t i = 0; i < KIND_COUNT; i++) {
+			if (is_in[i])
+				add_value(&totals->kind[i].measure[*column], value);
+			if (is_in[i] && *column == columns->pause)
+				ARRAY_PUSH(totals->kind[i].pauses, value.real);
+		}
+	}
 }
 
 static double real_or_nan(const struct tsv_reader *in, size_t column)
@@ -156,13 +132,15 @@ static bool has_repeat(uint64_t *numbers, size_t count)
 	return false;
 }
 
-void read_totals(struct totals *totals, struct tsv_reader *in, bool all)
+void read_totals(struct totals *totals, struct tsv_reader *in, const struct header *measures)
 {
-	struct columns columns = find_columns(in, all);
+	struct columns columns = find_columns(in, measures);
 	ARRAY(uint64_t) gc_numbers = { 0 };
 	uint64_t gc;
 
 	forget_times(totals);
+	for (size_t i = 0; i < KIND_COUNT; i++)
+		totals->kind[i].measure = allocate(in->header.width, sizeof(struct measure));
 	while (tsv_next(in)) {
 		if (!result_is_sample(in, columns.status))
 			continue;
@@ -178,7 +156,8 @@ void read_totals(struct totals *totals, struct tsv_reader *in, bool all)
 		forget_times(totals);
 
 	/* Rows around a background GC err both ways, and a choice of them may keep just one. */
-	struct measure *allocated = &totals->kind[EVERY_GC].measure[ALLOCATED];
+	struct measure *allocated =
+		&totals->kind[EVERY_GC].measure[tsv_find(in, "allocated_bytes")];
 
 	totals->lacks_allocation = allocated->sum.real < 0;
 	if (totals->lacks_allocation)

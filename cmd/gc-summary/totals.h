@@ -6,27 +6,6 @@
 /* A GC is of several kinds. */
 enum kind_name { EVERY_GC, GEN0, GEN1, GEN2, EPHEMERAL, BLOCKING_GEN2, BACKGROUND, KIND_COUNT };
 
-/* Columns of the gcs stream. */
-enum measure_name {
-	PAUSE,
-	ALLOCATED,
-	PROMOTED,
-	HEAP_BEFORE,
-	FIRST_OPTIONAL, /* the main metrics need none from here on */
-	SUSPEND = FIRST_OPTIONAL,
-	HEAP_AFTER,
-	HEAP_COUNT,
-	FRAGMENTATION,
-	COMMITTED_BEFORE,
-	COMMITTED_AFTER,
-	COMMITTED_IN_USE,
-	COMMITTED_DECOMMIT,
-	COMMITTED_FREE,
-	COMMITTED_GLOBAL_FREE,
-	COMMITTED_BOOKKEEPING,
-	MEASURE_COUNT,
-};
-
 /* Over the cells that are not empty. */
 struct measure {
 	size_t count;
@@ -35,7 +14,7 @@ struct measure {
 
 struct kind {
 	size_t count;
-	struct measure measure[MEASURE_COUNT];
+	struct measure *measure; /* by column */
 	ARRAY(double) pauses;
 };
 
@@ -49,5 +28,5 @@ struct totals {
 	bool lacks_allocation; /* the estimates add up to less than nothing */
 };
 
-/* Reads the optional measures too if `all` is set. */
-void read_totals(struct totals *totals, struct tsv_reader *in, bool all);
+/* Sums up those of the `measures` that the input has. */
+void read_totals(struct totals *totals, struct tsv_reader *in, const struct header *measures);

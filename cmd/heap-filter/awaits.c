@@ -76,10 +76,10 @@ static void add_method(struct buf *stack, struct view box)
 	buf_free(&name);
 }
 
-struct stacks find_awaits(const struct snapshot *snapshot)
+stack_map find_awaits(const struct snapshot *snapshot)
 {
 	bool *is_awaited = allocate(snapshot->objects.len, sizeof *is_awaited);
-	struct stacks stacks = { 0 };
+	stack_map stacks = { 0 };
 	struct buf text = { 0 };
 
 	for (size_t i = 0, inner; i < snapshot->objects.len; i++)

@@ -3,4 +3,4 @@
 #include "cmd/heap-filter/snapshot.h"
 
 /* The chains of async methods, from the outermost to the type that the innermost one awaits. */
-struct stacks find_awaits(const struct snapshot *snapshot);
+stack_map find_awaits(const struct snapshot *snapshot);

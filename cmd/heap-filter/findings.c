@@ -24,16 +24,6 @@ struct judge {
 	struct intern blamed; /* methods and roots, each of which has one row */
 };
 
-static bool has_any(struct view text, const char *words)
-{
-	struct view rest = view_of(words), word;
-
-	while (view_split(&rest, ' ', &word))
-		if (memmem(text.at, text.len, word.at, word.len))
-			return true;
-	return false;
-}
-
 static void write_finding(struct judge *self, const char *kind, struct view where)
 {
 	size_t count = self->blamed.count;
@@ -51,12 +41,12 @@ static void write_finding(struct judge *self, const char *kind, struct view wher
 static bool should_move(const struct judge *self, struct view chain, struct view where,
 			struct view awaited)
 {
-	if (has_any(chain, MEANT_TO_WAIT))
+	if (contains_any(chain, MEANT_TO_WAIT))
 		return false;
-	if (has_any(chain, REQUEST))
-		return where.len > 0 || !has_any(awaited, "Pipe Kestrel");
-	return where.len > 0 && !has_any(awaited, "DelayPromise") &&
-	       (!self->has_host || has_any(view_first(chain, strcspn(chain.at, ";")), MAIN));
+	if (contains_any(chain, REQUEST))
+		return where.len > 0 || !contains_any(awaited, "Pipe Kestrel");
+	return where.len > 0 && !contains_any(awaited, "DelayPromise") &&
+	       (!self->has_host || contains_any(view_first(chain, strcspn(chain.at, ";")), MAIN));
 }
 
 static void judge_chain(struct judge *self, struct stack chain)
@@ -75,7 +65,7 @@ static void judge_chain(struct judge *self, struct stack chain)
 			   "%s awaits a %.*s, and does not go on. Both heap snapshots have %" PRIu64
 			   " %s%s there.",
 			   where.len ? buf_str(&methods) : "Code without a name", VIEW_ARGS(frame),
-			   chain.objects, has_any(chain.text, REQUEST) ? "request" : "call",
+			   chain.objects, contains_any(chain.text, REQUEST) ? "request" : "call",
 			   chain.objects == 1 ? "" : "s");
 		write_finding(self, "hang", where);
 	}
@@ -85,14 +75,13 @@ static void judge_chain(struct judge *self, struct stack chain)
 static void judge_awaits(struct judge *self, const struct snapshot *before,
 			 const struct snapshot *after)
 {
-	struct stacks earlier = find_awaits(before), later = find_awaits(after);
+	stack_map earlier = find_awaits(before), later = find_awaits(after);
 
 	for (size_t i = 0; i < after->names.count; i++)
 		self->has_host |= view_starts_with(intern_key(&after->names, i),
 						   "Microsoft.Extensions.Hosting.");
 	stacks_sort(&later);
-	for (size_t i = 0; i < later.all.len; i++) {
-		struct stack *chain = &later.all.at[i];
+	FOR_EACH (chain, later) {
 
 		chain->objects = MIN(chain->objects, stacks_find(&earlier, chain->text).objects);
 		if (chain->objects > 0)
@@ -101,12 +90,12 @@ static void judge_awaits(struct judge *self, const struct snapshot *before,
 }
 
 /* Those that grew enough, by how much they did, the largest first. */
-static struct stacks growth_of(struct stacks before, struct stacks after)
+static stack_map growth_of(stack_map before, stack_map after)
 {
-	struct stacks grown = { 0 };
+	stack_map grown = { 0 };
 
-	for (size_t i = 0; i < after.all.len; i++) {
-		struct stack now = after.all.at[i], then = stacks_find(&before, now.text);
+	for (size_t i = 0; i < after.len; i++) {
+		struct stack now = after.at[i], then = stacks_find(&before, now.text);
 
 		now.bytes -= MIN(then.bytes, now.bytes);
 		now.objects -= MIN(then.objects, now.objects);
@@ -122,13 +111,13 @@ static void judge_path(struct judge *self, struct view type, struct stack path)
 	struct view rest = path.text, root, frame;
 
 	view_split(&rest, ';', &root);
-	if (has_any(path.text, MEANT_TO_GROW) || has_any(root, "[finalizer [no"))
+	if (contains_any(path.text, MEANT_TO_GROW) || contains_any(root, "[finalizer [no"))
 		return;
-	buf_printf(&self->message, "%.*s grew by ", VIEW_ARGS(type));
-	add_readable(&self->message, number_of_integer(path.bytes), UNIT_BYTES);
 	buf_printf(&self->message,
-		   " and %" PRIu64 " objects between the heap snapshots, held by %.*s",
-		   path.objects, VIEW_ARGS(root));
+		   "%.*s grew by %s and %" PRIu64
+		   " objects between the heap snapshots, held by %.*s",
+		   VIEW_ARGS(type), readable((double)path.bytes, UNIT_BYTES), path.objects,
+		   VIEW_ARGS(root));
 	while (view_split(&rest, ';', &frame))
 		buf_printf(&self->message, " > %.*s", VIEW_ARGS(frame));
 	buf_add_char(&self->message, '.');
@@ -138,14 +127,14 @@ static void judge_path(struct judge *self, struct view type, struct stack path)
 void write_hangs_and_leaks(struct snapshot *before, struct snapshot *after)
 {
 	struct judge self = { .out = tsv_stdout_words("finding status message where") };
-	struct stacks types = growth_of(find_types(before), find_types(after));
+	stack_map types = growth_of(find_types(before), find_types(after));
 
 	judge_awaits(&self, before, after);
-	for (size_t i = 0; i < MIN(types.all.len, MOST_TYPES); i++) {
-		struct view type = types.all.at[i].text;
-		struct stacks paths = growth_of(find_roots(before, type), find_roots(after, type));
+	for (size_t i = 0; i < MIN(types.len, MOST_TYPES); i++) {
+		struct view type = types.at[i].text;
+		stack_map paths = growth_of(find_roots(before, type), find_roots(after, type));
 
-		for (size_t j = 0; j < paths.all.len; j++)
-			judge_path(&self, type, paths.all.at[j]);
+		for (size_t j = 0; j < paths.len; j++)
+			judge_path(&self, type, paths.at[j]);
 	}
 }

@@ -39,15 +39,15 @@ static struct snapshot read_file(const char *path, bool has_graph)
 	return snapshot;
 }
 
-static void write_types(struct stacks types)
+static void write_types(stack_map types)
 {
 	struct tsv_writer out = tsv_stdout_words("type object_count total_bytes");
 
 	stacks_sort(&types);
-	for (size_t i = 0; i < types.all.len; i++) {
-		tsv_put(&out, types.all.at[i].text);
-		tsv_put_uint(&out, types.all.at[i].objects);
-		tsv_put_uint(&out, types.all.at[i].bytes);
+	for (size_t i = 0; i < types.len; i++) {
+		tsv_put(&out, types.at[i].text);
+		tsv_put_uint(&out, types.at[i].objects);
+		tsv_put_uint(&out, types.at[i].bytes);
 		tsv_end_row(&out);
 	}
 }
@@ -63,9 +63,9 @@ int main(int argc, char **argv)
 	struct snapshot snapshot = read_file(files.at[0], questions > 0);
 
 	if (held_type) {
-		struct stacks paths = find_roots(&snapshot, view_of(held_type));
+		stack_map paths = find_roots(&snapshot, view_of(held_type));
 
-		if (paths.all.len == 0)
+		if (paths.len == 0)
 			die("no object has the type %s; without --roots, the types are listed",
 			    quoted(view_of(held_type)));
 		stacks_write(paths);

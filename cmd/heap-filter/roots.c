@@ -19,13 +19,11 @@ struct path {
 struct search {
 	struct snapshot *snapshot;
 	ARRAY(struct path) paths;
-	struct intern steps;
-	ARRAY(size_t) step_ends; /* by the step's number: the path that it leads to */
-	size_t *path_of;         /* by object */
+	MAP(size_t) step_ends; /* by step: the path that it leads to */
+	size_t *path_of;       /* by object */
 	ARRAY(size_t) queue;
-	struct intern keys;         /* of the dependents */
-	ARRAY(size_t) newest_value; /* by the key's number: a place among the dependents */
-	size_t *older_value;        /* by such a place: another, or NOT_FOUND */
+	MAP(size_t) newest_value; /* by key: a place among the dependents */
+	size_t *older_value;      /* by such a place: another, or NOT_FOUND */
 };
 
 /*
@@ -47,18 +45,13 @@ static size_t find_cycle(const struct search *self, struct step step)
 static size_t extend(struct search *self, size_t from, size_t name)
 {
 	struct step step = { from, name };
-	size_t number = intern_add(&self->steps, KEY_OF(step));
+	size_t *end = MAP_ADD(self->step_ends, KEY_OF(step), find_cycle(self, step));
 
-	if (number == self->step_ends.len) {
-		size_t end = find_cycle(self, step);
-
-		if (end == NO_PATH) {
-			end = self->paths.len;
-			ARRAY_PUSH(self->paths, (struct path){ .last = step });
-		}
-		ARRAY_PUSH(self->step_ends, end);
+	if (*end == NO_PATH) {
+		*end = self->paths.len;
+		ARRAY_PUSH(self->paths, (struct path){ .last = step });
 	}
-	return self->step_ends.at[number];
+	return *end;
 }
 
 static void reach(struct search *self, size_t from, uint64_t address)
@@ -74,16 +67,15 @@ static void reach(struct search *self, size_t from, uint64_t address)
 static void follow_edges(struct search *self, size_t object)
 {
 	const struct snapshot *snapshot = self->snapshot;
-	size_t key = intern_find(&self->keys, intern_key(&snapshot->addresses, object));
+	const size_t *newest =
+		MAP_FIND(self->newest_value, intern_key(&snapshot->addresses, object));
 	size_t path = self->path_of[object];
 
 	for (size_t i = first_edge_of(snapshot, object); i < snapshot->objects.at[object].edges_end;
 	     i++)
 		reach(self, path, snapshot->edges.at[i]);
-	if (key != NOT_FOUND)
-		for (size_t i = self->newest_value.at[key]; i != NOT_FOUND;
-		     i = self->older_value[i])
-			reach(self, path, snapshot->dependents.at[i].value);
+	for (size_t i = newest ? *newest : NOT_FOUND; i != NOT_FOUND; i = self->older_value[i])
+		reach(self, path, snapshot->dependents.at[i].value);
 }
 
 static void list_values_by_key(struct search *self)
@@ -92,26 +84,20 @@ static void list_values_by_key(struct search *self)
 
 	self->older_value = allocate(snapshot->dependents.len, sizeof *self->older_value);
 	for (size_t i = 0; i < snapshot->dependents.len; i++) {
-		size_t key = intern_add(&self->keys, KEY_OF(snapshot->dependents.at[i].key));
+		size_t *newest = MAP_ADD(self->newest_value, KEY_OF(snapshot->dependents.at[i].key),
+					 NOT_FOUND);
 
-		if (key == self->newest_value.len)
-			ARRAY_PUSH(self->newest_value, NOT_FOUND);
-		self->older_value[i] = self->newest_value.at[key];
-		self->newest_value.at[key] = i;
+		self->older_value[i] = *newest;
+		*newest = i;
 	}
 }
 
 static void search_from(struct search *self, enum root_kind kind)
 {
-	const struct snapshot *snapshot = self->snapshot;
-
 	self->queue.len = 0;
-	for (size_t i = 0; i < snapshot->roots.len; i++) {
-		const struct root *root = &snapshot->roots.at[i];
-
+	FOR_EACH (root, self->snapshot->roots)
 		if (root->kind == kind)
 			reach(self, extend(self, NO_PATH, root->name), root->address);
-	}
 	for (size_t i = 0; i < self->queue.len; i++)
 		follow_edges(self, self->queue.at[i]);
 }
@@ -149,7 +135,7 @@ static void count_objects(struct search *self, struct view type)
 	}
 }
 
-static void add_path(struct stacks *stacks, const struct search *self, const struct path *path)
+static void add_path(stack_map *stacks, const struct search *self, const struct path *path)
 {
 	ARRAY(size_t) names = { 0 };
 	struct buf text = { 0 };
@@ -164,10 +150,10 @@ static void add_path(struct stacks *stacks, const struct search *self, const str
 	buf_free(&text);
 }
 
-struct stacks find_roots(struct snapshot *snapshot, struct view type)
+stack_map find_roots(struct snapshot *snapshot, struct view type)
 {
 	struct search self = { .snapshot = snapshot };
-	struct stacks stacks = { 0 };
+	stack_map stacks = { 0 };
 
 	self.path_of = allocate(snapshot->objects.len, sizeof *self.path_of);
 	ARRAY_PUSH(self.paths, (struct path){ .last = { NO_PATH, NOT_FOUND } });

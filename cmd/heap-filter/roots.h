@@ -3,4 +3,4 @@
 #include "cmd/heap-filter/snapshot.h"
 
 /* The paths from a root to objects of that type. The snapshot needs its graph. */
-struct stacks find_roots(struct snapshot *snapshot, struct view type);
+stack_map find_roots(struct snapshot *snapshot, struct view type);

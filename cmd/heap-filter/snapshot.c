@@ -14,13 +14,9 @@ struct reader {
 	bool is_other_gc; /* than the one that the snapshot forced */
 };
 
-static size_t type_of(struct snapshot *snapshot, uint64_t id)
+static struct type *type_of(struct snapshot *snapshot, uint64_t id)
 {
-	size_t type = intern_add(&snapshot->type_ids, KEY_OF(id));
-
-	if (type == snapshot->types.len)
-		ARRAY_PUSH(snapshot->types, (struct type){ .name = NOT_FOUND });
-	return type;
+	return MAP_ADD(snapshot->types, KEY_OF(id), (struct type){ .name = NOT_FOUND });
 }
 
 /* payload_list cannot find the end of records that hold names, so these are found by a field. */
@@ -45,11 +41,8 @@ static size_t read_name(struct reader *self, const char *prefix, const char *fie
 
 static void read_types(struct reader *self)
 {
-	for (uint64_t id; next_record(self->payload, "TypeID", &id);) {
-		size_t type = type_of(self->snapshot, id);
-
-		self->snapshot->types.at[type].name = read_name(self, "", "Name");
-	}
+	for (uint64_t id; next_record(self->payload, "TypeID", &id);)
+		type_of(self->snapshot, id)->name = read_name(self, "", "Name");
 }
 
 static _Noreturn void refuse_loss(const struct input *input)
@@ -87,17 +80,18 @@ static void read_nodes(struct reader *self)
 
 	while (payload_next_item(&list, &node)) {
 		uint64_t bytes = payload_uint(&node, VIEW("Size"));
-		size_t type = type_of(snapshot, payload_uint(&node, VIEW("TypeID")));
+		struct type *type = type_of(snapshot, payload_uint(&node, VIEW("TypeID")));
 		uint64_t objects = 1;
 
 		/* nettrace-to-tsv --only heap has summed them. */
 		if (!snapshot->has_graph)
 			payload_find_uint(&node, VIEW("Objects"), &objects);
-		snapshot->types.at[type].objects += objects;
-		snapshot->types.at[type].bytes += bytes;
+		type->objects += objects;
+		type->bytes += bytes;
 		if (snapshot->has_graph)
 			add_object(snapshot, &node,
-				   (struct object){ .bytes = bytes, .type = type });
+				   (struct object){ .bytes = bytes,
+						    .type = (size_t)(type - snapshot->types.at) });
 	}
 }
 
@@ -169,15 +163,15 @@ static void name_the_nameless(struct reader *self, const char *source)
 	struct snapshot *snapshot = self->snapshot;
 	size_t count = 0;
 
-	for (size_t i = 0; i < snapshot->types.len; i++) {
+	FOR_EACH (type, snapshot->types) {
 		uint64_t id;
 
-		if (snapshot->types.at[i].name != NOT_FOUND)
+		if (type->name != NOT_FOUND)
 			continue;
-		memcpy(&id, intern_key(&snapshot->type_ids, i).at, sizeof id);
+		memcpy(&id, MAP_KEY(snapshot->types, type).at, sizeof id);
 		self->name.len = 0;
 		buf_printf(&self->name, "[type 0x%" PRIx64 "]", id);
-		snapshot->types.at[i].name = intern_add(&snapshot->names, buf_view(&self->name));
+		type->name = intern_add(&snapshot->names, buf_view(&self->name));
 		count++;
 	}
 	if (count > 0)
@@ -203,8 +197,8 @@ static bool end_walk(struct reader *self)
 	if (self->next_nodes > 0 && !self->is_other_gc &&
 	    !has_other(self->payload, "Depth", OLDEST_GENERATION))
 		return true;
-	for (size_t i = 0; i < snapshot->types.len; i++)
-		snapshot->types.at[i].objects = snapshot->types.at[i].bytes = 0;
+	FOR_EACH (type, snapshot->types)
+		type->objects = type->bytes = 0;
 	intern_free(&snapshot->addresses);
 	snapshot->objects.len = snapshot->edges.len = 0;
 	snapshot->roots.len = snapshot->dependents.len = 0;
@@ -245,16 +239,14 @@ void snapshot_read(struct snapshot *snapshot, struct events *in)
 	name_the_nameless(&self, source);
 }
 
-struct stacks find_types(const struct snapshot *snapshot)
+stack_map find_types(const struct snapshot *snapshot)
 {
-	struct stacks stacks = { 0 };
+	stack_map stacks = { 0 };
 
-	for (size_t i = 0; i < snapshot->types.len; i++) {
-		struct type type = snapshot->types.at[i];
-
-		if (type.objects > 0)
-			stacks_add(&stacks, (struct stack){ intern_key(&snapshot->names, type.name),
-							    type.objects, type.bytes });
-	}
+	FOR_EACH (type, snapshot->types)
+		if (type->objects > 0)
+			stacks_add(&stacks,
+				   (struct stack){ intern_key(&snapshot->names, type->name),
+						   type->objects, type->bytes });
 	return stacks;
 }

@@ -32,9 +32,8 @@ struct dependent {
 /* It starts zeroed, but for has_graph. Without that, its size depends only on the types. */
 struct snapshot {
 	bool has_graph;
-	struct intern names; /* of types and roots */
-	struct intern type_ids;
-	ARRAY(struct type) types; /* by the id's number */
+	struct intern names;    /* of types and roots */
+	MAP(struct type) types; /* by id */
 
 	struct intern addresses;
 	ARRAY(struct object) objects; /* by the address's number */
@@ -47,7 +46,7 @@ struct snapshot {
 void snapshot_read(struct snapshot *snapshot, struct events *in);
 
 /* Each name of a type, as a stack of one frame. */
-struct stacks find_types(const struct snapshot *snapshot);
+stack_map find_types(const struct snapshot *snapshot);
 
 /* These need the graph. */
 

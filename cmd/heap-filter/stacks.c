@@ -9,22 +9,19 @@ void add_frame(struct buf *stack, struct view name)
 	buf_add_frame(stack, name);
 }
 
-void stacks_add(struct stacks *stacks, struct stack stack)
+void stacks_add(stack_map *stacks, struct stack stack)
 {
-	size_t number = intern_add(&stacks->texts, stack.text);
+	struct stack *sum = MAP_ADD(*stacks, stack.text, (struct stack){ 0 });
 
-	if (number == stacks->all.len)
-		ARRAY_PUSH(stacks->all,
-			   (struct stack){ .text = intern_key(&stacks->texts, number) });
-	stacks->all.at[number].objects += stack.objects;
-	stacks->all.at[number].bytes += stack.bytes;
+	*sum = (struct stack){ MAP_KEY(*stacks, sum), sum->objects + stack.objects,
+			       sum->bytes + stack.bytes };
 }
 
-struct stack stacks_find(const struct stacks *stacks, struct view text)
+struct stack stacks_find(const stack_map *stacks, struct view text)
 {
-	size_t number = intern_find(&stacks->texts, text);
+	const struct stack *found = MAP_FIND(*stacks, text);
 
-	return number == NOT_FOUND ? (struct stack){ .text = text } : stacks->all.at[number];
+	return found ? *found : (struct stack){ .text = text };
 }
 
 static int by_bytes(const void *a, const void *b)
@@ -36,20 +33,20 @@ static int by_bytes(const void *a, const void *b)
 	return view_compare(left->text, right->text);
 }
 
-void stacks_sort(struct stacks *stacks)
+void stacks_sort(stack_map *stacks)
 {
-	ARRAY_SORT(stacks->all, by_bytes);
+	ARRAY_SORT(*stacks, by_bytes);
 }
 
-void stacks_write(struct stacks stacks)
+void stacks_write(stack_map stacks)
 {
 	struct tsv_writer out = tsv_stdout_words("stack weight object_count " TRAITS_COLUMN);
 
 	stacks_sort(&stacks);
-	for (size_t i = 0; i < stacks.all.len; i++) {
-		tsv_put(&out, stacks.all.at[i].text);
-		tsv_put_uint(&out, stacks.all.at[i].bytes);
-		tsv_put_uint(&out, stacks.all.at[i].objects);
+	FOR_EACH (stack, stacks) {
+		tsv_put(&out, stack->text);
+		tsv_put_uint(&out, stack->bytes);
+		tsv_put_uint(&out, stack->objects);
 		tsv_put_str(&out, "weight=bytes");
 		tsv_end_row(&out);
 	}

@@ -9,19 +9,16 @@ struct stack {
 	uint64_t objects, bytes;
 };
 
-/* It starts zeroed. */
-struct stacks {
-	struct intern texts;
-	ARRAY(struct stack) all; /* by the text's number */
-};
+/* By text. */
+typedef MAP(struct stack) stack_map;
 
 void add_frame(struct buf *stack, struct view name);
-void stacks_add(struct stacks *stacks, struct stack stack);
+void stacks_add(stack_map *stacks, struct stack stack);
 
 /* One without objects if there is none with that text. */
-struct stack stacks_find(const struct stacks *stacks, struct view text);
+struct stack stacks_find(const stack_map *stacks, struct view text);
 
 /* The largest come first. They cannot be found afterwards. */
-void stacks_sort(struct stacks *stacks);
+void stacks_sort(stack_map *stacks);
 
-void stacks_write(struct stacks stacks);
+void stacks_write(stack_map stacks);

@@ -1,7 +1,8 @@
 /* jit-filter: turn a trace's events into one row for each method that the JIT compiled. */
 #include <math.h>
 
-#include "cmd/jit-filter/compilation.h"
+#include "common/dotnet/events.h"
+#include "common/dotnet/open_set.h"
 #include "common/pipe/tsv_writer.h"
 
 static struct event_choice choice = { EVERY_EVENT };
@@ -39,11 +40,53 @@ static const char *const tiers[TIER_MASK + 1] = {
 	"OptimizedTier1Instrumented",
 };
 
+/* From MethodJittingStarted to the load event of the code that it led to. */
+struct compilation {
+	struct opened link;
+	uint64_t il_bytes;
+	double start_ms;
+};
+
+/* Compilations nest and overlap, and one that fails never ends, so the oldest give way. */
+enum { MAX_UNDER_WAY = 1024 };
+
 struct methods {
 	struct tsv_writer out;
-	struct under_way under_way;
+	struct open_set under_way; /* by process, thread and method */
+	size_t under_way_count;
 	struct buf text; /* scratch */
 };
+
+static void forget(struct methods *methods, struct compilation *compilation)
+{
+	open_remove(&methods->under_way, &compilation->link);
+	methods->under_way_count--;
+}
+
+static void begin_compilation(struct methods *methods, struct events *in)
+{
+	uint64_t key[] = { event_pid(in), event_tid(in),
+			   payload_uint(&in->payload, VIEW("MethodID")) };
+	struct compilation *begun = open_add(&methods->under_way, KEY_OF(key), sizeof *begun);
+
+	begun->il_bytes = payload_uint(&in->payload, VIEW("MethodILSize"));
+	begun->start_ms = event_time_ms(in);
+	if (++methods->under_way_count > MAX_UNDER_WAY)
+		forget(methods, methods->under_way.oldest);
+}
+
+/* Its start_ms is NAN if the trace lacks its start. */
+static struct compilation end_compilation(struct methods *methods, struct events *in)
+{
+	uint64_t key[] = { event_pid(in), event_tid(in),
+			   payload_uint(&in->payload, VIEW("MethodID")) };
+	struct compilation *begun = open_find(&methods->under_way, KEY_OF(key));
+	struct compilation ended = begun ? *begun : (struct compilation){ .start_ms = NAN };
+
+	if (begun)
+		forget(methods, begun);
+	return ended;
+}
 
 static void put_text(struct methods *methods, struct events *in, struct view field)
 {
@@ -61,7 +104,7 @@ static void write_method(struct methods *methods, struct events *in)
 	if (!(flags & FLAG_JITTED) || flags >> EXTENT_SHIFT != 0)
 		return;
 
-	struct compilation compilation = end_compilation(&methods->under_way, in);
+	struct compilation compilation = end_compilation(methods, in);
 	double time_ms = event_time_ms(in);
 
 	if (!choice_has_time(&choice, time_ms))
@@ -94,7 +137,7 @@ int main(int argc, char **argv)
 		if (in.provider != PROVIDER_RUNTIME || !choice_has_pid(&choice, event_pid(&in)))
 			continue;
 		if (in.id == METHOD_JITTING_STARTED)
-			begin_compilation(&methods.under_way, &in);
+			begin_compilation(&methods, &in);
 		if (in.id == METHOD_LOAD_VERBOSE) {
 			write_method(&methods, &in);
 			has_loads = true;
@@ -103,6 +146,5 @@ int main(int argc, char **argv)
 	if (!has_loads)
 		die("%s: no JIT events%s; record them with " RUNTIME_PROVIDER ":0x10:5",
 		    events_source(&in), choice.pid == ANY_PID ? "" : " from that process");
-	events_close(&in);
 	return cli_finish(EXIT_FINE);
 }

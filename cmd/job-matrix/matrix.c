@@ -88,17 +88,14 @@ static void write_header(struct matrix *matrix)
 {
 	const struct suite *suite = matrix->suite;
 	struct header header = { 0 };
-	struct buf name = { 0 };
 
 	header_add_words(&header, "benchmark config variant iteration command");
 	for (enum job_column column = JOB_COMMAND + 1; column < JOB_COLUMN_COUNT; column++)
 		if (suite->has_column[column])
 			header_add(&header, view_of(job_column_name(column)));
-	for (size_t i = 0; i < suite->variables.count; i++) {
-		name.len = 0;
-		buf_printf(&name, JOB_ENV_PREFIX "%s", intern_key(&suite->variables, i).at);
-		header_add(&header, buf_view(&name));
-	}
+	for (size_t i = 0; i < suite->variables.count; i++)
+		header_add(&header, view_of(text_printf(JOB_ENV_PREFIX "%s",
+							intern_key(&suite->variables, i).at)));
 	matrix->out = tsv_stdout(&header);
 }
 

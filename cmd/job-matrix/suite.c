@@ -9,27 +9,18 @@ enum { MAX_VARIABLES = 1000 };
 
 struct entry *axis_add(struct axis *axis, struct view name)
 {
-	size_t number = intern_add(&axis->names, name);
-
-	if (number == axis->entries.len)
-		ARRAY_PUSH(axis->entries, (struct entry){ .name = name });
-	return &axis->entries.at[number];
+	return MAP_ADD(axis->entries, name, (struct entry){ .name = name });
 }
 
 struct entry *axis_find(const struct axis *axis, struct view name)
 {
-	size_t number = intern_find(&axis->names, name);
-
-	return number == NOT_FOUND ? NULL : &axis->entries.at[number];
+	return MAP_FIND(axis->entries, name);
 }
 
-/* Good until the next call. */
+/* The program ends with the problem, so its text is not freed. */
 static const char *is_not(struct view value, const char *expected)
 {
-	static char message[500];
-
-	snprintf(message, sizeof message, "%s is not %s", quoted(value), expected);
-	return message;
+	return text_printf("%s is not %s", quoted(value), expected);
 }
 
 static void compile_pattern(void *source)

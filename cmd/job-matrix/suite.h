@@ -31,8 +31,7 @@ struct entry {
 };
 
 struct axis {
-	struct intern names;
-	ARRAY(struct entry) entries; /* for each of `names` */
+	MAP(struct entry) entries; /* by name */
 };
 
 /* Starts zeroed but for `file`, and owns all that it points to, apart from text from the command
@@ -56,7 +55,7 @@ bool suite_is_setting(struct view key);
 
 /*
  * Adds a setting to a layer. `value` must outlive the suite. If it is bad, returns what is
- * wrong, good until the next call; otherwise NULL.
+ * wrong; otherwise NULL.
  */
 const char *suite_set(struct suite *suite, struct layer *layer, struct view key, struct view value);
 

@@ -10,8 +10,7 @@
 
 struct expansion {
 	struct buf *to;
-	struct intern seen;      /* the seeds given to placeholders so far */
-	ARRAY(uint64_t) repeats; /* for each of `seen` */
+	MAP(uint64_t) repeats; /* of each seed that placeholders have had */
 	const char *problem;
 };
 
@@ -36,10 +35,7 @@ static uint64_t pick(uint64_t seed, uint64_t most)
 
 static bool refuse(struct expansion *expansion, struct view placeholder, const char *why)
 {
-	static char message[500];
-
-	snprintf(message, sizeof message, "%s %s", quoted(placeholder), why);
-	expansion->problem = message;
+	expansion->problem = text_printf("%s %s", quoted(placeholder), why);
 	return false;
 }
 
@@ -123,11 +119,8 @@ static bool expand_range(struct expansion *expansion, struct view placeholder, s
 static uint64_t seed_for(struct expansion *expansion, struct view placeholder, uint64_t outer_seed)
 {
 	uint64_t seed = derive_seed(outer_seed, placeholder);
-	size_t number = intern_add(&expansion->seen, KEY_OF(seed));
 
-	if (number == expansion->repeats.len)
-		ARRAY_PUSH(expansion->repeats, 0);
-	return derive_nth_seed(seed, expansion->repeats.at[number]++);
+	return derive_nth_seed(seed, (*MAP_ADD(expansion->repeats, KEY_OF(seed), 0))++);
 }
 
 /* Expands the placeholder at the front of *text, and removes it. */
@@ -171,7 +164,7 @@ const char *template_expand(struct buf *to, struct view template, uint64_t seed)
 	struct expansion expansion = { .to = to };
 
 	expand(&expansion, template, seed, 0);
-	intern_free(&expansion.seen);
+	intern_free(&expansion.repeats.keys);
 	free(expansion.repeats.at);
 	return expansion.problem;
 }

@@ -12,7 +12,7 @@ uint64_t derive_seed(uint64_t seed, struct view part);
 
 /*
  * Adds the template with a pick in place of each placeholder. Returns NULL, or else what is wrong
- * with the template, good until the next call.
+ * with the template.
  *
  * A pick follows from the seed, the placeholder's own text and how many like it come before. So
  * templates that differ elsewhere, as the commands of two variants do, still pick alike.

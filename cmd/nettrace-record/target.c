@@ -40,14 +40,12 @@ bool target_awaits_tool(const struct task *target)
 
 static void refuse_other_user(pid_t id)
 {
-	struct buf path = { 0 };
 	struct stat folder;
 
-	buf_printf(&path, "/proc/%d", id);
-	if (geteuid() != 0 && stat(buf_str(&path), &folder) == 0 && folder.st_uid != geteuid())
+	if (geteuid() != 0 && stat(text_printf("/proc/%d", id), &folder) == 0 &&
+	    folder.st_uid != geteuid())
 		die("process %d belongs to another user (uid %u); run as that user, or as root", id,
 		    folder.st_uid);
-	buf_free(&path);
 }
 
 static void refuse_switched_off(pid_t id)
@@ -61,7 +59,6 @@ static void refuse_switched_off(pid_t id)
 	for (size_t i = 0; i < LENGTH_OF(switches); i++)
 		if (view_is(initial_variable(&store, id, switches[i]), "0"))
 			die("process %d has diagnostics switched off by %s=0", id, switches[i]);
-	buf_free(&store);
 }
 
 /* A program published as one file has no libcoreclr, but its threads have the runtime's names. */
@@ -73,8 +70,6 @@ static bool runs_dotnet(pid_t id)
 
 	for (size_t i = 0; i < threads.len; i++)
 		found |= view_starts_with(view_of(threads.at[i].name), ".NET ");
-	free(threads.at);
-	buf_free(&maps);
 	return found;
 }
 
@@ -96,8 +91,7 @@ static _Noreturn void explain(const struct task *target, int error)
 		    id, buf_str(&path));
 	if (endpoint_has_leftover(id))
 		die("process %d (%s) is not .NET; a stale socket is left from an earlier process "
-		    "with "
-		    "that number",
+		    "with that number",
 		    id, target->name);
 	die("process %d (%s) is not .NET; --list shows those that are", id, target->name);
 }
@@ -139,12 +133,11 @@ void list_targets(void)
 	struct tsv_writer out = tsv_stdout_words("pid command");
 	task_list processes = list_processes();
 
-	for (size_t i = 0; i < processes.len; i++) {
-		if (!endpoint_is_usable(&processes.at[i]))
+	FOR_EACH (process, processes) {
+		if (!endpoint_is_usable(process))
 			continue;
-		tsv_put_int(&out, processes.at[i].id);
-		put_command(&out, processes.at[i].id);
+		tsv_put_int(&out, process->id);
+		put_command(&out, process->id);
 		tsv_end_row(&out);
 	}
-	free(processes.at);
 }

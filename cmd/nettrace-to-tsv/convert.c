@@ -57,7 +57,8 @@ static void write_start(struct conversion *self, const struct trace_info *info)
 	}
 	add_known_number(json, "sample_period_ns", info->sample_period_ns);
 	if (self->settings->only != FOR_ANYTHING)
-		buf_printf(json, ",\"only\":\"%s\"", purpose_name(self->settings->only));
+		buf_printf(json, ",\"only\":\"%.*s\"",
+			   VIEW_ARGS(word_at(PURPOSE_NAMES, (size_t)self->settings->only)));
 	if (self->settings->partial)
 		buf_printf(json, ",\"partial\":\"%s\"",
 			   input_progress(self->in) >= 0 ? "file" : "stream");
@@ -188,14 +189,11 @@ static void judge(const struct conversion *self, const struct trace_totals *tota
 	struct buf trouble = { 0 };
 
 	buf_add_str(&trouble, totals->damage);
-	if (totals->lost > 0) {
-		buf_separate(&trouble, "; ");
-		buf_printf(&trouble,
-			   "%" PRIu64
-			   " events were lost: the runtime drops them when its buffer is full, "
-			   "and drops any event over 64 KiB",
+	if (totals->lost > 0)
+		buf_printf(buf_separate(&trouble, "; "),
+			   "%" PRIu64 " events were lost: the runtime drops them when its buffer "
+				      "is full, and drops any event over 64 KiB",
 			   totals->lost);
-	}
 	if (trouble.len > 0 && !self->settings->partial)
 		die("%s: %s (--partial accepts an incomplete trace)", self->in->name,
 		    buf_str(&trouble));

@@ -25,8 +25,7 @@ void counts_write(struct counts *counts)
 	struct kind_count *kinds = counts->kinds.at;
 	size_t len = counts->kinds.len;
 
-	if (len > 0)
-		qsort(kinds, len, sizeof *kinds, compare_kinds);
+	ARRAY_SORT(counts->kinds, compare_kinds);
 	for (size_t i = 0; i < len; i++) {
 		if (i + 1 < len && compare_kinds(&kinds[i], &kinds[i + 1]) == 0) {
 			kinds[i + 1].count += kinds[i].count;

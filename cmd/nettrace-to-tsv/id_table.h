@@ -6,8 +6,7 @@
 enum { ID_TABLE_RECENT = 256 };
 
 struct id_table {
-	struct intern ids;
-	ARRAY(void *) rows;
+	MAP(void *) rows;
 	struct arena arena;
 	struct recent_row {
 		uint64_t id;

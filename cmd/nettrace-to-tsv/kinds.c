@@ -19,9 +19,9 @@ enum {
 /* A trace may describe a kind again and again, so each is kept once, under its description. */
 static const struct event_kind *find_described(const struct trace *trace, struct view description)
 {
-	size_t number = intern_find(&trace->descriptions, description);
+	const struct event_kind **known = MAP_FIND(trace->kinds, description);
 
-	return number == NOT_FOUND ? NULL : trace->kinds.at[number];
+	return known ? *known : NULL;
 }
 
 static const struct event_kind *add_kind(struct trace *trace, struct view description,
@@ -35,9 +35,9 @@ static const struct event_kind *add_kind(struct trace *trace, struct view descri
 	struct event_kind *kind = arena_allocate(&trace->kind_memory, sizeof *kind);
 
 	*kind = parsed;
-	kind->number = intern_add(&trace->descriptions, description);
+	kind->number = trace->kinds.len;
 	manifest_describe(kind, trace->info.pointer_size, &trace->kind_memory);
-	ARRAY_PUSH(trace->kinds, kind);
+	MAP_ADD(trace->kinds, description, kind);
 	trace->handlers.define(trace->handlers.context, kind);
 	return kind;
 }

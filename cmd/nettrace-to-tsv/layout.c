@@ -56,10 +56,7 @@ static struct view make_key(struct arena *arena, char opener, struct view name)
 
 static void link_member(struct object_builder *builder, struct field *member)
 {
-	if (builder->last)
-		builder->last->next = member;
-	else
-		builder->object->members = member;
+	*(builder->last ? &builder->last->next : &builder->object->members) = member;
 	builder->last = member;
 }
 

@@ -51,10 +51,6 @@ int main(int argc, char **argv)
 		cli_usage_error("--count has no place for --stacks or --field");
 	settings.stacks |= settings.only == FOR_CPU || settings.only == FOR_WAITS;
 	settings.progress = !quiet && progress_is_useful();
-
-	struct input *in = input_open(files.at[0]);
-
-	convert(in, &settings);
-	input_close(in);
+	convert(input_open(files.at[0]), &settings);
 	return cli_finish(EXIT_FINE);
 }

@@ -60,9 +60,8 @@ struct trace {
 	struct block block;
 	struct buf damage; /* "byte N: cause" of the first, which ends the reading */
 
-	struct id_table metadata;   /* of const struct event_kind * */
-	struct intern descriptions; /* what each kind was made from */
-	ARRAY(struct event_kind *) kinds;
+	struct id_table metadata;             /* of const struct event_kind * */
+	MAP(const struct event_kind *) kinds; /* by what each was made from */
 	struct arena kind_memory;
 	struct buf name; /* scratch */
 

@@ -32,9 +32,3 @@ static inline struct settings default_settings(void)
 {
 	return (struct settings){ .from_ms = -HUGE_VAL, .to_ms = HUGE_VAL, .only = FOR_ANYTHING };
 }
-
-static inline const char *purpose_name(enum purpose purpose)
-{
-	return (const char *const[]){ "gc",       "jit",  "cpu",   "spans",
-				      "counters", "heap", "roots", "waits" }[purpose];
-}

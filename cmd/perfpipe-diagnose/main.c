@@ -172,8 +172,7 @@ static void add_old_waits(struct pipeline *explain, pid_t pid, lock_waits before
 	lock_waits after = read_lock_waits(pid);
 	struct unanswered clients = find_unanswered(pid, now() - since);
 
-	for (size_t i = 0; i < after.len; i++) {
-		const struct lock_wait *wait = &after.at[i];
+	FOR_EACH (wait, after) {
 		const struct lock_wait *earlier = lock_wait_of(before, wait->waiter);
 
 		if (earlier && earlier->sleeps == wait->sleeps)
@@ -246,7 +245,6 @@ static int summarize(bool is_live)
 			"Only --heap finds leaks, and older hangs whose clients have given up.\n");
 	buf_printf(to, "report: %s\n", in_out("report.html"));
 	output_commit(&standard_output);
-	tsv_close(in);
 	return tally.count[STATUS_PASS] > 0 || tally.no_fail ? EXIT_FINE : EXIT_BAD_RESULT;
 }
 

@@ -13,15 +13,11 @@ const char *part_name(size_t part)
 	return names[part];
 }
 
-void causes_add(struct causes *causes, size_t route, struct label label, struct amount amount)
+void causes_add(cause_map *causes, size_t route, struct label label, struct amount amount)
 {
 	size_t key[] = { route, label.part, label.where, label.what };
-	size_t number = intern_add(&causes->keys, KEY_OF(key));
-
-	if (number == causes->all.len)
-		ARRAY_PUSH(causes->all, (struct cause){ .route = route, .label = label });
-
-	struct cause *cause = &causes->all.at[number];
+	struct cause *cause =
+		MAP_ADD(*causes, KEY_OF(key), (struct cause){ .route = route, .label = label });
 
 	cause->sum.ms += amount.ms;
 	cause->sum.count += amount.count;
@@ -34,10 +30,9 @@ void causes_add(struct causes *causes, size_t route, struct label label, struct 
 	cause->stuck += amount.stuck_ms >= STUCK_MS;
 }
 
-const struct cause *causes_find_route(const struct causes *causes, size_t route)
+const struct cause *causes_find_route(const cause_map *causes, size_t route)
 {
-	size_t key[] = { route, PART_WHOLE, 0, 0 },
-	       number = intern_find(&causes->keys, KEY_OF(key));
+	size_t key[] = { route, PART_WHOLE, 0, 0 };
 
-	return number == NOT_FOUND ? NULL : &causes->all.at[number];
+	return MAP_FIND(*causes, KEY_OF(key));
 }

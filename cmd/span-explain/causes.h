@@ -55,14 +55,11 @@ struct cause {
 	uint64_t requests, slow, stuck; /* those that have it; for SLOW_MS; for good */
 };
 
-/* It starts zeroed. */
-struct causes {
-	struct intern keys;
-	ARRAY(struct cause) all;
-};
+/* By route and label. */
+typedef MAP(struct cause) cause_map;
 
 /* Adds what one request has. */
-void causes_add(struct causes *causes, size_t route, struct label label, struct amount amount);
+void causes_add(cause_map *causes, size_t route, struct label label, struct amount amount);
 
 /* The PART_WHOLE of a route, or NULL. */
-const struct cause *causes_find_route(const struct causes *causes, size_t route);
+const struct cause *causes_find_route(const cause_map *causes, size_t route);

@@ -9,8 +9,6 @@
 /* The pool is starved once it has blocked threads and has taken no work for this long. */
 enum { STARVED_AFTER_MS = 5 };
 
-enum { MODULE_LOAD = 152 };
-
 static void note_event(struct explanation *result, struct events *in)
 {
 	symbols_learn(&result->places.symbols, in);
@@ -197,15 +195,13 @@ static void follow_span(struct follower *self, struct thread *thread, struct req
 /* The first sample of its thread tells where a wait is that began before the trace. */
 static struct wait *begin_old_lock(struct follower *self)
 {
-	const struct explanation *result = self->result;
 	uint64_t tid = event_tid(self->in);
 
 	if (wait_of_thread(&self->waits, event_pid(self->in), tid))
 		return NULL;
-	for (size_t i = 0; i < result->old_locks.len; i++)
-		if (result->old_locks.at[i].waiter == tid)
-			return waits_add_lock(&self->waits, self->in,
-					      result->old_locks.at[i].owner);
+	FOR_EACH (lock, self->result->old_locks)
+		if (lock->waiter == tid)
+			return waits_add_lock(&self->waits, self->in, lock->owner);
 	return NULL;
 }
 

@@ -13,7 +13,7 @@ struct old_lock {
 struct explanation {
 	ARRAY(struct old_lock) old_locks;
 	struct places places;
-	struct causes causes;
+	cause_map causes;
 	double duration_ms, starved_ms, paused_ms;
 	uint64_t requests, lost;
 	size_t most_blocked;    /* threads of the pool at once */

@@ -16,6 +16,3 @@ struct finding {
 
 /* Adds what is wrong, and the evidence. */
 void add_sentences(struct buf *to, const struct explanation *all, const struct finding *finding);
-
-/* Adds "1.2 s". */
-void add_ms(struct buf *to, double ms);

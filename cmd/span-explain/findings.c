@@ -4,6 +4,7 @@
 
 #include "cmd/span-explain/finding.h"
 #include "common/stream/result.h"
+#include "common/stream/units.h"
 
 /*
  * A cause is trouble if it takes `mean_ms` of a route's requests. So it is if it keeps threads
@@ -33,8 +34,6 @@ static const double GC_SHARE = 0.15, STARVED_SHARE = 0.1, LEAST_SHARE = 0.15;
 struct judge {
 	const struct explanation *all;
 	ARRAY(struct finding) findings; /* at first, one for each cause */
-	struct arena texts;
-	struct buf text;
 };
 
 /* The slowest request is left out, as the first one pays for the JIT. */
@@ -119,8 +118,7 @@ static size_t holder_of(const struct explanation *all, size_t waiter)
 	size_t holder = 0;
 	uint64_t most = 0;
 
-	for (size_t i = 0; i < all->causes.all.len; i++) {
-		const struct cause *cause = &all->causes.all.at[i];
+	FOR_EACH (cause, all->causes) {
 		uint64_t votes = cause->sum.count * (cause->label.what == waiter ? 1 : 4);
 
 		if (cause->label.part == PART_HOLDER && cause->label.where == waiter &&
@@ -163,8 +161,7 @@ static void judge_route(struct judge *judge, struct finding *whole)
 
 	if (!is_slow(whole->cause, whole->cause, SLOW_ROUTE_MS) || !judge->all->has_waits)
 		return;
-	for (size_t i = 0; i < judge->findings.len; i++) {
-		struct finding *finding = &judge->findings.at[i];
+	FOR_EACH (finding, judge->findings) {
 
 		if (finding->route != whole->cause || finding->cause->label.part >= PART_OTHER)
 			continue;
@@ -230,11 +227,10 @@ static int by_cost(const void *left, const void *right)
 /* One trouble is one finding, whatever routes it is on and whatever effects it has. */
 static void merge(struct judge *judge, bool by_effect)
 {
-	struct finding *all = judge->findings.at, *end = all + judge->findings.len;
-
-	qsort(all, judge->findings.len, sizeof *all, by_cost);
-	for (struct finding *first = all; first < end; first++) {
-		for (struct finding *other = all; first->kind && other < end; other++) {
+	ARRAY_SORT(judge->findings, by_cost);
+	FOR_EACH (first, judge->findings) {
+		for (struct finding *other = judge->findings.at;
+		     first->kind && other < ARRAY_END(judge->findings); other++) {
 			bool is_twin = other->kind && other->where == first->where &&
 				       first->cause->label.part != PART_WHOLE &&
 				       strcmp(other->kind, first->kind) == 0;
@@ -255,18 +251,12 @@ static void merge(struct judge *judge, bool by_effect)
 	}
 }
 
-static const char *keep(struct judge *judge, struct view text)
-{
-	return arena_copy(&judge->texts, text).at;
-}
-
 static void judge_causes(struct judge *judge)
 {
 	const struct explanation *all = judge->all;
 	struct finding start = { .kind = "startup" };
 
-	for (const struct cause *cause = all->causes.all.at; cause < ARRAY_END(all->causes.all);
-	     cause++) {
+	FOR_EACH (cause, all->causes) {
 		if (cause->label.part < PART_RUNTIME || cause->label.part > PART_CONSTRUCTOR) {
 			ARRAY_PUSH(judge->findings, judge_cause(all, cause));
 			continue;
@@ -279,20 +269,18 @@ static void judge_causes(struct judge *judge)
 		start.where = start.cause->label.where;
 		ARRAY_PUSH(judge->findings, start);
 	}
-	for (size_t i = 0; i < judge->findings.len; i++)
-		if (judge->findings.at[i].cause->label.part == PART_WHOLE)
-			judge_route(judge, &judge->findings.at[i]);
-	if (judge->findings.len == 0)
-		return;
+	FOR_EACH (finding, judge->findings)
+		if (finding->cause->label.part == PART_WHOLE)
+			judge_route(judge, finding);
 	merge(judge, false);
 	merge(judge, true);
-	for (struct finding *finding = judge->findings.at; finding < ARRAY_END(judge->findings);
-	     finding++) {
+	FOR_EACH (finding, judge->findings) {
+		struct buf text = { 0 };
+
 		if (!finding->kind)
 			continue;
-		judge->text.len = 0;
-		add_sentences(&judge->text, all, finding);
-		finding->message = keep(judge, buf_view(&judge->text));
+		add_sentences(&text, all, finding);
+		finding->message = buf_str(&text);
 		finding->method = name_of(&all->places, finding->where);
 	}
 }
@@ -308,8 +296,7 @@ static void add_unjudged(struct judge *judge, const char *message)
 /* Whether the trace has waits in that method, and so knows better whether they end. */
 static bool has_seen_waits(const struct explanation *all, const char *method)
 {
-	for (const struct cause *cause = all->causes.all.at; cause < ARRAY_END(all->causes.all);
-	     cause++)
+	FOR_EACH (cause, all->causes)
 		if (cause->label.part < PART_GC && (cause->sum.count > 0 || is_hang(all, cause)) &&
 		    (*method ? strcmp(name_of(&all->places, cause->label.where), method) == 0
 			     : cause->route && cause->label.part == PART_AWAIT))
@@ -324,9 +311,9 @@ static void add_file(struct judge *judge, const char *path)
 	size_t where = tsv_require(in, "where"), cost = tsv_find(in, "cost_ms");
 
 	while (tsv_next(in)) {
-		struct finding finding = { .kind = keep(judge, tsv_cell(in, kind)),
-					   .method = keep(judge, tsv_cell(in, where)),
-					   .message = keep(judge, tsv_cell(in, status + 1)) };
+		struct finding finding = { .kind = view_dup(tsv_cell(in, kind)),
+					   .method = view_dup(tsv_cell(in, where)),
+					   .message = view_dup(tsv_cell(in, status + 1)) };
 
 		if (strcmp(finding.kind, "hang") == 0) {
 			if (has_seen_waits(judge->all, finding.method))
@@ -365,11 +352,20 @@ static void add_gaps(struct judge *judge)
 			     "not be judged. Record under load.");
 }
 
+static void write_finding(struct tsv_writer *out, const struct finding *finding, enum status status)
+{
+	tsv_put_str(out, finding->kind);
+	result_put(out, &(struct tally){ 0 }, status, view_of(finding->message));
+	tsv_put_str(out, finding->method);
+	tsv_put_fixed(out, finding->cost_ms > 0 ? finding->cost_ms : NAN, 1);
+	tsv_end_row(out);
+}
+
 void write_findings(struct output *to, const struct explanation *all, struct additions additions)
 {
 	struct judge judge = { .all = all };
 	struct header header = { 0 };
-	struct tally tally = { 0 };
+	struct finding none = { .kind = "none", .method = "" };
 
 	judge_causes(&judge);
 	for (size_t i = 0; i < additions.files.len; i++)
@@ -377,35 +373,20 @@ void write_findings(struct output *to, const struct explanation *all, struct add
 	for (size_t i = 0; i < additions.unjudged.len; i++)
 		add_unjudged(&judge, additions.unjudged.at[i]);
 	add_gaps(&judge);
-	judge.text.len = 0;
-	buf_printf(&judge.text, "Nothing found in %" PRIu64 " request%s over ", all->requests,
-		   all->requests == 1 ? "" : "s");
-	add_ms(&judge.text, all->duration_ms);
-	buf_add_char(&judge.text, '.');
-	ARRAY_PUSH(judge.findings, (struct finding){ .kind = "none",
-						     .cost_ms = -INFINITY,
-						     .method = "",
-						     .message = buf_str(&judge.text) });
 	ARRAY_SORT(judge.findings, by_cost);
 	header_add_words(&header, "finding status message where cost_ms");
 
 	struct tsv_writer out = tsv_start(to, &header);
 
-	for (const struct finding *finding = judge.findings.at;; finding++) {
-		bool is_none = strcmp(finding->kind, "none") == 0;
-
-		if (is_none && finding > judge.findings.at)
-			break;
-		tsv_put_str(&out, finding->kind);
-		result_put(&out, &tally,
-			   is_none                                  ? STATUS_PASS
-			   : strcmp(finding->kind, "unjudged") == 0 ? STATUS_SKIP
-								    : STATUS_FAIL,
-			   view_of(finding->message));
-		tsv_put_str(&out, finding->method);
-		tsv_put_fixed(&out, finding->cost_ms > 0 ? finding->cost_ms : NAN, 1);
-		tsv_end_row(&out);
-		if (is_none)
-			break;
-	}
+	FOR_EACH (finding, judge.findings)
+		if (finding->kind)
+			write_finding(&out, finding,
+				      strcmp(finding->kind, "unjudged") == 0 ? STATUS_SKIP
+									     : STATUS_FAIL);
+	if (judge.findings.len > 0 && judge.findings.at[0].kind)
+		return;
+	none.message =
+		text_printf("Nothing found in %" PRIu64 " request%s over %s.", all->requests,
+			    all->requests == 1 ? "" : "s", readable(all->duration_ms, UNIT_MS));
+	write_finding(&out, &none, STATUS_PASS);
 }

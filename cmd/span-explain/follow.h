@@ -32,8 +32,7 @@ struct follower {
 	struct spans spans;
 	struct waits waits;
 	struct ticks ticks;
-	struct intern thread_keys;
-	ARRAY(struct thread *) threads;
+	MAP(struct thread *) threads;
 	struct request *outside; /* takes the awaits, calls and queries of no request */
 	size_t backlog;          /* of the pool's queue */
 	double progress_ms;      /* when that last moved */

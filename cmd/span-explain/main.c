@@ -62,11 +62,9 @@ static void write_causes(struct output *to, const struct explanation *all)
 
 	struct tsv_writer out = tsv_start(to, &header);
 
-	for (size_t i = 0; i < all->causes.all.len; i++)
-		if (all->causes.all.at[i].label.part < PART_EXCEPTION &&
-		    all->causes.all.at[i].sum.ms > 0)
-			write_cause(&out, &all->places, &all->causes.all.at[i]);
-	header_free(&header);
+	FOR_EACH (cause, all->causes)
+		if (cause->label.part < PART_EXCEPTION && cause->sum.ms > 0)
+			write_cause(&out, &all->places, cause);
 }
 
 static struct old_lock parse_lock(struct view text)
@@ -109,6 +107,5 @@ int main(int argc, char **argv)
 		write_findings(output = output_create(findings_path), &all, additions);
 		output_close(output);
 	}
-	events_close(&in);
 	return cli_finish(EXIT_FINE);
 }

@@ -63,28 +63,18 @@ static unsigned marks_of(struct frame frame)
 
 size_t name_number(struct places *places, struct view name)
 {
-	size_t number = intern_add(&places->names, name);
+	size_t *owner = MAP_ADD(places->owner_of, name, 0);
 
-	if (number == places->owner_of.len)
-		ARRAY_PUSH(places->owner_of, 0);
-	return number;
+	return (size_t)(owner - places->owner_of.at);
 }
 
-static struct function function_of(struct places *places, struct frame frame)
+static struct function new_function(struct places *places, struct frame frame)
 {
-	size_t number = intern_add(&places->functions, KEY_OF(frame.function.at));
+	bool is_task = view_starts_with(frame.function, "System.Threading.Tasks.Task");
 
-	if (number == places->known.len) {
-		places->text.len = 0;
-		add_source_name(&places->text,
-				view_starts_with(frame.function, "System.Threading.Tasks.Task")
-					? VIEW("Task.Result or Task.Wait")
-					: frame.function);
-		ARRAY_PUSH(places->known,
-			   (struct function){ name_number(places, buf_view(&places->text)),
-					      marks_of(frame) });
-	}
-	return places->known.at[number];
+	places->text.len = 0;
+	add_source_name(&places->text, is_task ? VIEW("Task.Result or Task.Wait") : frame.function);
+	return (struct function){ name_number(places, buf_view(&places->text)), marks_of(frame) };
 }
 
 void places_start(struct places *places)
@@ -126,17 +116,16 @@ struct place place_of(struct places *places, const struct events *in, struct vie
 	size_t named = 0;
 
 	for (size_t depth = 0; addresses.len > 0; depth++) {
-		const char *mark = memrchr(addresses.at, ';', addresses.len);
-		size_t rest = mark ? (size_t)(mark - addresses.at) : 0;
-		struct frame frame = symbols_frame_at(&places->symbols, event_pid(in),
-						      view_after(addresses, rest + !!mark),
+		struct view address = view_last_field(addresses, ';');
+		struct frame frame = symbols_frame_at(&places->symbols, event_pid(in), address,
 						      in->table->input->line);
 
-		addresses.len = rest;
+		addresses.len -= MIN(address.len + 1, addresses.len);
 		if (frame.function.len == 0)
 			continue;
 
-		struct function function = function_of(places, frame);
+		struct function function = *MAP_ADD(places->functions, KEY_OF(frame.function.at),
+						    new_function(places, frame));
 
 		/* The innermost frame may be a native call's precompiled stub, which has no name.
 		 */

@@ -16,7 +16,7 @@ enum {
 	IN_LIBRARY = 1 << 8, /* any that is not about threads or tasks */
 };
 
-/* Names are numbers in `names`, where 0 is the empty one. */
+/* Names are numbers among the keys of `owner_of`, where 0 is the empty one. */
 struct place {
 	size_t where;       /* the user's innermost method */
 	size_t callee;      /* the method of a library that it called */
@@ -30,9 +30,8 @@ struct place {
 /* It starts zeroed. Call places_start once `symbols` has learnt all events. */
 struct places {
 	struct symbols symbols;
-	struct intern names, functions;
-	ARRAY(struct function) known; /* by number in `functions` */
-	ARRAY(size_t) owner_of;       /* by name: a method's latest caller, or a route's handler */
+	MAP(struct function) functions; /* by the address of a frame's name */
+	MAP(size_t) owner_of; /* by name: a method's latest caller, or a route's handler */
 	struct buf text;
 };
 
@@ -45,5 +44,5 @@ size_t name_number(struct places *places, struct view name);
 
 static inline const char *name_of(const struct places *places, size_t number)
 {
-	return intern_key(&places->names, number).at;
+	return intern_key(&places->owner_of.keys, number).at;
 }

@@ -61,8 +61,7 @@ size_t request_where(const struct request *request, size_t part)
 	size_t where = request->handler;
 	double most_ms = 0;
 
-	for (size_t i = 0; i < request->shares.len; i++) {
-		const struct share *share = &request->shares.at[i];
+	FOR_EACH (share, request->shares) {
 
 		if (share->label.part == part && share->label.where && share->amount.ms > most_ms) {
 			where = share->label.where;
@@ -72,20 +71,17 @@ size_t request_where(const struct request *request, size_t part)
 	return where;
 }
 
-void request_finish(struct request *request, const struct clocks *clocks, struct causes *causes,
+void request_finish(struct request *request, const struct clocks *clocks, cause_map *causes,
 		    size_t route, bool ended)
 {
 	const struct claim *last = request_claim(request);
 
 	if (!ended && last && !last->may_last)
 		request_amount(request, last->label)->stuck_ms = clocks->now_ms - last->since_ms;
-	for (size_t i = 0; i < request->shares.len; i++) {
-		struct share share = request->shares.at[i];
-
-		/* Without a request of its own, a pause is counted once, for the process. */
-		if (route || share.label.part != PART_GC)
-			causes_add(causes, route, share.label, share.amount);
-	}
+	/* Without a request of its own, a pause is counted once, for the process. */
+	FOR_EACH (share, request->shares)
+		if (route || share->label.part != PART_GC)
+			causes_add(causes, route, share->label, share->amount);
 	for (size_t rank = 0; rank <= RANK_NONE; rank++)
 		for (struct claim *claim = request->top[rank]; claim; claim = claim->below)
 			claim->request = NULL;

@@ -69,7 +69,7 @@ struct amount *request_amount(struct request *request, struct label label);
 size_t request_where(const struct request *request, size_t part);
 
 /* Adds a charged request to the causes, and frees it. */
-void request_finish(struct request *request, const struct clocks *clocks, struct causes *causes,
+void request_finish(struct request *request, const struct clocks *clocks, cause_map *causes,
 		    size_t route, bool ended);
 
 /* Starts a claim that has its request, rank and label: on top, or just under `above`. */

@@ -3,15 +3,14 @@
 #include "cmd/span-explain/finding.h"
 #include "common/stream/units.h"
 
-void add_ms(struct buf *to, double ms)
+static const char *in_ms(double ms)
 {
-	add_readable(to, number_of_real(ms), UNIT_MS);
+	return readable(ms, UNIT_MS);
 }
 
-static void add_count(struct buf *to, uint64_t count, const char *noun)
+static const char *plural(uint64_t count)
 {
-	add_readable(to, number_of_integer(count), UNIT_NONE);
-	buf_printf(to, " %s%s", noun, count == 1 ? "" : "s");
+	return count == 1 ? "" : "s";
 }
 
 static void add_method(struct buf *to, const struct explanation *all, size_t where)
@@ -66,51 +65,43 @@ static void add_evidence(struct buf *to, const struct explanation *all,
 {
 	const struct cause *cause = finding->cause, *route = finding->route;
 	const char *name = name_of(&all->places, cause->route);
+	uint64_t stuck = MAX(cause->stuck, 1), count = cause->sum.count;
 
-	if (finding->is_deadlock) {
-		buf_add_str(to, "It had lasted ");
-		add_ms(to, cause->sum.stuck_ms);
-		buf_add_str(to, " when the trace ended");
-	} else if (finding->is_hang) {
-		add_count(to, MAX(cause->stuck, 1), route ? "request" : "wait");
-		buf_printf(to, "%s%s had not ended with the trace, after up to ",
-			   route ? " to " : "", name);
-		add_ms(to, cause->sum.stuck_ms);
-	} else if (cause->label.part == PART_EXCEPTION) {
-		add_count(to, cause->sum.count, "exception");
-		buf_add_str(to, " came in ");
-		if (route)
-			add_count(to, cause->requests, "request");
-		else
-			add_ms(to, all->duration_ms);
-		buf_printf(to, "%s%s", route ? " to " : "", name);
-	} else if (route) {
-		buf_printf(to, "That takes %.0f%% of the time of %s: ",
-			   fmin(100 * cause->sum.ms / route->sum.ms, 100), name);
-		add_ms(to, cause->sum.ms / (double)route->requests);
-		buf_add_str(to, " on average and up to ");
-		add_ms(to, cause->most_ms);
-		buf_add_str(to, ", over ");
-		add_count(to, route->requests, "request");
-	} else {
-		buf_add_str(to, cause->label.part == PART_GC ? "Its GCs pause the process for "
-							     : "That takes ");
-		add_ms(to, cause->sum.ms);
-		buf_add_str(to, " in a trace of ");
-		add_ms(to, all->duration_ms);
-	}
-	buf_add_char(to, '.');
+	if (finding->is_deadlock)
+		buf_printf(to, "It had lasted %s when the trace ended.",
+			   in_ms(cause->sum.stuck_ms));
+	else if (finding->is_hang)
+		buf_printf(to, "%s %s%s%s%s had not ended with the trace, after up to %s.",
+			   readable_count(stuck), route ? "request" : "wait", plural(stuck),
+			   route ? " to " : "", name, in_ms(cause->sum.stuck_ms));
+	else if (cause->label.part == PART_EXCEPTION && route)
+		buf_printf(to, "%s exception%s came in %s request%s to %s.", readable_count(count),
+			   plural(count), readable_count(cause->requests), plural(cause->requests),
+			   name);
+	else if (cause->label.part == PART_EXCEPTION)
+		buf_printf(to, "%s exception%s came in %s.", readable_count(count), plural(count),
+			   in_ms(all->duration_ms));
+	else if (route)
+		buf_printf(to,
+			   "That takes %.0f%% of the time of %s: %s on average and up to %s, over "
+			   "%s request%s.",
+			   fmin(100 * cause->sum.ms / route->sum.ms, 100), name,
+			   in_ms(cause->sum.ms / (double)route->requests), in_ms(cause->most_ms),
+			   readable_count(route->requests), plural(route->requests));
+	else
+		buf_printf(to, "%s %s in a trace of %s.",
+			   cause->label.part == PART_GC ? "Its GCs pause the process for"
+							: "That takes",
+			   in_ms(cause->sum.ms), in_ms(all->duration_ms));
 }
 
 static void add_pool(struct buf *to, const struct explanation *all)
 {
-	buf_add_str(to, " Up to ");
-	add_count(to, all->most_blocked, "thread");
-	buf_add_str(to, " of the pool stood still");
-	if (all->starved_ms >= 1) {
-		buf_add_str(to, ", and queued work waited behind them for ");
-		add_ms(to, all->starved_ms);
-	}
+	buf_printf(to, " Up to %s thread%s of the pool stood still",
+		   readable_count(all->most_blocked), plural(all->most_blocked));
+	if (all->starved_ms >= 1)
+		buf_printf(to, ", and queued work waited behind them for %s",
+			   in_ms(all->starved_ms));
 	buf_add_char(to, '.');
 }
 
@@ -129,22 +120,19 @@ static void add_startup(struct buf *to, const struct explanation *all, const str
 					     "loading types", "the JIT", "static constructors" };
 	double ms[LENGTH_OF(words)] = { 0 };
 
-	for (size_t i = 0; i < all->causes.all.len; i++) {
-		size_t place = all->causes.all.at[i].label.part - PART_RUNTIME;
-
-		if (place < LENGTH_OF(ms))
-			ms[place] += all->causes.all.at[i].sum.ms;
-	}
+	FOR_EACH (cause, all->causes)
+		if (cause->label.part >= PART_RUNTIME && cause->label.part <= PART_CONSTRUCTOR)
+			ms[cause->label.part - PART_RUNTIME] += cause->sum.ms;
 	buf_add_str(to, "Start-up spends");
-	for (size_t i = 0; i < LENGTH_OF(ms); i++) {
-		buf_add_str(to, i == 0 ? " " : i + 1 < LENGTH_OF(ms) ? ", " : " and ");
-		add_ms(to, ms[i]);
-		buf_printf(to, " in %s", words[i]);
-	}
-	buf_printf(to, ". The largest step is %s, with ",
-		   largest->label.what ? name_of(&all->places, largest->label.what) : words[0]);
-	add_ms(to, largest->sum.ms);
-	buf_add_char(to, '.');
+	for (size_t i = 0; i < LENGTH_OF(ms); i++)
+		buf_printf(to, "%s %s in %s",
+			   i == 0                  ? ""
+			   : i + 1 < LENGTH_OF(ms) ? ","
+						   : " and",
+			   in_ms(ms[i]), words[i]);
+	buf_printf(to, ". The largest step is %s, with %s.",
+		   largest->label.what ? name_of(&all->places, largest->label.what) : words[0],
+		   in_ms(largest->sum.ms));
 }
 
 void add_sentences(struct buf *to, const struct explanation *all, const struct finding *finding)

@@ -4,13 +4,11 @@
 struct thread *thread_of(struct follower *self, uint64_t pid, uint64_t tid)
 {
 	uint64_t key[] = { pid, tid };
-	size_t number = intern_add(&self->thread_keys, KEY_OF(key));
+	struct thread *thread = *MAP_ADD(self->threads, KEY_OF(key), allocate(1, sizeof *thread));
 
-	if (number == self->threads.len) {
-		ARRAY_PUSH(self->threads, allocate(1, sizeof(struct thread)));
-		self->threads.at[number]->own = request_start(&self->clocks, pid);
-	}
-	return self->threads.at[number];
+	if (!thread->own)
+		thread->own = request_start(&self->clocks, pid);
+	return thread;
 }
 
 struct place thread_place(struct follower *self, struct thread *thread)

@@ -27,6 +27,5 @@ int main(int argc, char **argv)
 	struct events in = events_open(files.at[0], request);
 
 	write_spans(&in, &choice);
-	events_close(&in);
 	return cli_finish(EXIT_FINE);
 }

@@ -1,7 +1,6 @@
 /* The benchfiles of the Python GC scripts, once in dotnet/performance (see its bench_file.md). */
 #include "cmd/suite-import/benchfile_env.h"
 #include "cmd/suite-import/carry.h"
-#include "cmd/suite-import/index.h"
 
 #if defined(__aarch64__)
 #define ARCHITECTURE "arm64"
@@ -35,7 +34,7 @@ static const struct {
 struct benchfile {
 	struct import *import;
 	const struct node *executables; /* the first member of test_executables, or NULL */
-	struct index paths;             /* of `paths` and test_executables */
+	member_index paths;             /* of `paths` and test_executables */
 };
 
 /* The scripts take a relative path from the benchfile's folder. */
@@ -87,7 +86,6 @@ static void write_benchmark(struct import *import, const struct node *benchmark,
 			    const char *executable)
 {
 	const struct node *arguments = node_find(benchmark, "arguments");
-	const char *slash = strrchr(executable, '/');
 	struct writer *out = &import->out;
 	struct buf command = { 0 };
 
@@ -96,7 +94,7 @@ static void write_benchmark(struct import *import, const struct node *benchmark,
 	open_benchmark(import, benchmark, name);
 	writer_put(out, "command", buf_view(&command));
 	if ((arguments && arguments->kind == NODE_MAP) ||
-	    strcasestr(slash ? slash : executable, "GCPerfSim"))
+	    strcasestr(basename(executable), "GCPerfSim"))
 		writer_put(out, "expect", VIEW(GCPERFSIM_DONE));
 	carry_count(out, "iterations", node_find(benchmark, "iteration_count"), NULL);
 	carry_seconds(out, "min_time", node_find(benchmark, "min_seconds"), NULL);
@@ -127,12 +125,12 @@ static void import_benchmark(const struct benchfile *file, const struct node *be
 	const struct node *own = node_find(benchmark, "executable");
 	struct view name = own ? node_text(own) : VIEW("GCPerfSim");
 	bool is_default = view_is(name, "GCPerfSim");
-	const struct node *known = index_find(&file->paths, name);
+	const struct node **known = MAP_FIND(file->paths, name);
 
 	if (is_default && import->executable) {
 		write_benchmark(import, benchmark, benchmark->key, import->executable);
 	} else if (known) {
-		write_benchmark_at(import, benchmark, known, false);
+		write_benchmark_at(import, benchmark, *known, false);
 	} else if (!is_default) {
 		write_benchmark_at(import, benchmark, own, false);
 	} else if (file->executables) {
@@ -150,15 +148,13 @@ static void write_benchmarks(struct import *import, const struct node *root)
 {
 	const struct node *executables = node_find(root, "test_executables");
 	const struct node *benchmark = node_members(require(root, "benchmarks"));
-	struct benchfile file = { .import = import, .executables = node_members(executables) };
+	struct benchfile file = { import, node_members(executables),
+				  index_members(node_find(root, "paths"), executables) };
 
-	index_add(&file.paths, node_find(root, "paths"));
-	index_add(&file.paths, executables);
 	writer_open(&import->out, "benchmarks");
 	for (; benchmark; benchmark = benchmark->next)
 		import_benchmark(&file, benchmark);
 	writer_close(&import->out);
-	index_free(&file.paths);
 }
 
 static void write_env(struct writer *out, const struct node *config)
@@ -232,14 +228,13 @@ static void write_variant(struct writer *out, const struct node *coreclr,
 static void write_variants(struct writer *out, const struct node *root)
 {
 	const struct node *coreclr = node_members(require(root, "coreclrs"));
-	struct index specific = { 0 };
+	member_index specific = index_members(
+		node_find(node_find(root, "common_config"), "coreclr_specific"), NULL);
 
-	index_add(&specific, node_find(node_find(root, "common_config"), "coreclr_specific"));
 	writer_open(out, "variants");
 	for (; coreclr; coreclr = coreclr->next)
-		write_variant(out, coreclr, index_find(&specific, view_of(coreclr->key)));
+		write_variant(out, coreclr, *MAP_ADD(specific, view_of(coreclr->key), NULL));
 	writer_close(out);
-	index_free(&specific);
 }
 
 void import_benchfile(struct import *import, const struct node *root)

@@ -38,6 +38,17 @@ const struct node *require(const struct node *map, const char *key)
 	return member;
 }
 
+member_index index_members(const struct node *first, const struct node *second)
+{
+	member_index index = { 0 };
+
+	for (const struct node *member = node_members(first); member; member = member->next)
+		*MAP_ADD(index, view_of(member->key), NULL) = member;
+	for (const struct node *member = node_members(second); member; member = member->next)
+		*MAP_ADD(index, view_of(member->key), NULL) = member;
+	return index;
+}
+
 bool is_true(const struct node *node)
 {
 	bool value = false;

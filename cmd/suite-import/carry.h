@@ -18,6 +18,12 @@ void note_others(const struct node *map, const char *known);
 /* As node_find, but dies if the member is absent or empty. */
 const struct node *require(const struct node *map, const char *key);
 
+/* The members of maps by exact key, in the order in which the keys first came. */
+typedef MAP(const struct node *) member_index;
+
+/* Of two maps, either of which may be absent. A member of the second replaces one of the first. */
+member_index index_members(const struct node *first, const struct node *second);
+
 /* False if the node is absent. Dies unless it is true or false. */
 bool is_true(const struct node *node);
 

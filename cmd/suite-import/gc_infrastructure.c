@@ -2,7 +2,6 @@
 #include <sys/stat.h>
 
 #include "cmd/suite-import/carry.h"
-#include "cmd/suite-import/index.h"
 
 /* Values pass as they stand: the runtime reads `DOTNET_GCHeapCount: 12` as hexadecimal. */
 static void write_env(struct writer *out, const struct node *owner)
@@ -25,13 +24,12 @@ static void write_env(struct writer *out, const struct node *owner)
 static void add_parameters(struct buf *command, const struct node *parameters,
 			   const struct node *overrides)
 {
-	struct index chosen = { 0 };
+	member_index chosen = index_members(parameters, overrides);
 
-	index_add(&chosen, parameters);
-	index_add(&chosen, overrides);
-	for (size_t i = 0; i < chosen.members.len; i++)
-		add_parameter(command, chosen.members.at[i]);
-	index_free(&chosen);
+	FOR_EACH (parameter, chosen)
+		add_parameter(command, *parameter);
+	intern_free(&chosen.keys);
+	free(chosen.at);
 }
 
 static struct view find_executable(const struct import *import, const struct node *gcperfsim)

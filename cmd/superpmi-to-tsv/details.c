@@ -163,12 +163,9 @@ static void add_context(struct details *details)
 		add(details, group, jit, CONTEXTS, number_of_integer(1));
 		if (details->has_diff != NOT_FOUND && is_true(csv, details->has_diff))
 			add(details, group, jit, CONTEXTS_WITH_DIFFS, number_of_integer(1));
-		for (size_t i = 0; i < details->metrics.len; i++) {
-			const struct metric *metric = &details->metrics.at[i];
-
+		FOR_EACH (metric, details->metrics)
 			add(details, group, jit, metric->measure,
 			    csv_number(csv, metric->column[jit]));
-		}
 	}
 	if (details->perf_score[BASE] != NOT_FOUND) {
 		double ratio = log_score(details, DIFF) - log_score(details, BASE);

@@ -91,14 +91,14 @@ void add_file(struct totals *totals, struct input *in)
 	if (!take_side(&name, &side))
 		take_side(&folder, &side);
 
-	size_t place = intern_add(&totals->names, name.len > 0 ? name : VIEW("unnamed"));
+	struct collection *collection =
+		MAP_ADD(totals->collections, name.len > 0 ? name : VIEW("unnamed"),
+			(struct collection){ 0 });
 
-	if (place == totals->collections.len)
-		ARRAY_PUSH(totals->collections, (struct collection){ 0 });
 	if (csv_find(csv, "Successful compiles") != NOT_FOUND ||
 	    csv_find(csv, "Diffed code bytes") != NOT_FOUND)
-		read_summary(csv, totals, &totals->collections.at[place], side);
+		read_summary(csv, totals, collection, side);
 	else
-		read_details(csv, totals, &totals->collections.at[place], side);
+		read_details(csv, totals, collection, side);
 	csv_close(csv);
 }

@@ -51,7 +51,7 @@ static void write_errors(struct tsv_writer *out, const struct totals *totals, si
 
 	if (diff <= base)
 		return;
-	tsv_put(out, intern_key(&totals->names, place));
+	tsv_put(out, intern_key(&totals->collections.keys, place));
 	tsv_put_str(out, "Errors");
 	tsv_put_str(out, SIDE_NAMES[DIFF]);
 	result_put(out, &tally, STATUS_FAIL,
@@ -70,7 +70,7 @@ static void write_collection(struct tsv_writer *out, const struct totals *totals
 
 			if (row->totals.len == 0)
 				continue;
-			tsv_put(out, intern_key(&totals->names, place));
+			tsv_put(out, intern_key(&totals->collections.keys, place));
 			tsv_put_str(out, GROUP_NAMES[group]);
 			tsv_put_str(out, SIDE_NAMES[side]);
 			put_status(out, group, row);

@@ -30,8 +30,7 @@ struct collection {
 /* Starts with totals_start. Owns all of its memory. */
 struct totals {
 	struct header measures;
-	struct intern names; /* of the collections */
-	ARRAY(struct collection) collections;
+	MAP(struct collection) collections; /* by name */
 };
 
 void totals_start(struct totals *totals);

@@ -85,9 +85,7 @@ bool ipc_ask_for_trace(int fd, const struct trace_config *config, uint32_t buffe
 	if (spares_stacks)
 		add_number(&payload, false, 1);
 	add_number(&payload, config->providers.len, 4);
-	for (size_t i = 0; i < config->providers.len; i++) {
-		const struct trace_provider *provider = &config->providers.at[i];
-
+	FOR_EACH (provider, config->providers) {
 		add_number(&payload, provider->keywords, 8);
 		add_number(&payload, provider->level, 4);
 		add_string(&payload, provider->name);

@@ -101,8 +101,8 @@ lock_waits read_lock_waits(pid_t process)
 
 const struct lock_wait *lock_wait_of(lock_waits waits, pid_t thread)
 {
-	for (size_t i = 0; i < waits.len; i++)
-		if (waits.at[i].waiter == thread)
-			return &waits.at[i];
+	FOR_EACH (wait, waits)
+		if (wait->waiter == thread)
+			return wait;
 	return NULL;
 }

@@ -7,21 +7,13 @@ struct pause_clock {
 	bool is_running;
 };
 
-static struct pause_clock *clock_of(struct pauses *pauses, uint64_t pid)
-{
-	size_t number = intern_add(&pauses->pids, KEY_OF(pid));
-
-	if (number == pauses->clocks.len)
-		ARRAY_PUSH(pauses->clocks, (struct pause_clock){ 0 });
-	return &pauses->clocks.at[number];
-}
-
 void pauses_add(struct pauses *pauses, struct events *in)
 {
 	if (in->id != GC_SUSPEND_BEGIN && in->id != GC_RESTART_END)
 		return;
 
-	struct pause_clock *clock = clock_of(pauses, event_pid(in));
+	uint64_t pid = event_pid(in);
+	struct pause_clock *clock = MAP_ADD(pauses->clocks, KEY_OF(pid), (struct pause_clock){ 0 });
 	double time_ms = event_time_ms(in);
 
 	if (in->id == GC_SUSPEND_BEGIN) {
@@ -42,12 +34,9 @@ void pauses_add(struct pauses *pauses, struct events *in)
 
 double paused_ms(const struct pauses *pauses, uint64_t pid, double time_ms)
 {
-	size_t number = intern_find(&pauses->pids, KEY_OF(pid));
+	const struct pause_clock *clock = MAP_FIND(pauses->clocks, KEY_OF(pid));
 
-	if (number == NOT_FOUND)
+	if (!clock)
 		return 0;
-
-	const struct pause_clock *clock = &pauses->clocks.at[number];
-
 	return clock->ended_ms + (clock->is_running ? time_ms - clock->since_ms : 0);
 }

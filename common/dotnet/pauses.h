@@ -4,8 +4,7 @@
 #include "common/dotnet/events.h"
 
 struct pauses {
-	struct intern pids;
-	ARRAY(struct pause_clock) clocks; /* by the pid's number */
+	MAP(struct pause_clock) clocks; /* by pid */
 };
 
 /* Takes each of the runtime's events, in time order. */

@@ -121,12 +121,8 @@ static struct view join_arguments(struct trace_config *config, struct view old, 
 /* The runtime heeds only one entry for a provider, so those with one name become one. */
 static void add_provider(struct trace_config *config, struct trace_provider provider)
 {
-	size_t number = intern_add(&config->names, provider.name);
-	struct trace_provider *merged;
+	struct trace_provider *merged = MAP_ADD(config->providers, provider.name, provider);
 
-	if (number == config->providers.len)
-		ARRAY_PUSH(config->providers, provider);
-	merged = &config->providers.at[number];
 	merged->keywords |= provider.keywords;
 	merged->level = wider_level(merged->level, provider.level);
 	merged->arguments = join_arguments(config, merged->arguments, provider.arguments);
@@ -210,11 +206,10 @@ void trace_config_add_meters(struct trace_config *config, char *const *names, si
 
 void trace_config_write(struct buf *to, const struct trace_config *config)
 {
-	for (size_t i = 0; i < config->providers.len; i++) {
-		const struct trace_provider *provider = &config->providers.at[i];
-
-		buf_printf(to, "%s%.*s:0x%" PRIx64 ":%" PRIu64, i > 0 ? "," : "",
-			   VIEW_ARGS(provider->name), provider->keywords, provider->level);
+	FOR_EACH (provider, config->providers) {
+		buf_printf(to, "%s%.*s:0x%" PRIx64 ":%" PRIu64,
+			   provider > config->providers.at ? "," : "", VIEW_ARGS(provider->name),
+			   provider->keywords, provider->level);
 		if (provider->arguments.len > 0)
 			buf_printf(to, ":%.*s", VIEW_ARGS(provider->arguments));
 	}
@@ -223,7 +218,7 @@ void trace_config_write(struct buf *to, const struct trace_config *config)
 void trace_config_free(struct trace_config *config)
 {
 	free(config->providers.at);
-	intern_free(&config->names);
+	intern_free(&config->providers.keys);
 	buf_free(&config->meter_arguments);
 	buf_free(&config->filters);
 }

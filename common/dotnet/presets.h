@@ -20,8 +20,7 @@ struct trace_provider {
 /* It starts zeroed, but for is_for_socket, and borrows the text that it is given. */
 struct trace_config {
 	bool is_for_socket; /* and not for DOTNET_EventPipeConfig */
-	ARRAY(struct trace_provider) providers;
-	struct intern names;
+	MAP(struct trace_provider) providers;
 	struct buf meter_arguments, filters;
 	bool wants_stacks; /* and so the rundown, which names their frames */
 	bool has_counters;

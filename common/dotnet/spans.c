@@ -149,8 +149,8 @@ static struct view stem_of(struct view event)
 	static const char *const words[] = { "Start", "Stop", "Begin", "End" };
 
 	for (size_t i = 0; i < LENGTH_OF(words); i++)
-		if (view_ends_with(event, words[i]))
-			return view_first(event, event.len - strlen(words[i]));
+		if (view_take_end(&event, words[i]))
+			return event;
 	for (size_t i = 0; i < LENGTH_OF(words); i++)
 		if (view_take(&event, words[i]))
 			break;

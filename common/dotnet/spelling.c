@@ -111,6 +111,16 @@ bool starts_with_any(struct view name, const char *prefixes)
 	return false;
 }
 
+bool contains_any(struct view text, const char *words)
+{
+	struct view rest = view_of(words), word;
+
+	while (text.len > 0 && view_split(&rest, ' ', &word))
+		if (memmem(text.at, text.len, word.at, word.len))
+			return true;
+	return false;
+}
+
 #define LIBRARIES                                                                                 \
 	"System. Microsoft. Interop Internal. dynamicClass ILStubClass DomainNeutralILStubClass " \
 	"<PrivateImplementationDetails> Azure. Amazon. Google. Grpc. Newtonsoft. Dapper. Polly. " \

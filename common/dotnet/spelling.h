@@ -26,8 +26,9 @@ struct view top_folder_of(struct view path);
 	"Microsoft.Data. System.Data. SQLitePCL. Npgsql. MySqlConnector. MySql. Oracle. " \
 	"MongoDB.Driver."
 
-/* The prefixes are separated by blanks. */
+/* The prefixes, and the words, are separated by blanks. */
 bool starts_with_any(struct view name, const char *prefixes);
+bool contains_any(struct view text, const char *words);
 
 /* Whether a method is known by its name not to be the user's own. */
 bool is_library_name(struct view method);

@@ -8,7 +8,7 @@
 #include "common/dotnet/names.h"
 #include "common/dotnet/spelling.h"
 
-enum { METHOD_UNLOAD = 144, MODULE_LOAD = 152, MODULE_UNLOAD = 153 };
+enum { METHOD_UNLOAD = 144, MODULE_UNLOAD = 153 };
 enum { METHOD_DC_START = 143, METHOD_DC_END = 144, MODULE_DC_START = 153, MODULE_DC_END = 154 };
 enum { PROCESS_INFO = 1 };
 
@@ -53,11 +53,8 @@ static size_t add_code(struct symbols *symbols, struct view function, size_t mod
 static size_t *module_of(struct symbols *symbols, struct events *in)
 {
 	uint64_t key[] = { event_pid(in), payload_uint(&in->payload, VIEW("ModuleID")) };
-	size_t place = intern_add(&symbols->module_ids, KEY_OF(key));
 
-	if (place == symbols->module_of_id.len)
-		ARRAY_PUSH(symbols->module_of_id, add_module(symbols, NOT_FOUND));
-	return &symbols->module_of_id.at[place];
+	return MAP_ADD(symbols->module_of_id, KEY_OF(key), add_module(symbols, NOT_FOUND));
 }
 
 static void learn_module(struct symbols *symbols, struct events *in)
@@ -107,11 +104,10 @@ static void learn_process(struct symbols *symbols, struct events *in, struct vie
 static size_t mapping_of(struct symbols *symbols, struct events *in, struct view field)
 {
 	uint64_t id = payload_uint(&in->payload, field);
-	size_t mapping = intern_add(&symbols->mapping_ids, KEY_OF(id));
+	size_t *module =
+		MAP_ADD(symbols->mapping_module, KEY_OF(id), add_module(symbols, NOT_FOUND));
 
-	if (mapping == symbols->mapping_module.len)
-		ARRAY_PUSH(symbols->mapping_module, add_module(symbols, NOT_FOUND));
-	return mapping;
+	return (size_t)(module - symbols->mapping_module.at);
 }
 
 /* A Universal event's EndAddress is its last byte. */

@@ -33,12 +33,10 @@ struct symbols {
 	ARRAY(struct module) modules;
 	size_t command_line, program_origin; /* 1 + a name; or 0 */
 
-	struct intern module_ids;     /* by process and ModuleID... */
-	ARRAY(size_t) module_of_id;   /* ...the module that has that ID now */
+	MAP(size_t) module_of_id;     /* by process and ModuleID: the module that has that ID now */
 	struct address_map methods;   /* by process, to code */
-	struct address_map mappings;  /* by process, to a number in mapping_ids */
-	struct intern mapping_ids;    /* by Id... */
-	ARRAY(size_t) mapping_module; /* ...the mapped file, as a module */
+	struct address_map mappings;  /* by process, to a place in mapping_module */
+	MAP(size_t) mapping_module;   /* by Id: the mapped file, as a module */
 	struct address_map functions; /* by mapping, to code */
 	struct address_map processes; /* all pids as one space, to a name */
 };

@@ -18,11 +18,9 @@ struct ticks ticks_start(struct events *in)
 static size_t place_of(struct ticks *ticks, uint64_t pid, uint64_t thread)
 {
 	uint64_t key[] = { pid, thread };
-	size_t place = intern_add(&ticks->threads, KEY_OF(key));
+	struct ticker *ticker = MAP_ADD(ticks->of_thread, KEY_OF(key), (struct ticker){ 0 });
 
-	if (place == ticks->of_thread.len)
-		ARRAY_PUSH(ticks->of_thread, (struct ticker){ 0 });
-	return place;
+	return (size_t)(ticker - ticks->of_thread.at);
 }
 
 /* A thread without managed frames is passed over, so its own last sample may be much older. */

@@ -4,9 +4,8 @@
 #include "common/dotnet/events.h"
 
 struct ticks {
-	double interval_ms; /* that was asked for */
-	struct intern threads;
-	ARRAY(struct ticker) of_thread; /* a process's own is at thread 0 */
+	double interval_ms;           /* that was asked for */
+	MAP(struct ticker) of_thread; /* a process's own is at thread 0 */
 };
 
 /* Call it at TraceStart. */

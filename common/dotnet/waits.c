@@ -4,6 +4,8 @@
  */
 #include "common/dotnet/waits.h"
 
+#include "common/dotnet/spelling.h"
+
 enum { TASK_WAIT_BEGIN = 10, TASK_WAIT_END = 11, WAITS_SYNCHRONOUSLY = 1 };
 enum { WORK_ENQUEUED = 30, WORK_DEQUEUED = 31 };
 
@@ -46,11 +48,8 @@ double wait_own_ms(const struct wait *wait, double time_ms)
 static double *took_work_ms(struct waits *waits, const struct events *in)
 {
 	uint64_t thread[] = { event_pid(in), event_tid(in) };
-	size_t place = intern_add(&waits->threads, KEY_OF(thread));
 
-	if (place == waits->took_work_ms.len)
-		ARRAY_PUSH(waits->took_work_ms, -INFINITY);
-	return &waits->took_work_ms.at[place];
+	return MAP_ADD(waits->took_work_ms, KEY_OF(thread), -INFINITY);
 }
 
 /*
@@ -203,56 +202,40 @@ struct wait_step waits_follow(struct waits *waits, struct events *in, struct vie
 	return step;
 }
 
-static bool has_any(struct view text, const char *const *words, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		if (view_find(text, words[i]))
-			return true;
-	return false;
-}
-
 /*
  * The sampler tells only that a thread is outside managed code. The libraries leave it to block in
  * few places: the threading types, and calls of the system whose names say so.
  */
 bool is_waiting_function(struct view function)
 {
-	static const char *const anywhere[] = { "Wait", "wait", "Sleep", "sleep" };
-	static const char *const of_system[] = { "Poll",          "Select",   "Accept", "Connect",
-						 "Receive",       "Read",     "FSync",  "GetHost",
-						 "RunFinalizers", "EventLoop" };
+	static const char of_system[] =
+		"Poll Select Accept Connect Receive Read FSync GetHost RunFinalizers EventLoop";
 	const char *bracket = memchr(function.at, '(', function.len);
 	struct view name = bracket ? view_between(function.at, bracket) : function;
-	const char *dot = memrchr(name.at, '.', name.len);
-	struct view method = dot ? view_between(dot, name.at + name.len) : name;
+	struct view method = view_last_field(name, '.');
 
 	if (view_find(method, "PollGC"))
 		return false; /* where running code lets the sampler stop it */
 	if (name.len == 0 || view_starts_with(name, "System.Threading.") ||
-	    has_any(method, anywhere, LENGTH_OF(anywhere)))
+	    contains_any(method, "Wait wait Sleep sleep"))
 		return true;
-	return (view_starts_with(name, "Interop") || view_starts_with(name, "System.")) &&
-	       !view_starts_with(name, "System.IO.Compression.") &&
-	       has_any(method, of_system, LENGTH_OF(of_system));
+	return starts_with_any(name, "Interop System.") &&
+	       !view_starts_with(name, "System.IO.Compression.") && contains_any(method, of_system);
 }
 
 bool is_plumbing(struct view function)
 {
-	return view_starts_with(function, "System.Runtime.CompilerServices.") ||
-	       view_starts_with(function, "System.Diagnostics.Tracing.") ||
-	       view_starts_with(function, "System.Threading.Tasks.TplEventSource.");
+	return starts_with_any(function,
+			       "System.Runtime.CompilerServices. System.Diagnostics.Tracing. "
+			       "System.Threading.Tasks.TplEventSource.");
 }
 
 bool is_idle_function(struct view function)
 {
-	static const char *const loops[] = {
-		"Threading.LowLevelLifoSemaphore.",
-		"+GateThread.",
-		"TimerQueue.TimerThread",
-		"Heartbeat.TimerLoop",
-		"ConsoleLoggerProcessor.TryDequeue",
-	};
+	static const char loops[] =
+		"Threading.LowLevelLifoSemaphore. +GateThread. TimerQueue.TimerThread "
+		"Heartbeat.TimerLoop ConsoleLoggerProcessor.TryDequeue";
 
 	/* The compiler's <Main> only waits for the user's async Main. */
-	return has_any(function, loops, LENGTH_OF(loops)) || view_ends_with(function, ".<Main>");
+	return contains_any(function, loops) || view_ends_with(function, ".<Main>");
 }

@@ -25,8 +25,7 @@ struct wait {
 struct waits {
 	struct open_set open[WAIT_KINDS];
 	struct open_set awaiters; /* the awaits again, by awaiter */
-	struct intern threads;
-	ARRAY(double) took_work_ms; /* by thread: when it last took work from the pool's queue */
+	MAP(double) took_work_ms; /* by thread: when it last took work from the pool's queue */
 	struct wait *ended;
 };
 

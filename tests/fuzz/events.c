@@ -39,7 +39,7 @@ void fuzz_one(struct input *input)
 		symbols_learn(&symbols, &in);
 		weigh_sample(&in, &ticks, &period, &detail);
 	}
-	tracker_finish(&tracker);
+	tracker_report(&tracker);
 	symbols_seal(&symbols);
 	look_up_bounds(&symbols, &symbols.methods);
 	look_up_bounds(&symbols, &symbols.mappings);
