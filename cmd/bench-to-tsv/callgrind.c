@@ -157,7 +157,7 @@ void read_callgrind_profile(struct reader *reader)
 {
 	struct log log = { .reader = reader };
 
-	for (struct view rest = buf_view(&reader->preface), line; view_split(&rest, '\n', &line);)
+	FOR_FIELDS (line, buf_view(&reader->preface), '\n')
 		if (text_matches(line, HEADER))
 			on_header(&log);
 	follow_rules(reader, PROFILE_RULES, &log, NULL);

@@ -1,5 +1,4 @@
-#include "cmd/bench-to-tsv/criterion_folder.h"
-
+/* A folder such as target/criterion. */
 #include <dirent.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -47,7 +46,7 @@ static int newest_first(const void *left, const void *right)
 {
 	const struct saved *a = left, *b = right;
 
-	return (a->time < b->time) - (a->time > b->time);
+	return ORDER(b->time, a->time);
 }
 
 /* A benchmark that panicked, or that did not run, still has its samples of an earlier run. */

@@ -159,7 +159,7 @@ void read_criterion_log(struct reader *reader)
 	struct log log = { .reader = reader, .target = VIEW("") };
 	struct view started = { 0 };
 
-	for (struct view rest = buf_view(&reader->preface), line; view_split(&rest, '\n', &line);) {
+	FOR_FIELDS (line, buf_view(&reader->preface), '\n') {
 		if (text_matches(line, "^test (?<name>.+?) +\\.\\.\\.(?! ok| ignored)"))
 			started = captured("name");
 		if (text_matches(line, TARGET))

@@ -26,10 +26,8 @@ static void add_sentence(struct buf *message, struct view text)
 {
 	enum { LONG_ENOUGH = 1000 };
 
-	if (message->len < LONG_ENOUGH) {
-		buf_separate(message, " ");
-		buf_add(message, view_trim(text));
-	}
+	if (message->len < LONG_ENOUGH)
+		buf_add(buf_separate(message, " "), view_trim(text));
 }
 
 /* The cause that the log gave, if it gave one, says more than the symptom. */

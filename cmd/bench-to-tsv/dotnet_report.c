@@ -125,8 +125,7 @@ static struct benchmark *benchmark_of_row(const struct summary_columns *table)
 	size_t parameters = 0;
 
 	buf_add(&name, csv_text(csv, table->type));
-	buf_separate(&name, ".");
-	buf_add(&name, required_text(csv, table->method, "a benchmark's name"));
+	buf_add(buf_separate(&name, "."), required_text(csv, table->method, "a benchmark's name"));
 	for (size_t i = table->first_parameter; i < table->parameters_end; i++)
 		if (!view_is(csv_text(csv, i), "?")) /* a parameter of other benchmarks */
 			buf_printf(&name, "%s%s: %.*s", parameters++ == 0 ? "(" : ", ",

@@ -238,8 +238,7 @@ static void find_format(void *context)
 				LONGEST_PREFACE / 2);
 			reader->preface.len = LONGEST_PREFACE / 2;
 		}
-		buf_separate(&reader->preface, "\n");
-		buf_add(&reader->preface, reader->line);
+		buf_add(buf_separate(&reader->preface, "\n"), reader->line);
 	}
 	if (first_line > 0)
 		die("%s:%ju: no benchmark found: expected the results of one of %s; the file "

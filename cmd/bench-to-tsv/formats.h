@@ -7,6 +7,9 @@
 void read_benchmarks(struct reader *reader, struct input *in);
 void read_benchmark_file(struct reader *reader, const char *path);
 
+/* Reads the latest samples of each benchmark below it. Dies if it has none. */
+void read_criterion_folder(struct reader *reader, const char *folder);
+
 /* Whether the current line can be the first of perf stat's output, in any of its forms. */
 bool starts_perf_stat(struct reader *reader);
 

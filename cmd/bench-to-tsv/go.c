@@ -309,7 +309,7 @@ void read_go_text(struct reader *reader)
 	struct session go = { .reader = reader };
 
 	/* The settings may come before the line that showed the format. */
-	for (struct view rest = buf_view(&reader->preface), line; view_split(&rest, '\n', &line);) {
+	FOR_FIELDS (line, buf_view(&reader->preface), '\n') {
 		if (text_matches(line, DIRECTION) || text_matches(line, SETTING))
 			read_go_line(&go, line);
 		else

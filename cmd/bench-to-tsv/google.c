@@ -67,12 +67,13 @@ void infer_from_names(google_runs *runs)
 	FOR_EACH (run, *runs)
 		split_aggregate(&all, run);
 	FOR_EACH (run, *runs) {
-		struct named_rows *rows = add_name(&all, run->name);
 		const struct named_rows *means = means_of(&all, run->name);
+		bool is_sorted = means && means->count <= 1; /* one mean: the rows were sorted */
+		struct named_rows *rows = add_name(&all, run->name);
 		bool goes_on = run > runs->at && view_equal(run[-1].name, run->name) &&
 			       (run->aggregate.len > 0 || run[-1].aggregate.len == 0);
 
-		if (!goes_on && (!means || means->count > 1)) /* one mean: the rows were sorted */
+		if (!goes_on && !is_sorted)
 			rows->groups++;
 		run->family[0] = rows->groups;
 		run->family[1] = 0;

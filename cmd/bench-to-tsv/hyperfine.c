@@ -11,9 +11,9 @@ static struct view command_of(struct json result)
 typedef MAP(size_t) command_counts;
 
 /* A parameter that the command does not mention is all that tells its runs apart. */
-static struct view name_of(struct json result, const command_counts *counts)
+static struct view name_of(struct json result, command_counts *counts)
 {
-	if (*MAP_FIND(*counts, command_of(result)) == 1)
+	if (*MAP_ADD(*counts, command_of(result), 0) == 1)
 		return command_of(result);
 	return with_parameters(command_of(result), json_member(result, "parameters"), " = ");
 }

@@ -40,8 +40,7 @@ static void add_summary_row(struct jmh *jmh, struct view label, struct buf *para
 
 static void add_parameter(struct buf *to, struct view key, struct view value)
 {
-	buf_separate(to, ", ");
-	buf_printf(to, "%.*s: %.*s", VIEW_ARGS(key), VIEW_ARGS(value));
+	buf_printf(buf_separate(to, ", "), "%.*s: %.*s", VIEW_ARGS(key), VIEW_ARGS(value));
 }
 
 void read_jmh_csv(struct reader *reader)
@@ -222,7 +221,7 @@ static void on_row(struct log *log)
 
 	if (!log->table_keys.at)
 		return;
-	for (struct view keys = log->table_keys, key; (key = view_word(&keys)).len > 0;) {
+	FOR_WORDS (key, log->table_keys) {
 		if (!text_matches(values, "^ +(?<value>\\S+(?: \\S+)*)(?<rest>.*)"))
 			refuse_line(log->reader, "a row of JMH's table");
 		if (!view_is(captured("value"), "N/A"))

@@ -1,7 +1,6 @@
 /* bench-to-tsv: turn the output of benchmark tools into result rows. */
 #include <sys/stat.h>
 
-#include "cmd/bench-to-tsv/criterion_folder.h"
 #include "cmd/bench-to-tsv/formats.h"
 #include "cmd/bench-to-tsv/rows.h"
 

@@ -123,14 +123,13 @@ static bool is_reserved(struct view column)
 
 static struct measure *new_counter(struct view name, struct view spelling)
 {
-	struct view below = view_trim(view_last_field(name, '/'));
-	bool is_ratio = view_find(name, "/");
-	struct view above =
-		is_ratio ? view_between(name.at, view_last_field(name, '/').at - 1) : name;
+	struct view above = name, below = name;
+	bool is_ratio = view_split_last(&above, '/', &below);
 	struct buf column = { 0 };
 	struct measure *measure;
 	struct traits traits;
 
+	below = view_trim(below);
 	if (is_ratio && nanoseconds_in(below) == 1e9) { /* as FLOP_s, it would be seconds */
 		column_name_add(&column, above);
 		column_name_add(&column, VIEW("per s"));
@@ -196,9 +195,8 @@ void measures_place(struct measure **used, size_t count)
 	}
 	for (size_t i = 0; i < count; i++) {
 		for (size_t number = 2; holders[used[i]->place] != used[i]; number++) {
-			column.len = 0;
-			buf_printf(&column, "%s_%zu", used[i]->column.at, number);
-			used[i]->place = place_of(buf_view(&column));
+			used[i]->place =
+				place_of(buf_format(&column, "%s_%zu", used[i]->column.at, number));
 			if (!holders[used[i]->place])
 				holders[used[i]->place] = used[i];
 		}

@@ -254,7 +254,7 @@ void read_perf_stat(struct reader *reader)
 {
 	struct session perf = { .reader = reader, .command = VIEW("perf stat") };
 
-	for (struct view rest = buf_view(&reader->preface), line; view_split(&rest, '\n', &line);)
+	FOR_FIELDS (line, buf_view(&reader->preface), '\n')
 		if (text_matches(line, SIGNAL))
 			perf.signal = results_keep(line);
 	do

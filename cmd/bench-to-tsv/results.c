@@ -67,8 +67,7 @@ struct view results_format(const char *format, ...)
 	if (vasprintf(&text, format, arguments) < 0)
 		die("out of memory");
 	va_end(arguments);
-	results.text.len = 0;
-	buf_add_str(&results.text, text);
+	buf_set(&results.text, view_of(text));
 	free(text);
 	return view_of(buf_str(&results.text));
 }

@@ -45,7 +45,7 @@ static uint64_t *count_with(struct rows *rows, const struct benchmark *benchmark
 static void count_settings(struct rows *rows, const struct benchmark *benchmark)
 {
 	++*count_with(rows, benchmark, VIEW(""));
-	for (struct view rest = benchmark->settings, setting; view_split(&rest, '\n', &setting);)
+	FOR_FIELDS (setting, benchmark->settings, '\n')
 		if (setting.len > 0)
 			++*count_with(rows, benchmark, setting);
 }
@@ -81,10 +81,9 @@ static struct label *label_of(struct rows *rows, const struct benchmark *benchma
 	struct label *label;
 
 	set_cells(&cells, benchmark);
-	for (struct view rest = benchmark->settings, setting; view_split(&rest, '\n', &setting);) {
+	FOR_FIELDS (setting, benchmark->settings, '\n')
 		if (*count_with(rows, benchmark, setting) < namesakes)
 			tsv_escape(extend_job(&cells), setting);
-	}
 	if (benchmark->original->namesakes > 0)
 		buf_printf(extend_job(&cells), "name not unique (%08x)",
 			   benchmark->original->digest);
@@ -163,8 +162,7 @@ static void write_sample(struct rows *rows, struct label *label, const struct sa
 	tsv_put_raw(&rows->out, MAP_KEY(rows->labels, label), 2);
 	tsv_put_uint(&rows->out, ++label->samples);
 	result_put(&rows->out, rows->tally, STATUS_PASS, VIEW(""));
-	rows->text.len = 0;
-	buf_add_str(&rows->text, COMMON_TRAITS);
+	buf_set(&rows->text, VIEW(COMMON_TRAITS));
 	for (size_t i = 0; i < measure_columns()->width; i++) {
 		const struct value *value = rows->values[i];
 
@@ -210,8 +208,7 @@ static void write_header(struct rows *rows, struct output *output)
 	struct header header = { 0 };
 
 	header_add_words(&header, "name job sample status message");
-	for (size_t i = 0; i < measure_columns()->width; i++)
-		header_add(&header, header_name(measure_columns(), i));
+	header_add_first(&header, measure_columns(), measure_columns()->width);
 	header_add_words(&header, "iteration " TRAITS_COLUMN);
 	rows->out = tsv_start(output, &header);
 }

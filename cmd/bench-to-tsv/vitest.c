@@ -227,7 +227,7 @@ void read_vitest_console(struct reader *reader)
 {
 	struct log log = { .reader = reader };
 
-	for (struct view rest = buf_view(&reader->preface), line; view_split(&rest, '\n', &line);)
+	FOR_FIELDS (line, buf_view(&reader->preface), '\n')
 		take_tree_line(&log, line);
 	buf_add(&log.previous, buf_view(&reader->preface));
 	log.has_start = text_matches(buf_view(&reader->preface), START);

@@ -110,10 +110,8 @@ static void add_tags(struct buf *to, struct reader *self, const char *field)
 {
 	struct view tags;
 
-	if (payload_find_string(&self->in->payload, view_of(field), &tags) && tags.len > 0) {
-		buf_separate(to, ",");
-		payload_unescape(to, tags);
-	}
+	if (payload_find_string(&self->in->payload, view_of(field), &tags) && tags.len > 0)
+		payload_unescape(buf_separate(to, ","), tags);
 }
 
 static void begin_instrument(struct reader *self)
@@ -164,8 +162,7 @@ static void write_statistic(struct reader *self, const char *name, double percen
 {
 	size_t own_tags = self->tags.len;
 
-	buf_separate(&self->tags, ",");
-	buf_printf(&self->tags, "statistic=%s", name);
+	buf_printf(buf_separate(&self->tags, ","), "statistic=%s", name);
 	buf_add_real(&self->tags, percent, 6);
 	write_value(self, value);
 	self->tags.len = own_tags;

@@ -73,16 +73,14 @@ static double percent_gone(const struct graph *graph)
 void banner_add_summary(struct banner *banner, const struct graph *graph)
 {
 	struct buf text = { 0 };
+	enum unit unit = profile_unit(graph->profile);
 	double gone = percent_gone(graph);
 
 	buf_add_str(&text, "Total weight ");
-	if (graph_has_base(graph)) {
-		add_weight(&text, graph, profile_total(graph->profile, BASE));
-		buf_add_str(&text, " → ");
-	}
-	add_weight(&text, graph, profile_total(graph->profile, CANDIDATE));
-	if (what_is_counted(graph).len > 0)
-		buf_printf(&text, " %.*s", VIEW_ARGS(what_is_counted(graph)));
+	if (graph_has_base(graph))
+		buf_printf(&text, "%s → ", readable(profile_total(graph->profile, BASE), unit));
+	buf_add_str(&text, readable(profile_total(graph->profile, CANDIDATE), unit));
+	buf_add_part(&text, " ", what_is_counted(graph));
 	if (gone > 0)
 		buf_printf(&text, " · %.2f%% of the base is in frames that are gone", gone);
 	if (graph->is_partial)

@@ -160,15 +160,6 @@ struct view fitting(struct view text, double width)
 	return text;
 }
 
-void add_weight(struct buf *to, const struct graph *graph, double weight)
-{
-	int128 whole = (int128)weight;
-
-	add_readable(to,
-		     (double)whole == weight ? number_of_integer(whole) : number_of_real(weight),
-		     profile_unit(graph->profile));
-}
-
 struct view what_is_counted(const struct graph *graph)
 {
 	const struct profile *profile = graph->profile;

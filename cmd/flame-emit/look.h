@@ -27,8 +27,5 @@ struct labels labels_of(struct view name, struct buf *store);
 /* The longest start of the text that fits. East Asian characters and emoji count double. */
 struct view fitting(struct view text, double width);
 
-/* Adds a weight in the profile's unit. */
-void add_weight(struct buf *to, const struct graph *graph, double weight);
-
 /* For weights without a unit, their event, such as "cycles", if the input tells. */
 struct view what_is_counted(const struct graph *graph);

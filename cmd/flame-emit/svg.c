@@ -68,9 +68,9 @@ static void add_frame(const struct picture *picture, const struct frame *frame)
 	double x = MARGIN + frame->on[CANDIDATE].start * picture->scale;
 	double width = frame->on[CANDIDATE].weight * picture->scale;
 
-	buf_printf(to, "<g><title>%s (", escaped(name, MAX_NAME_BYTES));
-	add_weight(to, graph, frame->on[CANDIDATE].weight);
-	buf_printf(to, ", %.2f%%", frame_percent(graph, frame, CANDIDATE));
+	buf_printf(to, "<g><title>%s (%s, %.2f%%", escaped(name, MAX_NAME_BYTES),
+		   readable(frame->on[CANDIDATE].weight, profile_unit(graph->profile)),
+		   frame_percent(graph, frame, CANDIDATE));
 	if (graph_has_base(graph))
 		buf_printf(to, "; base %.2f%%", frame_percent(graph, frame, BASE));
 	buf_printf(to,

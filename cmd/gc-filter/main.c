@@ -19,7 +19,7 @@ static void allow(const struct cli_option *option, const char *list)
 {
 	struct allowed *allowed = option->to.other;
 
-	for (struct view rest = view_of(list), item; view_split(&rest, ',', &item);) {
+	FOR_FIELDS (item, view_of(list), ',') {
 		uint64_t value = view_place_among(item, option->choices);
 
 		if (value == NOT_FOUND && (allowed == &gens || !parse_uint(item, &value)))

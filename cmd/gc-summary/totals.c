@@ -113,7 +113,7 @@ static int by_value(const void *a, const void *b)
 {
 	const uint64_t *left = a, *right = b;
 
-	return (*left > *right) - (*left < *right);
+	return ORDER(*left, *right);
 }
 
 /* May sort the numbers. */

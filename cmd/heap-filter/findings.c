@@ -54,12 +54,9 @@ static void judge_chain(struct judge *self, struct stack chain)
 	struct view rest = chain.text, frame, where = { 0 };
 	struct buf methods = { 0 };
 
-	while (view_split(&rest, ';', &frame) && rest.at) {
-		if (is_library_name(frame))
-			continue;
-		buf_separate(&methods, " > ");
-		buf_add(&methods, where = frame);
-	}
+	while (view_split(&rest, ';', &frame) && rest.at)
+		if (!is_library_name(frame))
+			buf_add(buf_separate(&methods, " > "), where = frame);
 	if (should_move(self, chain.text, where, frame)) {
 		buf_printf(&self->message,
 			   "%s awaits a %.*s, and does not go on. Both heap snapshots have %" PRIu64
@@ -108,7 +105,7 @@ static stack_map growth_of(stack_map before, stack_map after)
 
 static void judge_path(struct judge *self, struct view type, struct stack path)
 {
-	struct view rest = path.text, root, frame;
+	struct view rest = path.text, root;
 
 	view_split(&rest, ';', &root);
 	if (contains_any(path.text, MEANT_TO_GROW) || contains_any(root, "[finalizer [no"))
@@ -118,7 +115,7 @@ static void judge_path(struct judge *self, struct view type, struct stack path)
 		   " objects between the heap snapshots, held by %.*s",
 		   VIEW_ARGS(type), readable((double)path.bytes, UNIT_BYTES), path.objects,
 		   VIEW_ARGS(root));
-	while (view_split(&rest, ';', &frame))
+	FOR_FIELDS (frame, rest, ';')
 		buf_printf(&self->message, " > %.*s", VIEW_ARGS(frame));
 	buf_add_char(&self->message, '.');
 	write_finding(self, "leak", root);

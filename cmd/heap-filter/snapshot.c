@@ -31,8 +31,7 @@ static size_t read_name(struct reader *self, const char *prefix, const char *fie
 {
 	size_t place = self->payload->next;
 
-	self->name.len = 0;
-	buf_add_str(&self->name, prefix);
+	buf_set(&self->name, view_of(prefix));
 	payload_add_text(&self->name, self->payload, view_of(field));
 	if (self->payload->next < place)
 		die_at_line(self->payload->source, "payload: the last record has no %s", field);
@@ -169,9 +168,8 @@ static void name_the_nameless(struct reader *self, const char *source)
 		if (type->name != NOT_FOUND)
 			continue;
 		memcpy(&id, MAP_KEY(snapshot->types, type).at, sizeof id);
-		self->name.len = 0;
-		buf_printf(&self->name, "[type 0x%" PRIx64 "]", id);
-		type->name = intern_add(&snapshot->names, buf_view(&self->name));
+		type->name = intern_add(&snapshot->names,
+					buf_format(&self->name, "[type 0x%" PRIx64 "]", id));
 		count++;
 	}
 	if (count > 0)

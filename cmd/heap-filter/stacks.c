@@ -5,8 +5,7 @@
 
 void add_frame(struct buf *stack, struct view name)
 {
-	buf_separate(stack, ";");
-	buf_add_frame(stack, name);
+	buf_add_frame(buf_separate(stack, ";"), name);
 }
 
 void stacks_add(stack_map *stacks, struct stack stack)

@@ -42,32 +42,23 @@ bool is_findings(const struct tsv_reader *in, const struct evidence *evidence)
 	return is;
 }
 
-static double real_in(const struct tsv_reader *in, const char *name)
-{
-	double value = 0;
-
-	tsv_real(in, tsv_require(in, name), &value);
-	return value;
-}
-
 /* For requests, and for routes, which start with one. */
 static int by_duration(const void *left, const void *right)
 {
 	const struct request *a = left, *b = right;
 
-	return (a->duration_ms < b->duration_ms) - (a->duration_ms > b->duration_ms);
+	return ORDER(b->duration_ms, a->duration_ms);
 }
 
 static void read_request(struct routes *routes, const struct tsv_reader *in, struct buf *name)
 {
 	struct view detail = tsv_cell(in, tsv_require(in, "detail")), method = view_word(&detail);
-	struct request request = { .id = (uint64_t)fmax(fmin(real_in(in, "id"), 0x1p63), 0),
-				   .start_ms = real_in(in, "start_ms"),
-				   .duration_ms = real_in(in, "duration_ms"),
-				   .unfinished = real_in(in, "ended") == 0 };
+	struct request request = { .id = (uint64_t)fmax(fmin(tsv_real_named(in, "id"), 0x1p63), 0),
+				   .start_ms = tsv_real_named(in, "start_ms"),
+				   .duration_ms = tsv_real_named(in, "duration_ms"),
+				   .unfinished = tsv_real_named(in, "ended") == 0 };
 
-	name->len = 0;
-	buf_printf(name, "%.*s %.*s", VIEW_ARGS(method),
+	buf_format(name, "%.*s %.*s", VIEW_ARGS(method),
 		   VIEW_ARGS(tsv_cell(in, tsv_require(in, "route"))));
 
 	struct route *route = MAP_ADD(routes->all, buf_view(name),
@@ -75,9 +66,8 @@ static void read_request(struct routes *routes, const struct tsv_reader *in, str
 
 	request.route = route->sum.route;
 	for (size_t i = 0; i < LENGTH_OF(parts); i++) {
-		name->len = 0;
-		buf_printf(name, "%s_ms", parts[i]);
-		route->sum.part_ms[i] += request.part_ms[i] = real_in(in, buf_str(name));
+		request.part_ms[i] = tsv_real_named(in, buf_format(name, "%s_ms", parts[i]).at);
+		route->sum.part_ms[i] += request.part_ms[i];
 	}
 	route->sum.duration_ms += request.duration_ms;
 	route->sum.unfinished += request.unfinished;
@@ -117,8 +107,8 @@ static void add_span(struct request *request, const struct tsv_reader *in)
 {
 	bool is_sql = view_is(tsv_cell(in, tsv_require(in, "name")), "sql");
 	struct view route = tsv_cell(in, tsv_require(in, "route"));
-	double ms = real_in(in, "duration_ms"),
-	       start_ms = real_in(in, "start_ms") - request->start_ms;
+	double ms = tsv_real_named(in, "duration_ms"),
+	       start_ms = tsv_real_named(in, "start_ms") - request->start_ms;
 	struct buf *to = &request->rows;
 
 	if (route.len == 0 || request->spans++ >= MOST_SPANS)

@@ -61,7 +61,7 @@ static int by_value(const void *left, const void *right)
 {
 	double a = ((const struct ranked *)left)->value, b = ((const struct ranked *)right)->value;
 
-	return (a > b) - (a < b);
+	return ORDER(a, b);
 }
 
 /* Marks the rows that come first when the page sorts by a column of numbers, either way. */

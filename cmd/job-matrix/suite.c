@@ -1,7 +1,5 @@
 #include "cmd/job-matrix/suite.h"
 
-#include <stdio.h>
-
 #include "common/base/text.h"
 #include "common/io/pattern.h"
 

@@ -31,11 +31,9 @@ static void read_env(struct suite *suite, struct layer *layer, const struct node
 {
 	struct buf key = { 0 };
 
-	for (const struct node *variable = node_members(env); variable; variable = variable->next) {
-		key.len = 0;
-		buf_printf(&key, JOB_ENV_PREFIX "%s", variable->key);
-		set(suite, layer, variable, buf_view(&key), node_text(variable));
-	}
+	for (const struct node *variable = node_members(env); variable; variable = variable->next)
+		set(suite, layer, variable, buf_format(&key, JOB_ENV_PREFIX "%s", variable->key),
+		    node_text(variable));
 	buf_free(&key);
 }
 

@@ -1,6 +1,5 @@
 #include "cmd/job-randomize/template.h"
 
-#include <stdio.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 

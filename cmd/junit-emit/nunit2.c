@@ -100,10 +100,8 @@ void write_nunit2(const struct test_suite *suite)
 	write_environment(xml, suite);
 	open_suite(xml, suite, "Assembly");
 	open_suite(xml, suite, "TestFixture");
-	for (size_t i = 0; i < suite->cases.len; i++) {
-		full_name.len = 0;
-		buf_printf(&full_name, "%s.%s", suite->title.at, suite->cases.at[i].name);
-		write_case(xml, buf_str(&full_name), &suite->cases.at[i]);
-	}
+	FOR_EACH (test, suite->cases)
+		write_case(xml, buf_format(&full_name, "%s.%s", suite->title.at, test->name).at,
+			   test);
 	xml_finish(xml);
 }

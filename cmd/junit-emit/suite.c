@@ -1,6 +1,5 @@
 #include "cmd/junit-emit/suite.h"
 
-#include <stdio.h>
 #include <sys/utsname.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -45,7 +44,7 @@ static void make_name(struct buf *to, struct view text, size_t limit, const char
 
 	to->len = 0;
 	text_add_printable(&printable, text);
-	for (struct view rest = buf_view(&printable), word; (word = view_word(&rest)).len > 0;)
+	FOR_WORDS (word, buf_view(&printable))
 		buf_add_part(to, " ", word);
 	buf_free(&printable);
 	if (to->len == 0)
@@ -171,12 +170,10 @@ void suite_finish(struct test_suite *suite)
 		  "localhost");
 	buf_str(&suite->host);
 	if (suite->left_out > 0) {
-		char message[200];
+		char *message = text_printf("%zu more rows, %zu of them bad, were left out to keep "
+					    "the report under 30 MB",
+					    suite->left_out, suite->bad_left_out);
 
-		snprintf(message, sizeof message,
-			 "%zu more rows, %zu of them bad, were left out to keep the report under "
-			 "30 MB",
-			 suite->left_out, suite->bad_left_out);
 		warning("%s", message);
 		suite_add_note(suite, suite->bad_left_out > 0 ? STATUS_ERROR : STATUS_SKIP,
 			       "rows left out", message);

@@ -63,8 +63,8 @@ static void add_context(struct buf *to, const struct report *report)
 	for (size_t column = 0; column < sheet->header->width; column++) {
 		if (!is_common_label(report, column) || line.len > MAX_CONTEXT_BYTES)
 			continue;
-		buf_separate(&line, ", ");
-		markdown_add(&line, header_name(sheet->header, column), MAX_TITLE_BYTES, IN_PROSE);
+		markdown_add(buf_separate(&line, ", "), header_name(sheet->header, column),
+			     MAX_TITLE_BYTES, IN_PROSE);
 		buf_add_str(&line, " = ");
 		markdown_add(&line, sheet_cell(sheet, 0, column), MAX_TITLE_BYTES, IN_PROSE);
 	}

@@ -121,9 +121,7 @@ static void put_command(struct tsv_writer *out, pid_t id)
 	struct buf words = { 0 };
 
 	read_proc(&words, id, "cmdline");
-	for (size_t i = 0; i < words.len; i++)
-		if (words.at[i] == '\0')
-			words.at[i] = ' ';
+	buf_replace(&words, 0, '\0', ' ');
 	tsv_put(out, view_trim(buf_view(&words)));
 	buf_free(&words);
 }

@@ -191,8 +191,8 @@ static void judge(const struct conversion *self, const struct trace_totals *tota
 	buf_add_str(&trouble, totals->damage);
 	if (totals->lost > 0)
 		buf_printf(buf_separate(&trouble, "; "),
-			   "%" PRIu64 " events were lost: the runtime drops them when its buffer "
-				      "is full, and drops any event over 64 KiB",
+			   "%" PRIu64 " events were lost: the runtime drops them when its "
+			   "buffer is full, and drops any event over 64 KiB",
 			   totals->lost);
 	if (trouble.len > 0 && !self->settings->partial)
 		die("%s: %s (--partial accepts an incomplete trace)", self->in->name,

@@ -15,7 +15,7 @@ static int compare_kinds(const void *left, const void *right)
 	int order = view_compare(a->provider, b->provider);
 
 	if (order == 0)
-		order = (a->id > b->id) - (a->id < b->id);
+		order = ORDER(a->id, b->id);
 	return order != 0 ? order : view_compare(a->name, b->name);
 }
 

@@ -1,8 +1,6 @@
 /* Names come at the end of a trace, so a first pass learns them and keeps the events in a file. */
 #include "cmd/span-explain/explain.h"
 
-#include <unistd.h>
-
 #include "cmd/span-explain/follow.h"
 #include "common/stream/schema.h"
 
@@ -34,12 +32,11 @@ static struct input *read_names(struct explanation *result, struct events *in, u
 	} while (events_next(in));
 	output_flush(&copy);
 	buf_free(&copy.buf);
-	lseek(copy.fd, 0, SEEK_SET);
 	places_start(&result->places);
 	result->duration_ms = in->end_ms;
 	result->lost = in->lost;
 	result->is_cut = in->is_cut;
-	return input_from_fd(copy.fd, events_source(in));
+	return input_from_fd(rewound(copy.fd), events_source(in));
 }
 
 static size_t text_number(struct follower *self)
@@ -51,8 +48,7 @@ static size_t text_number(struct follower *self)
 static size_t route_of(struct follower *self, const struct span *span)
 {
 	buf_set(&self->text, buf_view(&span->method));
-	buf_separate(&self->text, " ");
-	buf_add(&self->text, buf_view(&span->route));
+	buf_add(buf_separate(&self->text, " "), buf_view(&span->route));
 	return text_number(self);
 }
 

@@ -221,7 +221,7 @@ static int by_cost(const void *left, const void *right)
 		return a->kind ? -1 : 1;
 	if (a->cost_ms != b->cost_ms)
 		return a->cost_ms > b->cost_ms ? -1 : 1;
-	return (a->cause > b->cause) - (a->cause < b->cause);
+	return ORDER(a->cause, b->cause);
 }
 
 /* One trouble is one finding, whatever routes it is on and whatever effects it has. */

@@ -44,8 +44,7 @@ static void write_cause(struct tsv_writer *out, const struct places *places,
 	for (size_t i = 0; i < LENGTH_OF(names); i++) {
 		tsv_put_str(out, names[i]);
 		if (*names[i])
-			buf_separate(&stack, ";");
-		buf_add_frame(&stack, view_of(names[i]));
+			buf_add_frame(buf_separate(&stack, ";"), view_of(names[i]));
 	}
 	tsv_put(out, buf_view(&stack));
 	tsv_put_fixed(out, cause->sum.ms * 1e6, 0);

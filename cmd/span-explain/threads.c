@@ -201,7 +201,7 @@ static void begin_wait(struct follower *self, struct thread *thread, struct requ
 		change_claim(self, thread, (struct claim){ request, .rank = RANK_NONE });
 	}
 	if (claim.request) {
-		wait->data = memcpy(allocate(1, sizeof claim), &claim, sizeof claim);
+		wait->data = duplicate(&claim, sizeof claim);
 		claim_start(wait->data, &self->clocks);
 	}
 }

@@ -52,7 +52,7 @@ static void add_path(struct buf *to, const struct node *path, const char *how_to
 static void add_arguments(struct buf *command, const struct node *arguments)
 {
 	if (!arguments || arguments->kind == NODE_TEXT) {
-		for (struct view rest = node_text(arguments), word; (word = view_word(&rest)).len;)
+		FOR_WORDS (word, node_text(arguments))
 			add_word(command, word);
 		return;
 	}

@@ -45,11 +45,10 @@ static const struct variable *variable_for(const struct node *setting)
 /* YAML allows 16_777_216. A leading zero is refused: it is octal in YAML 1.1, but not in 1.2. */
 static uint64_t integer_of(const struct node *setting)
 {
-	struct view rest = node_text(setting), part;
 	struct buf digits = { 0 };
 	uint64_t value;
 
-	while (view_split(&rest, '_', &part))
+	FOR_FIELDS (part, node_text(setting), '_')
 		buf_add(&digits, part);
 
 	struct view text = buf_view(&digits);

@@ -119,8 +119,7 @@ void open_benchmark(struct import *import, const struct node *source, const char
 
 void add_word(struct buf *command, struct view word)
 {
-	buf_separate(command, " ");
-	shell_quote(command, word);
+	shell_quote(buf_separate(command, " "), word);
 }
 
 void add_words(struct buf *command, struct view arguments, const char *quotes)
@@ -150,8 +149,7 @@ void add_words(struct buf *command, struct view arguments, const char *quotes)
 
 void add_parameter(struct buf *command, const struct node *parameter)
 {
-	buf_separate(command, " ");
-	buf_add_char(command, '-');
+	buf_add_char(buf_separate(command, " "), '-');
 	shell_quote(command, view_of(parameter->key));
 	add_words(command, node_text(parameter), "\"");
 }

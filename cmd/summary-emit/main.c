@@ -99,13 +99,11 @@ static void put_comparison(struct summary *summary, const struct entry *entry)
 static void put_end_of_stderr(struct summary *summary, const struct entry *entry)
 {
 	const struct report *report = &summary->report;
-	struct view text = view_trim(entry_cell(report, entry, report->errors)), line;
-	size_t left = 0;
+	struct view text = view_trim(entry_cell(report, entry, report->errors));
+	size_t left = view_count(text, '\n') + 1;
 
-	for (struct view rest = text; view_split(&rest, '\n', &line);)
-		left++;
-	for (; view_split(&text, '\n', &line); left--)
-		if (left <= STDERR_LINES)
+	FOR_FIELDS (line, text, '\n')
+		if (left-- <= STDERR_LINES)
 			put_line(summary, "stderr", line, DIM);
 }
 

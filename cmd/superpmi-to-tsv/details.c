@@ -67,12 +67,11 @@ static void find_metrics(struct details *details, struct totals *totals)
 			continue;
 		intern_add(&seen, name);
 		metric.measure = totals_measure(totals, name);
-		if (details->jit_count == 2) {
-			text.len = 0;
-			buf_add_str(&text, "Diff");
-			buf_add(&text, view_after(csv->names[column], strlen("Base")));
-			metric.column[DIFF] = csv_require(csv, buf_str(&text));
-		}
+		if (details->jit_count == 2)
+			metric.column[DIFF] = csv_require(
+				csv, buf_format(&text, "Diff%s",
+						view_after(csv->names[column], strlen("Base")).at)
+					     .at);
 		ARRAY_PUSH(details->metrics, metric);
 	}
 	intern_free(&seen);

@@ -98,8 +98,7 @@ int main(int argc, char **argv)
 	}
 
 	header_add_words(&header, "collection group variant status message");
-	for (size_t i = 0; i < totals.measures.width; i++)
-		header_add(&header, header_name(&totals.measures, i));
+	header_add_first(&header, &totals.measures, totals.measures.width);
 	header_add_words(&header, TRAITS_COLUMN);
 	out = tsv_stdout(&header);
 	for (size_t i = 0; i < totals.collections.len; i++)

@@ -28,8 +28,7 @@ void event_begin(struct timeline *timeline, enum phase phase, struct track track
 {
 	struct buf *json = &timeline->json;
 
-	buf_separate(json, "},\n");
-	buf_add_str(json, "{\"ph\":\"");
+	buf_add_str(buf_separate(json, "},\n"), "{\"ph\":\"");
 	buf_add_char(json, (char)phase);
 	buf_add_str(json, "\",\"pid\":");
 	buf_add_uint(json, track.pid);

@@ -44,18 +44,20 @@ struct view intern_key(const struct intern *set, size_t number);
 void intern_free(struct intern *set);
 
 /* An ARRAY with an item for each key, in the order that the keys came. It starts zeroed. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define MAP(type)                   \
 	struct {                    \
 		struct intern keys; \
 		type *at;           \
 		size_t len, cap;    \
 	}
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* The address of the key's item. The last argument is evaluated only to make a new one. */
 #define MAP_ADD(map, key, ...)                               \
 	__extension__({                                      \
 		size_t added = intern_add(&(map).keys, key); \
-		if (added == (map).len)                      \
+		if (added >= (map).len)                      \
 			ARRAY_PUSH(map, __VA_ARGS__);        \
 		&(map).at[added];                            \
 	})

@@ -14,7 +14,7 @@ static int compare_addresses(const void *left, const void *right)
 
 	if (a->space != b->space)
 		return a->space < b->space ? -1 : 1;
-	return (a->at > b->at) - (a->at < b->at);
+	return ORDER(a->at, b->at);
 }
 
 /* How many bounds are at or below the address. That is the number of its piece. */

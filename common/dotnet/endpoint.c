@@ -13,9 +13,7 @@
 
 struct view initial_variable(struct buf *store, pid_t id, const char *name)
 {
-	struct view rest = read_proc(store, id, "environ"), entry;
-
-	while (view_split(&rest, '\0', &entry))
+	FOR_FIELDS (entry, read_proc(store, id, "environ"), '\0')
 		if (view_take(&entry, name) && view_take(&entry, "="))
 			return entry;
 	return VIEW("");

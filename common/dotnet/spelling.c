@@ -103,9 +103,7 @@ struct view top_folder_of(struct view path)
 
 bool starts_with_any(struct view name, const char *prefixes)
 {
-	struct view rest = view_of(prefixes), prefix;
-
-	while (view_split(&rest, ' ', &prefix))
+	FOR_FIELDS (prefix, view_of(prefixes), ' ')
 		if (view_equal(view_first(name, prefix.len), prefix))
 			return true;
 	return false;
@@ -113,10 +111,8 @@ bool starts_with_any(struct view name, const char *prefixes)
 
 bool contains_any(struct view text, const char *words)
 {
-	struct view rest = view_of(words), word;
-
-	while (text.len > 0 && view_split(&rest, ' ', &word))
-		if (memmem(text.at, text.len, word.at, word.len))
+	FOR_FIELDS (word, view_of(words), ' ')
+		if (text.len > 0 && memmem(text.at, text.len, word.at, word.len))
 			return true;
 	return false;
 }

@@ -84,8 +84,7 @@ static void learn_method(struct symbols *symbols, struct events *in, bool is_new
 
 	name->len = 0;
 	payload_add_text(name, &in->payload, VIEW("MethodNamespace"));
-	buf_separate(name, ".");
-	payload_add_text(name, &in->payload, VIEW("MethodName"));
+	payload_add_text(buf_separate(name, "."), &in->payload, VIEW("MethodName"));
 	if (symbols->signatures)
 		buf_add(name, parameters_of(text_of(symbols, in, VIEW("MethodSignature"))));
 	range.value = add_code(symbols, buf_view(name), module);
@@ -146,8 +145,7 @@ static void learn_symbol(struct symbols *symbols, struct events *in)
 	if (range.start == 0) /* /proc/kallsyms hides every address from a user without privilege */
 		return;
 	if (split_managed_name(name, &managed)) {
-		symbols->function.len = 0;
-		buf_printf(&symbols->function, "%.*s.%.*s", VIEW_ARGS(managed.type),
+		buf_format(&symbols->function, "%.*s.%.*s", VIEW_ARGS(managed.type),
 			   VIEW_ARGS(managed.method));
 		if (symbols->signatures)
 			buf_add(&symbols->function, managed.parameters);

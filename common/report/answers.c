@@ -20,7 +20,7 @@ static void add_answer(struct entry *entry, const struct answer *answer)
 	struct answer **end = entry->answers ? &entry->answers->next : &entry->answers;
 
 	if (answer)
-		*end = memcpy(allocate(1, sizeof *answer), answer, sizeof *answer);
+		*end = duplicate(answer, sizeof *answer);
 }
 
 static void read_file(struct report *report, const char *path, bool is_causes)

@@ -170,8 +170,8 @@ struct view field_text(struct buf *text, const struct report *report, struct fie
 		break;
 	case FIELD_INTERVAL:
 		buf_add_str(text, readable_change(entry_number(report, entry, at->ci_lo).real));
-		buf_separate(text, " to ");
-		buf_add_str(text, readable_change(entry_number(report, entry, at->ci_hi).real));
+		buf_add_str(buf_separate(text, " to "),
+			    readable_change(entry_number(report, entry, at->ci_hi).real));
 		break;
 	case FIELD_MARGIN:
 		buf_add_str(text, cell.len > 0 ? "±" : "");

@@ -1,7 +1,5 @@
 #include "common/report/sheet.h"
 
-#include <math.h>
-
 struct sheet sheet_start(const struct header *header)
 {
 	return (struct sheet){ .header = header,
