@@ -88,7 +88,7 @@ void axis_add_mark(struct buf *to, const struct axis *axis, const char *class, d
 {
 	if (isnan(from) || isnan(until))
 		return;
-	from = fmin(from, axis->high);
+	from = fmax(fmin(from, axis->high), axis->low);
 	until = fmin(until, axis->high);
 	buf_printf(to, "<i class=\"%s\" style=\"left:%.2f%%", class, place_of(axis, from));
 	if (until > from)

@@ -57,12 +57,16 @@ static void find_axis(struct chart *chart)
 	const struct comparison_columns *at = &chart->report->change;
 
 	FOR_EACH (entry, chart->report->entries) {
-		const size_t columns[] = { at->pct, at->ci_lo, at->ci_hi, at->margin };
+		const size_t columns[] = { at->pct, at->ci_lo, at->ci_hi };
+		double margin = value_of(chart, entry, at->margin);
 		struct view pairs = pairs_of(chart, entry);
 
 		for (size_t j = 0; j < LENGTH_OF(columns); j++)
 			axis_include(&chart->axis, value_of(chart, entry, columns[j]));
-		axis_include(&chart->axis, -value_of(chart, entry, at->margin));
+		if (margin < 100) { /* a floor makes that of a tiny base far wider */
+			axis_include(&chart->axis, margin);
+			axis_include(&chart->axis, -margin);
+		}
 		for (struct round round; take_round(&pairs, &round);)
 			axis_include(&chart->axis, round.pct);
 		axis_end_row(&chart->axis);

@@ -142,8 +142,12 @@ static void add_name(struct buf *to, const struct routes *routes, const struct r
 		   request->id && request->unfinished ? " (not ended)" : "");
 }
 
+/* The large parts are also given in words, for those who cannot point, or tell the colours apart.
+ */
 static void add_parts(struct buf *to, const struct request *request)
 {
+	struct buf words = { 0 };
+
 	buf_add_str(to, "<td><div class=\"bar\">");
 	for (size_t i = 0; i < LENGTH_OF(parts); i++) {
 		double share = percent(request->part_ms[i], request->duration_ms);
@@ -153,8 +157,11 @@ static void add_parts(struct buf *to, const struct request *request)
 				to,
 				"<i class=\"%s\" style=\"width:%.2f%%\" title=\"%s: %.1f%%\"></i>",
 				parts[i], share, parts[i], share);
+		if (share >= 5)
+			buf_printf(buf_separate(&words, ", "), "%s %.0f%%", parts[i], share);
 	}
-	buf_add_str(to, "</div></td></tr>\n");
+	buf_printf(to, "</div><small>%s</small></td></tr>\n", buf_str(&words));
+	buf_free(&words);
 }
 
 static void add_routes(struct buf *to, const struct routes *routes)

@@ -23,7 +23,7 @@ runtime() {
 	assert_equal "$stderr" ''
 	assert_equal "$(echo out/*)" 'out/findings.tsv out/report.html'
 	assert_equal "$(sed -n 2p out/findings.tsv | cut -f 1,2,4)" "$(table 'await|fail|DeskController.TakePrinter')"
-	for text in 'GET /api/healthy/{name}' 'class="span call"' 'title&gt;Running' 'title&gt;Waiting'; do
+	for text in '<small>await 9' 'GET /api/healthy/{name}' 'class="span call"' 'title&gt;Running' 'title&gt;Waiting'; do
 		grep -qF "$text" out/report.html || fail "the page lacks $text"
 	done
 	refute_output --partial hunter2
