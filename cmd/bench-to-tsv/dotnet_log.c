@@ -20,8 +20,6 @@ struct log {
 	bool in_diagnostic_run, killed_after_results, has_error;
 };
 
-static const char NEVER_RAN[] = "it was listed but never ran";
-
 static void add_sentence(struct buf *message, struct view text)
 {
 	enum { LONG_ENOUGH = 1000 };
@@ -93,7 +91,7 @@ static struct benchmark *announce(void)
 		return benchmark;
 	benchmark = add_benchmark(full_name(display), display.job);
 	benchmark->is_due = true;
-	fail_benchmark(benchmark, view_of(NEVER_RAN));
+	fail_benchmark(benchmark, VIEW("it was listed but never ran"));
 	return with_settings(benchmark, display.settings);
 }
 

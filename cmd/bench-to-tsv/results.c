@@ -15,7 +15,7 @@ static struct results {
 	struct intern run_keys; /* the names and jobs of the benchmarks from there on */
 	size_t mentions;
 	MAP(struct benchmark *) marked;
-	struct buf text;
+	struct buf text, key;
 	struct arena arena;
 } results;
 
@@ -80,23 +80,19 @@ struct view results_take(struct buf *text)
 	return (struct view){ buf_str(&results.text), results.text.len };
 }
 
-/* The caller frees the result. */
-static struct buf key_of(struct view name, struct view job)
+/* Leaves it in results.key. */
+static struct view key_of(struct view name, struct view job)
 {
-	struct buf key = { 0 };
-
-	buf_add(&key, KEY_OF(name.len));
-	buf_add(&key, name);
-	buf_add(&key, job);
-	return key;
+	buf_set(&results.key, KEY_OF(name.len));
+	buf_add(&results.key, name);
+	buf_add(&results.key, job);
+	return buf_view(&results.key);
 }
 
 struct benchmark *find_benchmark(struct view name, struct view job)
 {
-	struct buf key = key_of(name, job);
-	size_t place = intern_find(&results.run_keys, buf_view(&key));
+	size_t place = intern_find(&results.run_keys, key_of(name, job));
 
-	buf_free(&key);
 	return place == NOT_FOUND ? NULL : results.benchmarks.at[results.run_start + place];
 }
 
@@ -118,9 +114,7 @@ struct benchmark *add_benchmark(struct view name, struct view job)
 	benchmark->job = results_keep(job);
 	ARRAY_PUSH(results.benchmarks, benchmark);
 	results.mentions++;
-	buf_free(&text);
-	text = key_of(benchmark->name, job);
-	intern_add(&results.run_keys, buf_view(&text));
+	intern_add(&results.run_keys, key_of(benchmark->name, job));
 	buf_free(&text);
 	return benchmark;
 }
@@ -140,14 +134,13 @@ struct benchmark **marked_benchmark(struct view mark)
 
 struct benchmark *identify_benchmark(struct view name, struct view job, struct view detail)
 {
-	struct buf mark = key_of(name, job);
 	struct benchmark **benchmark;
 
-	buf_add(&mark, detail);
-	buf_add(&mark, KEY_OF(detail.len));
-	buf_add(&mark, KEY_OF(results.run_start));
-	benchmark = marked_benchmark(buf_view(&mark));
-	buf_free(&mark);
+	key_of(name, job);
+	buf_add(&results.key, detail);
+	buf_add(&results.key, KEY_OF(detail.len));
+	buf_add(&results.key, KEY_OF(results.run_start));
+	benchmark = marked_benchmark(buf_view(&results.key));
 	if (!*benchmark)
 		*benchmark = add_benchmark(name, job);
 	return *benchmark;

@@ -77,11 +77,8 @@ static void read_event_counter(struct reader *self, struct view provider)
 
 static void read_pool_adjustment(struct reader *self)
 {
-	static const char *const reasons[] = {
-		"warmup",        "initializing", "random-move",
-		"climbing-move", "change-point", "stabilizing",
-		"starvation",    "timed-out",    "cooperative-blocking",
-	};
+	static const char reasons[] = "warmup initializing random-move climbing-move change-point "
+				      "stabilizing starvation timed-out cooperative-blocking";
 	uint64_t threads = payload_uint(&self->in->payload, VIEW("NewWorkerThreadCount"));
 	uint64_t reason = payload_uint(&self->in->payload, VIEW("Reason"));
 
@@ -89,9 +86,8 @@ static void read_pool_adjustment(struct reader *self)
 	buf_set(&self->name, VIEW("threadpool-adjustment"));
 	buf_set(&self->unit, VIEW("threads"));
 	buf_set(&self->tags, VIEW("reason="));
-	if (reason < LENGTH_OF(reasons))
-		buf_add_str(&self->tags, reasons[reason]);
-	else
+	buf_add(&self->tags, word_at(reasons, reason));
+	if (word_at(reasons, reason).len == 0)
 		buf_add_uint(&self->tags, reason);
 	write_value(self, number_of_integer(threads));
 }

@@ -5,11 +5,9 @@
 #include "common/base/text.h"
 
 /* The values that --gen, --type or --reason allows. Without the option, all are. */
-struct allowed {
-	ARRAY(uint64_t) values;
-};
+typedef ARRAY(uint64_t) value_list;
 
-static struct allowed gens, types, reasons;
+static value_list gens, types, reasons;
 static struct event_choice choice = { EVERY_EVENT };
 static struct event_request request = { .subset = "gc" };
 static double min_pause_ms = NAN;
@@ -17,7 +15,7 @@ static double min_pause_ms = NAN;
 /* Takes a list of numbers, or of the option's choices, which stand for their places. */
 static void allow(const struct cli_option *option, const char *list)
 {
-	struct allowed *allowed = option->to.other;
+	value_list *allowed = option->to.other;
 
 	FOR_FIELDS (item, view_of(list), ',') {
 		uint64_t value = view_place_among(item, option->choices);
@@ -25,7 +23,7 @@ static void allow(const struct cli_option *option, const char *list)
 		if (value == NOT_FOUND && (allowed == &gens || !parse_uint(item, &value)))
 			cli_usage_error("--%s: %s is not one of: %s", option->name, quoted(item),
 					option->choices);
-		ARRAY_PUSH(allowed->values, value);
+		ARRAY_PUSH(*allowed, value);
 	}
 }
 
@@ -65,28 +63,22 @@ struct gc_table {
 	uint64_t lost_by_held;
 };
 
-static bool allows(const struct allowed *allowed, uint64_t value)
+static bool allows(const value_list *allowed, uint64_t value)
 {
-	for (size_t i = 0; i < allowed->values.len; i++)
-		if (allowed->values.at[i] == value)
+	for (size_t i = 0; i < allowed->len; i++)
+		if (allowed->at[i] == value)
 			return true;
-	return allowed->values.len == 0;
+	return allowed->len == 0;
 }
 
-static void write_row(struct gc_table *table, struct gc_row row, uint64_t lost_so_far)
+static void write_held(struct gc_table *table, bool is_cut)
 {
-	row.events_lost = lost_so_far - table->lost_told;
-	table->lost_told = lost_so_far;
-	write_gc(&table->out, row);
-}
-
-static void write_held(struct gc_table *table, uint64_t lost_so_far, bool is_cut)
-{
-	if (table->is_holding)
-		write_row(
-			table,
-			(struct gc_row){ &table->held, &table->held_previous, .trace_cut = is_cut },
-			lost_so_far);
+	if (!table->is_holding)
+		return;
+	write_gc(&table->out, (struct gc_row){ &table->held, &table->held_previous,
+					       table->lost_by_held - table->lost_told, is_cut });
+	table->lost_told = table->lost_by_held;
+	table->is_holding = false;
 }
 
 static bool is_chosen(const struct gc *gc)
@@ -102,16 +94,13 @@ static void add_gc(void *context, const struct gc *gc, const struct gc *previous
 
 	if (!is_chosen(gc))
 		return;
-	if (!table->in->is_partial_file) {
-		write_row(table, (struct gc_row){ .gc = gc, .previous = previous },
-			  table->in->lost);
-		return;
-	}
-	write_held(table, table->lost_by_held, false);
+	write_held(table, false);
 	table->is_holding = true;
 	table->held = *gc;
 	table->held_previous = *previous;
 	table->lost_by_held = table->in->lost;
+	if (!table->in->is_partial_file)
+		write_held(table, false);
 }
 
 int main(int argc, char **argv)
@@ -125,6 +114,7 @@ int main(int argc, char **argv)
 	struct gc_table table = { .out = start_gc_table(), .in = &in };
 
 	read_gcs(&in, &choice, (struct gc_reporter){ add_gc, &table });
-	write_held(&table, in.lost, in.is_cut);
+	table.lost_by_held = in.lost;
+	write_held(&table, in.is_cut);
 	return cli_finish(EXIT_FINE);
 }

@@ -6,6 +6,8 @@
 
 enum formula { COUNT, SUM, MEAN, LARGEST, P50, P95, P99, SHARE_OF_SPAN, PER_PAUSED_SECOND, SPREAD };
 
+static const double percents[] = { [P50] = 50, [P95] = 95, [P99] = 99 };
+
 struct metric {
 	const char *name;
 	enum kind_name kind;
@@ -95,11 +97,6 @@ static double share_of_span(const struct totals *totals, double pause_ms)
 	return 100 * pause_ms / (span_ms < pause_ms ? pause_ms : span_ms);
 }
 
-static double pause_percentile(struct kind *kind, double percent)
-{
-	return percentile(kind->pauses.at, kind->pauses.len, percent);
-}
-
 /* A quotient that is not finite becomes an empty cell. */
 static struct number compute(struct totals *totals, const struct tsv_reader *in,
 			     const struct metric *metric)
@@ -121,11 +118,10 @@ static struct number compute(struct totals *totals, const struct tsv_reader *in,
 	case LARGEST:
 		return measure->max;
 	case P50:
-		return number_of_real(pause_percentile(kind, 50));
 	case P95:
-		return number_of_real(pause_percentile(kind, 95));
 	case P99:
-		return number_of_real(pause_percentile(kind, 99));
+		return number_of_real(
+			percentile(kind->pauses.at, kind->pauses.len, percents[metric->formula]));
 	case SHARE_OF_SPAN:
 		return number_of_real(share_of_span(totals, measure->sum.real));
 	case PER_PAUSED_SECOND:

@@ -161,9 +161,9 @@ stack_map find_roots(struct snapshot *snapshot, struct view type)
 	for (enum root_kind kind = 0; kind < ROOT_KINDS; kind++)
 		search_from(&self, kind);
 	count_objects(&self, type);
-	for (size_t i = 0; i < self.paths.len; i++)
-		if (self.paths.at[i].objects > 0)
-			add_path(&stacks, &self, &self.paths.at[i]);
+	FOR_EACH (path, self.paths)
+		if (path->objects > 0)
+			add_path(&stacks, &self, path);
 	free(self.path_of);
 	free(self.queue.at);
 	return stacks;

@@ -34,9 +34,7 @@ void write_junit(const struct test_suite *suite)
 {
 	xmlTextWriter *xml = xml_start();
 	const size_t *count = suite->count;
-	char timestamp[32];
 
-	strftime(timestamp, sizeof timestamp, "%FT%T", &suite->time);
 	xml_open(xml, "testsuites");
 	xml_open(xml, "testsuite");
 	xml_attribute(xml, "name", suite->title.at);
@@ -48,7 +46,7 @@ void write_junit(const struct test_suite *suite)
 	xml_count_attribute(xml, "skipped", count[STATUS_SKIP]);
 	xml_seconds_attribute(xml, "time", suite->seconds);
 	xml_attribute(xml, "hostname", suite->host.at);
-	xml_attribute(xml, "timestamp", timestamp);
+	xml_attribute(xml, "timestamp", text_printf("%sT%s", suite->date, suite->time));
 	xml_element(xml, "properties", NULL);
 	for (size_t i = 0; i < suite->cases.len; i++)
 		write_case(xml, suite, &suite->cases.at[i]);

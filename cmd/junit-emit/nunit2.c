@@ -48,16 +48,6 @@ static void write_totals(xmlTextWriter *xml, const struct test_suite *suite)
 	xml_count_attribute(xml, "invalid", 0);
 }
 
-static void write_date(xmlTextWriter *xml, const struct tm *time)
-{
-	char text[32];
-
-	strftime(text, sizeof text, "%F", time);
-	xml_attribute(xml, "date", text);
-	strftime(text, sizeof text, "%T", time);
-	xml_attribute(xml, "time", text);
-}
-
 /* The schema requires every one of these, though most mean nothing outside NUnit. */
 static void write_environment(xmlTextWriter *xml, const struct test_suite *suite)
 {
@@ -96,7 +86,8 @@ void write_nunit2(const struct test_suite *suite)
 	xml_open(xml, "test-results");
 	xml_attribute(xml, "name", suite->title.at);
 	write_totals(xml, suite);
-	write_date(xml, &suite->time);
+	xml_attribute(xml, "date", suite->date);
+	xml_attribute(xml, "time", suite->time);
 	write_environment(xml, suite);
 	open_suite(xml, suite, "Assembly");
 	open_suite(xml, suite, "TestFixture");

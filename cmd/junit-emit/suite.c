@@ -2,6 +2,7 @@
 
 #include <sys/utsname.h>
 #define XXH_INLINE_ALL
+#include <time.h>
 #include <xxhash.h>
 
 #include "cmd/junit-emit/shorten.h"
@@ -165,7 +166,8 @@ void suite_finish(struct test_suite *suite)
 	struct utsname system;
 	time_t now = time(NULL);
 
-	gmtime_r(&now, &suite->time);
+	strftime(suite->date, sizeof suite->date, "%F", gmtime(&now));
+	strftime(suite->time, sizeof suite->time, "%T", gmtime(&now));
 	make_name(&suite->host, view_of(uname(&system) == 0 ? system.nodename : ""), MAX_NAME,
 		  "localhost");
 	buf_str(&suite->host);

@@ -1,8 +1,6 @@
 /* The test cases of a report: fit for XML, named uniquely, and small enough for a CI service. */
 #pragma once
 
-#include <time.h>
-
 #include "common/stream/result.h"
 
 /* A case as it comes: any bytes, of any length. */
@@ -24,8 +22,8 @@ struct test_suite {
 	ARRAY(struct test_case) cases;
 	size_t count[STATUS_COUNT]; /* of `cases` */
 	double seconds;
-	struct buf title, host; /* terminated */
-	struct tm time;         /* in UTC */
+	struct buf title, host;  /* terminated */
+	char date[16], time[16]; /* in UTC */
 
 	struct intern names;   /* private, as is the rest */
 	ARRAY(size_t) repeats; /* for each of `names` */
@@ -45,5 +43,5 @@ void suite_add(struct test_suite *suite, const struct description *description);
 void suite_add_note(struct test_suite *suite, enum status status, const char *name,
 		    const char *message);
 
-/* Sets `host` and `time`, and adds a note if rows were left out. */
+/* Sets `host`, `date` and `time`, and adds a note if rows were left out. */
 void suite_finish(struct test_suite *suite);

@@ -65,10 +65,7 @@ void xml_attribute(xmlTextWriter *xml, const char *name, const char *value)
 
 void xml_count_attribute(xmlTextWriter *xml, const char *name, size_t count)
 {
-	char text[NUMBER_ROOM];
-
-	*format_uint(text, count) = '\0';
-	xml_attribute(xml, name, text);
+	check(xmlTextWriterWriteFormatAttribute(xml, BAD_CAST name, "%zu", count));
 }
 
 /* Jenkins' schema allows no more than three decimals. */

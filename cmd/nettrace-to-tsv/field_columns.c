@@ -78,8 +78,7 @@ static void add_cell(struct field_columns *columns, struct view value)
 struct view field_columns_pick(struct field_columns *columns, struct view json)
 {
 	columns->cells.len = 0;
-	for (size_t i = 0; i < columns->list.len; i++) {
-		struct field_column *column = &columns->list.at[i];
+	FOR_EACH (column, columns->list) {
 		struct view value = find_value(json.at, column->path);
 
 		column->was_found |= value.len > 0;
@@ -91,8 +90,7 @@ struct view field_columns_pick(struct field_columns *columns, struct view json)
 
 void field_columns_warn(const struct field_columns *columns)
 {
-	for (size_t i = 0; i < columns->list.len; i++)
-		if (!columns->list.at[i].was_found)
-			warning("--field: no event has a field %s",
-				quoted(columns->list.at[i].path));
+	FOR_EACH (column, columns->list)
+		if (!column->was_found)
+			warning("--field: no event has a field %s", quoted(column->path));
 }

@@ -34,7 +34,7 @@ static const struct need {
 	{ FOR_JIT, KEEP, RUNTIME_PROVIDER, "MethodJittingStarted MethodLoadVerbose", NULL },
 
 	{ FOR_CPU, KEEP, SAMPLER_PROVIDER, NULL, NULL },
-	{ FOR_CPU, KEEP, "Microsoft-DotNETCore-EventPipe", "ProcessInfo", NULL },
+	{ FOR_CPU, KEEP, EVENTPIPE_PROVIDER, "ProcessInfo", NULL },
 	{ FOR_CPU, KEEP, RUNTIME_PROVIDER,
 	  "GCAllocationTick AllocationSampled ExceptionThrown ContentionStart ContentionStop "
 	  "MethodLoadVerbose MethodUnloadVerbose ModuleLoad ModuleUnload WaitHandleWaitStart "
@@ -44,8 +44,8 @@ static const struct need {
 	{ FOR_CPU, KEEP, POOL_PROVIDER, "ThreadPoolEnqueueWork ThreadPoolDequeueWork", NULL },
 	{ FOR_CPU, KEEP, RUNDOWN_PROVIDER,
 	  "MethodDCStartVerbose MethodDCEndVerbose ModuleDCStart ModuleDCEnd", NULL },
-	{ FOR_CPU, KEEP, "Universal.System", NULL, NULL },
-	{ FOR_CPU, KEEP, "Universal.Events", NULL, NULL },
+	{ FOR_CPU, KEEP, UNIVERSAL_SYSTEM_PROVIDER, NULL, NULL },
+	{ FOR_CPU, KEEP, UNIVERSAL_EVENTS_PROVIDER, NULL, NULL },
 
 	{ FOR_SPANS, KEEP, RUNTIME_PROVIDER, "GCSuspendEEBegin GCRestartEEEnd", "Reason" },
 	{ FOR_SPANS, DROP, RUNTIME_PROVIDER, NULL, NULL },

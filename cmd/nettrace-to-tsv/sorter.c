@@ -132,13 +132,13 @@ static bool comes_before(struct run *const *left, struct run *const *right)
 	return a->time_ns != b->time_ns ? a->time_ns < b->time_ns : a->number < b->number;
 }
 
-static void heap_add(struct run_heap *heap, struct run *run)
+static void heap_add(run_heap *heap, struct run *run)
 {
 	HEAP_PUSH(*heap, comes_before, run);
 }
 
 /* The top run stays on top for all its events before this time. */
-static int64_t rival_time(const struct run_heap *heap)
+static int64_t rival_time(const run_heap *heap)
 {
 	int64_t time_ns = INT64_MAX;
 
@@ -147,7 +147,7 @@ static int64_t rival_time(const struct run_heap *heap)
 	return time_ns;
 }
 
-static void merge(struct sorter *sorter, struct run_heap *heap, int64_t until_ns,
+static void merge(struct sorter *sorter, run_heap *heap, int64_t until_ns,
 		  void (*deliver)(void *context, const struct event *event), void *context)
 {
 	while (heap->len > 0 && heap->at[0]->time_ns <= until_ns) {
@@ -187,7 +187,7 @@ static void spill_event(void *context, const struct event *event)
 static void spill_level(struct sorter *sorter, unsigned level)
 {
 	struct run *merged = new_run(sorter, take_page(sorter, 0), level + 1);
-	struct run_heap chosen = { 0 }, others = { 0 };
+	run_heap chosen = { 0 }, others = { 0 };
 
 	merged->file = allocate(1, sizeof *merged->file);
 	*merged->file = spool_open();

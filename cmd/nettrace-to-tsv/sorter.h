@@ -6,10 +6,7 @@
 
 #include "cmd/nettrace-to-tsv/event.h"
 
-struct run_heap {
-	struct run **at;
-	size_t len, cap;
-};
+typedef ARRAY(struct run *) run_heap;
 
 /* Set the first three members and zero the rest. */
 struct sorter {
@@ -17,11 +14,11 @@ struct sorter {
 	void *context;
 	size_t room; /* the bytes that may wait in memory */
 
-	struct run_heap runs; /* oldest first */
-	struct page *page;    /* that events are added to */
-	struct run *open;     /* the run that the last event joined */
-	int64_t open_until;   /* that event's time */
-	size_t memory;        /* of the runs that are not in files, and their pages */
+	run_heap runs;      /* oldest first */
+	struct page *page;  /* that events are added to */
+	struct run *open;   /* the run that the last event joined */
+	int64_t open_until; /* that event's time */
+	size_t memory;      /* of the runs that are not in files, and their pages */
 	ARRAY(struct page *) spare_pages;
 	uint64_t runs_made;
 };

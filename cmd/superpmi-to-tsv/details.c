@@ -178,8 +178,8 @@ static void add_context(struct details *details)
 static void add_relative_score(struct details *details, size_t measure, size_t counter)
 {
 	for (enum group group = 0; group < GROUP_COUNT; group++) {
-		struct row *rows = details->collection->rows[group];
-		double count = rows[BASE].totals.at[counter].value.real;
+		total_list *rows = details->collection->rows[group];
+		double count = rows[BASE].at[counter].value.real;
 		double mean = count > 0 ? details->log_score_ratio[group] / count : 0;
 
 		row_add(&rows[BASE], measure, number_of_integer(1));

@@ -43,9 +43,9 @@ static void read_summary(struct csv_reader *csv, struct totals *totals,
 						: csv_find(csv, FIELDS[i].column);
 	while (csv_next(csv)) {
 		enum group group = group_of_row(csv, name);
-		struct row *row = &collection->rows[group][side];
+		total_list *row = &collection->rows[group][side];
 
-		if (row->totals.len > 0)
+		if (row->len > 0)
 			die_at_line(csv->input, "a second row for %s", GROUP_NAMES[group]);
 		for (size_t i = 0; i < LENGTH_OF(FIELDS); i++)
 			if (columns[i] != NOT_FOUND)
@@ -53,7 +53,7 @@ static void read_summary(struct csv_reader *csv, struct totals *totals,
 					csv_number(csv, columns[i]));
 	}
 	for (enum group group = 0; group <= last_group; group++)
-		if (collection->rows[group][side].totals.len == 0)
+		if (collection->rows[group][side].len == 0)
 			die("%s: no row for %s; was the file cut short?", csv->input->name,
 			    GROUP_NAMES[group]);
 }

@@ -19,19 +19,19 @@ static const struct cli_program program = {
 	.options = options,
 };
 
-static void put_status(struct tsv_writer *out, enum group group, const struct row *row)
+static void put_status(struct tsv_writer *out, enum group group, const total_list *row)
 {
-	if (group == OVERALL && row->totals.at[CONTEXTS].value.real == 0)
+	if (group == OVERALL && row->at[CONTEXTS].value.real == 0)
 		result_put(out, &tally, STATUS_FAIL, VIEW("no context was compiled by every JIT"));
 	else
 		result_put(out, &tally, STATUS_PASS, VIEW(""));
 }
 
-static void put_totals(struct tsv_writer *out, const struct row *row, size_t measure_count)
+static void put_totals(struct tsv_writer *out, const total_list *row, size_t measure_count)
 {
 	for (size_t i = 0; i < measure_count; i++) {
-		if (i < row->totals.len && row->totals.at[i].measured)
-			tsv_put_number(out, row->totals.at[i].value);
+		if (i < row->len && row->at[i].measured)
+			tsv_put_number(out, row->at[i].value);
 		else
 			tsv_put_empty(out, 1);
 	}
@@ -41,13 +41,13 @@ static void put_totals(struct tsv_writer *out, const struct row *row, size_t mea
  */
 static void write_errors(struct tsv_writer *out, const struct totals *totals, size_t place)
 {
-	const struct row *rows = totals->collections.at[place].rows[OVERALL];
+	const total_list *rows = totals->collections.at[place].rows[OVERALL];
 
-	if (rows[BASE].totals.len <= FAILING_COUNT || rows[DIFF].totals.len <= FAILING_COUNT)
+	if (rows[BASE].len <= FAILING_COUNT || rows[DIFF].len <= FAILING_COUNT)
 		return;
 
-	double base = rows[BASE].totals.at[FAILING_COUNT].value.real;
-	double diff = rows[DIFF].totals.at[FAILING_COUNT].value.real;
+	double base = rows[BASE].at[FAILING_COUNT].value.real;
+	double diff = rows[DIFF].at[FAILING_COUNT].value.real;
 
 	if (diff <= base)
 		return;
@@ -66,9 +66,9 @@ static void write_collection(struct tsv_writer *out, const struct totals *totals
 {
 	for (enum group group = 0; group < GROUP_COUNT; group++) {
 		for (enum side side = 0; side < SIDE_COUNT; side++) {
-			const struct row *row = &totals->collections.at[place].rows[group][side];
+			const total_list *row = &totals->collections.at[place].rows[group][side];
 
-			if (row->totals.len == 0)
+			if (row->len == 0)
 				continue;
 			tsv_put(out, intern_key(&totals->collections.keys, place));
 			tsv_put_str(out, GROUP_NAMES[group]);

@@ -19,19 +19,19 @@ size_t totals_measure(struct totals *totals, struct view name)
 
 void claim_side(const struct collection *collection, enum side side, const struct input *in)
 {
-	if (collection->rows[OVERALL][side].totals.len > 0)
+	if (collection->rows[OVERALL][side].len > 0)
 		die("%s: an earlier file has the %s numbers of the same collection; collections "
 		    "and sides are told apart by the files' names",
 		    in->name, SIDE_NAMES[side]);
 }
 
-void row_add(struct row *row, size_t measure, struct number value)
+void row_add(total_list *row, size_t measure, struct number value)
 {
 	struct total *total;
 
-	while (row->totals.len <= measure)
-		ARRAY_PUSH(row->totals, (struct total){ number_of_integer(0), false });
-	total = &row->totals.at[measure];
+	while (row->len <= measure)
+		ARRAY_PUSH(*row, (struct total){ number_of_integer(0), false });
+	total = &row->at[measure];
 	total->value = number_add(total->value, value);
 	total->measured = true;
 }

@@ -18,13 +18,11 @@ struct total {
 	bool measured;
 };
 
-/* One output row. It does not exist if it has no totals. */
-struct row {
-	ARRAY(struct total) totals; /* by measure; those past the end were not measured */
-};
+/* An output row, by measure; those past the end were not measured. An empty one is not written. */
+typedef ARRAY(struct total) total_list;
 
 struct collection {
-	struct row rows[GROUP_COUNT][SIDE_COUNT];
+	total_list rows[GROUP_COUNT][SIDE_COUNT];
 };
 
 /* Starts with totals_start. Owns all of its memory. */
@@ -41,4 +39,4 @@ size_t totals_measure(struct totals *totals, struct view name);
 /* Dies if an earlier file gave this side of the collection. */
 void claim_side(const struct collection *collection, enum side side, const struct input *in);
 
-void row_add(struct row *row, size_t measure, struct number value);
+void row_add(total_list *row, size_t measure, struct number value);

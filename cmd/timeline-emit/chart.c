@@ -46,13 +46,13 @@ static void end_chart(struct chart *chart, struct timeline *timeline)
 	change_stack(chart, timeline, VIEW(""), chart->time_ms + chart->period_ms);
 }
 
-bool charts_add(struct charts *charts, struct timeline *timeline, struct track track,
+bool charts_add(chart_list *charts, struct timeline *timeline, struct track track,
 		struct cpu_sample sample)
 {
-	while (charts->by_tid.len <= track.tid)
-		ARRAY_PUSH(charts->by_tid, (struct chart){ 0 });
+	while (charts->len <= track.tid)
+		ARRAY_PUSH(*charts, (struct chart){ 0 });
 
-	struct chart *chart = &charts->by_tid.at[track.tid];
+	struct chart *chart = &charts->at[track.tid];
 
 	if (chart->period_ms > 0 && sample.time_ms < chart->time_ms)
 		return false;
@@ -65,8 +65,8 @@ bool charts_add(struct charts *charts, struct timeline *timeline, struct track t
 	return true;
 }
 
-void charts_finish(struct charts *charts, struct timeline *timeline)
+void charts_finish(chart_list *charts, struct timeline *timeline)
 {
-	FOR_EACH (chart, charts->by_tid)
+	FOR_EACH (chart, *charts)
 		end_chart(chart, timeline);
 }

@@ -3,10 +3,8 @@
 
 #include "cmd/timeline-emit/timeline.h"
 
-/* It starts zeroed and ends with charts_finish. */
-struct charts {
-	ARRAY(struct chart) by_tid;
-};
+/* By tid. They start zeroed, and end with charts_finish. */
+typedef ARRAY(struct chart) chart_list;
 
 struct cpu_sample {
 	double time_ms, period_ms;
@@ -14,8 +12,8 @@ struct cpu_sample {
 };
 
 /* False if the sample is older than the track's last, and so has no place in its chart. */
-bool charts_add(struct charts *charts, struct timeline *timeline, struct track track,
+bool charts_add(chart_list *charts, struct timeline *timeline, struct track track,
 		struct cpu_sample sample);
 
 /* Ends the slices that are still open. */
-void charts_finish(struct charts *charts, struct timeline *timeline);
+void charts_finish(chart_list *charts, struct timeline *timeline);

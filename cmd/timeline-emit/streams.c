@@ -22,7 +22,7 @@ struct drawing {
 	const struct tsv_reader *in;
 	struct buf group, name;        /* of the current row */
 	ARRAY(double) paused_until_ms; /* by track */
-	struct charts charts;
+	chart_list charts;
 };
 
 /* NAN if the cell is empty or the column is missing. */
