@@ -99,9 +99,13 @@ struct tsv_writer answer_start(const struct regressions *regressions)
 {
 	struct header header = { 0 };
 
-	for (size_t key = 0; key < regressions->keys; key++)
-		comparison_add_key(&header, &regressions->header, key, "explains " COLUMNS);
-	header_add_words(&header, "explains " COLUMNS);
+	for (size_t label = 0; label < header_find_status(&regressions->header); label++)
+		if (label == regressions->keys)
+			header_add(&header, VIEW("explains"));
+		else
+			comparison_add_key(&header, &regressions->header, label,
+					   "explains " COLUMNS);
+	header_add_words(&header, COLUMNS);
 
 	struct tsv_writer out = tsv_stdout(&header);
 
@@ -184,7 +188,8 @@ static void write_row(struct tsv_writer *out, struct tally *tally, const struct 
 	static const char *const changes[] = { "", "no", "yes" };
 	struct view names = VIEW(COLUMNS);
 
-	tsv_put_all(out, question->regression->cells, question->regressions->keys + 1);
+	tsv_put_all(out, question->regression->cells,
+		    header_find_status(&question->regressions->header));
 	for (struct view name; view_split(&names, ' ', &name);) {
 		if (view_is(name, "status"))
 			result_put(out, tally, own->status, buf_view(&own->message));

@@ -117,6 +117,14 @@ explain() {
 	assert_regex "$(cells status message)" '^skip.no cause could be sought: .*ran out'
 }
 
+@test "the cause of one change in a history is not given for another change of that case" {
+	table 'case|metric|commit|status|message|verdict|before|after|pct' 'a|cpu_s|c3|pass||regression|1|2|100' \
+		'a|cpu_s|c9|fail||regression|2|3|50' >comparison.tsv
+	job-explain --no-fail comparison.tsv <jobs.tsv >causes.tsv
+	run -1 summary-emit --causes causes.tsv comparison.tsv
+	assert_equal "$(grep -oE 'c[39]|why +mix' <<<"$output" | xargs)" 'c9 why mix c3'
+}
+
 @test "job-explain profiles the same jobs once for two metrics, and allocations for bytes" {
 	comparison 'a|cpu_s|fail||regression|1|1.5' 'a|user_s|fail||regression|1|1.5'
 	explain 1
