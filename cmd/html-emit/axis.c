@@ -88,9 +88,13 @@ void axis_add_mark(struct buf *to, const struct axis *axis, const char *class, d
 {
 	if (isnan(from) || isnan(until))
 		return;
+
+	bool is_beyond = from > axis->high;
+
 	from = fmax(fmin(from, axis->high), axis->low);
 	until = fmin(until, axis->high);
-	buf_printf(to, "<i class=\"%s\" style=\"left:%.2f%%", class, place_of(axis, from));
+	buf_printf(to, "<i class=\"%s%s\" style=\"left:%.2f%%", class, is_beyond ? " beyond" : "",
+		   place_of(axis, from));
 	if (until > from)
 		buf_printf(to, ";width:%.2f%%", place_of(axis, until) - place_of(axis, from));
 	buf_add_str(to, "\"></i>");

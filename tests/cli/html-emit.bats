@@ -235,6 +235,7 @@ series() {
 	run -0 html-emit < <(table 'function|metric|status|message|verdict|pct' 'a|weight|pass||same|90000' 'b|weight|pass||same|30' 'c|weight|pass||same|2')
 	assert_output --regexp 'class="axis">.*>\+100%</span></th>'
 	assert_output --partial '<h1>Changes in weight by function</h1>'
+	assert_equal "$(grep -c 'class="dot beyond"' <<<"$output")" 1
 	run -0 html-emit < <(table 'function|metric|status|message|verdict|pct|margin_pct' 'a|weight|pass||same|0|2000' 'b|weight|pass||same|4|5')
 	assert_output --regexp 'class="axis">.*>\+5%</span></th>'
 	assert_output --partial '<i class="band" style="left:4.00%;width:92.00%">'
