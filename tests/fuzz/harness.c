@@ -3,6 +3,8 @@
 #include <fcntl.h>
 
 #include "common/io/output.h"
+#include "common/profile/builder.h"
+#include "tests/fuzz/profile_input.h"
 
 /* The linker sends our own calls of the allocator here (--wrap); libraries' calls go past. */
 // NOLINTBEGIN(bugprone-reserved-identifier)
@@ -80,3 +82,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 	return 0;
 }
 // NOLINTEND(bugprone-reserved-identifier)
+
+void profile_read_input(struct profile *profile, struct input *in,
+			const struct profile_options *options)
+{
+	struct builder builder = builder_start(profile, options);
+
+	add_any_format(&builder, in);
+	builder_finish(&builder);
+}

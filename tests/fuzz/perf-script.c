@@ -13,7 +13,7 @@ static bool are_alike(const struct heading *a, const struct heading *b)
 
 static void check_cache(struct view text)
 {
-	struct heading_cache cache = { 0 };
+	heading_cache cache = { 0 };
 	struct layouts layouts;
 
 	memset(layouts.seen, true, sizeof layouts.seen);
