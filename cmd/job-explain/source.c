@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "common/base/intern.h"
 #include "common/git/git.h"
 #include "common/io/folder.h"
 #include "common/io/pattern.h"
@@ -101,20 +102,27 @@ static char *read_source(const char *checkout, struct view file)
 	return text;
 }
 
-static enum change change_at(char *const checkouts[SIDES], struct place place)
+/* 0 if the base has the same definition; else 1, and 1 more for each line that its file lacks. */
+static size_t change_at(char *const checkouts[SIDES], struct place place)
 {
 	char *base = read_source(checkouts[BASE], place.file);
 	char *cand = read_source(checkouts[CAND], place.file);
 	struct view rest = view_of(cand), line, body;
-	enum change change = CHANGED;
+	struct intern old_lines = { 0 };
+	size_t change = 1;
 
 	for (uint64_t number = 1; number < place.line; number++)
 		view_split(&rest, '\n', &line);
 	body = rest.len > 0 ? body_at(rest) : rest;
-	for (rest = view_of(base); rest.len > 0 && change == CHANGED;
-	     view_split(&rest, '\n', &line))
+	for (rest = view_of(base); rest.len > 0 && change > 0;) {
 		if (view_equal(view_first(rest, body.len), body) && body_at(rest).len == body.len)
-			change = UNCHANGED;
+			change = 0;
+		view_split(&rest, '\n', &line);
+		intern_add(&old_lines, line);
+	}
+	while (change > 0 && view_split(&body, '\n', &line))
+		change += intern_find(&old_lines, line) == NOT_FOUND;
+	intern_free(&old_lines);
 	free(base);
 	free(cand);
 	return change;
@@ -155,7 +163,7 @@ static bool is_prose(struct view file)
 
 /*
  * Of definitions that fit equally, it is the last before the profile's line. If the profile gave
- * none, it is one that changed.
+ * none, it is the one that changed most.
  */
 static struct place best_definition(struct view matches, char *const checkouts[SIDES],
 				    struct name name, struct place hint)
@@ -168,6 +176,7 @@ static struct place best_definition(struct view matches, char *const checkouts[S
 	struct pattern *likely = pattern_compile(view_of(forms[1]), 0);
 	struct place best = { 0 }, place = { 0 };
 	struct view line, number;
+	size_t most_change = 0;
 	int best_fit = -1;
 
 	while (view_split(&matches, '\n', &line) && view_split(&line, '\0', &place.file)) {
@@ -180,10 +189,15 @@ static struct place best_definition(struct view matches, char *const checkouts[S
 
 		if (fit < 0 || (!is_sure && !pattern_matches(likely, line)))
 			continue;
-		fit += 2 * is_sure + (hint.line == 0 && change_at(checkouts, place) == CHANGED);
-		if (fit > best_fit || (fit == best_fit && hint.line > 0)) {
+
+		size_t change = hint.line == 0 ? change_at(checkouts, place) : 0;
+
+		fit += 2 * is_sure;
+		if (fit > best_fit ||
+		    (fit == best_fit && (hint.line > 0 || change > most_change))) {
 			best = place;
 			best_fit = fit;
+			most_change = change;
 		}
 	}
 	pattern_free(sure);
@@ -232,7 +246,7 @@ enum change source_find(struct buf *source, char *const checkouts[SIDES], struct
 		buf_printf(source, "%.*s:%zu", VIEW_ARGS(found.file),
 			   (size_t)(given.line > 0 ? given.line : found.line));
 	if (found.line > 0 && strcmp(checkouts[BASE], checkouts[CAND]) != 0)
-		change = change_at(checkouts, found);
+		change = change_at(checkouts, found) > 0 ? CHANGED : UNCHANGED;
 	free(word);
 	free(file);
 	return change;

@@ -59,6 +59,15 @@ explain() {
 	assert_cells message 'mix, app.c:7   +10 ms; its source did not change; called from main'
 }
 
+@test "job-explain points to the overload that changed most, if the profile has no lines" {
+	printf '%s\n' 'int mix(char *a) {' '	return mix(a, 0, 9);' '}' 'int mix(char *a, int from, int to) {' \
+		'	return 1;' '}' >base/app.c
+	printf '%s\n' 'int mix(char *a) {' '	return mix(span(a));' '}' 'int mix(span a) {' '	return 2;' '}' \
+		'int mix(int a) {' '	return 1;' '}' >cand/app.c
+	explain 1
+	assert_cells 'source changed' 'app.c:4|yes'
+}
+
 @test "job-explain finds a source that the build reached through a link" {
 	for side in base cand; do mkdir "$side/out" && ln -s .. "$side/out/link"; done
 	URL=out/link/app.c LINE=6 explain 1
