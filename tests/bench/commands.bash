@@ -108,6 +108,7 @@ for count in 500 5000; do
 	repository $count 0 1 && stored $count-0-1
 	repository 2 $((count * 10)) 1
 	repository 2 0 $((count / 25))
+	repository 2 0 $((count / 50))
 done
 
 cold='rm -rf "$XDG_CACHE_HOME" && cd' first='$(git rev-list --max-parents=0 HEAD)'
@@ -115,7 +116,7 @@ as_stored='git branch -f perf-data stored' empty='git update-ref -d refs/heads/p
 
 grows 'job-checkout, % files' 50000 "$cold 2-%-1 && job-matrix perfpipe.yaml | job-checkout -q cand=."
 grows 'perfpipe compare, % benchmarks' 200 'cd 2-0-% && perfpipe compare HEAD~1 --no-explain --no-fail'
-grows 'perfpipe track, % benchmarks' 200 "cd 2-0-% && $empty && perfpipe track"
+grows 'perfpipe track, % benchmarks' 100 "cd 2-0-% && $empty && perfpipe track"
 grows 'compare and job-bisect, % commits' 5000 \
 	"$cold %-0-1 && perfpipe compare $first --bisect --no-explain --no-fail | grep since"
 grows 'perfpipe track, after % commits' 5000 "cd %-0-1 && $as_stored && perfpipe track --no-fail"
