@@ -32,8 +32,7 @@ struct match {
 struct lookup {
 	column_list input_keys, table_keys;
 	column_list added; /* of TABLE */
-	struct intern keys;
-	ARRAY(struct match) matches; /* for each key */
+	MAP(struct match) matches;
 	struct match no_match;
 	size_t input_traits, table_traits; /* or NOT_FOUND */
 	struct arena arena;
@@ -112,7 +111,7 @@ static void read_matches(struct lookup *lookup, struct tsv_reader *table,
 		text.len = 0;
 		add_key(&text, table->cells, &lookup->table_keys);
 
-		size_t key = intern_add(&lookup->keys, buf_view(&text));
+		size_t key = intern_add(&lookup->matches.keys, buf_view(&text));
 
 		text.len = 0;
 		for (size_t i = 0; i < lookup->added.len; i++) {
@@ -174,7 +173,7 @@ static void write_batch(const struct lookup *lookup, struct batch *batch, struct
 
 	for (size_t i = 0; i < batch->len; i++)
 		keys[i] = view_between(text + batch->line_ends[i], text + batch->key_ends[i]);
-	intern_find_batch(&lookup->keys, keys, batch->len, numbers);
+	intern_find_batch(&lookup->matches.keys, keys, batch->len, numbers);
 	for (size_t i = 0; i < batch->len; i++) {
 		matches[i] =
 			numbers[i] == NOT_FOUND ? lookup->no_match : lookup->matches.at[numbers[i]];

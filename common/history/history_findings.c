@@ -106,6 +106,7 @@ static void add_doubts(struct review *review)
 	const struct series *series = review->series;
 	const struct track *track = series->track;
 	const struct history *history = review->history;
+	double last = review->points[review->count - 1].median;
 
 	if (track->unit_changed_at != NO_COMMIT)
 		add_commit(track->unit_changed_at >= series->first_recent && !review->has_stopped
@@ -119,12 +120,9 @@ static void add_doubts(struct review *review)
 	if (track->unjoined_at != NO_COMMIT && track->unjoined_at >= series->first_recent)
 		add_commit(more(&review->note), "no change can be seen where the base moved, at ",
 			   history, track->unjoined_at);
-	if (review->course->strays > 0 && !track->has_base &&
-	    review->points[review->count - 1].median != 0) {
+	if (review->course->strays > 0 && !track->has_base && last != 0) {
 		buf_add_str(more(&review->note), "the last commit, at ");
-		add_readable(&review->note,
-			     number_of_real(review->points[review->count - 1].median),
-			     series->metric.unit);
+		add_readable(&review->note, number_of_real(last), series->metric.unit);
 		buf_printf(&review->note, ", is off the level, but a step takes %d or more",
 			   SHORTEST_LEVEL);
 	}

@@ -15,8 +15,7 @@ struct loader {
 	const char *file;
 	struct arena *arena;
 	enum repeated_keys repeated_keys;
-	struct intern anchors;
-	ARRAY(struct node) anchored; /* for each of `anchors` */
+	MAP(struct node) anchored;
 	size_t expanded_size;
 	const struct node *root;
 };
@@ -24,8 +23,7 @@ struct loader {
 /* A map that is being read. */
 struct builder {
 	struct node **end;
-	struct intern keys;
-	ARRAY(struct node *) members; /* for each of `keys` */
+	MAP(struct node *) members;
 };
 
 void node_die(const struct node *node, const char *format, ...)
@@ -103,14 +101,11 @@ static void add_size(struct loader *loader, const struct node *node, size_t size
 static void read_alias(struct loader *loader, struct node *node)
 {
 	struct view name = view_of((const char *)loader->event.data.alias.anchor);
-	size_t number = intern_find(&loader->anchors, name);
+	const struct node *anchored = MAP_FIND(loader->anchored, name);
 
 	/* An anchor is known only once its node is whole, so no node can hold itself. */
-	if (number == NOT_FOUND)
+	if (!anchored)
 		node_die(node, "no earlier value has the anchor %s", quoted(name));
-
-	const struct node *anchored = &loader->anchored.at[number];
-
 	node->kind = anchored->kind;
 	node->text = anchored->text;
 	node->is_null = anchored->is_null;
@@ -144,11 +139,10 @@ static void read_list(struct loader *loader, struct node *list, unsigned depth)
 /* Appends the member and returns NULL, or returns the one that has its key already. */
 static struct node *add_member(struct builder *builder, struct node *member)
 {
-	size_t number = intern_add(&builder->keys, view_of(member->key));
+	struct node *first = *MAP_ADD(builder->members, view_of(member->key), member);
 
-	if (number < builder->members.len)
-		return builder->members.at[number];
-	ARRAY_PUSH(builder->members, member);
+	if (first != member)
+		return first;
 	*builder->end = member;
 	builder->end = &member->next;
 	return NULL;
@@ -213,7 +207,7 @@ static void read_map(struct loader *loader, struct node *map, unsigned depth)
 	}
 	if (to_merge)
 		merge(loader, &builder, to_merge);
-	intern_free(&builder.keys);
+	intern_free(&builder.members.keys);
 	free(builder.members.at);
 }
 
@@ -260,12 +254,8 @@ static struct node *read_node(struct loader *loader, const char *key, unsigned d
 		read_map(loader, node, depth);
 	node->expanded_size = loader->expanded_size - size_before;
 
-	if (anchor.len > 0) {
-		size_t number = intern_add(&loader->anchors, anchor);
-
-		ARRAY_RESERVE(loader->anchored, number + 1);
-		loader->anchored.at[number] = *node;
-	}
+	if (anchor.len > 0)
+		*MAP_ADD(loader->anchored, anchor, *node) = *node;
 	return node;
 }
 
@@ -330,7 +320,7 @@ const struct node *yaml_tree_read(struct input *in, struct arena *arena,
 
 	yaml_event_delete(&loader.event);
 	yaml_parser_delete(&loader.parser);
-	intern_free(&loader.anchors);
+	intern_free(&loader.anchored.keys);
 	free(loader.anchored.at);
 	if (failed)
 		die_again();

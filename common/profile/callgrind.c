@@ -15,10 +15,9 @@ struct place {
 
 struct callgrind {
 	struct import *import;
-	struct intern texts, ids;
-	ARRAY(struct view) named; /* by id */
-	struct intern functions, events, keys;
-	ARRAY(struct cost) costs;  /* by key */
+	struct intern texts, functions, events;
+	MAP(struct view) named; /* by id */
+	MAP(struct cost) costs;
 	ARRAY(uint64_t) amounts;   /* for each of those, one for each event */
 	uint64_t sums[MAX_EVENTS]; /* of the own costs since the last totals */
 	struct place at, callee;   /* the latter has only what differs */
@@ -52,15 +51,13 @@ static struct view name_in(struct callgrind *file, enum space space, struct view
 		return keep(file, value);
 
 	struct view name = view_trim(view_between(close + 1, value.at + value.len));
-	size_t id = intern_add(&file->ids, KEY_OF(key));
+	struct view *named = MAP_ADD(file->named, KEY_OF(key), VIEW(""));
 
-	if (id == file->named.len && name.len == 0)
-		die_at_line(file->import->in, "no earlier line gives a name to %s", quoted(value));
-	if (id == file->named.len)
-		ARRAY_PUSH(file->named, name);
 	if (name.len > 0)
-		file->named.at[id] = keep(file, name);
-	return file->named.at[id];
+		*named = keep(file, name);
+	if (named->len == 0)
+		die_at_line(file->import->in, "no earlier line gives a name to %s", quoted(value));
+	return *named;
 }
 
 /* A callee's file is not always that of its own costs, so only the object tells two apart. */
@@ -126,7 +123,7 @@ static void add_costs(struct callgrind *file, struct view rest)
 		file->callee.name[OBJECT] = (struct view){ 0 };
 	}
 
-	size_t place = intern_add(&file->keys, KEY_OF(key));
+	size_t place = intern_add(&file->costs.keys, KEY_OF(key));
 
 	if (place == file->costs.len)
 		ARRAY_PUSH(file->costs, (struct cost){ key[0], key[1], .frame = key[2] });
@@ -260,10 +257,10 @@ static void read_callgrind(struct import *import)
 	for (size_t event = 0; event < file.events.count; event++)
 		deliver_event(&file, event);
 	intern_free(&file.texts);
-	intern_free(&file.ids);
+	intern_free(&file.named.keys);
 	intern_free(&file.functions);
 	intern_free(&file.events);
-	intern_free(&file.keys);
+	intern_free(&file.costs.keys);
 	free(file.named.at);
 	free(file.costs.at);
 	free(file.amounts.at);
