@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/profile/digests.h"
-#include "common/profile/import.h"
+#include "common/io/input.h"
 #include "common/profile/options.h"
 #include "common/profile/profile.h"
 

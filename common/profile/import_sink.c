@@ -1,5 +1,6 @@
 /* The frames of an imported profile are numbered, so each is named only once. */
 #include "common/profile/builder.h"
+#include "common/profile/import.h"
 
 struct sink {
 	struct builder *builder;
