@@ -6,7 +6,7 @@
 /* A label whose name the file needs for a column of its own has the prefix `key_` there. */
 static size_t find_label(const struct tsv_reader *in, const char *name, bool is_causes)
 {
-	size_t column = tsv_find(in, text_printf("key_%s", name));
+	size_t column = header_find(&in->header, key_name(view_of(name)));
 
 	if (is_causes && strcmp(name, "metric") == 0)
 		return tsv_require(in, "explains");
