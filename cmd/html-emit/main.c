@@ -154,7 +154,8 @@ static void refuse_history_options(void)
 
 	if (history_options.recent || history_options.suite || history_options.fail_on.len ||
 	    columns->keys.len || columns->runs.len || is_choice_made(&columns->chosen) ||
-	    metrics->thresholds.len || metrics->floors.len || metrics->higher || metrics->zero_ok)
+	    metrics->thresholds.len || metrics->floors.len || metrics->higher || metrics->lower ||
+	    metrics->zero_ok)
 		cli_usage_error(
 			"options that choose or judge metrics are for a history, and need --along");
 }
