@@ -107,8 +107,7 @@ int main(int argc, char **argv)
 {
 	struct cli_words files = cli_files(cli_parse(&program, argc, argv), 0);
 
-	if (choice.from_ms > choice.to_ms)
-		cli_usage_error("--from is later than --to");
+	choice_check(&choice);
 
 	struct events in = events_open(files.at[0], request);
 	struct gc_table table = { .out = start_gc_table(), .in = &in };

@@ -126,6 +126,9 @@ static void write_method(struct methods *methods, struct events *in)
 int main(int argc, char **argv)
 {
 	struct cli_words files = cli_files(cli_parse(&program, argc, argv), 0);
+
+	choice_check(&choice);
+
 	struct events in = events_open(files.at[0], request);
 	struct methods methods = {
 		.out = tsv_stdout_words(

@@ -24,6 +24,9 @@ static const struct cli_program program = {
 int main(int argc, char **argv)
 {
 	struct cli_words files = cli_files(cli_parse(&program, argc, argv), 0);
+
+	choice_check(&choice);
+
 	struct events in = events_open(files.at[0], request);
 
 	write_spans(&in, &choice);

@@ -300,6 +300,7 @@ int main(int argc, char **argv)
 {
 	struct cli_words files = cli_files(cli_parse(&program, argc, argv), 0);
 
+	choice_check(&choice);
 	request.every_event = event_pattern != NULL;
 
 	struct events in = events_open(files.at[0], request);

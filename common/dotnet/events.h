@@ -48,6 +48,12 @@ struct event_choice {
 #define ANY_PID UINT64_MAX
 #define EVERY_EVENT .from_ms = -INFINITY, .to_ms = INFINITY, .pid = ANY_PID
 
+static inline void choice_check(const struct event_choice *choice)
+{
+	if (choice->from_ms > choice->to_ms)
+		cli_usage_error("--from is later than --to");
+}
+
 static inline bool choice_has_time(const struct event_choice *choice, double time_ms)
 {
 	return time_ms >= choice->from_ms && time_ms <= choice->to_ms;

@@ -374,7 +374,9 @@ filter() {
 	assert_trouble 'cut short'
 }
 
-@test "gc-filter refuses a span that ends before it starts" {
-	run --separate-stderr gc-filter --from 10 --to 5 /dev/null
-	assert_trouble '--from is later than --to'
+@test "the readers of events refuse a span that ends before it starts" {
+	for program in gc-filter jit-filter span-filter counter-filter stack-symbolize; do
+		run --separate-stderr $program --from 10 --to 5 /dev/null
+		assert_trouble '--from is later than --to'
+	done
 }
