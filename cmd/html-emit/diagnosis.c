@@ -32,14 +32,10 @@ struct routes {
 	ARRAY(struct request) slowest;
 };
 
-bool is_findings(const struct tsv_reader *in, const struct evidence *evidence)
+bool is_findings(const struct tsv_reader *in)
 {
-	bool is = tsv_find(in, "finding") == 0 && tsv_find(in, "where") != NOT_FOUND &&
-		  header_find_status(&in->header) == 1;
-
-	if (!is && (evidence->requests || evidence->spans || evidence->flames.len > 0))
-		cli_usage_error("--requests, --spans and --flame are for span-explain's findings");
-	return is;
+	return tsv_find(in, "finding") == 0 && tsv_find(in, "where") != NOT_FOUND &&
+	       header_find_status(&in->header) == 1;
 }
 
 /* For requests, and for routes, which start with one. */

@@ -18,8 +18,7 @@ struct evidence {
 			CLI_LIST(&(evidence).flames)                       \
 	}
 
-/* Dies if they are not, but evidence was given. */
-bool is_findings(const struct tsv_reader *in, const struct evidence *evidence);
+bool is_findings(const struct tsv_reader *in);
 
 /* Reads the findings, and adds the whole page. */
 void diagnosis_add(struct buf *to, const char *title, struct report *report, struct tsv_reader *in,

@@ -121,9 +121,9 @@ static void add_table_page(struct buf *to, struct report *report, struct tsv_rea
 	page_finish(to, NULL);
 }
 
-static int emit_history(struct cli_words files)
+static int emit_history(struct tsv_reader *results)
 {
-	struct history history = history_read(tsv_open(files), &history_options);
+	struct history history = history_read(results, &history_options);
 	struct buf *to = &standard_output.buf;
 	struct output changes = output_held();
 
@@ -160,18 +160,34 @@ static void refuse_history_options(void)
 			"options that choose or judge metrics are for a history, and need --along");
 }
 
+/* A file that the page has no place for must not be dropped in silence. */
+static void refuse_unused_files(const struct tsv_reader *in)
+{
+	bool is_history = history_options.columns.by;
+
+	if ((evidence.requests || evidence.spans || evidence.flames.len > 0) &&
+	    (is_history || !is_findings(in)))
+		cli_usage_error("--requests, --spans and --flame are for span-explain's findings");
+	if ((answers.causes || answers.commits) && !is_history && (is_findings(in) || is_gcs(in)))
+		cli_usage_error("--causes and --commits are for a comparison or a history");
+}
+
 int main(int argc, char **argv)
 {
 	struct cli_words files = cli_files(cli_parse(&program, argc, argv), 0);
 
-	if (history_options.columns.by)
-		return emit_history(files);
-	refuse_history_options();
+	if (!history_options.columns.by)
+		refuse_history_options();
 
 	struct tsv_reader *in = tsv_open(files);
+
+	refuse_unused_files(in);
+	if (history_options.columns.by)
+		return emit_history(in);
+
 	struct report report = report_start(in, &tally);
 
-	if (is_findings(in, &evidence))
+	if (is_findings(in))
 		diagnosis_add(&standard_output.buf, title ? title : "Diagnosis", &report, in,
 			      &evidence);
 	else if (is_gcs(in))

@@ -128,6 +128,10 @@ series() {
 	assert_error_page 'date'
 	pipeline 'html-emit --threshold 9% history.tsv'
 	assert_error_page 'need --along'
+	pipeline 'html-emit --along commit --requests history.tsv history.tsv'
+	assert_error_page '--requests, --spans and --flame are for'
+	pipeline "gc-filter '$ROOT'/tests/data/samples/base/1.nettrace.zst | html-emit --causes history.tsv"
+	assert_error_page '--causes and --commits are for'
 }
 
 @test "html-emit warns of a run whose trace is partial" {
