@@ -20,7 +20,6 @@ static const struct cli_program program = {
 	.name = "bench-to-tsv",
 	.summary = "turn the output of benchmark tools into result rows",
 	.operands = "[FILE...]",
-	.max_operands = CLI_ANY,
 	.details = "Reads BenchmarkDotNet, crank, hyperfine, Google Benchmark, go test -bench,\n"
 		   "Criterion, JMH, pytest-benchmark, Vitest, callgrind, wrk and perf stat.",
 	.example = "tsv-diff <(bench-to-tsv base.json) <(bench-to-tsv cand.json) | tsv-table",

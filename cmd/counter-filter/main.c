@@ -16,7 +16,6 @@ static const struct cli_program program = {
 	.name = "counter-filter",
 	.summary = "turn a trace's events into one row for each value of a counter or meter",
 	.operands = "[FILE]",
-	.max_operands = 1,
 	.example = "counter-filter service.nettrace | tsv-stats --by name,tags max:value",
 	.options = options,
 };

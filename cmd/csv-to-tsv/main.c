@@ -38,7 +38,6 @@ static const struct cli_program program = {
 	.name = "csv-to-tsv",
 	.summary = "convert CSV as spreadsheets save it",
 	.operands = "[FILE...]",
-	.max_operands = CLI_ANY,
 	.example = "csv-to-tsv --decimal-comma timings.csv | tsv-table",
 	.options = options,
 };

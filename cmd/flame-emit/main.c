@@ -35,7 +35,6 @@ static const struct cli_program program = {
 	.name = "flame-emit",
 	.summary = "draw a profile as an interactive flame graph",
 	.operands = "[FILE...]",
-	.max_operands = CLI_ANY,
 	.example = "perf-script-normalize perf.data | stack-fold | flame-emit > cpu.svg",
 	.options = options,
 	.emit_failure = emit_failure,

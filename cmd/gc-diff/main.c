@@ -37,7 +37,6 @@ static const struct cli_program program = {
 	.summary = "compare the garbage collections of two traces or folders of traces",
 	.operands = "BASE CAND",
 	.min_operands = 2,
-	.max_operands = 2,
 	.example = "gc-diff base/ cand/",
 	.options = options,
 };

@@ -47,7 +47,6 @@ static const struct cli_program program = {
 	.name = "gc-filter",
 	.summary = "turn a trace's events into one row for each garbage collection",
 	.operands = "[FILE]",
-	.max_operands = 1,
 	.example = "gc-filter --gen 2 app.nettrace | tsv-table",
 	.options = options,
 };

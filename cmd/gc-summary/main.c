@@ -14,7 +14,6 @@ static const struct cli_program program = {
 	.name = "gc-summary",
 	.summary = "sum up a run's garbage collections in one result row",
 	.operands = "[FILE...]",
-	.max_operands = CLI_ANY,
 	.example = "gc-filter app.nettrace | gc-summary | tsv-table",
 	.options = options,
 };

@@ -23,7 +23,6 @@ static const struct cli_program program = {
 	.summary =
 		"turn a heap snapshot into objects and bytes by type, or the paths that hold them",
 	.operands = "[FILE]",
-	.max_operands = 1,
 	.example = "nettrace-record --pid 4242 --trace heap | heap-filter | tsv-top total_bytes",
 	.options = options,
 };

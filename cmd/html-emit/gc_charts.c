@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "cmd/html-emit/page.h"
-#include "common/report/markup.h"
 #include "common/stats/quantile.h"
 
 static double pause_at(struct pauses *pauses, double percent)

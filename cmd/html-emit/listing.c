@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "cmd/html-emit/page.h"
-#include "common/report/markup.h"
 
 #define EXTREMES_STAY " The largest and smallest of each column of numbers are in it."
 

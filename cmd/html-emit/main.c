@@ -37,7 +37,6 @@ static const struct cli_program program = {
 	.name = "html-emit",
 	.summary = "write a comparison, a history, GCs or any table as one web page",
 	.operands = "[FILE...]",
-	.max_operands = CLI_ANY,
 	.example = "nettrace-to-tsv --only gc app.nettrace | gc-filter | html-emit > gcs.html",
 	.options = options,
 	.emit_failure = emit_failure,

@@ -20,7 +20,6 @@ static const struct cli_program program = {
 	.name = "jit-filter",
 	.summary = "turn a trace's events into one row for each compiled method",
 	.operands = "[FILE]",
-	.max_operands = 1,
 	.example = "jit-filter app.nettrace | tsv-top jit_ms",
 	.options = options,
 };

@@ -32,7 +32,6 @@ static const struct cli_program program = {
 	.summary = "find the commit that brought each regression",
 	.operands = "COMPARISON [-- GATE-ARGUMENT...]",
 	.min_operands = 1,
-	.max_operands = CLI_ANY,
 	.details = "The jobs come from standard input. Each GATE-ARGUMENT is given to job-gate.",
 	.example = "job-bisect comparison.tsv < jobs.tsv",
 	.options = options,

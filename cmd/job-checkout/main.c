@@ -27,7 +27,6 @@ static const struct cli_program program = {
 	.name = "job-checkout",
 	.summary = "write each job once for each commit, in a built checkout of it",
 	.operands = "[VARIANT=REF...]",
-	.max_operands = CLI_ANY,
 	.details = "The REF . is the working tree, with its uncommitted changes.",
 	.example = "job-matrix perfpipe.yaml | job-checkout base=main cand=. | job-gate",
 	.options = options,

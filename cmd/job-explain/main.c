@@ -35,7 +35,6 @@ static const struct cli_program program = {
 	.summary = "name the function behind each regression",
 	.operands = "COMPARISON",
 	.min_operands = 1,
-	.max_operands = 1,
 	.details = "Reads the jobs that were compared from standard input.",
 	.example = "job-explain --dir why comparison.tsv < jobs.tsv | tsv-where rank=1",
 	.options = options,

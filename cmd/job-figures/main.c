@@ -1,11 +1,9 @@
 /* job-figures: turn the launcher's rows into the figures that each job produced. */
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "cmd/job-figures/go_names.h"
 #include "cmd/job-figures/sources.h"
 #include "common/gate/row_table.h"
-#include "common/io/lines.h"
 #include "common/proc/child.h"
 #include "common/stream/jobs.h"
 #include "common/stream/result.h"
@@ -27,7 +25,6 @@ static const struct cli_program program = {
 	.name = "job-figures",
 	.summary = "turn finished jobs into the figures that they produced",
 	.operands = "[FILE...]",
-	.max_operands = CLI_ANY,
 	.example = "job-matrix suite.yaml | launch-with-timeout --dir out 10m | job-figures",
 	.options = options,
 };

@@ -59,7 +59,6 @@ static const struct cli_program program = {
 	.name = "job-gate",
 	.summary = "measure until it is proven whether a candidate is slower",
 	.operands = "[SCRIPT] | BASE CAND...",
-	.max_operands = CLI_ANY,
 	.details = "Compares the commands BASE and CAND, or else the jobs on standard input.\n"
 		   "SCRIPT turns each round's jobs into result rows; by default, the launcher.\n"
 		   "Without a pipe or file on standard input, a lone operand is a command to time.",

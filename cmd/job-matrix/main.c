@@ -39,7 +39,6 @@ static const struct cli_program program = {
 	.name = "job-matrix",
 	.summary = "write a job for each benchmark, config, variant and iteration",
 	.operands = "[SUITE]",
-	.max_operands = 1,
 	.details = "SUITE is YAML; see perfpipe-suite(5). With --variant or --command it may be "
 		   "left out.",
 	.example = "job-matrix suite.yaml | launch-with-timeout 10m",

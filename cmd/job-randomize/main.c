@@ -23,7 +23,6 @@ static const struct cli_program program = {
 	.name = "job-randomize",
 	.summary = "fill placeholders in jobs with seeded random picks",
 	.operands = "[FILE...]",
-	.max_operands = CLI_ANY,
 	.details = "In command and env.NAME: @{a|b} is a or b, @{|no} is nothing or no, and\n"
 		   "@{1..8} is a whole number from 1 to 8. They nest. @@{ is a literal @{.",
 	.example = "job-matrix stress.yaml | job-randomize --repeat 20 | launch-with-timeout 1h",

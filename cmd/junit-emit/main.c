@@ -39,7 +39,6 @@ static const struct cli_program program = {
 	.name = "junit-emit",
 	.summary = "write result rows as a JUnit or NUnit 2 report",
 	.operands = "[FILE...]",
-	.max_operands = CLI_ANY,
 	.example = "tsv-diff --by variant results.tsv | junit-emit --title gc > gc.xml",
 	.options = options,
 	.emit_failure = emit_failure,

@@ -26,7 +26,6 @@ static const struct cli_program program = {
 	.summary = "run a load against a service that is started for it",
 	.operands = "SERVICE LOAD",
 	.min_operands = 2,
-	.max_operands = 2,
 	.details = "Both are scripts for sh. LOAD gets RE's named groups and service_pid as "
 		   "variables.",
 	.example = "launch-with-service --ready 'on (?<url>http\\S+)' ./serve 'wrk \"$url\"'",

@@ -7,8 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/io/output.h"
-
 enum { LONGEST_NAME = 80 };
 
 /* Labels are users' text. The name is safe in a path and needs no quotes in a shell. */

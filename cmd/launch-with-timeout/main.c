@@ -75,7 +75,6 @@ static const struct cli_program program = {
 	.summary = "run a command or a stream of jobs under a time limit",
 	.operands = "DURATION [COMMAND [ARG...]]",
 	.min_operands = 1,
-	.max_operands = CLI_ANY,
 	.details = "DURATION is a number with ms, s (the default), m, h or d; 0 is no limit.\n"
 		   "Without COMMAND, jobs come from stdin, and their columns beat the options.",
 	.example = "job-matrix suite.yaml | launch-with-timeout --trace gc --dir out 10m",

@@ -22,7 +22,6 @@ static const struct cli_program program = {
 	.summary = "make a row for each match of a pattern in a log",
 	.operands = "RE [FILE...]",
 	.min_operands = 1,
-	.max_operands = CLI_ANY,
 	.details = "Each named group, (?<name>...), is a column.",
 	.example = "log-to-tsv 'Loaded (?<loaded>\\d+), Saved (?<saved>\\d+)' merge.log",
 	.options = options,

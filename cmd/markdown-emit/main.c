@@ -27,7 +27,6 @@ static const struct cli_program program = {
 	.name = "markdown-emit",
 	.summary = "write a comparison or any table as a pull-request comment",
 	.operands = "[FILE...]",
-	.max_operands = CLI_ANY,
 	.example = "gc-diff base cand | markdown-emit > comment.md",
 	.options = options,
 	.emit_failure = emit_failure,

@@ -48,7 +48,6 @@ static const struct cli_program program = {
 	.name = "nettrace-record",
 	.summary = "attach to a running .NET process and write its trace",
 	.operands = "[-- COMMAND...]",
-	.max_operands = CLI_ANY,
 	.details = "Presets: " PRESET_WORDS,
 	.example = "nettrace-record --pid 4242 --trace requests --duration 30s | span-filter",
 	.options = options,

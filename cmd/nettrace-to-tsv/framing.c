@@ -5,7 +5,6 @@
 #include "cmd/nettrace-to-tsv/values.h"
 #include "common/base/number.h"
 #include "common/base/text.h"
-#include "common/io/lines.h"
 
 #define NETTRACE_MAGIC "Nettrace"
 #define SERIALIZER_MAGIC "\x14\0\0\0!FastSerialization.1"

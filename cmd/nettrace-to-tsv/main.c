@@ -34,7 +34,6 @@ static const struct cli_program program = {
 	.name = "nettrace-to-tsv",
 	.summary = "turn a .NET EventPipe trace into events in time order",
 	.operands = "[FILE]",
-	.max_operands = 1,
 	.example = "nettrace-to-tsv --event ExceptionThrown --field ExceptionType app.nettrace",
 	.options = options,
 };

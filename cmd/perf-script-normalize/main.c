@@ -29,7 +29,6 @@ static const struct cli_program program = {
 	.name = "perf-script-normalize",
 	.summary = "turn perf script text, perf.data or a perfcollect zip into samples",
 	.operands = "[FILE]",
-	.max_operands = 1,
 	.example = "perf-script-normalize perf.data | stack-fold | flame-emit > flame.svg",
 	.options = options,
 };

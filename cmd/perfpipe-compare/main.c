@@ -1,10 +1,8 @@
 /* perfpipe-compare: is the candidate slower than the base, why, and since which commit? */
-#include <unistd.h>
 
 #include "cmd/perfpipe-compare/shards.h"
 #include "cmd/perfpipe-compare/sides.h"
 #include "common/git/git.h"
-#include "common/io/output.h"
 #include "common/io/yaml_tree.h"
 #include "common/proc/pipeline.h"
 #include "common/proc/process.h"
@@ -82,7 +80,6 @@ static const struct cli_program program = {
 	.name = "perfpipe-compare",
 	.summary = "tell whether a change is slower, why, and since which commit",
 	.operands = "[BASE[..CAND]] [-- COMMAND...]",
-	.max_operands = CLI_ANY,
 	.details = "BASE defaults to where the branch left the default branch, and CAND to the "
 		   "working\n"
 		   "tree. Without COMMAND, the benchmarks are those of perfpipe.yaml.",

@@ -48,7 +48,6 @@ static const struct cli_program program = {
 	.summary = "tell why a .NET process is slow or stuck",
 	.operands = "PID|TRACE [-- LOAD...]",
 	.min_operands = 1,
-	.max_operands = 1,
 	.details = "nettrace-record --list shows the processes.",
 	.example = "perfpipe-diagnose 4242 -- wrk -d 10s http://127.0.0.1:5000/orders",
 	.options = options,
@@ -276,12 +275,15 @@ int main(int argc, char **argv)
 {
 	int all = argc;
 	char **command = cli_take_command(&argc, argv);
-	const char *target = cli_parse(&program, argc, argv).at[0];
+	struct cli_words operands = cli_parse(&program, argc, argv);
+	const char *target = operands.at[0];
 	struct cli_words load = { command, command ? (size_t)(all - argc - 1) : 0 };
 	uint64_t pid = 0;
 	bool is_live = parse_uint(view_of(target), &pid);
 	struct stat file;
 
+	if (operands.len > 1)
+		cli_usage_error("extra operand %s", quoted(view_of(operands.at[1])));
 	if (command && load.len == 0)
 		cli_usage_error("LOAD is missing after --");
 	if (!is_live && (load.len > 0 || !isnan(duration_s) || records_all || walks_heap))

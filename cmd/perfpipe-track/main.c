@@ -55,7 +55,6 @@ static const struct cli_program program = {
 	.name = "perfpipe-track",
 	.summary = "measure a commit, keep its results, and tell what has changed over time",
 	.operands = "[REF|A..B]",
-	.max_operands = 1,
 	.details = "REF is HEAD by default. Of a range, the commits without results are measured.",
 	.example = "perfpipe-track --push --bisect",
 	.options = options,

@@ -1,5 +1,4 @@
 /* Measuring commits against a base that stays, for as long as it builds and has every benchmark. */
-#include <unistd.h>
 
 #include "cmd/perfpipe-track/steps.h"
 #include "common/git/commits.h"

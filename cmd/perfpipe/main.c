@@ -19,7 +19,6 @@ static const struct cli_program program = {
 	.name = "perfpipe",
 	.summary = "run a command or a program, or list them",
 	.operands = "[[help] NAME [ARGUMENT...]]",
-	.max_operands = CLI_ANY,
 	.example = "perfpipe compare main --bisect",
 	.options = options,
 	.options_first = true,

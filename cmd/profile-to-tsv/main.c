@@ -13,7 +13,6 @@ static const struct cli_program program = {
 	.name = "profile-to-tsv",
 	.summary = "turn pprof, JFR, V8, speedscope and callgrind profiles into samples",
 	.operands = "[FILE]",
-	.max_operands = 1,
 	.example = "profile-to-tsv cpu.pprof | stack-fold --by function | tsv-top self",
 	.options = (const struct cli_option[]){ { 0 } },
 };

@@ -27,7 +27,6 @@ static const struct cli_program program = {
 	.name = "span-explain",
 	.summary = "split each request's time into running and the things that it waited for",
 	.operands = "[FILE]",
-	.max_operands = 1,
 	.example = "span-explain service.nettrace | tsv-top duration_ms",
 	.options = options,
 };

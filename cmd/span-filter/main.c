@@ -16,7 +16,6 @@ static const struct cli_program program = {
 	.name = "span-filter",
 	.summary = "turn a trace's events into one row for each request, call or other activity",
 	.operands = "[FILE]",
-	.max_operands = 1,
 	.example = "span-filter service.nettrace | tsv-top duration_ms",
 	.options = options,
 };

@@ -51,7 +51,6 @@ static const struct cli_program program = {
 	.summary = "name the function behind a change between two sets of profiles",
 	.operands = "BASE CAND",
 	.min_operands = 2,
-	.max_operands = 2,
 	.example = "stack-diff profiles/base profiles/cand | tsv-table",
 	.options = options,
 };

@@ -37,7 +37,6 @@ static const struct cli_program program = {
 	.name = "stack-fold",
 	.summary = "sum samples by stack, function, module or detail",
 	.operands = "[FILE...]",
-	.max_operands = CLI_ANY,
 	.example = "perf-script-normalize perf.data | stack-fold --by function | tsv-top self",
 	.options = options,
 };

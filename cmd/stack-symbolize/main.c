@@ -34,7 +34,6 @@ static const struct cli_program program = {
 	.name = "stack-symbolize",
 	.summary = "turn a trace's events into samples with named stacks",
 	.operands = "[FILE]",
-	.max_operands = 1,
 	.example = "stack-symbolize app.nettrace | stack-fold --state running --by function",
 	.options = options,
 };

@@ -16,7 +16,6 @@ static const struct cli_program program = {
 	.name = "suite-import",
 	.summary = "turn another tool's benchmark files into a suite",
 	.operands = "[FILE...]",
-	.max_operands = CLI_ANY,
 	.details = "Reads a GC benchfile, a GC.Infrastructure GCPerfSim file, or Mono .benchmark\n"
 		   "files. Each setting that it cannot carry over is named on standard error.",
 	.example = "suite-import benchmarks/*.benchmark > suite.yaml",

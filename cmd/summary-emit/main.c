@@ -19,7 +19,6 @@ static const struct cli_program program = {
 	.name = "summary-emit",
 	.summary = "say in a few lines what a comparison has found",
 	.operands = "[FILE...]",
-	.max_operands = CLI_ANY,
 	.example = "job-matrix suite.yaml | job-gate | summary-emit",
 	.options = options,
 };

@@ -13,7 +13,6 @@ static const struct cli_program program = {
 	.name = "superpmi-to-tsv",
 	.summary = "sum SuperPMI's CSV files by collection, group and JIT",
 	.operands = "[FILE...]",
-	.max_operands = CLI_ANY,
 	.details = "A FILE is from -details, or is NAME_base_metrics.csv or NAME_diff_metrics.csv.",
 	.example = "superpmi-to-tsv *.csv | tsv-diff --by variant --metric '^instructions$'",
 	.options = options,

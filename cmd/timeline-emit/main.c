@@ -15,7 +15,6 @@ static const struct cli_program program = {
 	.name = "timeline-emit",
 	.summary = "write GCs, spans, methods, counters and samples as a timeline",
 	.operands = "[FILE...]",
-	.max_operands = CLI_ANY,
 	.example = "timeline-emit gcs.tsv spans.tsv samples.tsv > timeline.json",
 	.emit_failure = emit_failure,
 };

@@ -7,7 +7,6 @@ static const struct cli_program program = {
 	.summary = "add columns that are computed from each row",
 	.operands = "NAME=EXPRESSION... [FILE...]",
 	.min_operands = 1,
-	.max_operands = CLI_ANY,
 	.details =
 		"An expression has columns, numbers, + - * / % ^, parentheses, and the functions\n"
 		"min max abs round floor ceil sqrt exp log log2 log10.",

@@ -29,7 +29,6 @@ static const struct cli_program program = {
 	.name = "tsv-cat",
 	.summary = "join tables end to end, matching their columns by name",
 	.operands = "[FILE...]",
-	.max_operands = CLI_ANY,
 	.example = "tsv-cat --label commit=1a2b3c shard-*.tsv",
 	.options = options,
 };

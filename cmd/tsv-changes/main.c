@@ -14,7 +14,6 @@ static const struct cli_program program = {
 	.name = "tsv-changes",
 	.summary = "find the commits at which stored results moved to a new level",
 	.operands = "--along COLUMN [FILE...]",
-	.max_operands = CLI_ANY,
 	.example = "tsv-changes --along commit --metrics wall_s history/*.tsv.zst | tsv-table",
 	.options = options,
 };

@@ -21,7 +21,6 @@ static const struct cli_program program = {
 	.name = "tsv-check",
 	.summary = "make a result row for each row and condition",
 	.operands = "[CONDITION...] [FILE...]",
-	.max_operands = CLI_ANY,
 	.details = "Conditions are those of tsv-where. An empty cell fails.",
 	.example = "tsv-check 'pause_max_ms<=50' 'gc_count>0' summary.tsv | junit-emit",
 	.options = options,

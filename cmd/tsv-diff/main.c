@@ -36,7 +36,6 @@ static const struct cli_program program = {
 	.name = "tsv-diff",
 	.summary = "compare a candidate's numbers with a base's",
 	.operands = "BASE CAND | --by COLUMN [FILE...]",
-	.max_operands = CLI_ANY,
 	.example = "tsv-diff --by variant --metrics wall_s --threshold 10% results.tsv",
 	.options = options,
 };

@@ -1,6 +1,5 @@
 #include "cmd/tsv-diff/samples.h"
 
-#include "common/base/text.h"
 #include "common/compare/comparison.h"
 
 /* One feed being read. Columns are places in that feed's own header, or NOT_FOUND. */

@@ -1,7 +1,6 @@
 #include "cmd/tsv-each/join.h"
 
 #include <fcntl.h>
-#include <unistd.h>
 
 #include "cmd/tsv-each/columns.h"
 #include "common/base/text.h"

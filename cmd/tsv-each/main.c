@@ -27,7 +27,6 @@ static const struct cli_program program = {
 	.summary = "run a script for each row or file, and join its outputs",
 	.operands = "SCRIPT [FILE...]",
 	.min_operands = 1,
-	.max_operands = CLI_ANY,
 	.details =
 		"SCRIPT is run by sh -c and writes TSV. Lower-case columns that it mentions are\n"
 		"environment variables. Given FILEs, it runs once for each, with $file set.",

@@ -18,7 +18,6 @@ static const struct cli_program program = {
 	.summary = "add to each row the columns of its match in another table",
 	.operands = "--key COLUMNS TABLE [FILE...]",
 	.min_operands = 1,
-	.max_operands = CLI_ANY,
 	.example = "tsv-lookup --key benchmark budgets.tsv results.tsv",
 	.options = options,
 };

@@ -8,7 +8,6 @@ static const struct cli_program program = {
 	.summary = "put the rows of a table in the order of some columns",
 	.operands = "COLUMN[:down][,...] [FILE...]",
 	.min_operands = 1,
-	.max_operands = CLI_ANY,
 	.details =
 		"Numbers come first, then words, then empty cells. COLUMN:text takes all as words.",
 	.example = "tsv-sort benchmark,wall_s:down results.tsv",

@@ -17,7 +17,6 @@ static const struct cli_program program = {
 	.summary = "summarize the rows of a table, by group",
 	.operands = "AGGREGATE... [FILE...]",
 	.min_operands = 1,
-	.max_operands = CLI_ANY,
 	.details =
 		"An AGGREGATE is count, or FUNCTION:COLUMN, where FUNCTION is count, sum, mean,\n"
 		"min, max, median, stddev, geomean, distinct, or a percentile such as p95 or "

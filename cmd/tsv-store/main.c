@@ -34,7 +34,6 @@ static const struct cli_program program = {
 	.summary = "keep the results of each commit on a git branch",
 	.operands = "add|import|read|list|pull|push [FILE...]",
 	.min_operands = 1,
-	.max_operands = CLI_ANY,
 	.example = "tsv-store add results.tsv && tsv-store read | tsv-changes --along commit",
 	.options = options,
 };

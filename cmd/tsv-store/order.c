@@ -1,7 +1,6 @@
 #include "cmd/tsv-store/order.h"
 
 #include "common/base/number.h"
-#include "common/base/text.h"
 
 /* One commit on the first-parent line outweighs any number beside it. */
 static const uint64_t mainline_weight = 1ULL << 32;

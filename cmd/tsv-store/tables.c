@@ -5,7 +5,6 @@
 #include <time.h>
 #include <zlib.h>
 
-#include "common/base/text.h"
 #include "common/compare/columns.h"
 
 /* The columns of a stored file: `commit`, the labels, `status`, `message` and the measures. */

@@ -35,7 +35,6 @@ static const struct cli_program program = {
 	.name = "tsv-table",
 	.summary = "align any table for a terminal, with readable units and colour",
 	.operands = "[FILE...]",
-	.max_operands = CLI_ANY,
 	.example = "tsv-diff base.tsv cand.tsv | tsv-table",
 	.options = options,
 	.emit_failure = emit_failure,

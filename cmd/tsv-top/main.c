@@ -18,7 +18,6 @@ static const struct cli_program program = {
 	.summary = "keep the rows with the largest values in one column, in order",
 	.operands = "COLUMN [FILE...]",
 	.min_operands = 1,
-	.max_operands = CLI_ANY,
 	.example = "tsv-top -n 5 pause_ms gcs.tsv",
 	.options = options,
 };

@@ -16,7 +16,6 @@ static const struct cli_program program = {
 	.name = "tsv-where",
 	.summary = "keep the rows that meet every condition",
 	.operands = "[CONDITION...] [FILE...]",
-	.max_operands = CLI_ANY,
 	.details = "A condition is a column, one of = != < <= > >= ~ !~, and a value.",
 	.example = "tsv-where 'gen>=1' 'reason~^Alloc' --columns gc,pause_ms gcs.tsv",
 	.options = options,

@@ -4,8 +4,6 @@
 #include <ctype.h>
 #include <math.h>
 
-#include "common/base/alloc.h"
-
 enum {
 	INTEGER_DIGITS = 30, /* leave room in 128 bits for any sum */
 	LONGEST_NUMBER = 512,

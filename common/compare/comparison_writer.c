@@ -1,4 +1,3 @@
-#include "common/base/text.h"
 #include "common/compare/comparison.h"
 
 static const char own_columns[] = "metric status message verdict n_base n_cand base cand delta "

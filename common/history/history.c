@@ -1,5 +1,4 @@
 #include "common/history/history.h"
-#include "common/base/text.h"
 #include "common/history/history_store.h"
 
 static int compare_samples(const void *left, const void *right)

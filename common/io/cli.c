@@ -134,6 +134,8 @@ static void fill_closed_streams(void)
 struct cli_words cli_parse(const struct cli_program *program, int argc, char **argv)
 {
 	struct parser parser = { 0 };
+	struct view usage = view_of(program->operands);
+	size_t most = view_find(usage, "...") ? SIZE_MAX : view_count(usage, ' ') + 1;
 	struct cli_words operands;
 
 	program_name = program->name;
@@ -149,9 +151,8 @@ struct cli_words cli_parse(const struct cli_program *program, int argc, char **a
 	operands = (struct cli_words){ argv + optind, (size_t)(argc - optind) };
 	if (operands.len < program->min_operands)
 		cli_usage_error("missing operand: expected %s", program->operands);
-	if (operands.len > program->max_operands)
-		cli_usage_error("extra operand %s",
-				quoted(view_of(operands.at[program->max_operands])));
+	if (operands.len > most)
+		cli_usage_error("extra operand %s", quoted(view_of(operands.at[most])));
 	return operands;
 }
 

@@ -48,14 +48,13 @@ struct cli_option {
 /* For anything else. The function refuses a value with cli_refuse. */
 #define CLI_CALL(function) .set = (function)
 
-#define CLI_ANY SIZE_MAX
-
 struct cli_program {
 	const char *name;
 	const char *summary;  /* as in the man page's NAME section */
 	const char *operands; /* such as "CONDITION... [FILE...]" */
-	size_t min_operands, max_operands;
-	const char *details; /* optional lines for --help, after the options */
+	size_t min_operands;  /* the most is one for each word of `operands`, unless that has "..."
+			       */
+	const char *details;  /* optional lines for --help, after the options */
 	const char *example;
 	const struct cli_option *options;
 	bool options_first; /* the first operand ends the options, as a command follows */

@@ -1,7 +1,6 @@
 #include "common/io/csv_records.h"
 
 #include "common/base/scan.h"
-#include "common/io/lines.h"
 
 /* libcsv grows its buffer by a fixed step, and its own is 128 bytes. */
 enum { LIBCSV_STEP = 256 << 10 };

@@ -8,7 +8,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "common/base/text.h"
 #include "common/io/input.h"
 #include "common/io/output.h"
 

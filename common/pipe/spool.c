@@ -1,7 +1,5 @@
 #include "common/pipe/spool.h"
 
-#include <unistd.h>
-
 #define SPOOL_NAME "temporary file"
 
 /* A number is written seven bits at a time, lowest first. */

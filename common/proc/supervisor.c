@@ -1,6 +1,5 @@
 #include "common/proc/supervisor.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>

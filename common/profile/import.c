@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "common/io/lines.h"
-
 enum { START_BYTES = 4096 };
 
 static const struct profile_format *const formats[] = {
