@@ -1,10 +1,10 @@
 /* job-bisect: find the commit that brought each regression of a comparison. */
 #include "cmd/job-bisect/cases.h"
 #include "cmd/job-bisect/search.h"
+#include "common/base/clock.h"
 #include "common/git/commits.h"
 #include "common/io/folder.h"
 #include "common/io/parallel.h"
-#include "common/proc/clock.h"
 
 #define COLUMNS "status message commit subject last_before first_after pct traits"
 

@@ -1,7 +1,7 @@
 #include "cmd/job-bisect/measure.h"
 
+#include "common/base/clock.h"
 #include "common/compare/comparison.h"
-#include "common/proc/clock.h"
 #include "common/proc/pipeline.h"
 #include "common/stream/jobs.h"
 

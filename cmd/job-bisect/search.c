@@ -2,8 +2,8 @@
 
 #include "cmd/job-bisect/line.h"
 #include "common/base/buf.h"
+#include "common/base/clock.h"
 #include "common/git/commits.h"
-#include "common/proc/clock.h"
 
 enum { ATTEMPTS = 3, MOST_UNDECIDED = 3, MOST_UNMEASURED = 30 };
 

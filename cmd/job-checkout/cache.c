@@ -10,6 +10,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "common/base/clock.h"
 #include "common/base/intern.h"
 #include "common/base/number.h"
 #include "common/base/text.h"
@@ -27,7 +28,7 @@ enum { NAME_LENGTH = 16, MOST_CHECKOUTS = 100, DEFAULT_MIB = 8192 };
 struct entry {
 	char *path;
 	uint64_t size;
-	struct timespec used;
+	double used;
 };
 
 static struct intern ours;
@@ -141,7 +142,7 @@ static struct entry entry_of(const char *name)
 	struct stat file;
 
 	if (stat(text_printf("%s/user", entry.path), &file) == 0)
-		entry.used = file.st_mtim;
+		entry.used = timespec_seconds(file.st_mtim);
 	if (!read_number(entry.path, "built", &entry.size))
 		entry.size = size_on_disk(entry.path);
 	return entry;
@@ -149,10 +150,9 @@ static struct entry entry_of(const char *name)
 
 static int newest_first(const void *left, const void *right)
 {
-	const struct timespec *a = &((const struct entry *)left)->used,
-			      *b = &((const struct entry *)right)->used;
+	const struct entry *a = left, *b = right;
 
-	return a->tv_sec != b->tv_sec ? ORDER(b->tv_sec, a->tv_sec) : ORDER(b->tv_nsec, a->tv_nsec);
+	return ORDER(b->used, a->used);
 }
 
 static void remove_entry(const char *entry)

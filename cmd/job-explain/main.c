@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "cmd/job-explain/answer.h"
+#include "common/base/clock.h"
 #include "common/io/folder.h"
-#include "common/proc/clock.h"
 
 #define USUAL_BUDGET_S 120.0 /* for one pair of jobs */
 #define LONGEST_RUN_S 1800.0

@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "common/base/clock.h"
 #include "common/git/git.h"
 #include "common/io/folder.h"
-#include "common/proc/clock.h"
 #include "common/stream/jobs.h"
 #include "common/stream/result.h"
 

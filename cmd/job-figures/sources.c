@@ -3,6 +3,8 @@
 #include <glob.h>
 #include <sys/stat.h>
 
+#include "common/base/clock.h"
+
 #define BETWEEN_WORDS " \t\n\"'=<>|&;()"
 
 struct view run_cell(const struct run *run, const char *name)
@@ -20,7 +22,7 @@ static void add_if_written(struct run *run, struct written_files *all, const cha
 	struct stat file;
 
 	if (path && stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
-	    (double)file.st_mtim.tv_sec + (double)file.st_mtim.tv_nsec / 1e9 >= since) {
+	    timespec_seconds(file.st_mtim) >= since) {
 		size_t number = intern_add(&all->paths, view_of(path));
 		bool is_known = false;
 

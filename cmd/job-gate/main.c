@@ -5,7 +5,7 @@
 #include "cmd/job-gate/metrics.h"
 #include "cmd/job-gate/report.h"
 #include "cmd/job-gate/schedule.h"
-#include "common/proc/clock.h"
+#include "common/base/clock.h"
 #include "common/proc/process.h"
 #include "common/proc/stop.h"
 

@@ -7,8 +7,8 @@
 #include "cmd/job-gate/quieter.h"
 #include "cmd/job-gate/report.h"
 #include "cmd/job-gate/script.h"
+#include "common/base/clock.h"
 #include "common/io/folder.h"
-#include "common/proc/clock.h"
 #include "common/proc/process.h"
 #include "common/proc/stop.h"
 

@@ -60,7 +60,7 @@ static void look_at(struct workers *workers, pid_t pid, struct pattern *is_tool)
 			text.at[i] = ' ';
 	*worker_of(workers, pid) = (struct worker){
 		.pid = pid,
-		.cpu_s = (double)cpu.tv_sec + (double)cpu.tv_nsec / 1e9,
+		.cpu_s = timespec_seconds(cpu),
 		.is_tool = pattern_matches(is_tool, buf_view(&text)),
 		.is_python = view_starts_with(view_of(basename(program)), "python"),
 		.is_go = is_go_program(path),

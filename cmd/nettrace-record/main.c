@@ -6,11 +6,11 @@
 
 #include "cmd/nettrace-record/session.h"
 #include "cmd/nettrace-record/target.h"
+#include "common/base/clock.h"
 #include "common/base/text.h"
 #include "common/io/cli.h"
 #include "common/io/output.h"
 #include "common/proc/child.h"
-#include "common/proc/clock.h"
 #include "common/proc/stop.h"
 
 /* The runtime holds a whole heap snapshot, and answers only once it has been taken. */

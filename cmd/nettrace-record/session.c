@@ -9,11 +9,11 @@
 #include <unistd.h>
 
 #include "cmd/nettrace-record/target.h"
+#include "common/base/clock.h"
 #include "common/dotnet/endpoint.h"
 #include "common/dotnet/names.h"
 #include "common/io/output.h"
 #include "common/io/seal.h"
-#include "common/proc/clock.h"
 
 enum {
 	TICK_MS = 100,

@@ -6,6 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "common/base/clock.h"
 #include "common/dotnet/endpoint.h"
 #include "common/pipe/tsv_writer.h"
 
@@ -15,10 +16,8 @@ enum { STARTING_S = 2, RETRY_MS = 10 };
 static bool is_starting(const struct task *target)
 {
 	double start_s = (double)target->start_ticks / (double)sysconf(_SC_CLK_TCK);
-	struct timespec uptime;
 
-	clock_gettime(CLOCK_BOOTTIME, &uptime);
-	return (double)uptime.tv_sec + (double)uptime.tv_nsec / 1e9 < start_s + STARTING_S;
+	return read_clock(CLOCK_BOOTTIME) < start_s + STARTING_S;
 }
 
 bool target_is_stopped(const struct task *target)

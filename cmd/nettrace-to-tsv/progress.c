@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "common/proc/clock.h"
+#include "common/base/clock.h"
 
 #define ERASE_LINE_END "\033[K"
 

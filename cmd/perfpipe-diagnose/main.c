@@ -4,11 +4,11 @@
 #include <time.h>
 
 #include "cmd/perfpipe-diagnose/connections.h"
+#include "common/base/clock.h"
 #include "common/base/text.h"
 #include "common/dotnet/locks.h"
 #include "common/git/git.h"
 #include "common/io/folder.h"
-#include "common/proc/clock.h"
 #include "common/proc/pipeline.h"
 #include "common/proc/procfs.h"
 #include "common/stream/result.h"

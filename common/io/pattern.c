@@ -1,8 +1,8 @@
 #include "common/io/pattern.h"
 
 #include <stdio.h>
-#include <time.h>
 
+#include "common/base/clock.h"
 #include "common/base/text.h"
 #include "common/io/cli.h"
 
@@ -97,14 +97,6 @@ struct watch {
 	double tick_s;     /* of the coarse clock, at the last look */
 	double deadline_s; /* in CPU time, so that a busy machine does not set it off */
 };
-
-static double read_clock(clockid_t clock)
-{
-	struct timespec now;
-
-	clock_gettime(clock, &now);
-	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 /* CPU time takes a system call, so it is read only when the coarse clock has moved. */
 static bool is_overdue(struct watch *watch)

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "common/proc/clock.h"
+#include "common/base/clock.h"
 #include "common/proc/process.h"
 
 struct child {

@@ -4,8 +4,8 @@
  */
 #pragma once
 
+#include "common/base/clock.h"
 #include "common/proc/capture.h"
-#include "common/proc/clock.h"
 #include "common/proc/process.h"
 
 /* Unless it is zeroed, `serve` is called whenever `fd` can be read. */

@@ -7,12 +7,22 @@
 
 #include "common/base/alloc.h"
 
-static inline double now(void)
+static inline double timespec_seconds(struct timespec time)
+{
+	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static inline double read_clock(clockid_t clock)
 {
 	struct timespec time;
 
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+	clock_gettime(clock, &time);
+	return timespec_seconds(time);
+}
+
+static inline double now(void)
+{
+	return read_clock(CLOCK_MONOTONIC);
 }
 
 /* As poll(2). It may return early, so ask the clock again. */
