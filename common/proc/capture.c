@@ -13,7 +13,7 @@
 
 enum {
 	KEPT_AT_EACH_END = 16 << 10,
-	READ_SIZE = 128 << 10,
+	READ_SIZE = 32 << 10, /* a read locks the pipe, so a longer one holds up the job */
 	LONGEST_WRITE_US = 20000,
 };
 

@@ -25,7 +25,7 @@ RUNS=3 race "2 GB of output, its tail kept" timeout,tail 1 \
 	"launch-with-timeout 10m $flood" \
 	"timeout 10m $flood | tail -c 16384"
 RUNS=3 limit "2 GB of output, thrown away by its producer" "$flood >/dev/null"
-RUNS=3 race "2 GB of output, searched" timeout,grep 1 \
+RUNS=9 race "2 GB of output, searched" timeout,grep 1 \
 	"launch-with-timeout --forbid 'Unhandled \w+' 10m $flood" \
 	"timeout 10m $flood | { ! grep -P 'Unhandled \w+'; }"
 memory "2 GB of output, three patterns" 10 \
