@@ -2,6 +2,8 @@
 #include "cmd/superpmi-to-tsv/files.h"
 #include "common/stream/result.h"
 
+#define TRAITS "contexts=higher perf_score,relative_perf_score,relative_perf_score_in_diffs=lower"
+
 static struct tally tally;
 
 static const struct cli_option options[] = {
@@ -74,7 +76,7 @@ static void write_collection(struct tsv_writer *out, const struct totals *totals
 			tsv_put_str(out, SIDE_NAMES[side]);
 			put_status(out, group, row);
 			put_totals(out, row, totals->measures.width);
-			tsv_put_str(out, "contexts=higher");
+			tsv_put_str(out, TRAITS);
 			tsv_end_row(out);
 		}
 	}

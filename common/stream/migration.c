@@ -7,7 +7,7 @@
 #define STACKS "stack weight"
 #define FUNCTIONS "self total"
 
-/* A producer is known by some of its columns. The first line that fits holds. It never grows. */
+/* A producer is known by some of its columns. The first line that fits holds. */
 static const struct {
 	const char *names, *producer, *stated;
 } implied[] = {
@@ -20,6 +20,8 @@ static const struct {
 	{ "file gc", GCS, "file=run gc=sample" },
 	{ "file", BENCHMARKS, "file=run" },
 	{ "contexts", "collection", "contexts=higher" },
+	{ "perf_score relative_perf_score relative_perf_score_in_diffs", "collection",
+	  "perf_score,relative_perf_score,relative_perf_score_in_diffs=lower" },
 	{ "cpu", "tid", "cpu=id" },
 	{ "pid tid id version", "", "pid,tid,id,version=id" },
 	{ "file seed", "", "file,seed=key|run" },

@@ -113,7 +113,9 @@ rounds_of() {
 	answer 'status|message|ops_per_s|flops|score|traits' \
 		'v = noise * (cand ? 70 : 100); row("pass||" v "|" v "|" v "|flops=higher")'
 	gate x --metrics ops_per_s,flops,score
-	assert_cells 'verdict traits' 'regression|' 'regression|flops=higher' 'improvement|'
+	assert_cells 'verdict traits' 'regression|' 'regression|flops=higher' 'suspect|'
+	gate x --metrics score --lower score
+	assert_cells verdict improvement
 	gate x --metrics score --higher score
 	assert_cells verdict regression
 	gate x --metrics flops --higher scroe

@@ -89,3 +89,13 @@ tpdiff() {
 	run -1 tsv-diff --by variant --metrics code_bytes <<<"$output"
 	run -0 superpmi-to-tsv <(sed s/Success,Error/Error,Error/ a.csv)
 }
+
+@test "a lower PerfScore is an improvement, also in a table that was stored without traits" {
+	superpmi-to-tsv "$ROOT/tests/data/samples/spmi/aspnet_details.csv" >new.tsv
+	sed 's/\t[^\t]*$//' new.tsv >stored.tsv
+	sed '1s/^collection/suite/' new.tsv >renamed.tsv
+	for file in stored.tsv renamed.tsv; do
+		pipeline "tsv-diff --by variant --metrics relative_perf_score_in_diffs --threshold 0 $file | tsv-where group=Overall"
+		assert_cells verdict improvement
+	done
+}
