@@ -1,5 +1,6 @@
 /* job-figures: turn the launcher's rows into the figures that each job produced. */
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "cmd/job-figures/go_names.h"
 #include "cmd/job-figures/sources.h"

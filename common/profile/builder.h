@@ -1,8 +1,8 @@
 /* Builds one run of a profile from samples, whatever their format. */
 #pragma once
 
-#include "common/profile/digests.h"
 #include "common/io/input.h"
+#include "common/profile/digests.h"
 #include "common/profile/options.h"
 #include "common/profile/profile.h"
 

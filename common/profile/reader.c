@@ -4,8 +4,8 @@
 #include "common/io/lines.h"
 #include "common/profile/builder.h"
 #include "common/profile/files.h"
-#include "common/stream/result.h"
 #include "common/profile/import.h"
+#include "common/stream/result.h"
 
 /* Far above any real weight, and low enough that sums stay finite. */
 static const double max_weight = 1e30;
