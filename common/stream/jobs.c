@@ -64,9 +64,8 @@ enum job_column job_key_find(struct view key)
 
 const char *job_settings(bool as_keys)
 {
-	static struct buf list;
+	struct buf list = { 0 };
 
-	list.len = 0;
 	for (enum job_column column = JOB_COMMAND + 1; column < JOB_COMMIT; column++)
 		buf_printf(&list, "%s ", as_keys ? key_of(column) : names[column]);
 	buf_add_str(&list, JOB_ENV_PREFIX "NAME");

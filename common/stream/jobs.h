@@ -49,7 +49,7 @@ enum job_column job_column_find(struct view name);
 /* The same for a key of a suite, which is the column's name without a prefix. */
 enum job_column job_key_find(struct view key);
 
-/* For messages: the names of the settings, as columns or as keys. Good until the next call. */
+/* For a last message: the names of the settings, as columns or as keys. It is never freed. */
 const char *job_settings(bool as_keys);
 
 /* NAME for a column env.NAME; empty for any other column. */
