@@ -90,12 +90,23 @@ static struct span narrow(struct search *search, struct span span)
 	return span;
 }
 
-static struct measured measure_span(const struct search *search, struct span span)
+static struct measured measure_span(const struct search *search, struct span span, double pct)
 {
 	if (span.good == span.bad)
 		return (struct measured){ VERDICT_SAME, 0, 0, "" };
 	return measure(search->measurer, search->line.at[span.good], search->line.at[span.bad],
-		       search->proving_pct);
+		       pct);
+}
+
+/* Next to a large step, a small one does not matter, and would take many rounds to rule out. */
+static enum verdict verdict_beside(const struct search *search, struct span span)
+{
+	double rest_pct = 100 * expm1((1 - whole_share) * search->whole);
+
+	return measure_span(search, span,
+			    isfinite(rest_pct) ? MAX(search->proving_pct, rest_pct)
+					       : search->proving_pct)
+		.verdict;
 }
 
 static struct finding proven(const struct search *search, struct span span, double pct)
@@ -125,7 +136,7 @@ static struct finding search_line(struct search *search, struct finding whole, s
 {
 	struct span all = { 0, search->line.len - 1 }, open = all,
 		    span = span_of_hint(search, hint);
-	struct measured step = measure_span(search, span);
+	struct measured step = measure_span(search, span, search->proving_pct);
 
 	if (step.verdict == VERDICT_REGRESSION && step.worse_by >= whole_share * search->whole)
 		return proven(search, span, step.pct);
@@ -135,7 +146,7 @@ static struct finding search_line(struct search *search, struct finding whole, s
 		if (span.good == all.good && span.bad == all.bad &&
 		    middle_of(search, all) == NOT_FOUND)
 			return proven(search, all, whole.pct);
-		step = measure_span(search, span);
+		step = measure_span(search, span, search->proving_pct);
 
 		bool is_step = step.verdict == VERDICT_REGRESSION;
 
@@ -143,8 +154,8 @@ static struct finding search_line(struct search *search, struct finding whole, s
 			return proven(search, span, step.pct);
 
 		struct span early = { all.good, span.good }, late = { span.bad, all.bad };
-		enum verdict before = measure_span(search, early).verdict,
-			     after = measure_span(search, late).verdict;
+		enum verdict before = verdict_beside(search, early),
+			     after = verdict_beside(search, late);
 		int steps =
 			is_step + (before == VERDICT_REGRESSION) + (after == VERDICT_REGRESSION);
 

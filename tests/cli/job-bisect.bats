@@ -56,6 +56,12 @@ bisect() {
 	assert_output --partial "several steps, of which $(hash_of d3 | cut -c 1-7) is one (+25.0%)"
 }
 
+@test "steps of under a fifth of the change do not keep a large one from being named" {
+	commits 108 170 184
+	bisect 0
+	assert_cells subject c3
+}
+
 @test "job-bisect looks into a merged branch, and past a merge of the base" {
 	git checkout -qb side && commit s1 && commit s2 140 && commit s3
 	git checkout -q main && commit m2
