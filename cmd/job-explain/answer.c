@@ -181,6 +181,25 @@ static void describe_cause(struct own_cells *own, const struct tsv_reader *in,
 			   VIEW_ARGS(view_between(doubt, row.note.at + row.note.len)));
 }
 
+/* A slowdown may be spread, and a sampler may charge a loop's time to the call that follows it. */
+static void describe_second_cause(struct buf *to, const struct answer *answer)
+{
+	struct tsv_reader *in = tsv_open_path(answer->path.at);
+	struct comparison_columns at = comparison_find(&in->header);
+
+	tsv_next(in);
+	if (answer->is_proven && tsv_next(in)) {
+		struct comparison row = comparison_read(in, &at);
+		struct view function = tsv_cell_named(in, "function");
+
+		if (row.figures.verdict == VERDICT_REGRESSION && !view_is(function, "[the rest]") &&
+		    row.figures.delta.real >= answer->size / 2)
+			buf_printf(to, "; %.*s grew too, by %.0f%% as much", VIEW_ARGS(function),
+				   100 * row.figures.delta.real / answer->size);
+	}
+	tsv_close(in);
+}
+
 /* `in` is NULL for the row that says why there is no profile. */
 static void write_row(struct tsv_writer *out, struct tally *tally, const struct question *question,
 		      const struct tsv_reader *in, struct own_cells *own)
@@ -257,6 +276,7 @@ void answer_write(struct answer *answer, struct question *question, const char *
 			buf_add(&own.source, hint);
 		if (is_first) {
 			describe_cause(&own, in, answer, question);
+			describe_second_cause(&own.message, answer);
 			buf_add_str(&own.message, remark);
 			if (flame_path && draw(answer, question, function, flame_path))
 				own.flame_file = flame_path;

@@ -49,6 +49,15 @@ explain() {
 	assert grep -q '"chosen":[1-9]' why/flame-1.svg
 }
 
+@test "job-explain names a second cause that is at least half as large" {
+	echo 180 200 >cand/weights
+	explain 1
+	assert_cells message 'mix, app.c:7   +10 ms; changed on this branch; scan grew too, by 80% as much'
+	echo 130 200 >cand/weights
+	explain 1
+	assert_cells message 'mix, app.c:7   +10 ms; changed on this branch'
+}
+
 @test "job-explain lets measurement choose the cause, and tells of a caller that changed" {
 	sed 's/+ scan/+ mix() + scan/' base/app.c >cand/app.c
 	explain 0 --no-fail
