@@ -50,10 +50,11 @@ explain() {
 }
 
 @test "job-explain names a second cause that is at least half as large" {
-	echo 180 200 >cand/weights
+	echo 400 10 >base/weights
+	echo 480 110 >cand/weights
 	explain 1
 	assert_cells message 'mix, app.c:7   +10 ms; changed on this branch; scan grew too, by 80% as much'
-	echo 130 200 >cand/weights
+	echo 430 110 >cand/weights
 	explain 1
 	assert_cells message 'mix, app.c:7   +10 ms; changed on this branch'
 }
