@@ -53,7 +53,8 @@ explain() {
 	echo 400 10 >base/weights
 	echo 480 110 >cand/weights
 	explain 1
-	assert_cells message 'mix, app.c:7   +10 ms; changed on this branch; scan grew too, by 80% as much'
+	assert_cells message 'mix, app.c:7   +10 ms; changed on this branch; scan grew too, by 80% as much' \
+		'scan +20%; called from main'
 	echo 430 110 >cand/weights
 	explain 1
 	assert_cells message 'mix, app.c:7   +10 ms; changed on this branch'
