@@ -57,7 +57,7 @@ explain() {
 		'scan +20%; called from main'
 	echo 430 110 >cand/weights
 	explain 1
-	assert_cells message 'mix, app.c:7   +10 ms; changed on this branch'
+	assert_cells message 'mix, app.c:7   +10 ms; changed on this branch' 'scan +7.5%; called from main'
 }
 
 @test "job-explain lets measurement choose the cause, and tells of a caller that changed" {
