@@ -32,6 +32,19 @@ static void add_choice_of_samples(struct pipeline *pipeline, const struct answer
 		ARGUMENTS(pipeline, "--focus", buf_str(&question->focus));
 }
 
+/* A slowdown may be spread, and a sampler may charge a loop's time to the call that follows it. */
+static void note_second_cause(struct answer *answer, const struct tsv_reader *in,
+			      const struct comparison_columns *at)
+{
+	struct judgement figures = comparison_read(in, at).figures;
+	struct view function = tsv_cell_named(in, "function");
+
+	if (figures.verdict == VERDICT_REGRESSION && !view_is(function, "[the rest]") &&
+	    figures.delta.real >= answer->size / 2)
+		buf_printf(&answer->second_cause, "; %.*s grew too, by %.0f%% as much",
+			   VIEW_ARGS(function), 100 * figures.delta.real / answer->size);
+}
+
 static void compare_profiles(void *context)
 {
 	struct answer *answer = &((struct look *)context)->answer;
@@ -53,11 +66,14 @@ static void compare_profiles(void *context)
 		die("the profiles hold no samples");
 
 	struct comparison_columns at = comparison_find(&in->header);
-	struct judgement figures = comparison_read(in, &at).figures;
+	struct comparison row = comparison_read(in, &at);
 
-	answer->is_proven = figures.verdict == VERDICT_REGRESSION;
-	answer->is_same = figures.verdict == VERDICT_SAME;
-	answer->size = figures.delta.real;
+	answer->is_proven = row.figures.verdict == VERDICT_REGRESSION;
+	answer->is_same = row.figures.verdict == VERDICT_SAME;
+	answer->size = row.figures.delta.real;
+	answer->is_in_ns = row.traits.unit == UNIT_NS;
+	if (answer->is_proven && tsv_next(in))
+		note_second_cause(answer, in, &at);
 	tsv_close(in);
 }
 
@@ -81,10 +97,10 @@ void answer_seek(struct answer *answer, struct study *study, struct question *qu
 	for (size_t i = 0; study->rounds > 1 && selections[study->subject][i][0]; i++) {
 		struct answer other = look.answer;
 
-		other.path.len = other.trouble.len = 0;
+		other.path.len = other.trouble.len = other.second_cause.len = 0;
 		buf_printf(&other.path, "%s/causes-%zu.tsv", study->folder, i + 1);
 		look = (struct look){ { study, selections[study->subject][i], other.path,
-					other.trouble, .size = -INFINITY },
+					other.trouble, other.second_cause, .size = -INFINITY },
 				      question };
 		buf_add_str(&look.answer.trouble, attempt(compare_profiles, &look));
 		if (is_better(&look.answer, answer)) {
@@ -181,25 +197,6 @@ static void describe_cause(struct own_cells *own, const struct tsv_reader *in,
 			   VIEW_ARGS(view_between(doubt, row.note.at + row.note.len)));
 }
 
-/* A slowdown may be spread, and a sampler may charge a loop's time to the call that follows it. */
-static void describe_second_cause(struct buf *to, const struct answer *answer)
-{
-	struct tsv_reader *in = tsv_open_path(answer->path.at);
-	struct comparison_columns at = comparison_find(&in->header);
-
-	tsv_next(in);
-	if (answer->is_proven && tsv_next(in)) {
-		struct comparison row = comparison_read(in, &at);
-		struct view function = tsv_cell_named(in, "function");
-
-		if (row.figures.verdict == VERDICT_REGRESSION && !view_is(function, "[the rest]") &&
-		    row.figures.delta.real >= answer->size / 2)
-			buf_printf(to, "; %.*s grew too, by %.0f%% as much", VIEW_ARGS(function),
-				   100 * row.figures.delta.real / answer->size);
-	}
-	tsv_close(in);
-}
-
 /* `in` is NULL for the row that says why there is no profile. */
 static void write_row(struct tsv_writer *out, struct tally *tally, const struct question *question,
 		      const struct tsv_reader *in, struct own_cells *own)
@@ -276,7 +273,7 @@ void answer_write(struct answer *answer, struct question *question, const char *
 			buf_add(&own.source, hint);
 		if (is_first) {
 			describe_cause(&own, in, answer, question);
-			describe_second_cause(&own.message, answer);
+			buf_add(&own.message, buf_view(&answer->second_cause));
 			buf_add_str(&own.message, remark);
 			if (flame_path && draw(answer, question, function, flame_path))
 				own.flame_file = flame_path;

@@ -18,8 +18,10 @@ struct answer {
 	const char *const *selection; /* the options that chose the samples */
 	struct buf path;              /* of stack-diff's table */
 	struct buf trouble;           /* why there is none */
+	struct buf second_cause;      /* words to add; or empty */
 	bool is_proven, is_same;      /* by the first row */
 	double size;                  /* of the first row's change, in the profile's unit */
+	bool is_in_ns;
 };
 
 void answer_seek(struct answer *answer, struct study *study, struct question *question);

@@ -14,6 +14,8 @@ enum { SAMPLES_A_RUN = 1500, LEAST_HERTZ = 49, USUAL_HERTZ = 499, MOST_HERTZ = 4
 
 enum { ROUNDS_FOR_SAME = 8 }; /* after which profiles that are the same will stay so */
 
+enum { MOST_TASKS_A_CORE = 20 };
+
 /* The numbers of rounds after which stack-diff is asked. It shares its error rate among them. */
 static const size_t looks[] = { 3, 5, 8, 12, 20, 32 };
 
@@ -174,13 +176,24 @@ static bool record(struct study *study, size_t rounds, double deadline)
 	return study->rounds >= rounds;
 }
 
+static double rise_of(const struct regression *regression)
+{
+	return regression->figures.cand.real - regression->figures.base.real;
+}
+
 /* Wall time that rose without CPU time, and that no function's CPU time accounts for. */
 static bool may_be_waiting(const struct regression *regression, const struct answer *answer)
 {
-	double rise_s = regression->figures.cand.real - regression->figures.base.real;
-
 	return view_is(regression->metric, "wall_s") &&
-	       study_shows_waiting(answer->study, rise_s) && answer->size <= rise_s * 1e9 / 2;
+	       study_shows_waiting(answer->study, rise_of(regression)) &&
+	       answer->size <= rise_of(regression) * 1e9 / 2;
+}
+
+/* On a busy machine, more CPU time brings more waiting for a core, but only so much. */
+static bool may_bring_waiting(const struct regression *regression, const struct answer *answer)
+{
+	return answer->is_proven &&
+	       (!answer->is_in_ns || answer->size * MOST_TASKS_A_CORE >= rise_of(regression) * 1e9);
 }
 
 static void explain(size_t number, const struct job *cand, double deadline, struct tsv_writer *out)
@@ -203,15 +216,15 @@ static void explain(size_t number, const struct job *cand, double deadline, stru
 		remark.len = 0;
 		if (may_be_waiting(regression, &usual)) {
 			struct study *waits = study_of(cand, OF_WAITS, study->hertz);
+			bool is_cause = may_bring_waiting(regression, &usual);
 
 			record(waits, looks[look], deadline);
 			answer_seek(&of_waits, waits, &question);
-			/* On a busy machine, more CPU time brings more waiting for a core. */
-			if (usual.is_proven && !(of_waits.is_proven && of_waits.size > usual.size))
+			if (is_cause && !(of_waits.is_proven && of_waits.size > usual.size))
 				buf_add_str(&remark, "; the rest is waiting, perhaps for a core");
-			else if (of_waits.trouble.len == 0 || look > 0)
+			else if (of_waits.trouble.len == 0 || usual.is_proven || look > 0)
 				answer = &of_waits;
-			if (of_waits.trouble.len > 0 && !usual.is_proven)
+			if (of_waits.trouble.len > 0 && !is_cause)
 				buf_add_str(&remark, "; wall time rose without CPU time");
 		}
 		goes_on &= !answer->is_proven && answer->trouble.len == 0 &&

@@ -98,6 +98,14 @@ explain() {
 	assert_regex "$(cells message)" '^scan.*waiting'
 }
 
+@test "job-explain does not take a proven trifle of CPU time for the cause of a long wait" {
+	sed -i '/^frame/i grep -q waits ../asked && exit' bin/runtime
+	sed -i '2a [ "${PWD##*/}" = base ] || sleep 0.5' bin/runtime
+	comparison 'a|wall_s|fail||regression|1|1.5'
+	explain 0
+	assert_regex "$(cells 'function message')" '^\|no cause could be sought: .*; wall time rose without CPU time$'
+}
+
 @test "job-explain calls nothing waiting while a rise in CPU time, not yet proven, accounts for it" {
 	sed -i '/^frame/i grep -q waits ../asked || mix=$((mix + $(sed -n "$(grep -c "${PWD##*/}" ../runs)p" noise) + 0))' bin/runtime
 	sed -i '2a [ "${PWD##*/}" = base ] || sleep 0.1' bin/runtime
