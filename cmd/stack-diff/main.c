@@ -64,6 +64,18 @@ static bool is_timed(const struct profile *profile)
 	return true;
 }
 
+/* A clock's samples round each time up or down, so runs can agree on a few of them by chance. */
+static double rounding_error(const struct sides *sides)
+{
+	double lightest = INFINITY;
+
+	if (sides->runs == 2 || !is_timed(sides->profile))
+		return 0;
+	FOR_EACH (run, sides->profile->runs)
+		lightest = MIN(lightest, run->lightest);
+	return lightest / 2 * sqrt(part_of_side(sides, 0) + part_of_side(sides, sides->runs - 1));
+}
+
 static struct metric weight_metric(const struct profile *profile, const struct header *columns,
 				   size_t base_runs)
 {
@@ -88,6 +100,7 @@ static void compare(struct profile *profile, size_t base_runs, struct row_option
 	struct metric metric = weight_metric(profile, &columns, base_runs);
 	struct sides sides = sides_start(profile, base_runs, metric.terms);
 
+	sides.least_error = rounding_error(&sides);
 	rows->is_by_operation =
 		totals[0] == 0 && weigh_by_operation(&sides, profile, rows->trimmed);
 

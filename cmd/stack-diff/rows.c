@@ -1,6 +1,7 @@
 #include "cmd/stack-diff/rows.h"
 
 #include "cmd/stack-diff/details.h"
+#include "common/profile/event_filter.h"
 #include "common/profile/names.h"
 #include "common/stats/rule.h"
 #include "common/stats/student.h"
@@ -10,9 +11,12 @@ enum { MAX_CAUSES = 30, MAX_OTHERS = 30, LEAST_TESTS = 10, MAX_RUNS_ADVISED = 20
 /* Another's code comes before the user's only if it grew this many times as much. */
 static const double users_advantage = 4;
 
+/* A row that may hold the time of others counts half, unless it grew this much faster than all. */
+static const double beyond_the_whole = 1.25;
+
 struct row {
 	struct view function, caller, source;
-	bool is_users, is_one_sided, comes_first;
+	bool is_users, is_one_sided, may_be_borrowed, comes_first;
 	double least_loss; /* the near end of the interval; negative if it may be a gain */
 	struct judgement figures;
 	struct buf note, beneath;
@@ -22,7 +26,7 @@ struct report {
 	const struct sides *sides;
 	const struct metric *metric;
 	const struct row_options *options;
-	double whole; /* of the base's mean run */
+	double whole, whole_cand; /* of each side's mean run */
 	ARRAY(struct row) rows;
 };
 
@@ -127,6 +131,19 @@ static bool is_one_sided(const struct sides *sides, const struct cause *cause)
 	return true;
 }
 
+/*
+ * .NET's sampler must stop a thread, and a call into the runtime often does so first. That call
+ * then gets a share of all the time around it, and grows with the whole although it did not change.
+ */
+static bool may_be_borrowed(const struct report *report, const struct row *row,
+			    struct change change)
+{
+	return event_is_thread_sample(report->sides->profile->runs.at[0].event) &&
+	       row->beneath.len > 0 && delta_of(change) > 0 &&
+	       delta_of(change) / change.base <
+		       beyond_the_whole * (report->whole_cand / report->whole - 1);
+}
+
 static void add_cause(struct report *report, const struct cause *cause)
 {
 	const struct sides *sides = report->sides;
@@ -149,6 +166,7 @@ static void add_cause(struct report *report, const struct cause *cause)
 	if (others > 0)
 		buf_printf(&row.note, " and %zu other%s", others, others == 1 ? "" : "s");
 	add_beneath(&row.beneath, sides, cause, report->options->trimmed);
+	row.may_be_borrowed = may_be_borrowed(report, &row, cause->change);
 	if (row.beneath.len > 0)
 		add_note(&row, "mostly in ", buf_view(&row.beneath));
 	else if (cause->callee == cause->name)
@@ -165,7 +183,7 @@ static void add_cause(struct report *report, const struct cause *cause)
 
 static double importance_of(const struct row *row, double change)
 {
-	return change * (row->is_users ? users_advantage : 1);
+	return change * (row->is_users ? users_advantage : 1) / (row->may_be_borrowed ? 2 : 1);
 }
 
 /* A small cause can be proven sooner than the main one, and must not be taken for the answer. */
@@ -353,7 +371,8 @@ void write_rows(const struct sides *sides, const struct metric *metric,
 {
 	stack_list stacks = all_stacks(sides);
 	struct sums all = sums_of(sides, &stacks);
-	struct report report = { sides, metric, options, .whole = change_of(sides, all.all).base };
+	struct change whole = change_of(sides, all.all);
+	struct report report = { sides, metric, options, whole.base, .whole_cand = whole.cand };
 
 	add_causes(&report, &stacks);
 

@@ -110,5 +110,8 @@ void scale_runs(struct profile *profile, size_t base_runs, const double totals[2
 			number_of_real(stack->weight.real / profile_total(profile, stack->run) *
 				       totals[stack->run >= base_runs]);
 	}
+	for (size_t run = 0; run < profile->runs.len; run++)
+		profile->runs.at[run].lightest *=
+			totals[run >= base_runs] / profile_total(profile, run);
 	profile_sum_runs(profile);
 }

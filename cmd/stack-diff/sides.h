@@ -27,7 +27,8 @@ struct sides {
 	const struct profile *profile;
 	size_t runs, base_runs; /* the base's come first */
 	struct terms terms;
-	uint32_t *renamed; /* by name: what it counts as, or HIDDEN */
+	double least_error; /* of a change, however well the runs agree */
+	uint32_t *renamed;  /* by name: what it counts as, or HIDDEN */
 	ARRAY(struct function) functions;
 	uint32_t *listed_functions;
 	struct short_stack *stacks;
@@ -107,5 +108,5 @@ static inline double margin_of(const struct sides *sides, struct change change)
 /* The standard error of the difference, with that of the drift. */
 static inline double doubt_of(const struct sides *sides, struct change change)
 {
-	return hypot(change.error, change.base * sides->drift_error);
+	return hypot(MAX(change.error, sides->least_error), change.base * sides->drift_error);
 }

@@ -248,7 +248,7 @@ static void write_sample(struct samples *samples, struct tsv_writer *out)
 	tsv_put(out, symbols_process(&symbols, pid, moment));
 
 	struct view event = spool_take_cell(spool);
-	bool is_waiting = event_is_wait(event), is_tick = view_is(event, "ThreadSample");
+	bool is_waiting = event_is_wait(event), is_tick = event_is_thread_sample(event);
 
 	samples->text.len = 0;
 	schema_state_traits(&samples->text, VIEW("period"),

@@ -22,6 +22,8 @@ void builder_finish(struct builder *builder)
 	builder->run.event = profile_name(
 		profile, profile_add_name(profile, event_filter_taken(&builder->events)));
 	event_filter_finish(&builder->events, profile->runs.len == 0);
+	if (builder->run.unit == UNIT_NONE || builder->run.unit == UNIT_SAMPLES)
+		builder->run.lightest = MIN(builder->run.lightest, 1);
 	ARRAY_PUSH(profile->runs, builder->run);
 	forget_places(builder);
 	free(builder->is_hidden.at);

@@ -115,5 +115,7 @@ static inline void builder_add(struct builder *builder, size_t place, struct num
 
 	*sum = number_add(*sum, weight);
 	builder->run.total += weight.real;
+	if (weight.real < builder->run.lightest || builder->run.lightest == 0)
+		builder->run.lightest = weight.real;
 	builder->latest = place + 1;
 }

@@ -23,19 +23,24 @@ static bool is_clock(struct view name)
 	return view_starts_with(name, "cpu-clock") || view_starts_with(name, "task-clock");
 }
 
+bool event_is_thread_sample(struct view name)
+{
+	return view_is_one_of(name, "ThreadSample");
+}
+
 enum unit event_unit(struct view name)
 {
 	if (is_clock(name) || view_is_one_of(name, TIMED_WAITS))
 		return UNIT_NS;
-	if (view_is(name, "ThreadSample"))
+	if (event_is_thread_sample(name))
 		return UNIT_SAMPLES;
 	return view_is_one_of(name, "GCAllocationTick AllocationSampled") ? UNIT_BYTES : UNIT_NONE;
 }
 
 bool event_is_cpu(struct view name)
 {
-	return is_clock(name) || view_find(name, "cycles") ||
-	       view_is_one_of(name, "ThreadSample cpu");
+	return is_clock(name) || view_find(name, "cycles") || event_is_thread_sample(name) ||
+	       view_is_one_of(name, "cpu");
 }
 
 bool event_is_wait(struct view name)

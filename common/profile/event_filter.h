@@ -42,6 +42,9 @@ void event_filter_finish(struct event_filter *filter, bool tell);
 /* Of an event's period. */
 enum unit event_unit(struct view name);
 
+/* Whether it is from .NET's sampler. */
+bool event_is_thread_sample(struct view name);
+
 /* Whether it samples the time spent computing. */
 bool event_is_cpu(struct view name);
 

@@ -17,6 +17,7 @@ struct stack {
 
 struct run {
 	double total;
+	double lightest; /* the weight of a sample; at most 1 where weights may be counts */
 	enum unit unit;
 	struct view event; /* empty if the input does not say */
 };

@@ -396,3 +396,43 @@ assert_first() {
 	run -0 --separate-stderr markdown-emit --no-fail <(tsv-where --columns function,status,message rank=1 <<<"$output")
 	refute_output --partial 'Nothing ran'
 }
+
+# sampled EVENT 'STACK BASE CAND'... writes three equal runs a side, with that many samples of 1 ms.
+sampled() {
+	local run side
+	mkdir -p base cand
+	for side in base cand; do
+		for run in 1 2 3; do
+			printf '%s\n' "${@:2}" | awk -v event="$1" -v side=$side '
+				BEGIN { print "event\tperiod\tstack\ttraits" }
+				{ for (n = side == "base" ? $2 : $3; n > 0; n--) print event "\t1000000\t" $1 "\tperiod=ns" }' >$side/$run
+		done
+	done
+}
+
+@test "stack-diff proves nothing by a sample or two on which the runs happen to agree" {
+	sampled cpu-clock 'Main;Parse 20 20' 'Main;Render 0 2'
+	assert_causes
+	run -0 stack-diff --totals 2e3:2.2e3 base cand
+	sampled cpu-clock 'Main;Parse 20 20' 'Main;Render 0 6'
+	assert_causes 'Render|regression|called from Main'
+	run -1 stack-diff --totals 2e3:2.6e3 base cand
+	sampled LockWait 'Main;Parse 20 20' 'Main;Render 0 1'
+	assert_causes 'Render|regression|called from Main'
+}
+
+@test "under .NET's sampler, a call into the runtime that only grew with the whole comes second" {
+	local others=('Main;Parse 100 100' 'Main;Store 100 100' 'Main;Load 100 100')
+	first_two() {
+		run -1 stack-diff base cand
+		assert_equal "$(cells function | head -n 2 | xargs)" "$1"
+	}
+	sampled ThreadSample 'Main;Copy;System.Array.Copy 500 700' 'Main;Sum 20 170' "${others[@]}"
+	first_two 'Sum Copy'
+	sampled cpu-clock 'Main;Copy;System.Array.Copy 500 700' 'Main;Sum 20 170' "${others[@]}"
+	first_two 'Copy Sum'
+	sampled ThreadSample 'Main;Copy 500 700' 'Main;Sum 20 170' "${others[@]}"
+	first_two 'Copy Sum'
+	sampled ThreadSample 'Main;Copy;System.Array.Copy 100 300' 'Main;Sum 20 170' "${others[@]}"
+	first_two 'Copy Sum'
+}
