@@ -206,7 +206,8 @@ static void note_row(struct answer *answer, const struct benchmark *benchmark, s
 	size_t output = answer->shows.output;
 
 	side->timing = (struct timing){ real_of(in, "wall_s"), real_of(in, "cpu_s"),
-					real_of(in, "queue_s"), answer->results->samples.rows.len };
+					real_of(in, "thread_s"), real_of(in, "queue_s"),
+					answer->results->samples.rows.len };
 	one->bad_rows += status_is_bad(status);
 	one->crashes +=
 		status_is_bad(status) && (benchmark->has_labels || real_of(in, "exit_code") != 0);

@@ -8,6 +8,9 @@ enum {
 /* As shares of the CPU time. A delay of the launcher's can pass for a short sleep. */
 static const double little_sleep = 0.1, long_sleep = 0.5;
 
+/* The first thread's share of the CPU time. The second allows for the clocks' difference too. */
+static const double most_work = 0.5, all_work = 0.97, clock_error_s = 0.001;
+
 /* In margins. */
 static const double no_sleep = 0.5;
 
@@ -22,6 +25,12 @@ struct sleeps {
 static double sleep_of(const struct timing *timing)
 {
 	return MAX(timing->wall_s - timing->cpu_s - timing->queue_s, 0);
+}
+
+/* The job's other threads may have held the core, but for no longer than they ran. */
+static double wait_for_strangers(const struct timing *timing)
+{
+	return MAX(timing->queue_s - MAX(timing->cpu_s - timing->thread_s, 0), 0);
 }
 
 /* What would be started twice, or is told where to run, is left as it is. */
@@ -102,38 +111,43 @@ void quieter_measure(struct quieter *quieter, struct results *results, size_t ca
 	size_t count = side_count(results, case_number), wall = find_wall_time(paired);
 	double margin =
 		wall == NOT_FOUND ? 0 : paired->metrics.at[wall].metric.terms.threshold_pct / 100;
-	bool is_one_thread = true, is_all_awake = true;
+	bool is_one_thread = true, is_mostly_one = true, is_all_awake = true;
 	double most_sleep = 0;
 
 	if (!quieter->sides)
 		quieter->sides = allocate(count, sizeof *quieter->sides);
 	quieter->rounds++;
 	for (size_t side = 0; side < count; side++) {
-		is_one_thread &= !isnan(benchmark->sides[side].timing.queue_s);
+		const struct timing *timing = &benchmark->sides[side].timing;
+
+		is_one_thread &= timing->thread_s >= all_work * timing->cpu_s - clock_error_s;
+		is_mostly_one &= timing->thread_s >= most_work * timing->cpu_s;
 		quieter->cannot_share |= has_settings_in_the_way(
 			results->plan, plan_job(results->plan, case_number, side));
 	}
-	if (!is_one_thread) {
-		quieter->shares_core = false;
-		quieter->cannot_share = true;
-		return;
-	}
-	for (size_t side = 0; side < count; side++) {
+	for (size_t side = 0; side < count && is_one_thread; side++) {
 		const struct timing *timing = &benchmark->sides[side].timing;
 
 		is_all_awake &= is_awake(quieter, benchmark->sides, side, margin);
 		most_sleep = MAX(most_sleep, sleep_of(timing) / MAX(timing->cpu_s, 1e-6));
 	}
-	choose_next(quieter, most_sleep);
-	if (wall == NOT_FOUND)
+	if (is_one_thread) {
+		choose_next(quieter, most_sleep);
+	} else {
+		quieter->shares_core = false;
+		quieter->cannot_share = true;
+	}
+	if (wall == NOT_FOUND || !(is_one_thread || is_mostly_one))
 		return;
 	quieter->without_queue++;
-	quieter->by_cpu += is_all_awake;
+	quieter->by_cpu += is_one_thread && is_all_awake;
 	for (size_t side = 0; side < count; side++) {
 		const struct timing *timing = &benchmark->sides[side].timing;
 
 		set_wall_time(results, &benchmark->sides[side], wall,
-			      timing->cpu_s + (is_all_awake ? 0 : sleep_of(timing)));
+			      !is_one_thread ? timing->wall_s - wait_for_strangers(timing)
+			      : is_all_awake ? timing->cpu_s
+					     : timing->cpu_s + sleep_of(timing));
 		if (side > 0)
 			describe(quieter, &paired_of(results, benchmark, side)->note);
 	}

@@ -3,6 +3,8 @@
  * its sleep and its wait for a core. The last is only noise, and is left out. While both sides are
  * seen not to sleep, so is the second, in which the launcher's own delays lie. Sides that hardly
  * sleep run at once on one core, where they meet the same noise.
+ *
+ * Where other threads do a part of the work, as a JIT's or a GC's do, only the wait is left out.
  */
 #pragma once
 

@@ -18,7 +18,7 @@ struct request {
 
 /* The launcher's measures of a run; NAN if it has none. */
 struct timing {
-	double wall_s, cpu_s, queue_s;
+	double wall_s, cpu_s, thread_s, queue_s;
 	size_t row; /* among the samples */
 };
 

@@ -62,7 +62,7 @@ static void add_default_script(struct buf *to, const struct gate *gate, size_t c
 {
 	buf_printf(to, "launch-with-timeout --quiet --parallel %zu --count cpu", batch.count);
 	if (is_quieter(gate, case_number))
-		buf_add_str(to, ",queue");
+		buf_add_str(to, ",thread,queue");
 	if (gate->ways[case_number].quieter.shares_core)
 		buf_printf(to, " --cpus %d", MAX(sched_getcpu(), 0));
 	if (batch.discards_output)

@@ -13,7 +13,7 @@
  * system calls and set-uid programs. A counter leaves out the kernel's share, which depends on
  * interrupts.
  */
-enum origin { CPU_TIME, QUEUE, VALGRIND, USAGE, HARDWARE, IN_KERNEL };
+enum origin { CPU_TIME, THREAD, QUEUE, VALGRIND, USAGE, HARDWARE, IN_KERNEL };
 
 /* What a job may spend before its counters start and after they stop. */
 #define UNCOUNTED_S 0.01
@@ -37,6 +37,7 @@ static const struct measure {
 	{ "context-switches", "context_switches", USAGE, PERF_COUNT_SW_CONTEXT_SWITCHES },
 	{ "cpu-migrations", "cpu_migrations", IN_KERNEL, PERF_COUNT_SW_CPU_MIGRATIONS },
 	{ "task-clock", "task_clock_ns", USAGE, PERF_COUNT_SW_TASK_CLOCK },
+	{ "thread", "thread_s", THREAD, 0 },
 	{ "queue", "queue_s", QUEUE, 0 },
 };
 
@@ -90,7 +91,7 @@ struct count_plan count_plan(struct cli_words names)
 				cli_usage_error("--count: %s is given twice", measure->name);
 		plan.measures[plan.len++] = measure;
 		plan.has_valgrind |= measure->origin == VALGRIND;
-		plan.has_queue |= measure->origin == QUEUE;
+		plan.has_first_thread |= measure->origin == THREAD || measure->origin == QUEUE;
 		plan.has_counters |= measure->origin >= USAGE;
 	}
 	if (plan.has_valgrind && plan.has_counters)
@@ -166,14 +167,6 @@ static uint64_t take_usage(const struct measure *measure, int counter, const str
 	return faults;
 }
 
-/* The first thread's wait for a CPU is the job's only if that thread did the work. */
-static double queue_seconds(const struct tree *tree)
-{
-	double cpu_s = tree->user_s + tree->sys_s;
-
-	return tree->first_thread.run_s >= 0.97 * cpu_s - 0.001 ? tree->first_thread.queue_s : NAN;
-}
-
 void counts_read(struct counts *counts, const struct tree *tree)
 {
 	struct buf *cells = &counts->cells;
@@ -191,7 +184,9 @@ void counts_read(struct counts *counts, const struct tree *tree)
 	}
 	for (size_t i = 0; i < counts->plan->len; i++) {
 		enum origin origin = counts->plan->measures[i]->origin;
-		double seconds = origin == QUEUE ? queue_seconds(tree) : tree->user_s + tree->sys_s;
+		double seconds = origin == THREAD  ? tree->first_thread.run_s
+				 : origin == QUEUE ? tree->first_thread.queue_s
+						   : tree->user_s + tree->sys_s;
 
 		buf_add_char(cells, '\t');
 		if (origin >= VALGRIND)

@@ -8,14 +8,14 @@
 #define COUNT_WORDS                                                                           \
 	"cpu valgrind instructions cycles branches branch-misses cache-references "           \
 	"cache-misses page-faults minor-faults major-faults context-switches cpu-migrations " \
-	"task-clock queue"
+	"task-clock thread queue"
 
-enum { MOST_COUNTS = 15 };
+enum { MOST_COUNTS = 16 };
 
 struct count_plan {
 	const struct measure *measures[MOST_COUNTS];
 	size_t len;
-	bool has_counters, has_valgrind, has_queue;
+	bool has_counters, has_valgrind, has_first_thread;
 };
 
 /* One job's counts. They start zeroed but for the plan, and end with counts_free. */

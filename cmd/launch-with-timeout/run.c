@@ -139,7 +139,7 @@ static void start(struct run *run, enum job_column script)
 	request.streams.out = script == JOB_SERVICE
 				      ? request.streams.err
 				      : prepare_stream(run, &tree->out, STDOUT_FILENO);
-	tree->first_thread.is_wanted = options.counts.has_queue && !job->ready;
+	tree->first_thread.is_wanted = options.counts.has_first_thread && !job->ready;
 	clock_gettime(CLOCK_REALTIME_COARSE, &run->started);
 	tree->started = now();
 	tree->leader = spawn(&request);

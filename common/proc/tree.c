@@ -24,7 +24,7 @@ struct tree tree_new(int child_events, int lifeline)
 			      .out = capture_new("stdout"),
 			      .err = capture_new("stderr"),
 			      .recorder_control = CLOSED,
-			      .first_thread = { .run_s = NAN } };
+			      .first_thread = { .run_s = NAN, .queue_s = NAN } };
 }
 
 void tree_free(struct tree *tree)

@@ -26,11 +26,24 @@ quieter() {
 	done
 }
 
-@test "job-gate --quieter keeps to wall time if a side has threads, which a change could lose" {
-	quieter parallel misses --runs 4 --samples runs.tsv
+@test "job-gate --quieter keeps to wall time if other threads do most of the work, as a change could lose them" {
+	quieter parallel misses --runs 4 --no-fail
+	assert_cells rounds 4
 	refute_output --partial measured
-	run -0 tsv-where variant=base --columns queue_s,status runs.tsv
-	assert_cells queue_s '' '' '' ''
+}
+
+@test "job-gate --quieter leaves out the wait that strangers cause, but not that for the job's own threads" {
+	local helped="$BATS_FILE_TMPDIR/changes helped" core stranger
+	[[ -e /proc/self/schedstat ]] || skip 'the kernel does not tell the wait for a core'
+	core=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
+	taskset -c "$core" timeout 60 sh -c 'while :; do :; done' 3>&- &
+	stranger=$!
+	run taskset -c "$core" job-gate --quieter --runs 4 --samples runs.tsv "$helped" "$helped"
+	kill "$stranger"
+	assert_output --partial 'measured without the time spent waiting for a core'
+	output=$(<runs.tsv)
+	cells 'wall_s cpu_s thread_s queue_s' |
+		awk -F '|' '{ less += $1 < $3 + $4; bad += $1 < 0.97 * $2 } END { exit bad || !less }'
 }
 
 @test "job-gate --quieter runs sides in turn if they cannot run at once, but forgives no lone failure" {

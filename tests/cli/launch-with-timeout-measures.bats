@@ -64,11 +64,12 @@ holds() {
 	holds 'user_s sys_s cpu_s' '$2 > 2 * $1 && ($1 + $2 - $3) ^ 2 < 1e-11'
 }
 
-@test "queue_s is the wait for a CPU of a job whose first thread does the work" {
+@test "thread_s and queue_s are of a job's first thread alone" {
 	local work="awk 'BEGIN { for (i = 0; i < 1e6; i++); }'"
 	[[ -e /proc/self/schedstat ]] || lacking 'the kernel keeps no scheduler statistics'
-	launch 0 --count queue 60 < <(table command "$work" "$work; true")
-	assert_regex "$(cells queue_s | paste -sd ,)" '^[0-9.]+,$'
+	launch 0 --count cpu,thread,queue 60 < <(table command "$work" "$work; true")
+	assert_equal "$(cells 'cpu_s thread_s' | awk -F '|' '{ print ($2 > $1 / 2) }' | xargs)" '1 0'
+	assert_regex "$(cells queue_s | paste -sd ,)" '^[0-9.]+,[0-9.]+$'
 }
 
 @test "--count refuses what it cannot measure" {

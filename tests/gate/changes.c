@@ -1,7 +1,8 @@
 /*
  * changes KIND: a few milliseconds of work, and what CPU time on a shared core might hide.
  * KIND is plain, sleep, lock (waits for one), misses (as many loads, far apart), parallel (two
- * threads) or serial (the same threads, one after the other).
+ * threads), serial (the same threads, one after the other) or helped (a second thread does a
+ * fifth).
  */
 #include <pthread.h>
 #include <stdbool.h>
@@ -36,21 +37,32 @@ static void *hold(void *unused)
 	return unused;
 }
 
-static void *load_often(void *unused)
+static void *load_often(void *repeats)
 {
-	for (size_t i = 0; i < REPEATS; i++)
+	for (size_t i = 0; i < *(size_t *)repeats; i++)
 		load(&(uint32_t){ NEAR });
-	return unused;
+	return NULL;
+}
+
+static int run_with_help(void)
+{
+	size_t ours = REPEATS, theirs = REPEATS / 4;
+	pthread_t other;
+
+	pthread_create(&other, NULL, load_often, &theirs);
+	load_often(&ours);
+	return pthread_join(other, NULL);
 }
 
 static int run_two_threads(bool at_once)
 {
+	size_t repeats = REPEATS;
 	pthread_t first, second;
 
-	pthread_create(&first, NULL, load_often, NULL);
+	pthread_create(&first, NULL, load_often, &repeats);
 	if (!at_once)
 		pthread_join(first, NULL);
-	pthread_create(&second, NULL, load_often, NULL);
+	pthread_create(&second, NULL, load_often, &repeats);
 	if (at_once)
 		pthread_join(first, NULL);
 	return pthread_join(second, NULL);
@@ -64,6 +76,8 @@ int main(int argc, char **argv)
 
 	if (strcmp(kind, "parallel") == 0 || strcmp(kind, "serial") == 0)
 		return run_two_threads(kind[0] == 'p');
+	if (strcmp(kind, "helped") == 0)
+		return run_with_help();
 	memset(table, argc, sizeof table);
 	if (strcmp(kind, "sleep") == 0)
 		usleep(PAUSE_US);
