@@ -1,24 +1,8 @@
-# A large pprof file, summed by function. Go's runtime writes it: the allocations of 200,000 walks
-# of twenty random steps among 500 functions.
+# A large pprof file, summed by function. Go's runtime writes it.
 # shellcheck shell=bash
 
-{
-	echo 'package main
-import ("math/rand"; "os"; "runtime"; "runtime/pprof")
-var steps []func(int)
-var kept []byte
-func main() {
-	runtime.MemProfileRate = 1
-	for i := 0; i < 200000; i++ { steps[rand.Intn(len(steps))](20) }
-	runtime.GC()
-	pprof.Lookup("allocs").WriteTo(os.Stdout, 0)
-}'
-	for step in {1..500}; do
-		echo "func step$step(n int) { if n > 0 { steps[rand.Intn(len(steps))](n - 1) } else { kept = make([]byte, $step * 16) } }"
-		echo "func init() { steps = append(steps, step$step) }"
-	done
-} >walks.go
-input walks.pprof 'go run walks.go'
+mawk -f "$ROOT/tests/bench/walks.awk" >walks.go
+input walks.pprof 'go run walks.go 200000'
 
 ours='stack-fold --by function --event alloc_space walks.pprof'
 theirs='go tool pprof -top -nodefraction 0 -unit B walks.pprof'

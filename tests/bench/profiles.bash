@@ -17,23 +17,7 @@ for each in cpuprofile:300000 heapprofile:200000 sampled:500000 evented:1000000 
 		"profile-to-tsv small.$format" "profile-to-tsv large.$format"
 done
 
-# Go's runtime writes the allocations of that many walks of twenty random steps among 500 functions.
-{
-	echo 'package main
-import ("math/rand"; "os"; "runtime"; "runtime/pprof"; "strconv")
-var steps []func(int)
-var kept []byte
-func main() {
-	runtime.MemProfileRate = 1
-	for n, _ := strconv.Atoi(os.Args[1]); n > 0; n-- { steps[rand.Intn(len(steps))](20) }
-	runtime.GC()
-	pprof.Lookup("allocs").WriteTo(os.Stdout, 0)
-}'
-	for step in {1..500}; do
-		echo "func step$step(n int) { if n > 0 { steps[rand.Intn(len(steps))](n - 1) } else { kept = make([]byte, 16) } }"
-		echo "func init() { steps = append(steps, step$step) }"
-	done
-} >walks.go
+mawk -f "$ROOT/tests/bench/walks.awk" >walks.go
 input small.pprof 'go run walks.go 20000'
 input large.pprof 'go run walks.go 200000'
 RUNS=1 scaling 'profile-to-tsv, pprof, 200000 stacks' 'profile-to-tsv small.pprof' 'profile-to-tsv large.pprof'
