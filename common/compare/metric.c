@@ -160,6 +160,7 @@ static bool sounds_like_rate(struct view name)
 	struct pattern *rate = pattern_compile(
 		VIEW("^(?!.*(?:error|fail|miss|alloc)).*"
 		     "(?:throughput|thrpt|bandwidth|speed|score|flops|(?-i:Rate)\\b"
+		     "|accuracy|efficiency|hit.?(?:ratio|pct|percent)"
 		     "|/ ?s\\b|(?:per.?|/ ?)(?:sec|second|min|minute)\\b|(?<![a-z])"
 		     "(?:rate|i?ops|[fqrt]ps|[kmg]?(?:bps|hz)|(?:req|[kmg]i?b)_s)(?![a-z]))"),
 		PCRE2_CASELESS);

@@ -511,7 +511,7 @@ launch() {
 }
 
 @test "tsv-diff does not take the fall of what may be a rate for an improvement" {
-	for name in throughput ops/s rps rate MB/sec OpsPerSecond read_mb_s score; do
+	for name in throughput ops/s rps rate MB/sec OpsPerSecond read_mb_s hit_ratio accuracy score; do
 		table "name|$name" 'x|100' >base.tsv
 		table "name|$name" 'x|50' >cand.tsv
 		run -1 tsv-diff base.tsv cand.tsv
