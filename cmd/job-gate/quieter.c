@@ -8,7 +8,7 @@ enum {
 /* As shares of the CPU time. A delay of the launcher's can pass for a short sleep. */
 static const double little_sleep = 0.1, long_sleep = 0.5;
 
-/* The first thread's share of the CPU time. The second allows for the clocks' difference too. */
+/* The first thread's shares of the CPU time, and how far the two clocks may differ. */
 static const double most_work = 0.5, all_work = 0.97, clock_error_s = 0.001;
 
 /* In margins. */
@@ -25,12 +25,6 @@ struct sleeps {
 static double sleep_of(const struct timing *timing)
 {
 	return MAX(timing->wall_s - timing->cpu_s - timing->queue_s, 0);
-}
-
-/* The job's other threads may have held the core, but for no longer than they ran. */
-static double wait_for_strangers(const struct timing *timing)
-{
-	return MAX(timing->queue_s - MAX(timing->cpu_s - timing->thread_s, 0), 0);
 }
 
 /* What would be started twice, or is told where to run, is left as it is. */
@@ -79,7 +73,7 @@ static void describe(const struct quieter *quieter, struct buf *note)
 		buf_printf(note,
 			   "measured as CPU time in %zu of %zu rounds, as neither side sleeps",
 			   quieter->by_cpu, quieter->rounds);
-	else if (quieter->without_queue > 0)
+	else
 		buf_add_str(note, "measured without the time spent waiting for a core");
 }
 
@@ -104,51 +98,82 @@ static void set_wall_time(struct results *results, struct side *side, size_t met
 		row_table_set(&results->samples, side->timing.row, VIEW("wall_s"), cell);
 }
 
+/* A round of one case. */
+struct round {
+	struct results *results;
+	struct side *sides;
+	size_t count, wall; /* the second is a metric, or NOT_FOUND */
+	double margin;
+};
+
+static void measure_one_thread(struct quieter *quieter, struct round round)
+{
+	bool is_all_awake = true;
+	double most_sleep = 0;
+
+	for (size_t side = 0; side < round.count; side++) {
+		const struct timing *timing = &round.sides[side].timing;
+
+		is_all_awake &= is_awake(quieter, round.sides, side, round.margin);
+		most_sleep = MAX(most_sleep, sleep_of(timing) / MAX(timing->cpu_s, 1e-6));
+	}
+	choose_next(quieter, most_sleep);
+	if (round.wall == NOT_FOUND)
+		return;
+	quieter->without_queue++;
+	quieter->by_cpu += is_all_awake;
+	for (struct side *side = round.sides; side < round.sides + round.count; side++)
+		set_wall_time(round.results, side, round.wall,
+			      side->timing.cpu_s + (is_all_awake ? 0 : sleep_of(&side->timing)));
+}
+
+/*
+ * The job's other threads may have held the core, so a wait in proportion to their work stays. It
+ * is the same proportion for all sides, or a busy machine would hide a loss of parallelism.
+ */
+static void measure_threads(struct quieter *quieter, struct round round)
+{
+	double help = 0;
+
+	quieter->shares_core = false;
+	quieter->cannot_share = true;
+	for (struct side *side = round.sides; side < round.sides + round.count; side++) {
+		if (!(side->timing.thread_s >= most_work * side->timing.cpu_s))
+			return;
+		help = MAX(help, side->timing.cpu_s / side->timing.thread_s - 1);
+	}
+	if (round.wall == NOT_FOUND)
+		return;
+	quieter->without_queue++;
+	for (struct side *side = round.sides; side < round.sides + round.count; side++) {
+		double rest = side->timing.wall_s - side->timing.queue_s;
+
+		set_wall_time(round.results, side, round.wall,
+			      rest + MIN(side->timing.queue_s, help * rest));
+	}
+}
+
 void quieter_measure(struct quieter *quieter, struct results *results, size_t case_number)
 {
 	const struct benchmark *benchmark = results->cases[case_number].benchmarks.at[0];
 	const struct paired_case *paired = paired_of(results, benchmark, 1);
-	size_t count = side_count(results, case_number), wall = find_wall_time(paired);
-	double margin =
-		wall == NOT_FOUND ? 0 : paired->metrics.at[wall].metric.terms.threshold_pct / 100;
-	bool is_one_thread = true, is_mostly_one = true, is_all_awake = true;
-	double most_sleep = 0;
+	struct round round = { results, benchmark->sides, side_count(results, case_number),
+			       .wall = find_wall_time(paired) };
+	bool is_one_thread = true;
 
+	if (round.wall != NOT_FOUND)
+		round.margin = paired->metrics.at[round.wall].metric.terms.threshold_pct / 100;
 	if (!quieter->sides)
-		quieter->sides = allocate(count, sizeof *quieter->sides);
+		quieter->sides = allocate(round.count, sizeof *quieter->sides);
 	quieter->rounds++;
-	for (size_t side = 0; side < count; side++) {
-		const struct timing *timing = &benchmark->sides[side].timing;
+	for (size_t side = 0; side < round.count; side++) {
+		const struct timing *timing = &round.sides[side].timing;
 
 		is_one_thread &= timing->thread_s >= all_work * timing->cpu_s - clock_error_s;
-		is_mostly_one &= timing->thread_s >= most_work * timing->cpu_s;
 		quieter->cannot_share |= has_settings_in_the_way(
 			results->plan, plan_job(results->plan, case_number, side));
 	}
-	for (size_t side = 0; side < count && is_one_thread; side++) {
-		const struct timing *timing = &benchmark->sides[side].timing;
-
-		is_all_awake &= is_awake(quieter, benchmark->sides, side, margin);
-		most_sleep = MAX(most_sleep, sleep_of(timing) / MAX(timing->cpu_s, 1e-6));
-	}
-	if (is_one_thread) {
-		choose_next(quieter, most_sleep);
-	} else {
-		quieter->shares_core = false;
-		quieter->cannot_share = true;
-	}
-	if (wall == NOT_FOUND || !(is_one_thread || is_mostly_one))
-		return;
-	quieter->without_queue++;
-	quieter->by_cpu += is_one_thread && is_all_awake;
-	for (size_t side = 0; side < count; side++) {
-		const struct timing *timing = &benchmark->sides[side].timing;
-
-		set_wall_time(results, &benchmark->sides[side], wall,
-			      !is_one_thread ? timing->wall_s - wait_for_strangers(timing)
-			      : is_all_awake ? timing->cpu_s
-					     : timing->cpu_s + sleep_of(timing));
-		if (side > 0)
-			describe(quieter, &paired_of(results, benchmark, side)->note);
-	}
+	(is_one_thread ? measure_one_thread : measure_threads)(quieter, round);
+	for (size_t side = 1; side < round.count && quieter->without_queue > 0; side++)
+		describe(quieter, &paired_of(results, benchmark, side)->note);
 }

@@ -32,18 +32,18 @@ quieter() {
 	refute_output --partial measured
 }
 
-@test "job-gate --quieter leaves out the wait that strangers cause, but not that for the job's own threads" {
-	local helped="$BATS_FILE_TMPDIR/changes helped" core stranger
+@test "job-gate --quieter leaves out the wait for strangers, but keeps on both sides what own threads may cause" {
+	local changes=$BATS_FILE_TMPDIR/changes core stranger
 	[[ -e /proc/self/schedstat ]] || skip 'the kernel does not tell the wait for a core'
 	core=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
 	taskset -c "$core" timeout 60 sh -c 'while :; do :; done' 3>&- &
 	stranger=$!
-	run taskset -c "$core" job-gate --quieter --runs 4 --samples runs.tsv "$helped" "$helped"
+	run taskset -c "$core" job-gate --quieter --runs 4 --samples runs.tsv "$changes helped" "$changes unhelped"
 	kill "$stranger"
 	assert_output --partial 'measured without the time spent waiting for a core'
 	output=$(<runs.tsv)
-	cells 'wall_s cpu_s thread_s queue_s' |
-		awk -F '|' '{ less += $1 < $3 + $4; bad += $1 < 0.97 * $2 } END { exit bad || !less }'
+	cells 'wall_s thread_s queue_s' |
+		awk -F '|' '{ is_less = $1 < $2 + $3 - 0.001; less += is_less; bad += is_less && $1 < 1.1 * $2 } END { exit bad || !less }'
 }
 
 @test "job-gate --quieter runs sides in turn if they cannot run at once, but forgives no lone failure" {

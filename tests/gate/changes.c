@@ -1,8 +1,8 @@
 /*
  * changes KIND: a few milliseconds of work, and what CPU time on a shared core might hide.
  * KIND is plain, sleep, lock (waits for one), misses (as many loads, far apart), parallel (two
- * threads), serial (the same threads, one after the other) or helped (a second thread does a
- * fifth).
+ * threads), serial (the same threads, one after the other), helped (a second thread does a
+ * fifth) or unhelped (it does none).
  */
 #include <pthread.h>
 #include <stdbool.h>
@@ -44,9 +44,9 @@ static void *load_often(void *repeats)
 	return NULL;
 }
 
-static int run_with_help(void)
+static int run_with_help(size_t theirs)
 {
-	size_t ours = REPEATS, theirs = REPEATS / 4;
+	size_t ours = REPEATS + REPEATS / 4 - theirs;
 	pthread_t other;
 
 	pthread_create(&other, NULL, load_often, &theirs);
@@ -76,8 +76,8 @@ int main(int argc, char **argv)
 
 	if (strcmp(kind, "parallel") == 0 || strcmp(kind, "serial") == 0)
 		return run_two_threads(kind[0] == 'p');
-	if (strcmp(kind, "helped") == 0)
-		return run_with_help();
+	if (strcmp(kind, "helped") == 0 || strcmp(kind, "unhelped") == 0)
+		return run_with_help(kind[0] == 'h' ? REPEATS / 4 : 0);
 	memset(table, argc, sizeof table);
 	if (strcmp(kind, "sleep") == 0)
 		usleep(PAUSE_US);
