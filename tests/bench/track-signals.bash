@@ -144,7 +144,8 @@ check_history() {
 	awk -F '\t' 'NR == FNR { cost[$1] = $2; next } FNR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }
 		at["cand"] && $at["metric"] == "time_ns" && $at["cand"] != "" && $at["cand"] != cost[$at["commit"]] { exit 1 }
 		' "$work/costs" "$work/history" || violation 'a stored figure is wrong'
-	(($(tsv-where --columns commit,base_commit "$work/history" | awk '$1 == $2' | sort -u | wc -l) == 1)) ||
+	tsv-where --columns commit,base_commit,status,message "$work/history" >"$work/bases"
+	(($(awk '$1 == $2 { print $1 }' "$work/bases" | sort -u | wc -l) == 1)) ||
 		violation 'the base has moved to a new commit, which hides a change there'
 	((status > 1)) || cmp -s "$work/history" .git/perfpipe/track/history.tsv ||
 		violation 'the run judged less than is stored'
