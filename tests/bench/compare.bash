@@ -6,7 +6,7 @@ source "$ROOT/tests/gate/tries.bash"
 
 export XDG_CACHE_HOME=$PWD/cache
 cat >slower.sh <<'END'
-cc -O2 -g words.c -o words || exit 125
+cc -O2 -g -falign-loops=64 words.c -o words || exit 125
 hyperfine --shell none --style none --runs 15 --export-json ../times.json ../good ./words 2>/dev/null
 jq -e '.results[1].mean < 1.07 * .results[0].mean' ../times.json >/dev/null
 END
@@ -24,7 +24,7 @@ for try in $(seq "${TRIES:-5}"); do
 	note_try 'perfpipe compare' "$outcome" '' "$started"
 
 	started=$EPOCHREALTIME outcome='a wrong commit'
-	(cd words && git show main:words.c | cc -O2 -g -x c - -o ../good &&
+	(cd words && git show main:words.c | cc -O2 -g -falign-loops=64 -x c - -o ../good &&
 		git bisect start topic main && git bisect run sh ../slower.sh) >bisect.log 2>&1
 	[[ $(git -C words log -1 --format=%s bisect/bad) != Check* ]] || outcome='the right commit'
 	note_try 'git bisect run, hyperfine' "$outcome" '' "$started"
