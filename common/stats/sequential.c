@@ -286,6 +286,11 @@ static void set_change(struct judgement *judgement, const struct sequential *tes
 		judgement->low_pct = as_percent(bound_of(test, values, 1));
 		judgement->high_pct = as_percent(bound_of(test, values, -1));
 		judgement->pct = as_percent(percentile(values, count, 50));
+		/* The bets follow the mean, which can lie far from the median. */
+		if (judgement->pct < judgement->low_pct)
+			judgement->low_pct = judgement->pct;
+		if (judgement->pct > judgement->high_pct)
+			judgement->high_pct = judgement->pct;
 		judgement->is_paired = true;
 		for (size_t i = 0; i < count; i++)
 			values[i] = delta_in(test, i);

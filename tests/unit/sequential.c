@@ -170,6 +170,20 @@ static void the_figures_are_of_the_rounds_weighed(void **state)
 	assert_end(drift(lower, 1, 0, 2), INCONCLUSIVE, 0);
 }
 
+/* The bets follow the mean, which a few rounds can draw away from the median. */
+static void the_interval_holds_the_change(void **state)
+{
+	struct terms wide = { .threshold_pct = 50 };
+	struct test_context late = { .tests = 1, .least_rounds = CAP };
+	struct end up = cycle(wide, late, CAP, ROUNDS({ 100, 160 }, { 200, 320 }, { 150, 100 }));
+	struct end down = cycle(wide, late, CAP, ROUNDS({ 160, 100 }, { 320, 200 }, { 100, 150 }));
+
+	(void)state;
+	assert_near(up.figures.pct, 60);
+	assert_near(up.figures.high_pct, 60);
+	assert_near(down.figures.low_pct, -37.5);
+}
+
 static void a_ratio_needs_a_base_and_no_negative_value(void **state)
 {
 	struct end negative =
@@ -324,6 +338,7 @@ int main(void)
 		cmocka_unit_test(repeats_decide_in_three_rounds),
 		cmocka_unit_test(a_flicker_is_a_repeat_and_a_jump),
 		cmocka_unit_test(the_figures_are_of_the_rounds_weighed),
+		cmocka_unit_test(the_interval_holds_the_change),
 		cmocka_unit_test(a_ratio_needs_a_base_and_no_negative_value),
 		cmocka_unit_test(the_rounds_wanted_follow_the_trend),
 		cmocka_unit_test(the_guarantees_hold_on_noise),
