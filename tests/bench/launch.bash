@@ -15,13 +15,13 @@ same_answer "jobs that passed" \
 race "1,000 jobs in a stream" timeout 1 \
 	'launch-with-timeout -q 10 <1000.tsv' \
 	'for i in {1..1000}; do timeout 10 /bin/true; done'
-race "1,000 lone commands" timeout 1 \
+RUNS=9 race "1,000 lone commands" timeout 1 \
 	'for i in {1..1000}; do launch-with-timeout 10 /bin/true; done' \
 	'for i in {1..1000}; do timeout 10 /bin/true; done'
 
 # The producer sets the pace of these; the limit is what it takes with no reader at all.
 flood='sh -c "yes 0123456789 abcdefghijklmnopqrstuvwxyz | head -c 2000000000"'
-RUNS=3 race "2 GB of output, its tail kept" timeout,tail 1 \
+race "2 GB of output, its tail kept" timeout,tail 1 \
 	"launch-with-timeout 10m $flood" \
 	"timeout 10m $flood | tail -c 16384"
 RUNS=3 limit "2 GB of output, thrown away by its producer" "$flood >/dev/null"
