@@ -78,10 +78,9 @@ void result_refuse_bad(const struct tsv_reader *in, size_t status_column)
 	struct view message = tsv_cell(in, result_find_message(in, status_column));
 
 	die_at_line(in->input,
-		    "a row with the status %s%s%s would be lost here; to leave such rows out, use "
+		    "a row with the status %s%s would be lost here; to leave such rows out, use "
 		    "tsv-where status=pass",
-		    status_name(status), message.len ? " and the message " : "",
-		    message.len ? quoted(message) : "");
+		    status_name(status), message.len ? text_printf(" (%s)", quoted(message)) : "");
 }
 
 void result_put(struct tsv_writer *out, struct tally *tally, enum status status,

@@ -62,7 +62,7 @@ gcs() {
 
 @test "tsv-where fails when --columns would hide a bad row" {
 	run --separate-stderr tsv-where --columns wall_s "$SAMPLES/results.tsv"
-	assert_trouble 'results.tsv:7: a row with the status timeout and the message "no exit after 10s" would'
+	assert_trouble 'results.tsv:7: a row with the status timeout ("no exit after 10s") would'
 	run --separate-stderr tsv-where --columns n < <(printf 'n\tstatus\tmessage\n1\tfail\t\n')
 	assert_trouble 'stdin:2: a row with the status fail would be lost'
 }
